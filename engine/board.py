@@ -1,0 +1,171 @@
+"""The game's words.
+
+square     (x, y), zero-based from the top-left
+layout     where the mines are
+board      a layout and its start square
+clue       a revealed square, which shows how many of its neighbours are mines
+technique  a way to settle a square; a board's technique is the hardest one that it needs
+round      every deduction of the weakest technique that has any, applied at once
+logic      the hardest technique that a board may need
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.errors import BadInputError
+from minebank.engine.packing import layout_ids, pack
+
+Square: TypeAlias = tuple[int, int]
+Layout: TypeAlias = NDArray[np.bool_]  # layout[y, x] is True where a mine lies
+
+MAX_SIDE = 255  # a bank stores a side in one byte
+
+
+class Technique(IntEnum):
+    """Weakest first. `str()` gives the name that banks and flags use."""
+
+    SINGLE = 0  # one clue
+    PAIR = 1  # two overlapping clues
+    SEARCH = 2  # every arrangement that fits all the clues
+    COUNT = 3  # the same, and the number of mines left
+    GUESS = 4  # nothing settles a safe square
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+class Logic(StrEnum):
+    """What a board may need."""
+
+    SIMPLE = "simple"
+    PAIR = "pair"
+    BOTH = "both"
+    COUNT = "count"
+
+    @property
+    def hardest(self) -> Technique:
+        """The hardest technique that this logic allows."""
+        return Technique(list(Logic).index(self))
+
+
+def neighbours(square: Square, width: int, height: int) -> Iterator[Square]:
+    """Yield the up to eight squares around one, row by row."""
+    x, y = square
+    for ny in range(max(y - 1, 0), min(y + 2, height)):
+        for nx in range(max(x - 1, 0), min(x + 2, width)):
+            if (nx, ny) != square:
+                yield nx, ny
+
+
+def count_around(marked: NDArray[np.bool_]) -> NDArray[np.int8]:
+    """Count each square's marked neighbours. The last two axes are y and x."""
+    padded = np.pad(marked.astype(np.int8), [(0, 0)] * (marked.ndim - 2) + [(1, 1), (1, 1)])
+    rows = padded[..., :-2] + padded[..., 1:-1] + padded[..., 2:]
+    counts: NDArray[np.int8] = rows[..., :-2, :] + rows[..., 1:-1, :] + rows[..., 2:, :] - marked
+    return counts
+
+
+def squares_of(marked: NDArray[np.bool_]) -> list[Square]:
+    """List the marked squares, row by row."""
+    return [(x, y) for y, x in np.argwhere(marked).tolist()]
+
+
+def check_size(width: int, height: int) -> None:
+    """Refuse a size that no bank or solver can hold."""
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise BadInputError(f"the size is {width}x{height}, but sides go from 1 to {MAX_SIDE}")
+
+
+def check_square(what: str, square: Square, width: int, height: int) -> None:
+    """Refuse a square that is off the board. `what` names it, such as "the start"."""
+    x, y = square
+    if not (0 <= x < width and 0 <= y < height):
+        raise BadInputError(
+            f"{what} {x},{y} is off the {width}x{height} board, "
+            f"whose squares go from 0,0 to {width - 1},{height - 1}"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Board:
+    """A layout and its start square. A board made elsewhere may have no start."""
+
+    layout: Layout
+    start: Square | None = None
+
+    def __post_init__(self) -> None:
+        layout = np.array(self.layout, dtype=np.bool_, order="C")
+        if layout.ndim != 2:
+            raise BadInputError("a layout is a two-dimensional array, indexed [y, x]")
+        layout.flags.writeable = False
+        object.__setattr__(self, "layout", layout)
+        check_size(self.width, self.height)
+        if self.start is not None:
+            x, y = map(int, self.start)
+            object.__setattr__(self, "start", (x, y))
+            check_square("the start", (x, y), self.width, self.height)
+            if layout[y, x]:
+                raise BadInputError(f"the start {x},{y} is on a mine")
+
+    @classmethod
+    def from_mines(
+        cls, width: int, height: int, mines: Iterable[Square], start: Square | None = None
+    ) -> Self:
+        """Make a board from a list of its mines."""
+        check_size(width, height)
+        layout = np.zeros((height, width), np.bool_)
+        for x, y in mines:
+            check_square("the mine", (x, y), width, height)
+            if layout[y, x]:
+                raise BadInputError(f"the mine {x},{y} is listed twice")
+            layout[y, x] = True
+        return cls(layout, start)
+
+    @property
+    def width(self) -> int:
+        return int(self.layout.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.layout.shape[0])
+
+    @property
+    def mine_count(self) -> int:
+        return int(self.layout.sum())
+
+    @property
+    def mines(self) -> list[Square]:
+        """The mines' squares, row by row."""
+        return squares_of(self.layout)
+
+    @property
+    def numbers(self) -> NDArray[np.int8]:
+        """What each square shows, indexed [y, x], with -1 for a mine."""
+        return np.where(self.layout, np.int8(-1), count_around(self.layout))
+
+    @property
+    def id(self) -> str:
+        """A stable hash of the size and layout, as 16 hex digits."""
+        return str(layout_ids(pack(self.layout[None]), self.width, self.height)[0].decode())
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Board)
+            and self.start == other.start
+            and np.array_equal(self.layout, other.layout)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.layout.tobytes(), self.start))
+
+    def __repr__(self) -> str:
+        size = f"{self.width}x{self.height}"
+        return f"<Board {self.id}: {size}, {self.mine_count} mines, start {self.start}>"

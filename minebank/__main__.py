@@ -1,0 +1,3 @@
+from minebank.cli import main
+
+main()

@@ -1,0 +1,80 @@
+"""The command line. Private: its commands, flags and JSON keys are the contract.
+
+Each command is `command` in the module `<name>_command`. Those modules import what is slow
+inside their functions, so that --help and bad input never wait for numba.
+"""
+
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.pipeline.files import reason
+from minebank.pipeline.version import VERSION
+
+COMMANDS = [
+    *("generate", "verify", "report", "tune", "nightly"),
+    *("pick", "export", "audit", "import", "play", "print"),
+]
+ANSWER_IS_NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        from minebank.pipeline.values import parse_choice
+
+        name = parse_choice("command", cmd_name, COMMANDS)
+        try:
+            module = import_module(f"{__name__}.{name}_command")
+        except ModuleNotFoundError:
+            return None
+        command: click.Command = module.command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="minebank")
+def cli() -> None:
+    """Make Minesweeper boards that never need a guess.
+
+    \b
+    Start with:  minebank generate expert
+    """
+
+
+def main() -> None:
+    """Run the command line, and turn each expected failure into a message and an exit code."""
+    # Nothing here multiplies matrices, and each idle BLAS thread spins while numpy loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log = logging.getLogger("minebank")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        sys.exit(cli.main(prog_name="minebank", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "minebank"
+        _fail(f"{error.format_message()} See {command} --help.", BAD_INPUT)
+    except BadInputError as error:
+        _fail(str(error), BAD_INPUT)
+    except JobFailedError as error:
+        _fail(str(error), ANSWER_IS_NO)
+    except OSError as error:
+        _fail(f"{error.filename or 'the job failed'}: {reason(error)}", ANSWER_IS_NO)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Stopped.", err=True)
+        sys.stdout.flush()
+        os._exit(INTERRUPTED)  # a plain exit would wait for threads that are still compiling
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""From settings to a bank, and from a bank to its proof and report. Private."""

@@ -1,0 +1,88 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from minebank.engine.errors import BadInputError
+
+_MARKS = [  # UTF-32's mark begins with UTF-16's, so it goes first.
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def reason(error: OSError) -> str:
+    """Return the system's words for what went wrong, such as "permission denied"."""
+    return (os.strerror(error.errno) if error.errno else str(error)).lower()
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Read a file of at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInputError(f"cannot read {path}: {reason(error)}") from error
+    if len(data) > limit:
+        raise BadInputError(f"{path} is larger than the limit of {limit:,} bytes")
+    return data
+
+
+def decode(data: bytes) -> str | None:
+    """Return UTF-8, -16, -32 or Windows text with plain newlines, or None if it is not text."""
+    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
+    if not encodings:
+        wide = ["utf-16-be" if data[:1] == b"\0" else "utf-16-le"]
+        encodings = wide if b"\0" in data[:2] else ["utf-8", "cp1252"]
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding).replace("\ufeff", "").rstrip("\x1a")
+            return None if "\0" in text else text.replace("\r\n", "\n").replace("\r", "\n")
+    return None
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output file that cannot be written, before any work is spent on it."""
+    try:
+        if path.is_dir():
+            raise BadInputError(f"cannot write {path}: it is a folder; name a file")
+        if path.exists() and not path.is_file():
+            raise BadInputError(f"cannot write {path}: it is not a regular file")
+        nearest = next(folder for folder in path.absolute().parents if folder.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise BadInputError(f"cannot write {path}: {reason(error)}") from error
+
+
+@contextmanager
+def write_whole(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that appears whole or not at all: written beside, synced, then renamed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    beside = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.partial")
+    try:
+        with beside.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        beside.replace(path)
+    finally:
+        beside.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut, on systems that can sync a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,222 @@
+"""Settings: what a bank is to hold, from a preset or a TOML file, with overrides on top."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from minebank.engine.board import Logic, Square, Technique, check_square, neighbours
+from minebank.engine.errors import BadInputError
+from minebank.pipeline import values
+from minebank.pipeline.files import decode, read_bytes
+from minebank.pipeline.values import Needs, Span
+
+PRESETS = ("easy", "normal", "expert", "evil")
+DEFAULT_PRESET = "expert"
+SIDES = Span(3, 64)  # the largest plane is 64 x 64
+
+_FILE_LIMIT = 2**20
+
+
+class Method(StrEnum):
+    """How layouts are drawn."""
+
+    AUTO = "auto"
+    UNIFORM = "uniform"
+    WALK = "walk"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Checked settings. Make them with `load_settings`; vary them with `dataclasses.replace`."""
+
+    name: str
+    size: tuple[int, int]
+    mines: int
+    logic: Logic
+    per_start: Span
+    starts: tuple[Square, ...] = ()  # none means every square
+    bbbv: Span | None = None
+    needs: Needs | None = None
+    method: Method = Method.AUTO
+    seed: int | None = None
+    max_seconds: float | None = None
+    workers: int | None = None  # none means every core
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if not SIDES.low <= min(self.size) <= max(self.size) <= SIDES.high:
+            raise BadInputError(
+                f"the size is {self.size_text}, but sides go from {SIDES.low} to {SIDES.high}"
+            )
+        for start in self.starts:
+            check_square("the start", start, *self.size)
+        self._check_mines()
+        self._check_bbbv()
+        if self.needs and self.needs.low > self.logic.hardest:
+            raise BadInputError(
+                f"logic {self.logic} stops at {self.logic.hardest}, so no board needs "
+                f"{self.needs.low}; add --logic {list(Logic)[self.needs.low]}"
+            )
+
+    @property
+    def width(self) -> int:
+        return self.size[0]
+
+    @property
+    def height(self) -> int:
+        return self.size[1]
+
+    @property
+    def size_text(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    @property
+    def start_squares(self) -> list[Square]:
+        """The starts that the bank covers, in the bank's order."""
+        if self.starts:
+            return sorted(set(self.starts), key=lambda square: square[::-1])
+        return [(x, y) for y in range(self.height) for x in range(self.width)]
+
+    @property
+    def band(self) -> Span:
+        """The 3BV that a board may have. One that the first click wins must be asked for."""
+        return self.bbbv or Span(2, values.MAX_BBBV)
+
+    @property
+    def techniques(self) -> Needs:
+        """The techniques that a board may have."""
+        low, high = self.needs or (Technique.SINGLE, Technique.COUNT)
+        return Needs(low, min(high, self.logic.hardest))
+
+    def as_table(self) -> dict[str, Any]:
+        """Return the settings that decide what boards a bank holds, as a settings file has them."""
+        table = {
+            "size": self.size_text,
+            "mines": self.mines,
+            "logic": str(self.logic),
+            "per_start": str(self.per_start),
+            "start": [list(start) for start in self.start_squares] if self.starts else None,
+            "3bv": self.bbbv and str(self.bbbv),
+            "needs": self.needs and str(self.needs),
+            "method": str(self.method),
+        }
+        return {key: value for key, value in table.items() if value is not None}
+
+    def as_flags(self) -> list[str]:
+        """Return the flags that give `as_table`'s settings and the seed."""
+        table = self.as_table() | ({} if self.seed is None else {"seed": self.seed})
+        flags = [("start", f"{x},{y}") for x, y in table.pop("start", [])] + list(table.items())
+        return [word for key, value in flags for word in (f"--{key.replace('_', '-')}", str(value))]
+
+    def _block_sizes(self) -> dict[int, Square]:
+        """Map each number of squares that a start keeps clear to a start that does."""
+        starts = self.starts or [(1, 1), (0, 0)]
+        return {1 + len(list(neighbours(start, *self.size))): start for start in starts}
+
+    def _check_mines(self) -> None:
+        block, (x, y) = max(self._block_sizes().items())
+        room = self.width * self.height - block
+        if self.mines > room:
+            cure = f"use --mines {room} or fewer" if room else "choose others with --start"
+            raise BadInputError(
+                f"too many mines: {self.size_text} has room for {room}, not {self.mines}, since "
+                f"the start {x},{y} and its neighbours stay clear; {cure}"
+            )
+
+    def _check_bbbv(self) -> None:
+        # The start's block is one click. Any other click is within two squares of a mine.
+        by_squares = self.width * self.height - self.mines - min(self._block_sizes()) + 1
+        most = min(by_squares, 16 * self.mines)
+        if self.bbbv and self.bbbv.low > most:
+            raise BadInputError(
+                f"3bv {self.bbbv} is impossible: {self.size_text} with {self.mines} mines "
+                f"cannot have a 3BV above {most}"
+            )
+
+
+def load_settings(source: str | Path | None = None, **overrides: object) -> Settings:
+    """Read a preset or a TOML file, and apply the overrides that are not None.
+
+    What a file leaves out comes from the default preset.
+    """
+    fields = _read_preset(DEFAULT_PRESET)
+    name = str(source or DEFAULT_PRESET).strip().lower()
+    if name in PRESETS:
+        fields |= _read_preset(name)
+    else:
+        fields |= _read_file(Path(str(source)))
+        name = Path(str(source)).stem
+    changed = fields | parse_table({k: v for k, v in overrides.items() if v is not None})
+    if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):
+        name = "{}x{}-{}".format(*changed["size"], changed["mines"])
+    return Settings(name=name, **changed)
+
+
+def parse_table(table: Mapping[str, object]) -> dict[str, Any]:
+    """Turn the keys and values of a settings file into fields of `Settings`."""
+    fields: dict[str, Any] = {}
+    for key, value in table.items():
+        plain = key.lower().replace("-", "_")
+        field, parse = _KEYS[values.parse_choice("setting", _ALIASES.get(plain, plain), _KEYS)]
+        if field in fields:
+            raise BadInputError(f"{key} is given twice, in two spellings")
+        fields[field] = parse(value)
+    return fields
+
+
+def _parse_starts(value: object) -> tuple[Square, ...]:
+    several = isinstance(value, list | tuple) and all(
+        isinstance(item, str | list | tuple) for item in value
+    )
+    items = value if several and isinstance(value, list | tuple) else [value]
+    return tuple(values.parse_square(item) for item in items)
+
+
+def _parse_scheduler(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise BadInputError("scheduler must be an address, such as tcp://127.0.0.1:8786")
+    return value.strip()
+
+
+_ALIASES = {"starts": "start", "bbbv": "3bv"}
+_KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
+    "size": ("size", values.parse_size),
+    "mines": ("mines", lambda value: values.parse_whole("mines", value, 1, 65535)),
+    "logic": ("logic", values.parse_logic),
+    "per_start": ("per_start", lambda value: values.parse_span("per-start", value, 1, 10**9)),
+    "start": ("starts", _parse_starts),
+    "3bv": ("bbbv", values.parse_bbbv),
+    "needs": ("needs", values.parse_needs),
+    "method": ("method", lambda value: Method(values.parse_choice("method", value, Method))),
+    "seed": ("seed", values.parse_seed),
+    "max_seconds": ("max_seconds", lambda value: values.parse_seconds("max-seconds", value)),
+    "workers": ("workers", lambda value: values.parse_whole("workers", value, 1, 1024)),
+    "scheduler": ("scheduler", _parse_scheduler),
+}
+
+
+def _read_preset(name: str) -> dict[str, Any]:
+    text = (files("minebank.configs") / f"{name}.toml").read_text(encoding="utf-8")
+    return parse_table(tomllib.loads(text))
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    if not path.suffix and len(path.parts) == 1 and not path.is_file():
+        advice = values.suggest(path.name, PRESETS)
+        raise BadInputError(f"{path} is neither a preset nor a settings file; {advice}")
+    text = decode(read_bytes(path, _FILE_LIMIT))
+    if text is None:
+        raise BadInputError(f"{path} is not a text file; settings are written in TOML")
+    try:
+        return parse_table(tomllib.loads(text.replace("\xa0", " ")))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        unquoted = re.search(r"""^\s*\S+\s*=\s*([a-zA-Z\u201c\u2018]|\d+[x×-])""", text, re.MULTILINE)
+        cure = '; put text in straight quotes, as in size = "30x16"' if unquoted else ""
+        raise BadInputError(f"{path} is not valid TOML: {error}{cure}") from error
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from error

@@ -1,0 +1,140 @@
+"""Parsers for the values that users give, whether in a flag, a settings file or a call."""
+
+import math
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral
+from typing import NamedTuple
+
+from minebank.engine.board import Logic, Square, Technique
+from minebank.engine.errors import BadInputError
+
+SEED_LIMIT = 2**53  # above this, JSON readers round
+MAX_BBBV = 65535
+
+_DASH = r"\s*(?:-|–|—|−|\.\.)\s*"
+
+
+class Span(NamedTuple):
+    """The whole numbers from `low` to `high`, both included."""
+
+    low: int
+    high: int
+
+    def __str__(self) -> str:
+        return str(self.low) if self.low == self.high else f"{self.low}-{self.high}"
+
+
+class Needs(NamedTuple):
+    """The techniques from `low` to `high`, both included."""
+
+    low: Technique
+    high: Technique
+
+    def __str__(self) -> str:
+        return str(self.low) if self.high == Technique.COUNT else f"{self.low}-{self.high}"
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Return advice for an unknown word: the nearest known one, or else all of them."""
+    known = list(known)
+    close = get_close_matches(word.lower(), known, n=1)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+
+
+def parse_choice(what: str, value: object, known: Iterable[str]) -> str:
+    """Return one of the known words, in either letter case."""
+    known = list(known)
+    word = str(value).strip().lower()
+    if word not in known:
+        raise BadInputError(f"unknown {what} {str(value)!r}; {suggest(word, known)}")
+    return word
+
+
+def parse_whole(what: str, value: object, low: int, high: int) -> int:
+    """Return a whole number from `low` to `high`."""
+    number = _whole(value)
+    if number is None:
+        raise BadInputError(f"{what} must be a whole number, not {_shown(value)}")
+    if not low <= number <= high:
+        raise BadInputError(f"{what} must be from {low:,} to {high:,}, not {number}")
+    return number
+
+
+def parse_seed(value: object) -> int:
+    return parse_whole("seed", value, 0, SEED_LIMIT - 1)
+
+
+def parse_seconds(what: str, value: object) -> float:
+    """Return a finite number of seconds, zero or more."""
+    try:
+        seconds = math.nan if isinstance(value, bool) else float(str(value))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise BadInputError(f"{what} must be a number of seconds, not {_shown(value)}")
+    return seconds
+
+
+def parse_size(value: object) -> tuple[int, int]:
+    """Return (width, height) from `30x16` or `[30, 16]`."""
+    return _two("size", value, r"\s*[xX×*]\s*", "WxH, such as 30x16")
+
+
+def parse_square(value: object, what: str = "start") -> Square:
+    """Return (x, y) from `15,8` or `[15, 8]`."""
+    text = value.strip("()[] ") if isinstance(value, str) else value
+    return _two(what, text, r"\s*,\s*", "X,Y, such as 15,8")
+
+
+def parse_span(what: str, value: object, low: int, high: int) -> Span:
+    """Return a span within `low` to `high`, from `80`, `50-80` or `[50, 80]`."""
+    alone = _whole(value)
+    ends = (alone, alone) if alone is not None else _two(what, value, _DASH, "N or LOW-HIGH")
+    span = Span(*(parse_whole(what, end, low, high) for end in ends))
+    if span.low > span.high:
+        raise BadInputError(f"{what} {span} runs backwards; write {span.high}-{span.low}")
+    return span
+
+
+def parse_bbbv(value: object) -> Span:
+    return parse_span("3bv", value, 1, MAX_BBBV)
+
+
+def parse_logic(value: object) -> Logic:
+    return Logic(parse_choice("logic", value, map(str, Logic)))
+
+
+def parse_needs(value: object) -> Needs:
+    """Return the techniques that `pair` (at least that) or `pair-search` names."""
+    words = list(value) if isinstance(value, list | tuple) else re.split(_DASH, str(value))
+    if len(words) not in (1, 2):
+        raise BadInputError(f"needs must be a technique or two, as in pair-search, not {value!r}")
+    known = [str(technique) for technique in Technique if technique < Technique.GUESS]
+    ends = [Technique[parse_choice("technique", word, known).upper()] for word in words]
+    needs = Needs(ends[0], ends[1] if len(ends) == 2 else Technique.COUNT)
+    if needs.low > needs.high:
+        raise BadInputError(f"needs {needs} runs backwards; write {needs.high}-{needs.low}")
+    return needs
+
+
+def _whole(value: object) -> int | None:
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,60}\s*", value):
+        return int(value)
+    return None
+
+
+def _two(what: str, value: object, separator: str, form: str) -> tuple[int, int]:
+    parts = re.split(separator, value) if isinstance(value, str) else value
+    numbers = [_whole(part) for part in parts] if isinstance(parts, list | tuple) else []
+    match numbers:
+        case [int(first), int(second)]:
+            return first, second
+    raise BadInputError(f"{what} must be {form}, not {_shown(value)}")
+
+
+def _shown(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else repr(value)[:60]

@@ -1,0 +1,3 @@
+"""The product's version, which every bank records."""
+
+VERSION = "1.0.0"

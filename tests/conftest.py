@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SHARED_BOARDS = Path(__file__).parents[2] / "shared" / "boards"
+MINEBANK = str(Path(sys.executable).with_name("minebank"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI everything is installed, so a skip there is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the installed command in a scratch folder, and check its exit code."""
+
+    def run(*args, code=0, env=None, **options):
+        done = subprocess.run(
+            [MINEBANK, *map(str, args)],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            env=os.environ | (env or {}),
+            timeout=280,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared_boards():
+    """The folder of boards that other programs recorded."""
+    if not SHARED_BOARDS.is_dir():
+        pytest.skip("the recorded boards are not beside this checkout")
+    return SHARED_BOARDS
