@@ -43,5 +43,6 @@ def board_of(row: np.void) -> Board:
 
 def hard_rounds(rows: Rows) -> NDArray[np.int64]:
     """Count each board's rounds that needed more than one clue."""
-    total: NDArray[np.int64] = rows["pair_rounds"].astype(np.int64)
-    return total + rows["search_rounds"] + rows["count_rounds"]
+    rounds = [rows[f"{technique}_rounds"] for technique in ("pair", "search", "count")]
+    total: NDArray[np.int64] = np.sum(rounds, axis=0, dtype=np.int64)
+    return total

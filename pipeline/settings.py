@@ -109,7 +109,9 @@ class Settings:
 
     def as_flags(self) -> list[str]:
         """Return the flags that give `as_table`'s settings and the seed."""
-        table = self.as_table() | ({} if self.seed is None else {"seed": self.seed})
+        table = self.as_table()
+        if self.seed is not None:
+            table["seed"] = self.seed
         flags = [("start", f"{x},{y}") for x, y in table.pop("start", [])] + list(table.items())
         return [word for key, value in flags for word in (f"--{key.replace('_', '-')}", str(value))]
 
@@ -215,7 +217,7 @@ def _read_file(path: Path) -> dict[str, Any]:
     try:
         return parse_table(tomllib.loads(text.replace("\xa0", " ")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        unquoted = re.search(r"""^\s*\S+\s*=\s*([a-zA-Z\u201c\u2018]|\d+[x×-])""", text, re.MULTILINE)
+        unquoted = re.search(r"(?m)^\s*\w+\s*=\s*([a-zA-Z\u201c\u2018]|\d+[x×-])", text)
         cure = '; put text in straight quotes, as in size = "30x16"' if unquoted else ""
         raise BadInputError(f"{path} is not valid TOML: {error}{cure}") from error
     except BadInputError as error:
