@@ -1,0 +1,168 @@
+"""Grids for people: `*` is a mine, `.` is safe and `S` is the start."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median_high
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import Board, Layout, check_size, count_around, squares_of
+from minebank.engine.errors import BadInputError
+from minebank.formats.found import Found, Line, check_mine_count, located, plural
+
+Letters = NDArray[np.uint8]  # a grid's characters in capitals, indexed [y, x]
+
+HEADER = re.compile(r"(\d{1,9}) ?[x×] ?(\d{1,9})(?: ?[x×] ?(\d{1,9}))?[\s,;]*", re.IGNORECASE)
+
+_MINES = b"*XM"
+_STRAY = re.compile(r"[^.*XMS0-8]")
+_WORD = re.compile(r"[^\W\d_]{2}(?<![XMS]{2})")  # two letters, not both of them squares
+_CELLS = re.compile(r"[^,;](?:[,;][^,;])+[,;]*")
+
+
+def grid_text(board: Board) -> str:
+    letters = np.where(board.layout, ord("*"), ord(".")).astype(np.uint8)
+    if board.start is not None:
+        letters[board.start[::-1]] = ord("S")
+    return join_rows(letters)
+
+
+def join_rows(letters: Letters) -> str:
+    return "".join(row.tobytes().decode() + "\n" for row in letters)
+
+
+def squeeze(line: Line) -> Line:
+    """Return a row in capitals, without what stands between its squares."""
+    text = "".join(line.text.upper().replace('"', "").split())
+    if _CELLS.fullmatch(text):
+        text = text.rstrip(",;")[::2]
+    return line._replace(text=text)
+
+
+def letters_of(rows: list[Line], width: int, known: str, stray: re.Pattern[str]) -> Letters:
+    """Return rows as an array. `known` lists what a square may be, for the message."""
+    for row in rows:
+        if found := stray.search(row.text):
+            raise BadInputError(f"{row.origin}: {found[0]!r} is not a square; use {known}")
+        if len(row.text) != width:
+            raise BadInputError(
+                f"{row.origin}: this row has {plural(len(row.text), 'square')}, but the board "
+                f"is {width:,} wide"
+            )
+    joined = "".join(row.text for row in rows).encode()
+    return np.frombuffer(joined, np.uint8).reshape(len(rows), width)
+
+
+def digits_in(letters: Letters) -> NDArray[np.bool_]:
+    return (letters >= ord("0")) & (letters <= ord("8"))
+
+
+def check_clues(letters: Letters, layout: Layout, rows: list[Line]) -> None:
+    """Refuse a digit that is not the number of mines around it."""
+    counts = count_around(layout)
+    for x, y in squares_of(digits_in(letters) & (letters - ord("0") != counts)):
+        raise BadInputError(
+            f"{rows[y].origin}: the square {x},{y} shows {chr(letters[y, x])}, but touches "
+            f"{plural(counts[y, x], 'mine')}"
+        )
+
+
+def is_row(line: Line) -> bool:
+    """Whether a line is a grid's row, at most with a slip in it, and not a size or a date."""
+    text = squeeze(line).text
+    marks = bool(re.search("[.*XMS]", text)) and not HEADER.fullmatch(text)
+    return marks and _belongs(line._replace(text=text), [])
+
+
+def read_grids(lines: list[Line]) -> Iterator[Found]:
+    """Read grids that blank lines or titles keep apart."""
+    above: list[Line] = []
+    for rows, titled in _blocks([squeeze(line) for line in lines]):
+        if not titled:
+            _check_apart(above, rows)
+        above = rows
+        yield _parse_grid(rows)
+
+
+def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
+    """Yield each grid's lines, and whether a title stands above it."""
+    marks = [_belongs(line, lines[max(i - 1, 0) : i + 2]) for i, line in enumerate(lines)]
+    step = _spacing([line for line, mark in zip(lines, marks, strict=True) if mark])
+    rows: list[Line] = []
+    titled = True
+    for line, mark in zip(lines, marks, strict=True):
+        if rows and (not mark or line.number - rows[-1].number > step):
+            yield rows, titled
+            rows, titled = [], False
+        if mark:
+            rows.append(line)
+        else:
+            titled = True
+    if rows:
+        yield rows, titled
+
+
+def _belongs(line: Line, around: list[Line]) -> bool:
+    """Tell a row from a title. A row with a slip in it must be refused, not passed over."""
+    text = line.text
+    fits = any(len(other.text) == len(text) for other in around if other is not line)
+    strays = len(_STRAY.findall(text))
+    if text.isdigit() and not fits:  # on top, it is a level's number or a year
+        return line.number - around[0].number == 1 or len(text) > len("2000")
+    if _WORD.search(text):
+        return False
+    return strays < len(text) if fits else strays * 4 <= len(text)
+
+
+def _spacing(rows: list[Line]) -> int:
+    """Return the lines from one row to the next: 2 in a file with a blank line after each."""
+    if all("S" in row.text for row in rows):
+        return 1
+    return min((below.number - row.number for row, below in pairwise(rows)), default=1)
+
+
+def _check_apart(above: list[Line], below: list[Line]) -> None:
+    """Refuse a blank line that may as well lie inside one board as between two."""
+    width = len(below[0].text)
+    starts = [any("S" in row.text for row in rows) for rows in (above, below)]
+    alike = len(above) == len(below) and not any(starts)
+    tall = 2 * min(len(above), len(below)) > width
+    if len(above[-1].text) == width and not (all(starts) or alike or tall):
+        raise BadInputError(
+            f"{below[0].origin}: the blank line above may end a board or lie inside one; "
+            "remove it, or put a title in its place"
+        )
+
+
+def _parse_grid(rows: list[Line]) -> Found:
+    origin = rows[0].origin
+    header = HEADER.fullmatch(rows[0].text) if rows[1:] else None
+    if header and (int(header[1]), int(header[2])) == (len(rows[1].text), len(rows) - 1):
+        rows = rows[1:]
+    elif header and len(rows[0].text) != len(rows[1].text):
+        raise BadInputError(
+            f"{origin}: the size is given as {header[1]}x{header[2]}, but the grid is "
+            f"{len(rows[1].text)}x{len(rows) - 1}"
+        )
+    else:
+        header = None
+    width = median_high(len(row.text) for row in rows) if rows[2:] else len(rows[0].text)
+    with located(origin):
+        check_size(width, len(rows))
+    letters = letters_of(rows, width, "* for a mine, . for a safe square, S for the start", _STRAY)
+    layout = np.isin(letters, list(_MINES))
+    if (letters[digits_in(letters)] != ord("0")).any():  # zeros alone only mean "safe"
+        check_clues(letters, layout, rows)
+    starts = squares_of(letters == ord("S"))
+    if len(starts) > 1:
+        raise BadInputError(
+            f"{rows[starts[1][1]].origin}: this is a second start; a board has one S, and a "
+            "blank line goes between boards"
+        )
+    board = Board(layout, starts[0] if starts else None)
+    if header and header[3]:
+        with located(origin):
+            check_mine_count(int(header[3]), board)
+    return Found(board, origin)

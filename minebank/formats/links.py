@@ -1,0 +1,65 @@
+"""Links of JSMinesweeper, LlamaSweeper and the PTTACGfans ZiNi calculator: `b=43&m=008`."""
+
+import base64
+import re
+
+import numpy as np
+
+from minebank.engine.board import Board
+from minebank.engine.errors import BadInputError
+from minebank.formats.found import check_length, layout_of, shorten
+
+LONGEST_SIDE = 100
+
+_SITE = "https://davidnhill.github.io/JSMinesweeper/index.html?"  # the one that takes a start
+_LEVELS = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}
+_CODES = {size: code for code, size in _LEVELS.items()}
+_FIELD = re.compile(r"(?:^|[?&;])(b|m|start)=([^&#]*)")
+
+
+def link(board: Board) -> str:
+    """Return the link that opens this board in JSMinesweeper."""
+    digits = len(str(max(board.width, board.height)))
+    size = _CODES.get((board.width, board.height)) or (
+        f"{board.width:0{digits}}{board.height:0{digits}}"
+    )
+    # Five squares to a character in 0-9a-v is what RFC 4648 calls base32hex.
+    letters = base64.b32hexencode(np.packbits(board.layout).tobytes()).decode().lower()
+    query = f"b={size}&m={letters[: (board.layout.size + 4) // 5]}"
+    if board.start is not None:
+        query += f"&start={board.start[1] * board.width + board.start[0]}"
+    return _SITE + query
+
+
+def parse_link(text: str) -> Board:
+    """Return the board of a link, or of its query alone."""
+    pairs = _FIELD.findall(text.lower())
+    fields = dict(pairs)
+    if not {"b", "m"} <= fields.keys():
+        raise BadInputError("this link holds no layout: it needs both b= and m=")
+    if len(fields) < len(pairs):
+        raise BadInputError("this link gives b=, m= or start= twice")
+    width, height = _parse_size(fields["b"])
+    letters = fields["m"]
+    if stray := re.search("[^0-9a-v]", letters):
+        raise BadInputError(f"the layout has {stray[0]!r}, but its digits are 0-9 and a-v")
+    check_length(letters, (width * height + 4) // 5, width, height)
+    packed = base64.b32hexdecode(letters + "0" * (-len(letters) % 8), casefold=True)
+    layout = layout_of(packed, width, height)
+    if "start" not in fields:
+        return Board(layout)
+    if not re.fullmatch("[0-9]{1,9}", fields["start"]):
+        raise BadInputError(f"start= must be y * width + x, not {shorten(fields['start'])!r}")
+    y, x = divmod(int(fields["start"]), width)
+    return Board(layout, (x, y))
+
+
+def _parse_size(code: str) -> tuple[int, int]:
+    if code in _LEVELS:
+        return _LEVELS[code]
+    if not re.fullmatch("(?:[0-9]{2}){1,3}", code):
+        raise BadInputError(
+            f"b= must be 1, 2, 3, or width and height with equally many digits, "
+            f"not {shorten(code)!r}"
+        )
+    return int(code[: len(code) // 2]), int(code[len(code) // 2 :])

@@ -1,0 +1,180 @@
+"""From what a user names to boards. A file's content, not its name, tells its format."""
+
+import logging
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from minebank.engine.board import Board
+from minebank.engine.errors import BadInputError
+from minebank.formats import database, grids, mbf, mine, objects, pasted, tables
+from minebank.formats.found import Found, Line, NoBoardsError, located, shorten
+from minebank.pipeline.files import decode, read_bytes, reason
+from minebank.pipeline.rows import board_of
+
+BUILTIN = "builtin"
+FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
+LINE_LIMIT = 2**22  # so that a file of short lines cannot fill the memory
+
+_PARQUET = b"PAR1"
+_BOARD_SUFFIXES = (".mbf", ".abf")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\xad]")
+_START_IN_NAME = re.compile(r"start[-_ =]?x?(\d{1,3})[-_,xy]{1,2}(\d{1,3})(?!\d)", re.IGNORECASE)
+
+_log = logging.getLogger(__name__)
+
+
+def read_boards(sources: Iterable[str]) -> Iterator[Found]:
+    """Yield the boards of files, folders, banks, pasted IDs and links, and `-`, standard input."""
+    for source in sources:
+        yield from _at_least_one(
+            _read_source(source), "standard input" if source == "-" else source
+        )
+
+
+def bank_path(source: str | Path) -> Path:
+    """Return the file that a BANK argument names: the word `builtin`, or a path."""
+    from minebank.pipeline.bank import builtin_path
+
+    return builtin_path() if source == BUILTIN else Path(source)
+
+
+def read_data(data: bytes, source: str, name: str = "") -> Iterator[Found]:
+    """Yield the boards in a file's bytes. Its `name` may give the start that MBF lacks."""
+    if data.startswith(database.MAGIC):
+        return database.read_sqlite(data, source)
+    if data.startswith(_PARQUET):
+        raise BadInputError(f"{source} is a bank, which cannot come through a pipe; name its file")
+    if mbf.is_whole_mbf(data):
+        with suppress(BadInputError):  # it may be text of just that length
+            return _with_start([Found(mbf.parse_mbf(data), source)], name)
+    text = decode(data)
+    if text is not None and not _CONTROLS.search(text):
+        return _read_text(text, source, name)
+    if not (mbf.is_whole_mbf(data) or mbf.resembles_mbf(data) or name.endswith(_BOARD_SUFFIXES)):
+        return iter(())
+    with located(source):  # MBF with a fault, in itself or in its name, which this names
+        found = Found(mbf.parse_mbf(data), source)
+    return _with_start([found], name)
+
+
+def _read_source(source: str) -> Iterator[Found]:
+    if source == "-":
+        return read_data(_read_stdin(), "standard input")
+    if source == BUILTIN:
+        return _read_bank(bank_path(source), source)
+    # Unlike Path's, these answer False for an ID that is too long to be a file's name.
+    if os.path.isdir(source):  # noqa: PTH112
+        return _read_folder(Path(source))
+    if os.path.exists(source):  # noqa: PTH110
+        return _read_file(Path(source))
+    origin = shorten(source)
+    if pasted.is_pasted(source):
+        with located(origin):
+            return iter([Found(board, origin) for board in pasted.parse_pasted(source)])
+    if "\n" in source.strip() or source.lstrip().startswith(("{", "[")) or _is_pasted_hex(source):
+        return read_data(source.encode(errors="replace"), "the pasted text")
+    if re.match("https?://", source):
+        raise BadInputError(f"{origin}: this link holds no layout, and minebank fetches nothing")
+    raise BadInputError(
+        f"cannot read {shorten(source, 200)}: there is no such file or folder, and it is not an "
+        "ID or a link"
+    )
+
+
+def _is_pasted_hex(text: str) -> bool:
+    return len(text) >= len("04030000") and mbf.is_hex(text)
+
+
+def _at_least_one(boards: Iterator[Found], source: str) -> Iterator[Found]:
+    first = next(boards, None)
+    if first is None:
+        raise NoBoardsError(
+            f"{shorten(source, 200)} holds no board: minebank reads banks, JSON, CSV, text grids, "
+            "MBF, .mine files, Tatham IDs and links"
+        )
+    yield first
+    yield from boards
+
+
+def _read_stdin() -> bytes:
+    data = sys.stdin.buffer.read(FILE_LIMIT + 1) if sys.stdin else b""
+    if len(data) > FILE_LIMIT:
+        raise BadInputError(f"standard input is larger than the limit of {FILE_LIMIT:,} bytes")
+    return data
+
+
+def _read_folder(folder: Path) -> Iterator[Found]:
+    """Read every file below a folder, passing over hidden ones and those that hold no board."""
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts):
+            try:
+                yield from _at_least_one(_read_file(path), str(path))
+            except NoBoardsError:
+                _log.warning("Passed over %s, which holds no board.", shorten(str(path), 200))
+
+
+def _read_file(path: Path) -> Iterator[Found]:
+    if path.is_file():  # a pipe can be read only once
+        try:
+            with path.open("rb") as file:
+                head = file.read(len(_PARQUET))
+        except OSError as error:
+            raise BadInputError(f"cannot read {path}: {reason(error)}") from error
+        if head == _PARQUET:
+            return _read_bank(path, str(path))
+    return read_data(read_bytes(path, FILE_LIMIT), str(path), path.name.lower())
+
+
+def _read_bank(path: Path, source: str) -> Iterator[Found]:
+    from minebank.pipeline.bank import BankFile
+
+    with BankFile(path) as bank:
+        for number, row in enumerate(row for rows in bank.batches() for row in rows):
+            origin = f"{source}, row {number}"
+            with located(origin):
+                board = board_of(row)
+            yield Found(board, origin)
+
+
+def _read_text(text: str, source: str, name: str) -> Iterator[Found]:
+    if not text.isascii():  # undo a word processor's ellipses and no-break spaces
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    if begin := objects.JSON_START.search(text):
+        return objects.read_json(text, begin.start(), source)
+    lines = _lines(text, source)
+    for line in lines:
+        if delimiter := tables.header_delimiter(line):
+            return tables.read_csv(text, line, delimiter)
+        if pasted.is_pasted(line.text):
+            return pasted.read_pasted(lines)
+    if mine.is_mine_file(lines):
+        return _with_start(list(mine.read_mine(lines)), name)
+    hexes = [mbf.is_hex(line.text) for line in lines]
+    others = (line for line, is_hex in zip(lines, hexes, strict=True) if not is_hex)
+    if any(grids.is_row(line) for line in others):
+        return grids.read_grids(lines)
+    return _with_start(list(mbf.read_hex(lines)), name)
+
+
+def _lines(text: str, source: str) -> list[Line]:
+    """Return the lines that hold more than spaces and a spreadsheet's empty cells."""
+    if text.count("\n") > LINE_LIMIT:
+        raise BadInputError(f"{source} has more lines than the limit of {LINE_LIMIT:,}")
+    numbered = enumerate(map(str.strip, text.split("\n")), 1)
+    return [Line(number, line, source) for number, line in numbered if line.strip(',;"\t ')]
+
+
+def _with_start(boards: list[Found], name: str) -> Iterator[Found]:
+    """Give a file's only board the start in the file's name, as in `level-start-3-4.mbf`."""
+    match = _START_IN_NAME.search(name)
+    if not match or len(boards) != 1:
+        return iter(boards)
+    with located(f"{boards[0].origin}, by its name"):
+        board = Board(boards[0].board.layout, (int(match[1]), int(match[2])))
+    return iter([Found(board, boards[0].origin)])

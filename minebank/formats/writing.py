@@ -1,0 +1,118 @@
+"""The writable formats, and streaming a pack of boards into one."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from minebank.engine.board import MAX_SIDE, Board
+from minebank.engine.errors import BadInputError
+from minebank.formats import database, folders, grids, links, mbf, mine, objects, tables, tatham
+from minebank.formats.records import Entry, entries_of
+from minebank.pipeline.files import check_writable, write_whole
+from minebank.pipeline.rows import Rows
+from minebank.pipeline.values import parse_choice
+
+Writer: TypeAlias = Callable[[BinaryIO, Iterable[Entry], bool], None]  # the flag is `compact`
+
+
+@dataclass(frozen=True)
+class Format:
+    """A writable format."""
+
+    name: str
+    suffix: str
+    write: Writer
+    folder: bool = False  # a file holds one board, so a pack is a folder
+    has_compact: bool = False
+    longest_side: int = MAX_SIDE
+
+    def check_size(self, width: int, height: int) -> None:
+        if max(width, height) > self.longest_side:
+            raise BadInputError(
+                f"the {self.name} format cannot hold a {width}x{height} board, since its sides "
+                f"go up to {self.longest_side}; use --format json or mbf"
+            )
+
+    def check_compact(self, compact: bool) -> None:
+        if compact and not self.has_compact:
+            names = [form.name for form in FORMATS.values() if form.has_compact]
+            raise BadInputError(f"--compact is for {', '.join(names)}, and not for {self.name}")
+
+    def check_out(self, out: Path, split: bool = False) -> None:
+        (folders.check_folder if self.folder or split else check_writable)(out)
+
+
+def _each(text: Callable[[Board], str], between: str = "", end: str = "") -> Writer:
+    def write(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
+        for i, entry in enumerate(entries):
+            file.write(((between if i else "") + text(entry.board) + end).encode())
+
+    return write
+
+
+def _write_jsonl(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
+    file.writelines(objects.object_text(entry, compact).encode() + b"\n" for entry in entries)
+
+
+def _write_mbf(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
+    file.writelines(mbf.mbf_bytes(entry.board) for entry in entries)
+
+
+FORMATS = {
+    form.name: form
+    for form in [
+        Format("json", ".json", objects.write_json, has_compact=True),
+        Format("jsonl", ".jsonl", _write_jsonl, has_compact=True),
+        Format("csv", ".csv", tables.write_csv, has_compact=True),
+        Format("sqlite", ".sqlite", database.write_sqlite, has_compact=True),
+        Format("text", ".txt", _each(grids.grid_text, between="\n")),
+        Format("mbf", ".mbf", _write_mbf, folder=True),
+        Format("mine", ".mine", _each(mine.mine_text), folder=True),
+        Format("tatham", ".txt", _each(tatham.tatham_id, end="\n")),
+        Format("url", ".txt", _each(links.link, end="\n"), longest_side=links.LONGEST_SIDE),
+    ]
+}
+
+
+def find_format(name: str) -> Format:
+    """Return the format that a user names."""
+    return FORMATS[parse_choice("format", name, FORMATS)]
+
+
+def export_bank(bank: Path, format_name: str, out: Path) -> None:
+    """Write all of a bank's boards to a file, or to a folder if the format needs one."""
+    from minebank.pipeline.bank import BankFile
+
+    form = find_format(format_name)
+    with BankFile(bank) as source:
+        form.check_size(*source.metadata.size)
+        write_pack(source.batches(), form, out)
+
+
+def write_pack(
+    batches: Iterable[Rows], form: Format, out: Path, *, compact: bool = False, split: bool = False
+) -> None:
+    """Write rows whole or not at all. To `split` them, each start's rows must come together."""
+    form.check_out(out, split)
+    entries = entries_of(batches)
+    if not (form.folder or split):
+        with write_whole(out) as file:
+            form.write(file, entries, compact)
+        return
+    with folders.write_folder(out) as folder:
+        parts = groupby(entries, folders.start_name) if split else [("", entries)]
+        for name, part in parts:
+            if form.folder:
+                _write_one_a_file(part, form, folder / name)
+            else:
+                with (folder / (name + form.suffix)).open("xb") as file:
+                    form.write(file, part, compact)
+
+
+def _write_one_a_file(entries: Iterable[Entry], form: Format, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for number, entry in enumerate(entries, 1):
+        with (folder / (folders.board_name(number, entry) + form.suffix)).open("xb") as file:
+            form.write(file, [entry], False)
