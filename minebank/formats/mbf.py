@@ -30,7 +30,7 @@ def resembles_mbf(data: bytes) -> bool:
     """Whether these bytes could be an MBF board with a fault, and not some other kind of file."""
     if len(data) < _HEADER.size:
         return False
-    width, height, count = _HEADER.unpack_from(data)
+    width, height, count = map(int, _HEADER.unpack_from(data))
     return 0 < count <= width * height and len(data) <= _HEADER.size + 2 * width * height
 
 
