@@ -1,0 +1,264 @@
+from collections import Counter
+
+import numpy as np
+import oracle
+import pytest
+
+from minebank.engine.board import Board, Technique, squares_of
+from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.player import HIDDEN, deduce, diagram, explain, solve, solve_many
+
+SINGLE, PAIR, SEARCH, COUNT, GUESS = Technique
+
+
+def grade(board, hardest=COUNT):
+    solution = solve(board, hardest)
+    return solution.technique, solution.pair_rounds, solution.search_rounds, solution.count_rounds
+
+
+def grade_many(boards, hardest=COUNT):
+    layouts, starts = map(np.array, zip(*boards, strict=True))
+    return solve_many(layouts, *starts.T, hardest).tolist()
+
+
+def read(*rows):
+    """Read a position, in which `.` is hidden and `*` is a known mine."""
+    shown = [[int(mark) if mark.isdigit() else HIDDEN for mark in row] for row in rows]
+    return np.array(shown, np.int8), np.array([list(row) for row in rows]) == "*"
+
+
+def rounds(board):
+    """Play with `deduce`, and yield each position with its deductions."""
+    shown = np.full(board.layout.shape, HIDDEN, np.int8)
+    known = np.zeros_like(board.layout)
+    shown[board.start[::-1]] = board.numbers[board.start[::-1]]
+    while (shown != board.numbers).any() and (found := deduce(shown, board.mine_count, known)):
+        yield shown, known, found
+        for deduction in found:
+            x, y = deduction.square
+            shown[y, x], known[y, x] = board.numbers[y, x], deduction.mine
+
+
+def ask_oracle(shown, known, mine_count, clues=None, hardest=COUNT):
+    clues = squares_of(shown != HIDDEN) if clues is None else clues
+    numbers = {(x, y): int(shown[y, x]) for x, y in clues}
+    undecided = set(squares_of((shown == HIDDEN) & ~known))
+    return oracle.next_round(numbers, undecided, set(squares_of(known)), mine_count, hardest)
+
+
+def check_round(shown, known, mine_count, found):
+    technique, verdicts = ask_oracle(shown, known, mine_count)
+    assert {deduction.square: deduction.mine for deduction in found} == verdicts
+    for deduction in found:
+        assert deduction.technique == technique
+        # A weaker technique finds nothing with all the clues, so it finds nothing with a few.
+        forced = ask_oracle(shown, known, mine_count, deduction.clues, technique)[1]
+        assert forced[deduction.square] == deduction.mine
+        if technique >= SEARCH:
+            for spare in deduction.clues:
+                fewer = set(deduction.clues) - {spare}
+                forced = ask_oracle(shown, known, mine_count, fewer, technique)[1]
+                assert deduction.square not in forced
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "mines", "count"),
+    [
+        (1, 1, 0, 1),
+        (1, 9, range(5), 100),
+        (9, 2, range(8), 200),
+        (3, 3, range(9), 200),
+        (4, 4, range(2, 8), 800),
+        (5, 6, range(3, 14), 800),
+        (8, 8, range(8, 22), 600),
+        (16, 16, range(35, 60), 60),
+        (30, 16, 99, 24),
+        (30, 16, 200, 12),
+        (31, 4, range(12, 28), 30),
+        (32, 5, range(15, 35), 30),
+        (33, 4, range(12, 28), 30),
+        (64, 4, range(25, 50), 20),
+        (4, 64, range(25, 50), 20),
+    ],
+)
+def test_the_player_agrees_with_the_oracle(width, height, mines, count):
+    boards = [
+        *oracle.random_boards(1, count, width, height, mines),
+        *oracle.random_boards(2, count // 4, width, height, mines, zero_start=False),
+    ]
+    expected = [oracle.grade(*board) for board in boards]
+    assert [grade(Board(*board)) for board in boards] == expected
+    assert grade_many(boards) == expected
+
+
+@pytest.mark.parametrize("hardest", [SINGLE, PAIR, SEARCH, COUNT])
+def test_a_weaker_logic_stops_where_the_oracle_does(hardest):
+    boards = list(oracle.random_boards(3, 250, 7, 6, 8))
+    expected = [oracle.grade(*board, hardest) for board in boards]
+    assert {technique for technique, *_ in expected} == {*range(hardest + 1), GUESS}
+    assert [grade(Board(*board), hardest) for board in boards] == expected
+    assert grade_many(boards, hardest) == expected
+
+
+def test_rounds_of_deduce_are_the_oracles_and_end_where_solve_does():
+    used = Counter()
+    for layout, start in oracle.random_boards(4, 250, 6, 6, range(6, 12)):
+        board = Board(layout, start)
+        settled_by = np.full(layout.shape, GUESS)
+        settled_by[start[::-1]] = SINGLE
+        for shown, known, found in rounds(board):
+            check_round(shown, known, board.mine_count, found)
+            used[found[0].technique] += 1
+            for deduction in found:
+                settled_by[deduction.square[::-1]] = deduction.technique
+        solution, settled = solve(board), settled_by != GUESS
+        assert np.array_equal(solution.settled_by, settled_by)
+        assert np.array_equal(solution.known_mines, settled & layout)
+        assert np.array_equal(solution.shown, np.where(settled, board.numbers, HIDDEN))
+    assert min(used[technique] for technique in (SINGLE, PAIR, SEARCH, COUNT)) >= 10
+
+
+def test_deduce_works_from_scattered_clues():
+    draw, used = np.random.default_rng(5), Counter()
+    for layout, _ in oracle.random_boards(5, 400, 6, 5, range(8, 16), zero_start=False):
+        numbers = Board(layout).numbers
+        # A clue that `single` can use would end most of these rounds at once.
+        chosen = (draw.random(layout.shape) < 0.35) & (numbers > 0) & (numbers < 5)
+        shown, known = np.where(chosen, numbers, np.int8(HIDDEN)), np.zeros_like(layout)
+        found = deduce(shown, int(layout.sum()))
+        check_round(shown, known, int(layout.sum()), found)
+        used[found[0].technique if found else GUESS] += 1
+    assert len(used) == len(Technique)
+
+
+@pytest.mark.parametrize(("side", "mines"), [(64, 820), (100, 2000), (255, 11_000), (255, 14_000)])
+def test_large_boards_are_played_until_nothing_follows(side, mines):
+    boards = [Board(*board) for board in oracle.random_boards(6, 3, side, side, mines)]
+    board = max(boards, key=lambda board: (solve(board).shown != HIDDEN).sum())
+    solution = solve(board)
+    assert (solution.shown != HIDDEN).mean() > 0.5
+    assert grade_many([(board.layout, board.start)]) == [grade(board)]
+    assert deduce(solution.shown, mines, solution.known_mines) == []
+    if side < 255:
+        assert oracle.grade(board.layout, board.start, SEARCH) == grade(board, SEARCH)
+
+
+def test_a_long_chain_is_followed_to_its_end():
+    # Each 1 lies between two hidden squares, so the mines alternate, in one of two ways.
+    shown, _ = read(".1" * 127 + ".")
+    assert deduce(shown, 64, hardest=SEARCH) == deduce(shown, 64) == []
+    shown, _ = read(".1" * 126 + ".")
+    for mine_count, first_is_mine in ((64, True), (63, False)):
+        found = deduce(shown, mine_count)
+        assert [deduction.mine for deduction in found] == [
+            (index % 2 == 0) == first_is_mine for index in range(127)
+        ]
+
+
+def lattice(side):
+    layout = np.random.default_rng(7).random((side, side)) < 0.5
+    layout[1::2, 1::2] = False
+    shown = np.full((side, side), HIDDEN, np.int8)
+    shown[1::2, 1::2] = Board(layout).numbers[1::2, 1::2]
+    shown[np.isin(shown, (0, 1, 7, 8))] = HIDDEN
+    return shown, np.zeros_like(layout), int(layout.sum())
+
+
+def test_a_group_that_outgrows_the_first_room_is_still_searched():
+    shown, known, mine_count = lattice(13)
+    found = deduce(shown, mine_count, hardest=SEARCH)
+    verdicts = ask_oracle(shown, known, mine_count, hardest=SEARCH)[1]
+    assert {deduction.square: deduction.mine for deduction in found} == verdicts
+
+
+def test_the_step_limit_raises_instead_of_hanging(monkeypatch):
+    monkeypatch.setattr(diagram, "MOST_ROOM", diagram.FIRST_ROOM)
+    shown, _, mine_count = lattice(13)
+    with pytest.raises(TooHardError, match="too tangled"):
+        deduce(shown, mine_count)
+
+
+@pytest.mark.parametrize(
+    ("rows", "mine_count"),
+    [(["2."], 1), (["0*"], 1), (["0.1"], 1), (["1.", ".."], 2), ([".1."], 0), (["*."], 0)],
+)
+def test_an_impossible_position_is_refused(rows, mine_count):
+    shown, known = read(*rows)
+    with pytest.raises(BadInputError, match="no layout fits"):
+        deduce(shown, mine_count, known)
+
+
+def test_bad_arguments_are_refused():
+    shown, known = read("1.", "..")
+    with pytest.raises(BadInputError, match="from 0 to 8"):
+        deduce(shown + 9, 1)
+    with pytest.raises(BadInputError, match="hidden squares"):
+        deduce(shown, 1, ~known)
+    with pytest.raises(BadInputError, match="no start"):
+        solve(Board(known))
+    for layout, start in ((known, (2, 0)), (~known, (0, 0))):
+        with pytest.raises(BadInputError, match="safe square"):
+            grade_many([(layout, start)])
+
+
+@pytest.mark.parametrize(
+    ("rows", "mine_count", "square", "sentence"),
+    [
+        (["0."], 0, "B1", "A1 shows 0, so B1 is safe."),
+        (["*1."], 1, "C1", "B1 shows 1 and already touches the mine at A1, so C1 is safe."),
+        (["1."], 1, "B1", "A1 shows 1 and its only unopened neighbour is B1, so B1 is a mine."),
+        (
+            ["*2."],
+            2,
+            "C1",
+            "B1 shows 2 and its only unopened neighbours are A1 and C1, so C1 is a mine.",
+        ),
+        (
+            ["11.", "..."],
+            1,
+            "C1",
+            "A1 needs 1 mine among A2 and B2, which is all that B1 needs, so C1 is safe.",
+        ),
+        (
+            ["*23*", "....", "...."],
+            5,
+            "A2",
+            "C1 needs 2 more mines and at least 1 of them must lie among B2 and C2, "
+            "which is all that B1 still needs, so A2 is safe.",
+        ),
+        (
+            ["*23*", "....", "...."],
+            5,
+            "D2",
+            "C1 needs 2 more mines, but B1 allows only 1 among B2 and C2, "
+            "which leaves just D2, so D2 is a mine.",
+        ),
+        (
+            ["2.2.2", "*...*"],
+            4,
+            "C2",
+            "The numbers at A1, C1 and E1 cannot all be met with a mine at C2, so C2 is safe.",
+        ),
+        (["1*."], 1, "C1", "No mines are left to find, so C1 is safe."),
+        (
+            ["1*."],
+            2,
+            "C1",
+            "There are just as many undecided squares as mines left to find, so C1 is a mine.",
+        ),
+        (
+            [".1.."],
+            1,
+            "D1",
+            "Only 1 mine is left to find, and that total cannot fit the number at B1 "
+            "with a mine at D1, so D1 is safe.",
+        ),
+    ],
+)
+def test_each_kind_of_deduction_is_explained(rows, mine_count, square, sentence):
+    def name(square):
+        return f"{'ABCDE'[square[0]]}{square[1] + 1}"
+
+    shown, known = read(*rows)
+    found = {name(deduction.square): deduction for deduction in deduce(shown, mine_count, known)}
+    assert explain(found[square], shown, known, mine_count, name) == sentence
