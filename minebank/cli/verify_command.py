@@ -1,0 +1,62 @@
+"""minebank verify"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from minebank.cli import ANSWER_IS_NO
+from minebank.cli.options import json_option, settings_options
+from minebank.cli.output import echo_json, progress_bar
+from minebank.pipeline.settings import parse_table
+
+if TYPE_CHECKING:
+    from minebank.pipeline.verify import Verification
+
+_MOST_SHOWN = 100
+
+
+@click.command("verify")
+@click.argument("bank", type=click.Path(path_type=Path))
+@settings_options("workers")
+@json_option
+def command(bank: Path, workers: str | None, as_json: bool) -> None:
+    """Prove a bank's promises again, with a second solver.
+
+    It plays every board from the revealed numbers alone, and checks the digest, the scores, the
+    boards for each start and that no layout repeats. It names each bad row, and then exits with 1.
+    """
+    from minebank.pipeline.verify import verify
+
+    threads = None if workers is None else parse_table({"workers": workers})["workers"]
+    with progress_bar() as progress:
+        found = verify(bank, threads, progress)
+    if as_json:
+        echo_json(found.as_json())
+    else:
+        _show(bank, found)
+    if not found.ok:
+        raise click.exceptions.Exit(ANSWER_IS_NO)
+
+
+def _show(bank: Path, found: "Verification") -> None:
+    from minebank.pipeline.verify import PROMISES
+
+    total = sum(found.counts.values())
+    for problem in found.problems[:_MOST_SHOWN]:
+        click.echo(problem)
+    if total > _MOST_SHOWN:
+        click.echo(f"... and {total - _MOST_SHOWN:,} more; add --json to list them")
+    if found.checked == found.boards > 0:
+        if total:
+            click.echo()
+        for promise, meaning in PROMISES.items():
+            click.echo(f"{'FAIL' if found.counts[promise] else 'ok':<5}{promise:<12} {meaning}")
+        click.echo()
+    boards = f"{found.boards:,} board{'' if found.boards == 1 else 's'}"
+    if found.ok:
+        click.echo(f"{bank} is sound: {boards}, every promise kept.")
+    elif found.checked < found.boards:
+        click.echo(f"{bank} failed: only {found.checked:,} of its {boards} could be read.")
+    elif found.boards:
+        click.echo(f"{bank} failed: {total:,} problem{'' if total == 1 else 's'} in {boards}.")
