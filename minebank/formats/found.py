@@ -52,7 +52,7 @@ def shorten(text: str, most: int = 48) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def check_mine_count(stated: int, board: Board) -> None:

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from minebank.engine.board import Board, Layout, check_size, count_around, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.formats.found import Found, Line, check_mine_count, located, plural
+from minebank.formats.mbf import is_hex
 
 Letters = NDArray[np.uint8]  # a grid's characters in capitals, indexed [y, x]
 
 HEADER = re.compile(r"(\d{1,9}) ?[x×] ?(\d{1,9})(?: ?[x×] ?(\d{1,9}))?[\s,;]*", re.IGNORECASE)
 
 _MINES = b"*XM"
+_MOSTLY = 0.7  # of a line's characters being squares makes it a row
 _STRAY = re.compile(r"[^.*XMS0-8]")
 _WORD = re.compile(r"[^\W\d_]{2}(?<![XMS]{2})")  # two letters, not both of them squares
 _CELLS = re.compile(r"[^,;](?:[,;][^,;])+[,;]*")
@@ -69,18 +71,24 @@ def check_clues(letters: Letters, layout: Layout, rows: list[Line]) -> None:
         )
 
 
-def is_row(line: Line) -> bool:
-    """Whether a line is a grid's row, at most with a slip in it, and not a size or a date."""
-    text = squeeze(line).text
-    marks = bool(re.search("[.*XMS]", text)) and not HEADER.fullmatch(text)
-    return marks and _belongs(line._replace(text=text), [])
+def has_grid(lines: list[Line]) -> bool:
+    """Whether some line is a grid's row, and could not be hex or the size above hex."""
+    for i, line in enumerate(lines):
+        if re.search("[.*XMS]", line.text, re.IGNORECASE) and not is_hex(line.text):
+            row, around = squeeze(line), [squeeze(other) for other in _around(lines, i)]
+            if _fits(row, around) if HEADER.fullmatch(row.text) else _belongs(row, []):
+                return True
+    return False
 
 
 def read_grids(lines: list[Line]) -> Iterator[Found]:
     """Read grids that blank lines or titles keep apart."""
     above: list[Line] = []
     for rows, titled in _blocks([squeeze(line) for line in lines]):
-        if not titled:
+        if len(rows) == 1 and len(set(rows[0].text)) == 1 and rows[0].text != "S":
+            above = []  # a rule of stars or dots
+            continue
+        if above and not titled:
             _check_apart(above, rows)
         above = rows
         yield _parse_grid(rows)
@@ -88,7 +96,7 @@ def read_grids(lines: list[Line]) -> Iterator[Found]:
 
 def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
     """Yield each grid's lines, and whether a title stands above it."""
-    marks = [_belongs(line, lines[max(i - 1, 0) : i + 2]) for i, line in enumerate(lines)]
+    marks = [_belongs(line, _around(lines, i)) for i, line in enumerate(lines)]
     step = _spacing([line for line, mark in zip(lines, marks, strict=True) if mark])
     rows: list[Line] = []
     titled = True
@@ -104,16 +112,24 @@ def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
         yield rows, titled
 
 
+def _around(lines: list[Line], i: int) -> list[Line]:
+    return lines[max(i - 1, 0) : i] + lines[i + 1 : i + 2]
+
+
+def _fits(line: Line, around: list[Line]) -> bool:
+    return any(len(other.text) == len(line.text) for other in around)
+
+
 def _belongs(line: Line, around: list[Line]) -> bool:
     """Tell a row from a title. A row with a slip in it must be refused, not passed over."""
-    text = line.text
-    fits = any(len(other.text) == len(text) for other in around if other is not line)
-    strays = len(_STRAY.findall(text))
-    if text.isdigit() and not fits:  # on top, it is a level's number or a year
-        return line.number - around[0].number == 1 or len(text) > len("2000")
+    text, fits = line.text, _fits(line, around)
+    if text.isdigit() and len(text) <= len("2000") and not fits:
+        # On top of a grid, it is a level's number or a year.
+        return any(other.number == line.number - 1 for other in around)
+    share = len(_STRAY.sub("", text)) / len(text) if text else 0
     if _WORD.search(text):
-        return False
-    return strays < len(text) if fits else strays * 4 <= len(text)
+        return fits and share > _MOSTLY
+    return share > 0 if fits else share > _MOSTLY
 
 
 def _spacing(rows: list[Line]) -> int:

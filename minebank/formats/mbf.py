@@ -11,7 +11,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats.found import Found, Line, located, plural
 
 _HEADER = struct.Struct(">BBH")
-_SPACING = re.compile(r"0x|[\s,;:-]", re.IGNORECASE)
+_SPACING = re.compile(r"\b0x(?=[0-9a-f]{2})|[\s,;:-]", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")  # a title that would pass for hex
 _HEX = re.compile("[0-9a-fA-F]+")
 

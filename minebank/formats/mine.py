@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Square, check_size, neighbours, squares_of
+from minebank.engine.board import MAX_SIDE, Board, Square, check_size, neighbours, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.formats import grids
 from minebank.formats.found import Found, Line, check_mine_count, located, plural
@@ -29,8 +29,12 @@ def is_mine_file(lines: list[Line]) -> bool:
     """Whether a `WxHxM` header comes, with none of a plain grid's own marks after it."""
     for i, line in enumerate(lines):
         if header := _header(line):
-            rows = "".join(grids.squeeze(row).text for row in lines[i + 1 :][: int(header[2])])
-            return bool(re.search("[H?F]", rows)) or not re.search("[.*XS]", rows)
+            width, height = int(header[1]), int(header[2])
+            rows = [grids.squeeze(row).text for row in lines[i + 1 : i + 1 + min(height, MAX_SIDE)]]
+            # A plain grid's row of clues, such as 1X2X1, can look like the header.
+            return any(
+                (len(row) == width or "H" in row) and not _STRAY.search(row) for row in rows
+            ) and not any(re.search("[.*XS]", row) and len(row) == width for row in rows)
     return False
 
 

@@ -87,6 +87,7 @@ def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for key, value in pairs:
         name = field_name(key)
-        if fields.setdefault(name, value) != value:
+        if name in fields and fields[name] != value:
             raise BadInputError(f"{shorten(name)} is given twice")
+        fields[name] = value
     return fields

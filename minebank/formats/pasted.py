@@ -12,9 +12,11 @@ from minebank.formats.tatham import parse_id
 
 _ID_HEAD = r"(?<![0-9a-z])\d{1,9}x\d{1,9}(?:n\d{1,9})?[a-z]?(?:[:#]|%3a|%23)"
 _PASTED = re.compile(
-    rf"(?P<id>{_ID_HEAD}(?: ?\d{{1,9}}, ?\d{{1,9}}, ?)?[^\s;|]+)"
-    r"|(?P<link>(?<![^\s?&\"'<(])(?:b|m|start)=\S+)",
-    re.IGNORECASE,
+    rf"(?P<id>{_ID_HEAD}[^\s;|]+)|(?P<link>(?<![^\s?&\"'<(])(?:b|m|start)=\S+)", re.IGNORECASE
+)
+# An ID whose commas gained a space, or that a spreadsheet cut into three cells.
+_SPLIT_ID = re.compile(
+    rf'({_ID_HEAD}) ?(\d{{1,9}})"?[,;\t] ?"?(\d{{1,9}})"?[,;\t] ?"?(?=\w)', re.IGNORECASE
 )
 _AROUND = "\"'`<>()[],;.\u201c\u201d\u2018\u2019"
 # What is left of a board whose size was lost, or a board in another format: never a title.
@@ -23,14 +25,14 @@ _REMAINS = re.compile(r"\d,[um][0-9a-f]{3}|[0-9a-f]{17}|[.*]\*\.|\.\*[.*]", re.I
 
 def is_pasted(text: str) -> bool:
     """Whether this text holds an ID or a link."""
-    return bool(_PASTED.search(text))
+    return bool(_PASTED.search(text) or _SPLIT_ID.search(text))
 
 
 def parse_pasted(text: str) -> list[Board]:
     """Return the boards of the IDs and links in a line, whatever words stand around them."""
     return [
-        (parse_id if match["id"] else parse_link)(unquote(match[0].replace(" ", "").strip(_AROUND)))
-        for match in _PASTED.finditer(text)
+        (parse_id if match["id"] else parse_link)(unquote(match[0].strip(_AROUND)))
+        for match in _PASTED.finditer(_SPLIT_ID.sub(r"\1\2,\3,", text))
     ]
 
 

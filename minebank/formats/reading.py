@@ -24,6 +24,7 @@ _PARQUET = b"PAR1"
 _BOARD_SUFFIXES = (".mbf", ".abf")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\xad]")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around what was copied from a chat
 _START_IN_NAME = re.compile(r"start[-_ =]?x?(\d{1,3})[-_,xy]{1,2}(\d{1,3})(?!\d)", re.IGNORECASE)
 
 _log = logging.getLogger(__name__)
@@ -145,19 +146,19 @@ def _read_bank(path: Path, source: str) -> Iterator[Found]:
 def _read_text(text: str, source: str, name: str) -> Iterator[Found]:
     if not text.isascii():  # undo a word processor's ellipses and no-break spaces
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    if "```" in text:
+        text = _FENCE.sub("", text)
     if begin := objects.JSON_START.search(text):
         return objects.read_json(text, begin.start(), source)
     lines = _lines(text, source)
     for line in lines:
         if delimiter := tables.header_delimiter(line):
             return tables.read_csv(text, line, delimiter)
-        if pasted.is_pasted(line.text):
-            return pasted.read_pasted(lines)
+    if any(pasted.is_pasted(line.text) for line in lines):
+        return pasted.read_pasted(lines)
     if mine.is_mine_file(lines):
         return _with_start(list(mine.read_mine(lines)), name)
-    hexes = [mbf.is_hex(line.text) for line in lines]
-    others = (line for line, is_hex in zip(lines, hexes, strict=True) if not is_hex)
-    if any(grids.is_row(line) for line in others):
+    if grids.has_grid(lines):
         return grids.read_grids(lines)
     return _with_start(list(mbf.read_hex(lines)), name)
 

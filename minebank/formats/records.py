@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from minebank.pipeline.values import parse_square, parse_whole
 COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
 NEEDED = ("width", "height", "mines")
 
-_SPREADSHEET_WHOLE = re.compile(r"\s*'?(\d{1,9})(?:[.,]0{1,2})?\s*")
+_SPREADSHEET_NUMBER = re.compile(r"'?(\d{1,9}(?:[.,]\d{1,2})?(?:[eE]\+?0?\d)?)")
 _PAIR = re.compile(r"(-?\d{1,9})\s*[,;]\s*(-?\d{1,9})")
 
 
@@ -78,8 +79,11 @@ def board_from_fields(fields: Mapping[str, object]) -> Board:
 
 
 def _whole(name: str, value: object, low: int, high: int) -> int:
-    match = _SPREADSHEET_WHOLE.fullmatch(str(value)) if isinstance(value, str | float) else None
-    return parse_whole(name, match[1] if match else value, low, high)
+    """Return a whole number, which a spreadsheet may have written as 30,00 or 3E+01."""
+    if isinstance(value, str | float) and (match := _SPREADSHEET_NUMBER.fullmatch(str(value))):
+        number = Decimal(match[1].replace(",", "."))
+        value = value if number % 1 else int(number)
+    return parse_whole(name, value, low, high)
 
 
 def _start(fields: Mapping[str, object]) -> Square | None:

@@ -1,0 +1,1 @@
+"""What stands behind `minebank.__all__`. Import from `minebank`: these modules may move."""

@@ -1,0 +1,155 @@
+"""Open a bank, and take boards from it. Nothing here imports numba."""
+
+import os
+from collections.abc import Iterator, MutableSet
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from minebank.engine.board import Board, Square, check_square
+from minebank.engine.errors import BadInputError
+from minebank.formats.reading import BUILTIN, bank_path
+from minebank.formats.records import entries_of
+from minebank.pipeline.bank import BankFile
+from minebank.pipeline.picking import Filter, pick_row
+from minebank.pipeline.rows import Rows
+from minebank.pipeline.values import parse_seed
+
+_GRADE = ("technique", "bbbv", "openings", "pair_rounds", "search_rounds", "count_rounds")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ProvedBoard(Board):
+    """A board that needs no guess from its start, with its grade."""
+
+    start: Square
+    technique: str
+    bbbv: int
+    openings: int
+    pair_rounds: int
+    search_rounds: int
+    count_rounds: int
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the object that `minebank pick` prints, ready for `json.dumps`."""
+        return {
+            "width": self.width,
+            "height": self.height,
+            "start": list(self.start),
+            "mines": [list(mine) for mine in self.mines],
+            "id": self.id,
+            "mine_count": self.mine_count,
+        } | {name: getattr(self, name) for name in _GRADE}
+
+
+def proved_boards(rows: Rows) -> Iterator[ProvedBoard]:
+    for board, columns in entries_of([rows]):
+        start = columns["start_x"], columns["start_y"]
+        yield ProvedBoard(board.layout, start=start, **{name: columns[name] for name in _GRADE})
+
+
+class Bank:
+    """An open bank, from `open_bank` or `generate`. Threads may share it."""
+
+    def __init__(self, _file: BankFile) -> None:
+        self._file = _file
+        self._closed = False
+
+    @property
+    def path(self) -> Path:
+        return self._file.path
+
+    @property
+    def width(self) -> int:
+        return self._file.metadata.size[0]
+
+    @property
+    def height(self) -> int:
+        return self._file.metadata.size[1]
+
+    @property
+    def mine_count(self) -> int | None:
+        """The mines of each board; None for an imported bank, whose boards may differ."""
+        settings = self._file.metadata.settings
+        return settings.mines if settings else None
+
+    @property
+    def logic(self) -> str:
+        """What a board may need: simple, pair, both or count."""
+        return str(self._file.metadata.logic)
+
+    @property
+    def seed(self) -> int | None:
+        """The seed that makes these boards again; None for an imported bank."""
+        settings = self._file.metadata.settings
+        return settings.seed if settings else None
+
+    @property
+    def starts(self) -> list[Square]:
+        """The squares that have boards, row by row."""
+        return [start.square for start in self._file.metadata.starts if start.count]
+
+    def pick(
+        self,
+        start: Square,
+        *,
+        bbbv: int | tuple[int, int] | None = None,
+        needs: str | tuple[str, str] | None = None,
+        served: MutableSet[str] | None = None,
+        seed: int | None = None,
+    ) -> ProvedBoard:
+        """Return a random board for a clicked square, or raise `NoMatchError`.
+
+        `bbbv` is a 3BV or (low, high). `needs` is the least technique or (least, hardest).
+        A board whose id is in `served` is never picked, and the picked board's id is added.
+        """
+        if served is not None and not isinstance(served, MutableSet):
+            raise BadInputError("served must be a set of ids, such as set()")
+        wanted = Filter.parse([start], bbbv, needs)
+        seed = None if seed is None else parse_seed(seed)
+        return next(proved_boards(pick_row(self._open_file(), wanted, seed, served)))
+
+    def boards(
+        self,
+        start: Square | None = None,
+        *,
+        bbbv: int | tuple[int, int] | None = None,
+        needs: str | tuple[str, str] | None = None,
+    ) -> Iterator[ProvedBoard]:
+        """Yield the boards that match, in the bank's order, reading as it goes."""
+        wanted = Filter.parse([] if start is None else [start], bbbv, needs)
+        batches = self._open_file().batches()
+        for square in wanted.starts:
+            check_square("the start", square, self.width, self.height)
+            batches = iter([self._file.rows_for(square)])
+        return (board for rows in batches for board in proved_boards(rows[wanted.matches(rows)]))
+
+    def close(self) -> None:
+        self._closed = True
+        self._file.close()
+
+    def __iter__(self) -> Iterator[ProvedBoard]:
+        return self.boards()
+
+    def __len__(self) -> int:
+        return len(self._file)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        size = f"{self.width}x{self.height}"
+        return f"<Bank {self.path.name}: {len(self):,} boards, {size}, logic {self.logic}>"
+
+    def _open_file(self) -> BankFile:
+        if self._closed:
+            raise BadInputError(f"{self.path} has been closed; open it again")
+        return self._file
+
+
+def open_bank(path: str | os.PathLike[str] = BUILTIN) -> Bank:
+    """Open a bank's file, or the built-in expert bank. Only its footer is read."""
+    return Bank(BankFile(bank_path(path if isinstance(path, str) else Path(path))))

@@ -1,0 +1,51 @@
+"""Grade a board from anywhere. The solver loads at the first call."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from minebank.engine.board import Board, Square
+from minebank.engine.errors import BadInputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    """How hard a board is.
+
+    With a start, `technique` is the hardest that it needs, or "guess", and the rounds go as far as
+    logic does. With none, those are None, and `solvable_from` holds a zero of each opening from
+    which no guess is needed, with the technique from there.
+    """
+
+    bbbv: int
+    openings: int
+    islands: int
+    zini: int
+    technique: str | None = None
+    pair_rounds: int | None = None
+    search_rounds: int | None = None
+    count_rounds: int | None = None
+    solvable_from: tuple[tuple[Square, str], ...] | None = None
+
+
+def grade(board: Board) -> Grade:
+    """Return a board's scores, and what it takes to solve from its start, which may be any safe
+    square."""
+    if not isinstance(board, Board):
+        raise BadInputError("grade takes a Board, such as Board.from_mines(4, 3, [(3, 2)], (0, 0))")
+    from minebank.engine.player import solve
+    from minebank.engine.scores import score
+    from minebank.engine.zini import zini
+    from minebank.pipeline.openings import solvable_openings
+
+    scores: dict[str, Any] = vars(score(board.layout)) | {"zini": zini(board.layout)}
+    if board.start is None:
+        ways = solvable_openings(board.layout)
+        return Grade(**scores, solvable_from=tuple((at, str(way.technique)) for at, way in ways))
+    solution = solve(board)
+    return Grade(
+        **scores,
+        technique=str(solution.technique),
+        pair_rounds=solution.pair_rounds,
+        search_rounds=solution.search_rounds,
+        count_rounds=solution.count_rounds,
+    )

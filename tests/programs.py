@@ -1,0 +1,23 @@
+"""Other people's programs that the tests drive. A test skips when its program is missing."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+NODE_MODULES = Path(__file__).with_name("node_modules")
+
+
+def program(name, also=""):
+    found = shutil.which(name) or shutil.which(name, path=also)
+    return found or pytest.skip(f"{name} is not installed")
+
+
+def sgt_mines():
+    return program("sgt-mines", also="/usr/games")
+
+
+def hyparquet():
+    if not (NODE_MODULES / "hyparquet").is_dir():
+        pytest.skip("hyparquet is not installed: run npm ci --prefix tests")
+    return NODE_MODULES / "hyparquet"
