@@ -19,12 +19,17 @@ from filelock import FileLock
 from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
+from minebank.engine.background import in_background
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached."""
     compiled = _compile(function)
+    # LLVM is deaf to Ctrl-C for seconds at a time, so the caller only waits for it.
+    compile_now = compiled._compile_for_args
+    compiled._compile_for_args = lambda *args: in_background(lambda: compile_now(*args)).result()
     folder = _cache_folder()
     if folder is not None:
         compiled._cache = _KernelCache(function, folder)

@@ -4,22 +4,42 @@ from enum import IntEnum
 
 import numpy as np
 
+
+class Rejection(IntEnum):
+    """Why a candidate was not kept, in the order in which the reasons are tried."""
+
+    UNREACHED = 0  # a walk that never came to an allowed layout
+    UNSOLVED = 1  # needs a guess, or a harder technique than the settings allow
+    TOO_EASY = 2  # needs less than --needs asks for
+    OUTSIDE_3BV = 3
+    REPEAT = 4  # the layout came up before
+    EXCLUDED = 5  # an earlier night has the layout
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+PASSED = len(Rejection)  # the verdict that is no rejection
+FILTERS = int(Rejection.REPEAT)  # the reasons before this one concern a candidate alone
+
 GRADE_FIELDS = [
     ("technique", np.dtype("u1")),
     *((name, np.dtype("<u2")) for name in ("bbbv", "openings")),
     *((f"{name}_rounds", np.dtype("<u2")) for name in ("pair", "search", "count")),
 ]
 
+# A run of one start's candidates to try: from `first` to before `end`, or until `wanted` pass.
+PORTION = np.dtype([(name, "i8") for name in ("start", "x", "y", "first", "end", "wanted")])
 
-class Rejection(IntEnum):
-    """Why a candidate was not kept, in the order in which the reasons are tried."""
-
-    UNSOLVED = 0  # needs a guess, or a harder technique than the settings allow
-    TOO_EASY = 1  # needs less than --needs asks for
-    OUTSIDE_3BV = 2
-    UNREACHED = 3  # a walk that never came to an allowed layout
-    EXCLUDED = 4  # an earlier night has the layout
-    REPEAT = 5  # the bank has the layout already
-
-    def __str__(self) -> str:
-        return self.name.lower()
+# A candidate that passed the filters, or that ended its portion.
+FINDING = np.dtype(
+    [
+        ("index", "i8"),
+        ("start", "i4"),
+        ("rejected", "i4", (FILTERS,)),  # since the portion's last finding
+        ("verdict", "u1"),
+        ("stopped", "?"),  # the portion ended early, here
+        *GRADE_FIELDS,
+    ],
+    align=True,
+)

@@ -49,6 +49,11 @@ def decode(data: bytes) -> str | None:
     return None
 
 
+def nearest_folder(path: Path) -> Path:
+    """Return the nearest folder above a path that exists."""
+    return next(folder for folder in path.absolute().parents if folder.exists())
+
+
 def check_writable(path: Path) -> None:
     """Refuse an output file that cannot be written, before any work is spent on it."""
     try:
@@ -56,8 +61,7 @@ def check_writable(path: Path) -> None:
             raise BadInputError(f"cannot write {path}: it is a folder; name a file")
         if path.exists() and not path.is_file():
             raise BadInputError(f"cannot write {path}: it is not a regular file")
-        nearest = next(folder for folder in path.absolute().parents if folder.exists())
-        tempfile.TemporaryFile(dir=nearest).close()
+        tempfile.TemporaryFile(dir=nearest_folder(path)).close()
     except OSError as error:
         raise BadInputError(f"cannot write {path}: {reason(error)}") from error
 

@@ -1,5 +1,6 @@
 """A bank's rows in memory: a numpy record for each board, with the file's columns as fields."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -33,6 +34,16 @@ def make_rows(width: int, height: int, mines: Packed, **columns: Any) -> Rows:
     for name in rows.dtype.names or ():
         rows[name] = columns[name]
     return rows
+
+
+def join(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """Concatenate records as plain bytes, which numpy copies many times faster than by field."""
+    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
+
+
+def select(rows: Rows, chosen: NDArray[np.bool_]) -> Rows:
+    """Return the chosen rows, copied as plain bytes."""
+    return np.compress(chosen, rows.view(f"V{rows.itemsize}")).view(rows.dtype)
 
 
 def board_of(row: np.void) -> Board:

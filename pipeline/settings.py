@@ -159,6 +159,11 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     return Settings(name=name, **changed)
 
 
+def default_path(settings: Settings) -> Path:
+    """Return where a bank goes by default. With the seed in it, that is never the built-in bank."""
+    return Path("datasets") / f"{settings.name}-{settings.seed}.parquet"
+
+
 def parse_table(table: Mapping[str, object]) -> dict[str, Any]:
     """Turn the keys and values of a settings file into fields of `Settings`."""
     fields: dict[str, Any] = {}

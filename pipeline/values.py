@@ -2,6 +2,7 @@
 
 import math
 import re
+import secrets
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
@@ -64,6 +65,10 @@ def parse_whole(what: str, value: object, low: int, high: int) -> int:
 
 def parse_seed(value: object) -> int:
     return parse_whole("seed", value, 0, SEED_LIMIT - 1)
+
+
+def draw_seed() -> int:
+    return secrets.randbelow(SEED_LIMIT)
 
 
 def parse_seconds(what: str, value: object) -> float:

@@ -1,0 +1,143 @@
+"""The rules that need no counting, since the layout is known: shifts, ANDs and ORs of planes.
+
+`seen` is the revealed squares. `mine` and `safe` split the undecided ones. A square's block is
+the 3x3 around it. Results may spill past the board's edge, until they meet one of these planes.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import reduce
+from operator import and_, or_
+from typing import TypeAlias
+
+from minebank.engine.vector.planes import Plane, traced
+
+Offset: TypeAlias = tuple[int, int]
+
+BLOCK = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+# Where a block that overlaps this one can be.
+OVERLAPS = [(dx, dy) for dy in range(-2, 3) for dx in range(-2, 3) if dx or dy]
+# Two clues that share only a corner settle nothing that one of them does not.
+PAIRS = [(dx, dy) for dx, dy in OVERLAPS if (dy, dx) > (0, 0) and abs(dx * dy) < 4]
+
+# Two ways to place as many mines, which few squares can tell apart.
+TWINS: list[tuple[list[Offset], list[Offset]]] = [
+    ([(0, 0)], [(1, 0)]),
+    ([(0, 0)], [(0, 1)]),
+    ([(0, 0), (1, 1)], [(1, 0), (0, 1)]),
+]
+
+
+def _across(plane: Plane) -> Plane:
+    return plane | plane.at(1, 0) | plane.at(-1, 0)
+
+
+def _down(plane: Plane) -> Plane:
+    return plane | plane.at(0, 1) | plane.at(0, -1)
+
+
+@traced
+def around(plane: Plane) -> Plane:
+    """Return these squares and their neighbours."""
+    return _down(_across(plane))
+
+
+@traced
+def by_single(seen: Plane, mine: Plane, safe: Plane) -> Plane:
+    """Return the undecided squares that one clue settles."""
+    # A clue that touches both a hidden mine and a hidden safe square cannot tell which is which.
+    torn = around(mine) & around(safe)
+    return around(seen & ~torn) & (mine | safe)
+
+
+@traced
+def by_pair(seen: Plane, mine: Plane, safe: Plane) -> Plane:
+    """Return the undecided squares that two clues settle, when no single clue settles any."""
+    no_mine, no_safe = _OwnParts(seen, mine), _OwnParts(seen, safe)
+    settling: dict[Offset, list[Plane]] = {}
+    for dx, dy in PAIRS:
+        # What they do not share is settled when one's part is all mines and the other's all safe.
+        mines_here = no_safe.facing(dx, dy) & no_mine.facing(-dx, -dy).at(dx, dy)
+        mines_there = no_mine.facing(dx, dy) & no_safe.facing(-dx, -dy).at(dx, dy)
+        here = mines_here | mines_there
+        for clues, offset in ((here, (dx, dy)), (here.at(-dx, -dy), (-dx, -dy))):
+            for strip in _strips(*offset):
+                settling.setdefault(strip, []).append(clues)
+    columns, rows = (
+        _any(
+            _any(clues).at(-x, -y)
+            for strip, clues in settling.items()
+            if strip[axis]
+            for x, y in _middles(strip)
+        )
+        for axis in (0, 1)
+    )
+    return (_down(columns) | _across(rows)) & (mine | safe)
+
+
+@traced
+def swappable(seen: Plane, mine: Plane, safe: Plane) -> Plane:
+    """Return the safe squares that could trade places with a mine, and no clue would change."""
+    blind_safe, blind_mine = _OwnParts(safe, seen), _OwnParts(mine, seen)
+    return _any(
+        blind_safe.facing(dx, dy) & blind_mine.facing(-dx, -dy).at(dx, dy) for dx, dy in OVERLAPS
+    )
+
+
+@traced
+def doomed(mine: Plane, safe: Plane) -> Plane:
+    """Return where twins lie that no other safe square tells apart: a sure guess, come what may."""
+    found = []
+    for these, those in TWINS:
+        one_way = _all(mine.at(*s) for s in these) & _all(safe.at(*s) for s in those)
+        other_way = _all(safe.at(*s) for s in these) & _all(mine.at(*s) for s in those)
+        told = _any(safe.at(*square) for square in _telling(these, those))
+        found.append((one_way | other_way) & ~told)
+    return _any(found)
+
+
+def _telling(these: list[Offset], those: list[Offset]) -> list[Offset]:
+    """List the other squares whose number depends on whether the mines are these or those."""
+    first, second = (
+        Counter((x + dx, y + dy) for x, y in mines for dx, dy in BLOCK) for mines in (these, those)
+    )
+    return sorted({s for s in first | second if first[s] != second[s]} - {*these, *those})
+
+
+class _OwnParts:
+    """The squares of `centres` whose own part has no square of `avoided`.
+
+    Facing another block, a block's own part is what the two do not share: a strip of columns
+    and a strip of rows on its far side. Eight strips serve every direction.
+    """
+
+    def __init__(self, centres: Plane, avoided: Plane) -> None:
+        lines = _down(avoided), _across(avoided)
+        self._clear = {
+            strip: centres & ~_any(lines[strip[0] == 0].at(*middle) for middle in _middles(strip))
+            for strip in OVERLAPS
+            if 0 in strip
+        }
+
+    def facing(self, dx: int, dy: int) -> Plane:
+        return _all(self._clear[strip] for strip in _strips(dx, dy))
+
+
+def _strips(dx: int, dy: int) -> list[Offset]:
+    """Name the strips of an own part, each by the straight offset that gives it alone."""
+    return [strip for strip in ((dx, 0), (0, dy)) if strip != (0, 0)]
+
+
+def _middles(strip: Offset) -> list[Offset]:
+    """List the middle square of each line of three in a strip."""
+    dx, dy = strip
+    reach = abs(dx + dy)
+    return [(-dx // reach, -dy // reach), (0, 0)][:reach]
+
+
+def _any(planes: Iterable[Plane]) -> Plane:
+    return reduce(or_, planes)
+
+
+def _all(planes: Iterable[Plane]) -> Plane:
+    return reduce(and_, planes)

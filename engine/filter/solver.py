@@ -1,0 +1,97 @@
+"""Solving a known layout round by round."""
+
+from minebank.engine.board import Technique
+from minebank.engine.filter.count import Count, by_count
+from minebank.engine.filter.rows import SQUARES
+from minebank.engine.filter.rules import around, by_pair, by_single, doomed
+from minebank.engine.filter.search import Search, by_search
+from minebank.engine.jit import inlined, subkernel
+from minebank.engine.vector.planes import Plane, size, some
+from minebank.engine.vector.scratch import Scratch, array, number, part, plane
+
+SINGLE, PAIR, SEARCH, COUNT, GUESS = map(int, Technique)
+
+
+class Solver(Scratch):
+    board = plane()
+    start = plane()
+
+    # What the last solve did.
+    pair_rounds = number()
+    search_rounds = number()
+    count_rounds = number()
+    rounds = number()
+    undecided = array(Plane, SQUARES + 1)  # before each round, and after the last
+
+    search = part(Search)
+    count = part(Count)
+
+
+@inlined
+def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
+    """Return the hardest technique that a board needs, or GUESS if `hardest` is not enough."""
+    clear = solver.board & ~mines
+    if some(doomed(mines, clear)):
+        return GUESS
+    if not solve(solver, mines, solver.board & ~solver.start, clear, hardest):
+        return GUESS
+    if solver.count_rounds:
+        return COUNT
+    return SEARCH if solver.search_rounds else PAIR if solver.pair_rounds else SINGLE
+
+
+@subkernel
+def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: int) -> bool:
+    """Play on from a position until the goal's squares are settled. Return whether they were."""
+    clear = solver.board & ~mines
+    solver.pair_rounds = solver.search_rounds = solver.count_rounds = 0
+    rounds = 0
+    while some(undecided & goal):
+        solver.undecided[rounds] = undecided
+        rounds += 1
+        seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
+        settled = by_single(seen, mine, safe)
+        if not some(settled):
+            settled = _hard_round(solver, seen, mine, safe, hardest)
+            if not some(settled):
+                if some(safe):
+                    return False
+                goal = settled  # what is left of it is mines that no clue touches
+        undecided ^= settled
+    solver.undecided[rounds], solver.rounds = undecided, rounds
+    return True
+
+
+@inlined
+def _hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
+    """Return what the weakest technique past `single` settles, and count its round."""
+    nothing = seen ^ seen
+    if hardest < PAIR:
+        return nothing
+    settled = by_pair(seen, mine, safe)
+    if some(settled):
+        solver.pair_rounds += 1
+        return settled
+    if hardest < SEARCH:
+        return nothing
+    settled = by_search(solver.search, seen, mine, safe, hardest == COUNT)
+    if solver.search.steps_left < 0:
+        return nothing
+    if some(settled):
+        solver.search_rounds += 1
+        return settled
+    if hardest < COUNT or _total_is_no_help(solver.search, seen, mine, safe):
+        return nothing
+    settled = by_count(solver.count, seen, mine, safe)
+    if solver.count.too_hard:
+        solver.search.steps_left = -1
+    solver.count_rounds += 1
+    return settled
+
+
+@subkernel
+def _total_is_no_help(search: Search, seen: Plane, mine: Plane, safe: Plane) -> bool:
+    """Whether the interior is in doubt itself, and can make up for each of search's repairs."""
+    interior = ~around(seen)
+    spare_mines, spare_room = size(mine & interior), size(safe & interior)
+    return spare_mines >= max(search.most_added, 1) and spare_room >= max(search.most_removed, 1)

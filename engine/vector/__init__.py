@@ -1,0 +1,1 @@
+"""What numba lacks: planes as LLVM vectors, bit instructions, and scratch memory."""

@@ -1,0 +1,62 @@
+"""Single machine instructions, as functions that kernels call."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import AbstractTemplate, infer, infer_global
+from numba.extending import lower_builtin
+
+Llvm: TypeAlias = Any  # llvmlite and numba have no type annotations
+
+
+def teach(function: Callable[..., Any], result: Llvm, emit: Llvm, *operands: Llvm) -> None:
+    """Make kernels compile a call of `function` as `emit(builder, *arguments)`.
+
+    `result` is its numba type, or a function that gives it from the arguments' types.
+    `operands` confine this to some types, for a function that numba knows already.
+    """
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: Llvm, _: Llvm) -> Llvm:
+            kind = result if isinstance(result, types.Type) else result(*arguments)
+            return None if kind is None else kind(*arguments)
+
+    def lower(_: Llvm, builder: Llvm, __: Llvm, arguments: Llvm) -> Llvm:
+        return emit(builder, *arguments)
+
+    infer_global(function, types.Function(infer(Typing)))
+    lower_builtin(function, *operands or [types.VarArg(types.Any)])(lower)
+
+
+def instruction(result: Llvm, emit: Llvm) -> Callable[..., Any]:
+    """Return a new function that exists only inside kernels."""
+
+    def function(*_: object) -> None:
+        raise TypeError("only a kernel can call this")
+
+    teach(function, result, emit)
+    return function
+
+
+def _rotate(builder: Llvm, word: Llvm, places: Llvm) -> Llvm:
+    shape = ir.FunctionType(word.type, [word.type] * 3)
+    funnel = builder.module.declare_intrinsic("llvm.fshr", [word.type], shape)
+    return builder.call(funnel, [word, word, places])
+
+
+ones: Callable[[int], int] = instruction(types.int64, lambda builder, word: builder.ctpop(word))
+lowest_bit: Callable[[int], int] = instruction(
+    types.int64, lambda builder, word: builder.cttz(word, ir.IntType(1)(0))
+)
+rotate_right: Callable[[int, int], int] = instruction(types.int64, _rotate)
+reverse_bits: Callable[[int], int] = instruction(
+    types.int64, lambda builder, word: builder.bitreverse(word)
+)
+# A scratch array from an index on.
+from_index: Callable[[Any, int], Any] = instruction(
+    lambda items, _: items, lambda builder, items, index: builder.gep(items, [index])
+)

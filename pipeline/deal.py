@@ -1,0 +1,104 @@
+"""Dealing one board for a clicked square: a fresh one if it comes in time, or else a bank's."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from minebank.engine.board import Square
+from minebank.engine.errors import JobFailedError
+from minebank.pipeline.bank import BankFile
+from minebank.pipeline.rows import Rows
+from minebank.pipeline.settings import Settings
+from minebank.pipeline.values import draw_seed
+
+_FIRST_TRY = 64  # candidates; doubling from here wastes little on easy settings
+
+
+class Dealt(NamedTuple):
+    row: np.void
+    fresh: bool  # false when it came from the bank
+
+
+def deal(
+    settings: Settings, start: Square, max_wait: float, backup: Callable[[], BankFile | None]
+) -> Dealt:
+    """Deal a board that fits the settings. `backup` is asked for its bank only if it is needed.
+
+    The wait holds even while numba loads or compiles, since that happens on another thread.
+    """
+    settings = replace(settings, starts=(start,))
+    seed = draw_seed() if settings.seed is None else settings.seed
+    why = f"no board came within {max_wait:g} s"
+    if max_wait > 0:
+        stop = threading.Event()
+        try:
+            work = _in_background(lambda: _fresh_row(replace(settings, seed=seed), stop))
+            return Dealt(work.result(min(max_wait, threading.TIMEOUT_MAX)), fresh=True)
+        except TimeoutError:
+            pass
+        except JobFailedError as error:
+            why = str(error).rstrip(".")
+        finally:
+            stop.set()
+    bank = backup()
+    rows = fitting_rows(bank, settings, start) if bank is not None else []
+    if not len(rows):
+        raise JobFailedError(
+            f"{why}, and no bank has a {settings.size_text} board with {settings.mines} mines and "
+            f"logic {settings.logic} for {start[0]},{start[1]}; wait longer, or give a bank that fits"
+        )
+    return Dealt(rows[np.random.default_rng(seed).integers(len(rows))], fresh=False)
+
+
+def warm_up(settings: Settings) -> "Future[np.void]":
+    """Load or compile the kernels in the background, so that a later deal is quick."""
+    stopped = threading.Event()
+    stopped.set()
+    first = replace(settings, starts=tuple(settings.start_squares[:1]), seed=0)
+    return _in_background(lambda: _fresh_row(first, stopped))
+
+
+def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
+    """Return the bank's boards for a start that the settings allow."""
+    rows = bank.rows_for(start)
+    fits = (rows["mine_count"] == settings.mines) & (bank.metadata.size == settings.size)
+    for column, (low, high) in ("technique", settings.techniques), ("bbbv", settings.band):
+        fits &= (low <= rows[column]) & (rows[column] <= high)
+    return rows[fits]
+
+
+def _in_background(work: Callable[[], np.void]) -> "Future[np.void]":
+    result: Future[np.void] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, name="minebank-deal", daemon=True).start()
+    return result
+
+
+def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
+    """Return the first board of the one start. Try at least once, then until told to stop."""
+    from minebank.pipeline.advice import advice
+    from minebank.pipeline.plan import make_plan
+    from minebank.pipeline.tasks import make_portions, try_portions
+
+    plan, first = make_plan(settings), 0
+    while first < plan.patience:
+        end = first + min(max(first, _FIRST_TRY), plan.task_candidates)
+        portions = make_portions([(0, *settings.starts[0], first, end, 1)])
+        if len(rows := try_portions(plan.recipe, portions).passed):
+            row: np.void = rows[0]
+            return row
+        if stop.is_set():
+            raise TimeoutError
+        first = end
+    cure = advice(settings, plan.method, {})
+    raise JobFailedError(f"none of {first:,} candidates passed ({cure.rstrip('.')})")

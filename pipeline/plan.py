@@ -1,0 +1,135 @@
+"""From settings to a plan: the method, the chains' length and the budget.
+
+All of it is counted in candidates, and pilots use a seed of their own. So a plan depends on the
+settings alone: never on the clock, and never on the candidates that the bank will hold.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from minebank.engine.board import Square
+from minebank.engine.errors import JobFailedError
+from minebank.engine.recipe import Recipe
+
+from minebank.pipeline.advice import advice
+from minebank.pipeline.settings import Method, Settings
+from minebank.pipeline.tasks import make_portions, try_portions
+from minebank.pipeline.values import SEED_LIMIT, Span
+
+PILOT_SEED = SEED_LIMIT  # no user can choose it
+
+# `auto` stays exact where the pilot sees an acceptance of 1 in 10,000.
+PILOT_CANDIDATES, PILOT_HITS = 200_000, 20
+PILOT_STARTS = 8
+
+# A chain is long enough when this share of the mines has moved, on average over a few chains.
+MOVED_SHARE = 0.95
+PILOT_CHAINS = 8
+PROPOSALS_PER_MINE = Span(8, 400)
+LEAST_PROPOSALS = 300
+
+# For expert. They shrink on larger planes, whose candidates cost more.
+_TASK_CANDIDATES = 32_000  # about 50 ms
+_PATIENCE = 4_000_000  # well under 20 s
+_CANDIDATES_PER_BOARD = 100_000
+_CHAINS_PER_BOARD = 100
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    recipe: Recipe
+
+    @property
+    def method(self) -> Method:
+        return Method.UNIFORM if self.recipe.proposals is None else Method.WALK
+
+    @property
+    def task_candidates(self) -> int:
+        """The candidates in one task."""
+        return max(int(_TASK_CANDIDATES / self._cost), 1)
+
+    @property
+    def patience(self) -> int:
+        """The candidates after which settings can be called hopeless."""
+        return max(int(_PATIENCE / self._cost), 4)
+
+    @property
+    def budget(self) -> int:
+        """The most candidates that one start may try."""
+        per_board = _CANDIDATES_PER_BOARD if self.method == Method.UNIFORM else _CHAINS_PER_BOARD
+        floor = 2 * self.patience // len(self.settings.start_squares)
+        return max(per_board * self.settings.per_start.high, floor)
+
+    @property
+    def _cost(self) -> float:
+        """What a candidate may cost, in expert candidates."""
+        width, height = self.settings.size
+        plane = 1 if width <= 32 and height <= 16 else 2.5 if max(width, height) <= 32 else 20
+        if self.recipe.proposals is None:
+            return plane
+        return plane * (self.recipe.proposals + 10 * self.recipe.mines)
+
+
+def make_plan(settings: Settings) -> Plan:
+    """Plan a run for settings that have a seed. A walk that cannot begin raises JobFailedError."""
+    assert settings.seed is not None
+    plain = replace(settings, name="", per_start=Span(1, 1), seed=None, max_seconds=None)
+    return Plan(settings, recipe_for(settings, settings.seed, _proposals(plain)))
+
+
+def recipe_for(settings: Settings, seed: int, proposals: int | None = None) -> Recipe:
+    limits = *settings.techniques, *settings.band
+    return Recipe(*settings.size, settings.mines, *limits, seed, proposals)
+
+
+def spread_starts(settings: Settings, most: int) -> list[Square]:
+    """Return up to `most` of the starts, in an order that scatters them over the board."""
+    starts = settings.start_squares
+    golden = (math.sqrt(5) - 1) / 2
+    places = sorted(range(len(starts)), key=lambda place: (place + 0.5) * golden % 1)
+    return [starts[place] for place in places[:most]]
+
+
+@lru_cache(maxsize=64)
+def _proposals(settings: Settings) -> int | None:
+    """Return the length of each chain, or None for uniform sampling."""
+    if settings.method == Method.UNIFORM:
+        return None
+    if settings.method == Method.AUTO and _rejection_is_affordable(settings):
+        return None
+    return _chain_length(settings)
+
+
+def _rejection_is_affordable(settings: Settings) -> bool:
+    recipe, starts = recipe_for(settings, PILOT_SEED), spread_starts(settings, PILOT_STARTS)
+    most = max(Plan(settings, recipe).task_candidates // len(starts), 1)
+    first = hits = 0
+    while first * len(starts) < PILOT_CANDIDATES and hits < PILOT_HITS:
+        end = min(first + min(max(first, 32), most), -(-PILOT_CANDIDATES // len(starts)))
+        portions = [(i, x, y, first, end, PILOT_HITS) for i, (x, y) in enumerate(starts)]
+        hits += len(try_portions(recipe, make_portions(portions)).passed)
+        first = end
+    return hits >= PILOT_HITS
+
+
+def _chain_length(settings: Settings) -> int:
+    from minebank.engine.walk import effort_for, proposals_to_move
+
+    least, most = (max(n * settings.mines, LEAST_PROPOSALS) for n in PROPOSALS_PER_MINE)
+    recipe, starts = recipe_for(settings, PILOT_SEED, most), spread_starts(settings, PILOT_STARTS)
+    # A chain that never arrives costs its whole effort.
+    tries = max(Plan(settings, recipe._replace(proposals=effort_for(recipe))).patience // 2, 4)
+    lengths: list[int] = []
+    for index in range(tries):
+        length = proposals_to_move(recipe, starts[index % len(starts)], index, MOVED_SHARE)
+        lengths += [] if length is None else [length]
+        if len(lengths) == PILOT_CHAINS:
+            break
+    if not lengths:
+        raise JobFailedError(
+            f"these settings look hopeless: none of {tries:,} walks reached such a board. "
+            + advice(settings, Method.WALK, {})
+        )
+    return max(100 * math.ceil(sum(lengths) / len(lengths) / 100), least)
