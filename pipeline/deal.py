@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minebank.engine.background import in_background
 from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
 from minebank.pipeline.bank import BankFile
-from minebank.pipeline.rows import Rows
+from minebank.pipeline.rows import Rows, select
 from minebank.pipeline.settings import Settings
 from minebank.pipeline.values import draw_seed
 
@@ -36,7 +37,7 @@ def deal(
     if max_wait > 0:
         stop = threading.Event()
         try:
-            work = _in_background(lambda: _fresh_row(replace(settings, seed=seed), stop))
+            work = in_background(lambda: _fresh_row(replace(settings, seed=seed), stop))
             return Dealt(work.result(min(max_wait, threading.TIMEOUT_MAX)), fresh=True)
         except TimeoutError:
             pass
@@ -45,11 +46,10 @@ def deal(
         finally:
             stop.set()
     bank = backup()
-    rows = fitting_rows(bank, settings, start) if bank is not None else []
-    if not len(rows):
+    if bank is None or not len(rows := fitting_rows(bank, settings, start)):
         raise JobFailedError(
             f"{why}, and no bank has a {settings.size_text} board with {settings.mines} mines and "
-            f"logic {settings.logic} for {start[0]},{start[1]}; wait longer, or give a bank that fits"
+            f"logic {settings.logic} for {start[0]},{start[1]}; wait longer, or give such a bank"
         )
     return Dealt(rows[np.random.default_rng(seed).integers(len(rows))], fresh=False)
 
@@ -59,7 +59,7 @@ def warm_up(settings: Settings) -> "Future[np.void]":
     stopped = threading.Event()
     stopped.set()
     first = replace(settings, starts=tuple(settings.start_squares[:1]), seed=0)
-    return _in_background(lambda: _fresh_row(first, stopped))
+    return in_background(lambda: _fresh_row(first, stopped))
 
 
 def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
@@ -68,20 +68,7 @@ def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
     fits = (rows["mine_count"] == settings.mines) & (bank.metadata.size == settings.size)
     for column, (low, high) in ("technique", settings.techniques), ("bbbv", settings.band):
         fits &= (low <= rows[column]) & (rows[column] <= high)
-    return rows[fits]
-
-
-def _in_background(work: Callable[[], np.void]) -> "Future[np.void]":
-    result: Future[np.void] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, name="minebank-deal", daemon=True).start()
-    return result
+    return select(rows, fits)
 
 
 def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:

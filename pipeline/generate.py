@@ -104,8 +104,6 @@ def _harvested(
     with ExitStack() as stack:
         workers = stack.enter_context(workers_for(settings))
         plan = make_plan(settings)
-        limited = settings.max_seconds is not None
-        deadline = time.monotonic() + (np.inf if settings.max_seconds is None else settings.max_seconds)
 
         def begin() -> Harvest:
             harvest = Harvest(plan, exclusions, beside and nearest_folder(beside))
@@ -119,6 +117,10 @@ def _harvested(
         harvest, shown, (low, high) = begin(), _shown(progress, settings), settings.per_start
         if checkpoint:
             checkpoint.restore(harvest)
+        limited, deadline = False, np.inf
+        if settings.max_seconds is not None:
+            harvest.warm_up()
+            limited, deadline = True, time.monotonic() + settings.max_seconds
         end = harvest.gather(workers, low if limited else high, deadline, shown, save)
         if limited and end == End.FULL:
             end = harvest.gather(workers, high, deadline, shown, save, halt_at_repeat=True)
@@ -150,25 +152,26 @@ def _check_minimum(harvest: Harvest, end: End) -> None:
     cure = advice(plan.settings, plan.method, harvest.rejections(short))
     if end == End.TIME:
         cure = "Try a larger --max-seconds or a lower --per-start."
+    examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
     raise JobFailedError(
-        f"{why.get(end, 'the budget ran out')}: {len(starts):,} of {len(short):,} starts have fewer "
-        f"than {plan.settings.per_start.low:,} boards ({'; '.join(named)}{'; …' * (len(starts) > 4)})"
-        f". They kept {counts.sum():,} of {tried:,} candidates, and nothing was written.\n{cure}"
+        f"{why.get(end, 'the budget ran out')}: {len(starts):,} of {len(short):,} starts have "
+        f"fewer than {plan.settings.per_start.low:,} boards ({examples}). They kept "
+        f"{counts.sum():,} of {tried:,} candidates, and nothing was written.\n{cure}"
     )
 
 
 def _describe(harvest: Harvest, cut_short: bool) -> Metadata:
     settings = harvest.plan.settings
+    fulls = harvest.accounts["count"] == settings.per_start.high
     starts = tuple(
         StartRecord(
             square=square,
             count=int(account["count"]),
             candidates=int(account["candidates"]),
             rejected={why: int(n) for why in Rejection if (n := account["rejected"][why])},
-            cutoff=int(account["scanned"]) if cut_short and open_ else None,
+            cutoff=int(account["scanned"]) if cut_short and not full else None,
         )
-        for square, account in zip(harvest.starts, harvest.accounts, strict=True)
-        for open_ in [account["count"] < settings.per_start.high]
+        for square, account, full in zip(harvest.starts, harvest.accounts, fulls, strict=True)
     )
     skipped = sorted(harvest.skipped[["start", "index"]].tolist())
     return Metadata(

@@ -51,7 +51,9 @@ class Exclusions:
     def mark(self, tried: Tried, starts: int) -> None:
         findings, excluded = tried.findings, np.zeros(len(tried.keys), np.bool_)
         if len(self.keys):
-            excluded |= self.keys.take(self.keys.searchsorted(tried.keys), mode="clip") == tried.keys
+            excluded |= (
+                self.keys.take(self.keys.searchsorted(tried.keys), mode="clip") == tried.keys
+            )
         if self.candidates:
             places = [index * starts + start for start, index in self.candidates]
             excluded |= np.isin(findings["index"] * starts + findings["start"], places)
@@ -89,6 +91,11 @@ class Harvest:
         short: NDArray[np.bool_] = self.accounts["count"] < self.plan.settings.per_start.low
         return short
 
+    def warm_up(self) -> None:
+        """Compile the kernels, which is no part of a time limit. This leaves no trace."""
+        tried = try_portions(self.plan.recipe, make_portions([(0, *self.starts[0], 0, 1, 1)]))
+        Ledger(1).enter(tried.findings, tried.keys, quota=1, halt_at_repeat=False)
+
     def gather(
         self,
         workers: Workers,
@@ -111,14 +118,16 @@ class Harvest:
                 continue
             tasks = self._next_wave(active, quota, workers.count)
             tasks = takewhile(lambda _: time.monotonic() < deadline, tasks)
-            results, hoped = [], self.boards
+            results, hoped = [], float(self.boards)
             for tried in workers.map(try_portions, ((self.plan.recipe, task) for task in tasks)):
                 results.append(tried)
                 hoped += self._fresh_share * np.count_nonzero(tried.findings["verdict"] == PASSED)
                 on_progress(min(int(hoped), quota * len(self.starts)))
             if not results:
                 return End.TIME
-            halted = self._enter(Tried(*map(join, zip(*results, strict=True))), quota, halt_at_repeat)
+            halted = self._enter(
+                Tried(*map(join, zip(*results, strict=True))), quota, halt_at_repeat
+            )
             on_wave()
             if halted:
                 return End.REPEAT
@@ -141,7 +150,7 @@ class Harvest:
         return (self.boards + 1) / (self.boards + int(self._repeats.sum()) + 1)
 
     def _is_hopeless(self, active: NDArray[np.bool_]) -> bool:
-        """Judge by the candidates since the last milestone, for the starts that most need boards."""
+        """Judge by the candidates since the last milestone, for the neediest starts."""
         short = active & self.short
         accounts = self.accounts[short if short.any() else active]
         tried = len(accounts) * (self.milestone // 2)

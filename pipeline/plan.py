@@ -11,7 +11,6 @@ from functools import lru_cache
 from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
 from minebank.engine.recipe import Recipe
-
 from minebank.pipeline.advice import advice
 from minebank.pipeline.settings import Method, Settings
 from minebank.pipeline.tasks import make_portions, try_portions
@@ -80,8 +79,9 @@ def make_plan(settings: Settings) -> Plan:
 
 
 def recipe_for(settings: Settings, seed: int, proposals: int | None = None) -> Recipe:
-    limits = *settings.techniques, *settings.band
-    return Recipe(*settings.size, settings.mines, *limits, seed, proposals)
+    return Recipe(
+        *settings.size, settings.mines, *settings.techniques, *settings.band, seed, proposals
+    )
 
 
 def spread_starts(settings: Settings, most: int) -> list[Square]:

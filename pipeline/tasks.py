@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.engine.recipe import Recipe
 from minebank.engine.verdict import GRADE_FIELDS, PASSED, PORTION
-from minebank.pipeline.rows import Rows, make_rows
+from minebank.pipeline.rows import Rows, make_rows, select
 
 
 class Tried(NamedTuple):
@@ -20,7 +20,7 @@ class Tried(NamedTuple):
 
     @property
     def passed(self) -> Rows:
-        return self.rows[self.findings["verdict"] == PASSED]
+        return select(self.rows, self.findings["verdict"] == PASSED)
 
     @property
     def candidates(self) -> int:

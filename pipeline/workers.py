@@ -17,7 +17,9 @@ class Workers:
     count: int
     parallel: Any
 
-    def map(self, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+    def map(
+        self, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
+    ) -> Iterator[Result]:
         """Yield the result of each call in order. `calls` is read only as workers come free."""
         results: Iterator[Result] = self.parallel(joblib.delayed(task)(*call) for call in calls)
         return results

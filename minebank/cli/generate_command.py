@@ -44,7 +44,9 @@ def command(
     with progress_bar() as progress:
         if original:
             out = out or default_path(original.settings or settings)
-            metadata = generate.remake(original, out, progress, settings.workers, settings.scheduler)
+            metadata = generate.remake(
+                original, out, progress, settings.workers, settings.scheduler
+            )
         else:
             metadata = generate.generate(settings, out, progress)
     assert metadata.settings
