@@ -6,7 +6,7 @@ import pytest
 
 from minebank.engine.board import Board, Technique, squares_of
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.player import HIDDEN, deduce, diagram, explain, solve, solve_many
+from minebank.engine.player import HIDDEN, deduce, diagram, explain, position, solve, solve_many
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = Technique
 
@@ -171,6 +171,24 @@ def test_a_group_that_outgrows_the_first_room_is_still_searched():
     assert {deduction.square: deduction.mine for deduction in found} == verdicts
 
 
+def test_a_group_with_more_half_filled_clues_than_one_word_holds():
+    draw = np.random.default_rng(8)
+    layout = draw.random((16, 16)) < 0.4
+    shown = np.where(draw.random(layout.shape) < 0.6, Board(layout).numbers, np.int8(HIDDEN))
+    known = np.zeros_like(layout)
+    place = position.position_of(shown, known)
+    graph = diagram.new_diagram(place, 1 << 20)
+    graph.visit[0] += 1
+    size = diagram.draw(place, graph, position.live_clues(place)[0])
+    assert size > 100
+    assert graph.marks["slot"].max() >= 16
+    numbers = {(x, y): int(shown[y, x]) for x, y in squares_of(shown != HIDDEN)}
+    agreed = oracle.agreed(oracle.rules_of(numbers, set(squares_of(shown == HIDDEN)), set()))
+    squares = position.squares_at(place, graph.squares[:size].tolist())
+    meaning = {diagram.CAN_BE_SAFE: False, diagram.CAN_BE_MINE: True}
+    assert list(map(meaning.get, graph.options[:size])) == list(map(agreed.get, squares))
+
+
 def test_the_step_limit_raises_instead_of_hanging(monkeypatch):
     monkeypatch.setattr(diagram, "MOST_ROOM", diagram.FIRST_ROOM)
     shown, _, mine_count = lattice(13)
@@ -250,8 +268,14 @@ def test_bad_arguments_are_refused():
             [".1.."],
             1,
             "D1",
-            "Only 1 mine is left to find, and that total cannot fit the number at B1 "
-            "with a mine at D1, so D1 is safe.",
+            "Only 1 mine is left to find, and the number at B1 accounts for it, so D1 is safe.",
+        ),
+        (
+            [".1.1."],
+            2,
+            "A1",
+            "Exactly 2 mines are left to find, and that total cannot fit the number at D1 "
+            "without a mine at A1, so A1 is a mine.",
         ),
     ],
 )

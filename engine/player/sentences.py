@@ -76,15 +76,15 @@ class _Teller:
         left, clues = self.mine_count - int(self.known_mines.sum()), self.deduction.clues
         if not left:
             return f"No {self.noun}s are left to find"
-        only = "" if self.deduction.mine else "Only "
-        remain = f"{only}{self._many(left)} {'is' if left == 1 else 'are'} left to find"
         if not clues:
             return f"There are just as many undecided squares as {self.noun}s left to find"
-        numbers = "number" if len(clues) == 1 else "numbers"
-        return (
-            f"{remain[0].upper()}{remain[1:]}, and that total cannot fit the {numbers} at "
-            f"{self._list(clues)} {self._else()}"
-        )
+        remain = f"{self._many(left)} {'is' if left == 1 else 'are'} left to find"
+        numbers = f"the number{'' if len(clues) == 1 else 's'} at {self._list(clues)}"
+        touched = any(self.deduction.square in self._undecided(clue) for clue in clues)
+        if touched or self.deduction.mine:
+            return f"Exactly {remain}, and that total cannot fit {numbers} {self._else()}"
+        account = "accounts" if len(clues) == 1 else "account"
+        return f"Only {remain}, and {numbers} {account} for {'it' if left == 1 else 'them all'}"
 
     @property
     def one(self) -> str:
