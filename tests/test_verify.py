@@ -100,6 +100,11 @@ def test_a_sound_bank_passes(run, path):
     assert (result["ok"], result["boards"], result["problems"]) == (True, 12, [])
 
 
+def test_the_built_in_bank_is_sound(run):
+    result = json.loads(run("verify", "builtin", "--json").stdout)
+    assert (result["ok"], result["boards"], result["checked"]) == (True, 38_400, 38_400)
+
+
 @pytest.mark.parametrize(
     ("column", "promise"),
     [

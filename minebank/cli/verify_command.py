@@ -1,6 +1,5 @@
 """minebank verify"""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -17,20 +16,22 @@ _MOST_SHOWN = 100
 
 
 @click.command("verify")
-@click.argument("bank", type=click.Path(path_type=Path))
+@click.argument("bank")
 @settings_options("workers")
 @json_option
-def command(bank: Path, workers: str | None, as_json: bool) -> None:
+def command(bank: str, workers: str | None, as_json: bool) -> None:
     """Prove a bank's promises again, with a second solver.
 
     It plays every board from the revealed numbers alone, and checks the digest, the scores, the
     boards for each start and that no layout repeats. It names each bad row, and then exits with 1.
+    BANK is a file, or the word builtin.
     """
+    from minebank.formats.reading import bank_path
     from minebank.pipeline.verify import verify
 
     threads = None if workers is None else parse_table({"workers": workers})["workers"]
     with progress_bar() as progress:
-        found = verify(bank, threads, progress)
+        found = verify(bank_path(bank), threads, progress)
     if as_json:
         echo_json(found.as_json())
     else:
@@ -39,7 +40,8 @@ def command(bank: Path, workers: str | None, as_json: bool) -> None:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
-def _show(bank: Path, found: "Verification") -> None:
+def _show(bank: str, found: "Verification") -> None:
+    from minebank.formats.found import plural
     from minebank.pipeline.verify import PROMISES
 
     total = sum(found.counts.values())
@@ -53,10 +55,10 @@ def _show(bank: Path, found: "Verification") -> None:
         for promise, meaning in PROMISES.items():
             click.echo(f"{'FAIL' if found.counts[promise] else 'ok':<5}{promise:<12} {meaning}")
         click.echo()
-    boards = f"{found.boards:,} board{'' if found.boards == 1 else 's'}"
+    boards = plural(found.boards, "board")
     if found.ok:
         click.echo(f"{bank} is sound: {boards}, every promise kept.")
     elif found.checked < found.boards:
         click.echo(f"{bank} failed: only {found.checked:,} of its {boards} could be read.")
     elif found.boards:
-        click.echo(f"{bank} failed: {total:,} problem{'' if total == 1 else 's'} in {boards}.")
+        click.echo(f"{bank} failed: {plural(total, 'problem')} in {boards}.")

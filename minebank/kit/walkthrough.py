@@ -1,0 +1,79 @@
+"""The player's way through a map, one square a step, as on paper, where nothing spreads."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from minebank.engine.board import Board, Square, Technique, count_around, squares_of
+from minebank.engine.player import HIDDEN, Deduction, deduce, explain
+from minebank.formats.labels import label
+
+_HINTS_TRIED = 12
+
+
+@dataclass(frozen=True)
+class Step:
+    """A square that is opened, or flagged if it has no count. A hint's technique is GUESS."""
+
+    square: Square
+    count: int | None
+    technique: Technique
+    sentence: str
+
+
+def walk_through(board: Board) -> list[Step]:
+    """Settle every square. Where logic ends, take a hint and go on."""
+    assert board.start is not None
+    walk = _Walk(board)
+    walk.take(
+        board.start, Technique.SINGLE, f"{walk.name(board.start)} is the start, so it is safe."
+    )
+    clues: tuple[Square, ...] = ()
+    while len(walk.steps) < board.layout.size:
+        # Deduced afresh each time, so that a sentence is true of the grid as it then stands.
+        found = deduce(walk.shown, board.mine_count, walk.flagged)
+        if not found:
+            walk.take_hint()
+            continue
+        deduction = min(found, key=partial(_effort, walk.steps[-1].square, clues))
+        clues = deduction.clues
+        why = explain(deduction, walk.shown, walk.flagged, board.mine_count, walk.name, "hazard")
+        walk.take(deduction.square, deduction.technique, why)
+    return walk.steps
+
+
+def _effort(last: Square, last_clues: tuple[Square, ...], deduction: Deduction) -> tuple[int, ...]:
+    """Rank deductions as a person would come to them: the same clues, then few, then near."""
+    distance = sum(abs(a - b) for a, b in zip(deduction.square, last, strict=True))
+    return deduction.clues != last_clues, len(deduction.clues), distance
+
+
+class _Walk:
+    def __init__(self, board: Board) -> None:
+        self.board, self.numbers = board, board.numbers
+        self.name = partial(label, height=board.height)
+        self.shown = np.full(board.layout.shape, HIDDEN, np.int8)
+        self.flagged = np.zeros_like(board.layout)
+        self.steps: list[Step] = []
+
+    def take(self, square: Square, technique: Technique, sentence: str) -> None:
+        at = square[::-1]
+        self.shown[at], self.flagged[at] = self.numbers[at], self.board.layout[at]
+        count = None if self.flagged[at] else int(self.numbers[at])
+        self.steps.append(Step(square, count, technique, sentence))
+
+    def take_hint(self) -> None:
+        safe = (self.shown == HIDDEN) & ~self.board.layout
+        near = squares_of(safe & (count_around(self.shown != HIDDEN) > 0)) or squares_of(safe)
+        hint = max(near[:_HINTS_TRIED], key=self._unlocked_by)
+        sentence = (
+            "Nothing proves any square safe, so each request would be a guess: "
+            f"give {self.name(hint)} as the hint."
+        )
+        self.take(hint, Technique.GUESS, sentence)
+
+    def _unlocked_by(self, square: Square) -> int:
+        shown = self.shown.copy()
+        shown[square[::-1]] = self.numbers[square[::-1]]
+        return len(deduce(shown, self.board.mine_count, self.flagged))
