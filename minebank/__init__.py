@@ -10,12 +10,15 @@ __all__ = [
     "BadInputError",
     "Bank",
     "Board",
+    "Deal",
     "Grade",
     "JobFailedError",
     "MinebankError",
     "NoMatchError",
     "ProvedBoard",
     "__version__",
+    "deal",
+    "generate",
     "grade",
     "open_bank",
 ]
@@ -25,6 +28,7 @@ from minebank.pipeline.version import VERSION as __version__  # noqa: N811
 if TYPE_CHECKING:
     from minebank.api.banks import Bank, ProvedBoard, open_bank
     from minebank.api.grades import Grade, grade
+    from minebank.api.making import Deal, deal, generate
     from minebank.engine.board import Board
     from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
     from minebank.pipeline.picking import NoMatchError
@@ -33,6 +37,7 @@ else:
     _HOMES = {
         "api.banks": ["Bank", "ProvedBoard", "open_bank"],
         "api.grades": ["Grade", "grade"],
+        "api.making": ["Deal", "deal", "generate"],
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
         "pipeline.picking": ["NoMatchError"],

@@ -115,6 +115,8 @@ def test_other_spellings(read, text, expected):
         ("5x3\n....\n....\n...*\n", "line 1: the size is given as 5x3, but the grid is 4x3"),
         ("4x3x2\n....\n....\n...*\n", "line 1: the mine count is given as 2, but the layout has 1"),
         ("." * 255 + "*", "line 1: the size is 256x1, but sides go from 1 to 255"),
+        pytest.param("..*\n" * 999, "line 1: this grid is past the limit of 255 rows", id="tall"),
+        pytest.param("\n" + ".*" * 2**20, "line 2: this is past the limit", id="wide"),
         ("4x3x1\n0000\n0011\n001H\n", "line 1: this holds no full layout"),
         ("4x3x1\nMHHH\nHHHH\nHHHM\n", "line 1: the mine count is given as 1"),
         ("4x3x1\nHHHH\nHHHM\n", "line 1: the header gives 3 rows, but 2 follow"),

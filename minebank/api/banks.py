@@ -10,7 +10,7 @@ from minebank.engine.board import Board, Square, check_square
 from minebank.engine.errors import BadInputError
 from minebank.formats.reading import BUILTIN, bank_path
 from minebank.formats.records import entries_of
-from minebank.pipeline.bank import BankFile
+from minebank.pipeline.bank import GROUP_ROWS, BankFile
 from minebank.pipeline.picking import Filter, pick_row
 from minebank.pipeline.rows import Rows
 from minebank.pipeline.values import parse_seed
@@ -118,11 +118,12 @@ class Bank:
     ) -> Iterator[ProvedBoard]:
         """Yield the boards that match, in the bank's order, reading as it goes."""
         wanted = Filter.parse([] if start is None else [start], bbbv, needs)
-        batches = self._open_file().batches()
+        file = self._open_file()
+        first, count = 0, len(file)
         for square in wanted.starts:
             check_square("the start", square, self.width, self.height)
-            batches = iter([self._file.rows_for(square)])
-        return (board for rows in batches for board in proved_boards(rows[wanted.matches(rows)]))
+            first, count = file.span_of(square)
+        return self._matching(first, first + count, wanted)
 
     def close(self) -> None:
         self._closed = True
@@ -143,6 +144,13 @@ class Bank:
     def __repr__(self) -> str:
         size = f"{self.width}x{self.height}"
         return f"<Bank {self.path.name}: {len(self):,} boards, {size}, logic {self.logic}>"
+
+    def _matching(self, first: int, end: int, wanted: Filter) -> Iterator[ProvedBoard]:
+        while first < end:
+            count = min(end - first, GROUP_ROWS - first % GROUP_ROWS)
+            rows = self._open_file().read(first, count)
+            yield from proved_boards(rows[wanted.matches(rows)])
+            first += count
 
     def _open_file(self) -> BankFile:
         if self._closed:

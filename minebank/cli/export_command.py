@@ -1,6 +1,5 @@
 """`minebank export`: banks, or a level pack chosen from them, in another format."""
 
-import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -114,7 +113,7 @@ def _recipe(
         limit=_amount("limit", limit),
         per_start=_amount("per-start", per_start),
         sort=None if sort is None else values.parse_choice("sort", sort, SORTS),
-        seed=secrets.randbelow(2**32) if seed is None else values.parse_seed(seed),
+        seed=values.draw_seed() if seed is None else values.parse_seed(seed),
         by_start=split is not None and bool(values.parse_choice("split", split, ["start"])),
     )
 

@@ -1,14 +1,14 @@
 """Grids for people: `*` is a mine, `.` is safe and `S` is the start."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from statistics import median_high
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Layout, check_size, count_around, squares_of
+from minebank.engine.board import MAX_SIDE, Board, Layout, check_size, count_around, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.formats.found import Found, Line, check_mine_count, located, plural
 from minebank.formats.mbf import is_hex
@@ -73,18 +73,18 @@ def check_clues(letters: Letters, layout: Layout, rows: list[Line]) -> None:
 
 def has_grid(lines: list[Line]) -> bool:
     """Whether some line is a grid's row, and could not be hex or the size above hex."""
-    for i, line in enumerate(lines):
-        if re.search("[.*XMS]", line.text, re.IGNORECASE) and not is_hex(line.text):
-            row, around = squeeze(line), [squeeze(other) for other in _around(lines, i)]
-            if _fits(row, around) if HEADER.fullmatch(row.text) else _belongs(row, []):
-                return True
-    return False
+    return any(
+        _fits(row, around) if HEADER.fullmatch(row.text) else _belongs(row, [])
+        for line, (row, around) in zip(lines, _in_context(lines), strict=True)
+        if re.search("[.*XMS]", row.text) and not is_hex(line.text)
+    )
 
 
-def read_grids(lines: list[Line]) -> Iterator[Found]:
-    """Read grids that blank lines or titles keep apart."""
+def read_grids(lines: Iterable[Line], head: list[Line]) -> Iterator[Found]:
+    """Read grids that blank lines or titles keep apart. `head` holds the first of the lines."""
     above: list[Line] = []
-    for rows, titled in _blocks([squeeze(line) for line in lines]):
+    step = _spacing([row for row, around in _in_context(head) if _belongs(row, around)])
+    for rows, titled in _blocks(lines, step):
         if len(rows) == 1 and len(set(rows[0].text)) == 1 and rows[0].text != "S":
             above = []  # a rule of stars or dots
             continue
@@ -94,26 +94,32 @@ def read_grids(lines: list[Line]) -> Iterator[Found]:
         yield _parse_grid(rows)
 
 
-def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
-    """Yield each grid's lines, and whether a title stands above it."""
-    marks = [_belongs(line, _around(lines, i)) for i, line in enumerate(lines)]
-    step = _spacing([line for line, mark in zip(lines, marks, strict=True) if mark])
+def _blocks(lines: Iterable[Line], step: int) -> Iterator[tuple[list[Line], bool]]:
+    """Yield each grid's rows, and whether a title stands above it."""
     rows: list[Line] = []
     titled = True
-    for line, mark in zip(lines, marks, strict=True):
-        if rows and (not mark or line.number - rows[-1].number > step):
+    for line, around in _in_context(lines):
+        is_row = _belongs(line, around)
+        if rows and (not is_row or line.number - rows[-1].number > step):
             yield rows, titled
             rows, titled = [], False
-        if mark:
-            rows.append(line)
-        else:
+        if not is_row:
             titled = True
+        elif len(rows) > MAX_SIDE:
+            raise BadInputError(f"{rows[0].origin}: this grid is past the limit of {MAX_SIDE} rows")
+        else:
+            rows.append(line)
     if rows:
         yield rows, titled
 
 
-def _around(lines: list[Line], i: int) -> list[Line]:
-    return lines[max(i - 1, 0) : i] + lines[i + 1 : i + 2]
+def _in_context(lines: Iterable[Line]) -> Iterator[tuple[Line, list[Line]]]:
+    """Yield each line squeezed, with those above and below it."""
+    above = here = None
+    for below in chain(map(squeeze, lines), [None]):
+        if here:
+            yield here, [line for line in (above, below) if line]
+        above, here = here, below
 
 
 def _fits(line: Line, around: list[Line]) -> bool:

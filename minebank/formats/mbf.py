@@ -2,7 +2,7 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -51,7 +51,7 @@ def is_hex(text: str) -> bool:
     return bool(_HEX.fullmatch(_SPACING.sub("", text)))
 
 
-def read_hex(lines: list[Line]) -> Iterator[Found]:
+def read_hex(lines: Iterable[Line]) -> Iterator[Found]:
     """Read MBF as hex text. A board may wrap, and the next one begins on a new line."""
     first, digits = None, ""
     for line in lines:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from minebank.formats.found import Found, Line, check_mine_count, located, plura
 
 _MINES = b"M?F"
 _STRAY = re.compile(r"[^HM?F0-8]")
+_ROW = re.compile(r"[HM?F0-8]+")
 
 
 def mine_text(board: Board) -> str:
@@ -38,32 +40,27 @@ def is_mine_file(lines: list[Line]) -> bool:
     return False
 
 
-def read_mine(lines: list[Line]) -> Iterator[Found]:
-    i = 0
-    while i < len(lines):
-        line, i = lines[i], i + 1
+def read_mine(lines: Iterator[Line]) -> Iterator[Found]:
+    width = height = 0
+    for line in lines:
         if header := _header(line):
             width, height, count = map(int, header.groups())
             with located(line.origin):
                 check_size(width, height)
-            rows = [grids.squeeze(row) for row in lines[i : i + height + 1]]
-            _check_height(line, rows, height)
-            yield Found(_parse_position(line, rows[:height], width, count), line.origin)
-            i += height
+            rows = [grids.squeeze(row) for row in islice(lines, height)]
+            if len(rows) < height:
+                raise BadInputError(
+                    f"{line.origin}: the header gives {plural(height, 'row')}, "
+                    f"but {len(rows)} follow"
+                )
+            yield Found(_parse_position(line, rows, width, count), line.origin)
+        elif _ROW.fullmatch(text := grids.squeeze(line).text) and len(text) == width:
+            raise BadInputError(f"{line.origin}: the header gives only {plural(height, 'row')}")
 
 
 def _header(line: Line) -> re.Match[str] | None:
     header = grids.HEADER.fullmatch(line.text)
     return header if header and header[3] else None
-
-
-def _check_height(header: Line, rows: list[Line], height: int) -> None:
-    if len(rows) < height:
-        raise BadInputError(
-            f"{header.origin}: the header gives {plural(height, 'row')}, but {len(rows)} follow"
-        )
-    if rows[height:] and not _STRAY.search(rows[height].text):
-        raise BadInputError(f"{rows[height].origin}: the header gives only {plural(height, 'row')}")
 
 
 def _parse_position(header: Line, rows: list[Line], width: int, count: int) -> Board:

@@ -1,7 +1,7 @@
 """Boards that fit on a line, as people paste them: Tatham IDs and links."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from minebank.engine.board import Board
@@ -36,7 +36,7 @@ def parse_pasted(text: str) -> list[Board]:
     ]
 
 
-def read_pasted(lines: list[Line]) -> Iterator[Found]:
+def read_pasted(lines: Iterable[Line]) -> Iterator[Found]:
     for line in lines:
         with located(line.origin):
             boards = parse_pasted(line.text)

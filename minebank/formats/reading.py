@@ -7,6 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from minebank.engine.board import Board
@@ -18,9 +19,12 @@ from minebank.pipeline.rows import board_of
 
 BUILTIN = "builtin"
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
-LINE_LIMIT = 2**22  # so that a file of short lines cannot fill the memory
+LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has no limit
 
 _PARQUET = b"PAR1"
+# The top of a text tells its format, so that a huge file of something else is refused quickly.
+_HEAD_LINES, _HEAD_WIDTH = 1000, 2000
+_FILLED = re.compile(r"\S.*")
 _BOARD_SUFFIXES = (".mbf", ".abf")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\xad]")
@@ -148,34 +152,46 @@ def _read_text(text: str, source: str, name: str) -> Iterator[Found]:
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     if "```" in text:
         text = _FENCE.sub("", text)
-    if begin := objects.JSON_START.search(text):
+    if begin := objects.JSON_START.search(text, endpos=_HEAD_LINES * _HEAD_WIDTH):
         return objects.read_json(text, begin.start(), source)
     lines = _lines(text, source)
-    for line in lines:
+    top = islice(_lines(text, source), _HEAD_LINES)
+    head = [line._replace(text=line.text[:_HEAD_WIDTH]) for line in top]
+    for line in head:
         if delimiter := tables.header_delimiter(line):
             return tables.read_csv(text, line, delimiter)
-    if any(pasted.is_pasted(line.text) for line in lines):
+    if any(pasted.is_pasted(line.text) for line in head):
         return pasted.read_pasted(lines)
-    if mine.is_mine_file(lines):
-        return _with_start(list(mine.read_mine(lines)), name)
-    if grids.has_grid(lines):
-        return grids.read_grids(lines)
-    return _with_start(list(mbf.read_hex(lines)), name)
+    if mine.is_mine_file(head):
+        return _with_start(mine.read_mine(lines), name)
+    if grids.has_grid(head):
+        return grids.read_grids(lines, head)
+    if any(mbf.is_hex(line.text) for line in head):
+        return _with_start(mbf.read_hex(lines), name)
+    return iter(())
 
 
-def _lines(text: str, source: str) -> list[Line]:
-    """Return the lines that hold more than spaces and a spreadsheet's empty cells."""
-    if text.count("\n") > LINE_LIMIT:
-        raise BadInputError(f"{source} has more lines than the limit of {LINE_LIMIT:,}")
-    numbered = enumerate(map(str.strip, text.split("\n")), 1)
-    return [Line(number, line, source) for number, line in numbered if line.strip(',;"\t ')]
+def _lines(text: str, source: str) -> Iterator[Line]:
+    """Yield the lines that hold more than spaces and a spreadsheet's empty cells."""
+    number, counted = 1, 0
+    for match in _FILLED.finditer(text):
+        number, counted = number + text.count("\n", counted, match.start()), match.end()
+        line = Line(number, match[0].rstrip(), source)
+        if len(line.text) > LINE_LIMIT:
+            raise BadInputError(
+                f"{line.origin}: this is past the limit of {LINE_LIMIT:,} characters"
+            )
+        if line.text.strip(',;"\t '):
+            yield line
 
 
-def _with_start(boards: list[Found], name: str) -> Iterator[Found]:
+def _with_start(boards: Iterable[Found], name: str) -> Iterator[Found]:
     """Give a file's only board the start in the file's name, as in `level-start-3-4.mbf`."""
-    match = _START_IN_NAME.search(name)
-    if not match or len(boards) != 1:
+    if not (match := _START_IN_NAME.search(name)):
         return iter(boards)
-    with located(f"{boards[0].origin}, by its name"):
-        board = Board(boards[0].board.layout, (int(match[1]), int(match[2])))
-    return iter([Found(board, boards[0].origin)])
+    found = list(boards)
+    if len(found) == 1:
+        with located(f"{found[0].origin}, by its name"):
+            board = Board(found[0].board.layout, (int(match[1]), int(match[2])))
+        found = [Found(board, found[0].origin)]
+    return iter(found)

@@ -105,7 +105,7 @@ def _square(value: object, what: str) -> Square:
             return x, y
         case [x, y] | {"x": x, "y": y}:
             return _whole(f"{what}'s x", x, 0, MAX_SIDE), _whole(f"{what}'s y", y, 0, MAX_SIDE)
-    return parse_square(value, what)
+    return parse_square(shorten(value.strip()) if isinstance(value, str) else value, what)
 
 
 def _packed(text: str, width: int, height: int) -> bytes:

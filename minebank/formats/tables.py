@@ -1,9 +1,9 @@
 """CSV: a row a board, with the bank's columns."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import BinaryIO
 
 from minebank.engine.board import MAX_SIDE
@@ -67,7 +67,7 @@ def read_csv(text: str, header: Line, delimiter: str) -> Iterator[Found]:
 def _rows(text: str, header: Line, delimiter: str) -> Iterator[tuple[str, list[str]]]:
     """Yield the origin and cells of each row, from the header on."""
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    table = io.StringIO(text.split("\n", header.number - 1)[-1])
+    table = (line[0] for line in islice(re.finditer(r".*\n|.+", text), header.number - 1, None))
     reader = csv.reader(table, delimiter=delimiter, skipinitialspace=True)
     line = header
     try:
