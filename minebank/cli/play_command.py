@@ -1,0 +1,52 @@
+"""`minebank play`: the game, in a browser."""
+
+from typing import Any
+
+import click
+
+from minebank.cli.options import given, settings_options
+
+_UNUSED = "Has no effect on play."
+
+
+@click.command("play", short_help="Play the no-guess game in a browser.")
+@click.argument("source", metavar="[SETTINGS | BOARD]", required=False)
+@click.option("--bank", metavar="FILE", help="The backup bank. Another size adds a custom level.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="A free one by default."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@settings_options(
+    start="Where a BOARD starts, from 0,0 at the top-left.",
+    seed="The same seed and first clicks give the same games.",
+    max_seconds="The maximum wait, in place of the saved one.",
+    **dict.fromkeys(["per_start", "workers", "scheduler"], _UNUSED),
+)
+def command(
+    source: str | None, bank: str | None, port: int, no_browser: bool, **flags: Any
+) -> None:
+    """Serve the game on 127.0.0.1, and open it in a browser.
+
+    SETTINGS is a preset or a TOML file; other settings than easy, normal and expert become a
+    custom level. BOARD is a shared ID, a link or an exported file.
+
+    \b
+    minebank play
+    minebank play expert
+    minebank play --size 20x12 --mines 55
+    """
+    import webbrowser
+
+    from minebank.engine.background import in_background
+    from minebank.play.levels import make_menu
+    from minebank.play.preferences import load_preferences
+    from minebank.play.server import HOST, listen, make_app
+
+    menu = make_menu(load_preferences(), source, given(flags), bank)
+    server = listen(make_app(menu), port)
+    address = f"http://{HOST}:{server.effective_port}/"
+    click.echo(f"Play at {address} (Ctrl-C stops the game)")
+    if not no_browser:
+        in_background(lambda: webbrowser.open(address))  # some browsers return only when closed
+    server.run()
+    raise click.Abort  # waitress returns only after Ctrl-C, which it swallows

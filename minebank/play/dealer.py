@@ -1,0 +1,95 @@
+"""Turns a level and a first click into a game, and warms the solvers up meanwhile."""
+
+import itertools
+import math
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from minebank.engine.background import in_background
+from minebank.engine.board import Board, Logic, Square, Technique, squares_of
+from minebank.engine.errors import TooHardError
+from minebank.engine.game import Game
+from minebank.pipeline.bank import BankFile
+from minebank.pipeline.deal import deal, fitting_rows, warm_up
+from minebank.pipeline.rows import board_of
+from minebank.pipeline.settings import Settings
+from minebank.pipeline.values import SEED_LIMIT
+from minebank.play.levels import SHARED, Menu
+
+
+class Hand(NamedTuple):
+    """A game that has begun, and what the page says about its board."""
+
+    game: Game
+    bbbv: int
+    source: str  # fresh, bank or shared
+    needs_guess: bool = False
+
+
+class Dealer:
+    def __init__(self, menu: Menu) -> None:
+        self._menu = menu
+        self._deals = itertools.count()
+        self.hints_ready: Future[None] = in_background(self._warm_up)
+
+    def deal(self, settings: Settings, start: Square, max_wait: float) -> Hand:
+        """Deal for a click. With no bank to fall back on, go on past the wait to a fresh board."""
+        backup = self._backup(settings, start)
+        seed = self._menu.seed
+        # Each game moves the seed on, or a new game would bring the same board back.
+        seed = None if seed is None else (seed + next(self._deals)) % SEED_LIMIT
+        patience = math.inf if backup is None else max_wait
+        row, fresh = deal(replace(settings, seed=seed), start, patience, lambda: backup)
+        game = Game(board_of(row), logic=settings.logic)
+        return Hand(game, int(row["bbbv"]), "fresh" if fresh else "bank")
+
+    def deal_shared(self, board: Board) -> Hand:
+        self.hints_ready.result()
+        board, technique, bbbv = _graded(board)
+        logic = Logic.BOTH if technique <= Logic.BOTH.hardest else Logic.COUNT
+        return Hand(Game(board, logic=logic), bbbv, SHARED, technique == Technique.GUESS)
+
+    def _backup(self, settings: Settings, start: Square) -> BankFile | None:
+        fitting = (bank for bank in self._menu.banks if bank.metadata.size == settings.size)
+        return next((bank for bank in fitting if len(fitting_rows(bank, settings, start))), None)
+
+    def _warm_up(self) -> None:
+        # Kernels compile one at a time, so the first click's go before those of hints.
+        level = self._menu.level_for(self._menu.preferences)
+        if isinstance(level, Settings):
+            wait([warm_up(level)])  # if it fails, so will the deal, which says why
+        Game(Board.from_mines(3, 2, [(2, 0)], (0, 0)), logic=Logic.COUNT).hint()
+
+
+@cache
+def _graded(board: Board) -> tuple[Board, Technique, int]:
+    """Return the board with a start, its technique from there, and its 3BV."""
+    from minebank.engine.player import solve
+    from minebank.engine.scores import score
+
+    technique = Technique.GUESS  # also for a board that is too hard to prove
+    with suppress(TooHardError):
+        board = Board(board.layout, board.start or _best_start(board))
+        technique = solve(board).technique
+    return (
+        Board(board.layout, board.start or _any_start(board)),
+        technique,
+        score(board.layout).bbbv,
+    )
+
+
+def _best_start(board: Board) -> Square:
+    from minebank.pipeline.openings import solvable_openings
+
+    ways = [(solution.technique, start) for start, solution in solvable_openings(board.layout)]
+    return min(ways)[1] if ways else _any_start(board)
+
+
+def _any_start(board: Board) -> Square:
+    """Return the first safe square that shows the lowest number."""
+    return squares_of(board.numbers == np.min(board.numbers[~board.layout]))[0]

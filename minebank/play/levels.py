@@ -1,0 +1,160 @@
+"""From the command's arguments to what the menu offers."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from minebank.engine.board import Board, Logic
+from minebank.engine.errors import BadInputError
+from minebank.formats import read_boards
+from minebank.formats.found import located, shorten
+from minebank.formats.labels import parse_start
+from minebank.formats.reading import BUILTIN, bank_path
+from minebank.pipeline.bank import BankFile, builtin_path
+from minebank.pipeline.settings import PRESETS, Settings, load_settings
+from minebank.play.preferences import LOGICS, SIZES, Preferences
+
+CUSTOM, SHARED = "custom", "shared"
+_FREE_LOGIC = ("easy", "normal")  # every other level has a logic of its own
+_SHAPING_FLAGS = {"size", "mines", "logic", "bbbv", "needs", "method"}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Menu:
+    """The levels, the preferences to open with, and the backup banks in the order to try them."""
+
+    levels: dict[str, Settings | Board]
+    preferences: Preferences
+    banks: list[BankFile]
+    seed: int | None = None
+
+    def level_for(self, preferences: Preferences) -> Settings | Board:
+        level = self.levels[preferences.level]
+        if isinstance(level, Settings) and preferences.level in _FREE_LOGIC:
+            return replace(level, logic=preferences.logic)
+        return level
+
+    def levels_as_json(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "level": key,
+                "name": level.name if isinstance(level, Settings) else SHARED,
+                "width": level.width,
+                "height": level.height,
+                "mine_count": mine_count_of(level),
+                "logic": None if key in _FREE_LOGIC else getattr(level, "logic", Logic.COUNT),
+            }
+            for key, level in self.levels.items()
+        ]
+
+
+def mine_count_of(level: Settings | Board) -> int:
+    return level.mines if isinstance(level, Settings) else level.mine_count
+
+
+def make_menu(
+    saved: Preferences, source: str | None, flags: Mapping[str, Any], bank: str | None
+) -> Menu:
+    """Add what was asked for to the three sizes. `flags` are the SETTINGS flags that were typed."""
+    sizes = {name: load_settings(name) for name in SIZES}
+    menu = Menu({**sizes}, saved, [BankFile(builtin_path())])
+    if source is not None and _names_a_board(source):
+        menu = _with_level(menu, SHARED, _shared_board(source, flags))
+    else:
+        settings = load_settings(source, **flags)
+        menu = replace(menu, seed=settings.seed)
+        if source is not None or _SHAPING_FLAGS & flags.keys():
+            menu = _with_settings(menu, settings, logic_typed="logic" in flags)
+    if bank is not None:
+        menu = _with_bank(menu, BankFile(bank_path(bank)), opens=source is None)
+    if "max_seconds" in flags:
+        waiting = menu.preferences.updated({"max_wait": flags["max_seconds"]}, menu.levels)
+        menu = replace(menu, preferences=waiting)
+    return menu
+
+
+def _names_a_board(source: str) -> bool:
+    if source.strip().lower() in PRESETS or source.lower().endswith(".toml"):
+        return False
+    # A bare word that is no file is most likely a misspelt preset.
+    return source == BUILTIN or not source.isalpha() or len(source) > 20 or Path(source).exists()
+
+
+def _shared_board(source: str, flags: Mapping[str, Any]) -> Board:
+    if _SHAPING_FLAGS & flags.keys() or len(flags.get("start", ())) > 1:
+        raise BadInputError(
+            "a BOARD is played as it is: give at most one --start, and no --size, --mines, "
+            "--logic, --3bv, --needs or --method"
+        )
+    first, *others = islice(read_boards([source]), 2)
+    if others:
+        _log.warning("%s holds several boards; this is the first.", shorten(source, 200))
+    board = first.board
+    with located(first.origin):
+        if board.layout.all():
+            raise BadInputError("every square is a mine, so there is nothing to play")
+        for start in flags.get("start", ()):
+            board = Board(board.layout, parse_start(start, board.width, board.height))
+    return board
+
+
+def _with_settings(menu: Menu, settings: Settings, logic_typed: bool) -> Menu:
+    for name in SIZES:
+        for logic in LOGICS:
+            chosen = replace(menu.preferences, level=name, logic=logic)
+            level = menu.level_for(chosen)
+            if isinstance(level, Settings) and _deal_alike(level, settings):
+                if name not in _FREE_LOGIC or (settings.name in SIZES and not logic_typed):
+                    chosen = replace(chosen, logic=menu.preferences.logic)
+                return replace(menu, preferences=chosen)
+    return _with_level(menu, CUSTOM, settings)
+
+
+def _with_bank(menu: Menu, bank: BankFile, opens: bool) -> Menu:
+    """Make it the first backup, and the custom level too unless it backs the level asked for."""
+    with located(str(bank.path)):
+        settings = _settings_of(bank)
+    menu = replace(menu, banks=[bank, *menu.banks])
+    custom, expert = menu.levels.get(CUSTOM), menu.levels["expert"]
+    assert isinstance(expert, Settings)
+    if isinstance(custom, Settings):
+        if not any(_can_back(settings, level) for level in (custom, expert)):
+            raise BadInputError(
+                f"{bank.path} holds {settings.size_text} boards with {settings.mines} mines, but "
+                f"the settings ask for {custom.size_text} with {custom.mines}; give only one"
+            )
+        return menu
+    if _can_back(settings, expert) and settings.logic == expert.logic:
+        chosen = replace(menu, preferences=replace(menu.preferences, level="expert"))
+    else:
+        chosen = _with_level(menu, CUSTOM, settings)
+    return chosen if opens else replace(chosen, preferences=menu.preferences)
+
+
+def _settings_of(bank: BankFile) -> Settings:
+    if not len(bank):
+        raise BadInputError("this bank holds no boards")
+    if settings := bank.metadata.settings:
+        return replace(settings, name=bank.path.stem)
+    mines = int(bank.read(0, 1)["mine_count"][0])
+    imported = load_settings(size=bank.metadata.size, mines=mines, logic=bank.metadata.logic)
+    return replace(imported, name=bank.path.stem)
+
+
+def _with_level(menu: Menu, key: str, level: Settings | Board) -> Menu:
+    preferences = replace(menu.preferences, level=key)
+    return replace(menu, levels=menu.levels | {key: level}, preferences=preferences)
+
+
+def _can_back(bank: Settings, level: Settings) -> bool:
+    return (bank.size, bank.mines) == (level.size, level.mines)
+
+
+def _deal_alike(one: Settings, other: Settings) -> bool:
+    fields = ("size", "mines", "logic", "band", "techniques", "method")
+    return all(getattr(one, field) == getattr(other, field) for field in fields)

@@ -1,0 +1,143 @@
+"""The routes, their guards, and the server that listens on 127.0.0.1."""
+
+import json
+import logging
+import mimetypes
+import re
+from dataclasses import asdict
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from flask.typing import ResponseReturnValue
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from minebank.engine.board import Square
+from minebank.engine.errors import BadInputError, MinebankError
+from minebank.pipeline.files import reason
+from minebank.pipeline.values import parse_choice
+from minebank.play.dealer import Dealer
+from minebank.play.levels import Menu
+from minebank.play.preferences import save_preferences
+from minebank.play.table import BUTTON_MOVES, SQUARE_MOVES, Table, Tables
+
+HOST = "127.0.0.1"
+BODY_LIMIT = 1024
+
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class _Api:
+    def __init__(self, menu: Menu) -> None:
+        self.menu, self.preferences = menu, menu.preferences
+        self.dealer, self.tables = Dealer(menu), Tables()
+
+    def settings(self) -> ResponseReturnValue:
+        return {"settings": asdict(self.preferences), "levels": self.menu.levels_as_json()}
+
+    def save_settings(self) -> ResponseReturnValue:
+        preferences = self.preferences.updated(_body(), self.menu.levels)
+        save_preferences(preferences)
+        self.preferences = preferences
+        return self.settings()
+
+    def new_game(self) -> ResponseReturnValue:
+        preferences = self.preferences.updated(_body(), self.menu.levels)
+        table = Table(self.dealer, self.menu.level_for(preferences), preferences)
+        self.tables.add(table)
+        return table.view(), 201
+
+    def game(self, game_id: str) -> ResponseReturnValue:
+        return self._table(game_id).view()
+
+    def move(self, game_id: str) -> ResponseReturnValue:
+        table = self._table(game_id)
+        made = table.play(*_parse_move(_body()))
+        return table.view(), 200 if made else 202
+
+    def _table(self, game_id: str) -> Table:
+        return self.tables.find(game_id) or abort(404, "this game is no longer held; start anew")
+
+
+def make_app(menu: Menu) -> Flask:
+    """Return the game's WSGI app. The solvers begin to warm up in the background."""
+    mimetypes.add_type(
+        "text/javascript", ".js"
+    )  # Windows may say text/plain, which browsers refuse
+    app, api = Flask(__name__), _Api(menu)
+    app.config["MAX_CONTENT_LENGTH"] = BODY_LIMIT
+    app.before_request(_refuse_strangers)
+    app.after_request(_add_headers)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(MinebankError, _own_error)
+    app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
+    app.get("/api/settings")(api.settings)
+    app.put("/api/settings")(api.save_settings)
+    app.post("/api/games")(api.new_game)
+    app.get("/api/games/<game_id>")(api.game)
+    app.post("/api/games/<game_id>/moves")(api.move)
+    return app
+
+
+def listen(app: Flask, port: int) -> Any:
+    """Return a waitress server that is bound to the port, or to a free one for port 0."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
+    try:
+        # The app refuses smaller bodies too, with a message. This only bounds what is buffered.
+        return create_server(app, host=HOST, port=port, threads=8, max_request_body_size=2**16)
+    except OSError as error:
+        raise BadInputError(
+            f"cannot listen on port {port}: {reason(error)}; choose another --port, or give none"
+        ) from error
+
+
+def _refuse_strangers() -> None:
+    """Keep other sites out, even one whose name has been pointed at this machine."""
+    host = request.headers.get("Host", "").lower()
+    if not _OWN_HOST.fullmatch(host):
+        abort(403, f"this game answers only at {HOST} and localhost")
+    if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        abort(403, "this game answers only its own page")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    return {"error": error.description}, error.code or 500
+
+
+def _own_error(error: MinebankError) -> ResponseReturnValue:
+    return {"error": str(error)}, 400 if isinstance(error, BadInputError) else 500
+
+
+def _body() -> dict[str, Any]:
+    data = request.get_data()
+    if not request.is_json:
+        abort(415, "send a JSON object, with Content-Type: application/json")
+    try:
+        body = json.loads(data)
+    except (ValueError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise BadInputError("the body must be a JSON object")
+    return body
+
+
+def _parse_move(body: dict[str, Any]) -> tuple[str, Square | None]:
+    move = parse_choice("move", body.pop("move", ""), [*SQUARE_MOVES, *BUTTON_MOVES])
+    if move in BUTTON_MOVES:
+        if body:
+            raise BadInputError(f"{move} takes nothing else")
+        return move, None
+    match body:
+        case {"square": [x, y]} if len(body) == 1 and type(x) is type(y) is int:
+            return move, (x, y)
+    raise BadInputError(f'{move} takes one square, as in "square": [15, 8]')
