@@ -16,6 +16,7 @@ from minebank.engine.verdict import Rejection
 from minebank.pipeline.advice import advice
 from minebank.pipeline.bank import write_bank
 from minebank.pipeline.checkpoint import Checkpoint
+from minebank.pipeline.cluster import ClusterLostError
 from minebank.pipeline.files import check_writable, nearest_folder
 from minebank.pipeline.harvest import End, Exclusions, Harvest
 from minebank.pipeline.metadata import Metadata, StartRecord
@@ -52,6 +53,8 @@ def generate(
             with _harvested(settings, exclusions, target, progress, checkpoint) as (harvest, end):
                 metadata = _describe(harvest, cut_short=end == End.TIME)
                 write_bank(out or default_path(settings), metadata, harvest.spool.by_start())
+        except ClusterLostError:
+            raise
         except JobFailedError:
             checkpoint.discard()
             raise
