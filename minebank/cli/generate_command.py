@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import given, json_option, settings_from, settings_options
 from minebank.cli.output import echo_json, progress_bar
+from minebank.cli.report_command import for_people as report_for_people
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.files import check_writable
+from minebank.pipeline.report import PAGE, default_folder, write_report
 from minebank.pipeline.settings import Method, Settings, default_path
 
 if TYPE_CHECKING:
@@ -26,9 +29,17 @@ if TYPE_CHECKING:
     help="The bank to write; datasets/<name>-<seed>.parquet by default.",
 )
 @click.option("--remake", metavar="BANK", help="Make this bank's rows again, from its metadata.")
+@click.option(
+    "--report", is_flag=True, help="Also check the bank, and write its report in reports/."
+)
 @json_option
 def command(
-    source: str | None, out: Path | None, remake: str | None, as_json: bool, **flags: Any
+    source: str | None,
+    out: Path | None,
+    remake: str | None,
+    report: bool,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
     """Write a bank of boards that need no guess.
 
@@ -38,6 +49,8 @@ def command(
     settings = settings_from(source, flags)
     original = _original(remake, source, flags) if remake else None
     check_writable(out or default_path(settings))
+    if report:
+        check_writable(default_folder(out or default_path(settings)) / PAGE)
 
     from minebank.pipeline import generate
 
@@ -51,10 +64,23 @@ def command(
             metadata = generate.generate(settings, out, progress)
     assert metadata.settings
     summary = _summary(metadata, metadata.settings, out, time.monotonic() - began)
+    if not as_json:
+        click.echo(_for_people(metadata, metadata.settings, summary))
+    if report:
+        summary |= _report(Path(summary["file"]), settings.workers, quiet=as_json)
     if as_json:
         echo_json(summary)
-    else:
-        click.echo(_for_people(metadata, metadata.settings, summary))
+    if report and not summary["ok"]:
+        raise click.exceptions.Exit(ANSWER_IS_NO)
+
+
+def _report(bank: Path, workers: int | None, quiet: bool) -> dict[str, Any]:
+    folder = default_folder(bank)
+    with progress_bar() as progress:
+        report = write_report(bank, folder, workers=workers, progress=progress)
+    if not quiet:
+        click.echo(f"\n{report_for_people(report, folder)}")
+    return {"ok": report["ok"], "report": str(folder / PAGE)}
 
 
 def _original(bank: str, source: str | None, flags: dict[str, Any]) -> "Metadata":

@@ -1,0 +1,77 @@
+"""minebank report"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from minebank.cli import ANSWER_IS_NO
+from minebank.cli.options import json_option, settings_options
+from minebank.cli.output import echo_json, progress_bar
+from minebank.pipeline.report import PAGE, default_folder, write_report
+from minebank.pipeline.report.wording import METHODS, amount, counted
+from minebank.pipeline.settings import parse_table
+
+
+@click.command("report", short_help="Judge a bank, and draw what it is like.")
+@click.argument("bank", type=click.Path(path_type=Path))
+@click.option(
+    "--against",
+    type=click.Path(path_type=Path),
+    metavar="BANK",
+    help="An older bank: show what changed, and whether by more than chance.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder to write in; reports/<bank's name> by default.",
+)
+@settings_options("workers")
+@json_option
+def command(
+    bank: Path, against: Path | None, out: Path | None, workers: str | None, as_json: bool
+) -> None:
+    """Judge whether a bank is fit to ship, and write report.html and report.json.
+
+    It verifies every board, and tests fairness against fresh boards from the same settings. If a
+    check fails, it still writes the report, and then exits with 1.
+    """
+    threads = None if workers is None else parse_table({"workers": workers})["workers"]
+    out = out or default_folder(bank)
+    with progress_bar() as progress:
+        report = write_report(bank, out, against, threads, progress)
+    if as_json:
+        echo_json(report)
+    else:
+        click.echo(for_people(report, out))
+    if not report["ok"]:
+        raise click.exceptions.Exit(ANSWER_IS_NO)
+
+
+def for_people(report: dict[str, Any], out: Path) -> str:
+    verdict = f"{report['name']} is {'fit' if report['ok'] else 'NOT fit'} to ship"
+    if report["techniques"]:
+        verdict += (
+            f": {counted(report['boards'], 'board')}, mean 3BV {report['bbbv']['mean']:.1f}, "
+            f"method {METHODS[report['method']]}"
+        )
+    lines = [f"{verdict}.", ""]
+    for check in report["checks"]:
+        figures = f"{check['figure']:.1f} sigma, limit {check['threshold']:.1f}; "
+        detail = figures * (check["unit"] == "sigma") + check["detail"]
+        lines.append(f"{'ok' if check['ok'] else 'FAIL':<5}{check['name']:<21}{detail}")
+    lines += [f"{'n/a':<5}{check['name']:<21}{check['detail']}" for check in report["skipped"]]
+    if report["against"]:
+        lines += ["", *_changes(report["against"])]
+    return "\n".join([*lines, "", f"Report: {out / PAGE}"])
+
+
+def _changes(old: dict[str, Any]) -> list[str]:
+    lines = [f"  setting {one['name']}: {one['old']} -> {one['new']}" for one in old["settings"]]
+    for change in old["changes"]:
+        if change["beyond_chance"]:
+            before, after = (amount(change["name"], change[key]) for key in ("old", "new"))
+            lines += [f"  {change['name']}: {before} -> {after} ({abs(change['sigma']):.1f} sigma)"]
+    how = "differ by more than chance" if old["beyond_chance"] else "differ by no more than chance"
+    return [f"Against {old['name']}, the boards {how}{':' if lines else '.'}", *lines]

@@ -1,0 +1,95 @@
+"""What changed since an older bank, and whether by more than chance.
+
+No change fails a report. Fresh boards tell whether this bank is fair; if it is, a difference is
+the old bank's fault or a new setting's doing, and must not keep a sound bank from replacing it.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from minebank.engine.packing import unpack
+from minebank.pipeline.metadata import Metadata
+from minebank.pipeline.report import measures
+from minebank.pipeline.report.chance import gap, limit_for
+from minebank.pipeline.report.fresh import MOST_ALIKE
+from minebank.pipeline.report.tally import Tally, evenly, technique_counts
+from minebank.pipeline.report.wording import counted
+
+_FALSE_ALARMS = 0.001
+_MOST_STARTS_NAMED = 4
+
+
+def compare(new: Tally, old: Tally, old_name: str) -> dict[str, Any]:
+    same_size = new.metadata.size == old.metadata.size
+    gaps = _gaps(new, old, same_size)
+    limit = limit_for(len(gaps), _FALSE_ALARMS)
+    before, after = _means(old), _means(new)
+    changes = [
+        {
+            "name": name,
+            "old": before[name],
+            "new": after[name],
+            "sigma": z,
+            "beyond_chance": abs(z) > limit,
+        }
+        for name, z in gaps.items()
+        if before[name] or after[name]
+    ]
+    was, now = _settings(old.metadata), _settings(new.metadata)
+    return {
+        "name": old_name,
+        "boards": old.boards,
+        "settings": [
+            {"name": key, "old": _shown(key, was.get(key)), "new": _shown(key, now.get(key))}
+            for key in was | now
+            if was.get(key) != now.get(key)
+        ],
+        "changes": changes,
+        "threshold": limit,
+        "beyond_chance": any(change["beyond_chance"] for change in changes),
+    }
+
+
+def _settings(metadata: Metadata) -> dict[str, Any]:
+    data = metadata.as_json()
+    table: dict[str, Any] = data["settings"]
+    return table | {key: data[key] for key in ("method", "proposals", "version")}
+
+
+def _shown(key: str, value: Any) -> str:
+    if key != "start":
+        return "none" if value is None else str(value)
+    if value and len(value) > _MOST_STARTS_NAMED:
+        return counted(len(value), "square")
+    return " ".join(f"{x},{y}" for x, y in value or []) or "every square"
+
+
+def _means(tally: Tally) -> dict[str, float]:
+    """Return the measures' means over a whole bank."""
+    techniques = technique_counts(tally.techniques.counts)
+    places = measures.places(tally.mines[None] / tally.boards)
+    return {
+        "3BV": tally.bbbv.mean,
+        "openings": tally.openings.mean,
+        "hard rounds": tally.hard_rounds.mean,
+        **{f"{name} boards": count / tally.boards for name, count in techniques.items()},
+        **{name: float(mean[0]) for name, mean in places.items()},
+    }
+
+
+def _gaps(new: Tally, old: Tally, same_size: bool) -> dict[str, float]:
+    """Group each board of the smaller sample with some from as far through the larger one."""
+    small, large = sorted((new, old), key=lambda tally: len(tally.sample))
+    count = len(small.sample)
+    alike = min(len(large.sample) // count, MOST_ALIKE)
+    others = large.sample[evenly(alike * count, len(large.sample)).reshape(count, alike).T]
+    found = [measures.grades(rows) for rows in (small.sample, others.ravel())]
+    if same_size:
+        for known, rows in zip(found, (small.sample, others.ravel()), strict=True):
+            known |= measures.places(unpack(rows["mines"], *new.metadata.size))
+    sign = 1 if small is new else -1
+    return {
+        name: sign * gap(np.concatenate([values, found[1][name]]).reshape(-1, count)) + 0.0
+        for name, values in found[0].items()
+    }

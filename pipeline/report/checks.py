@@ -1,0 +1,60 @@
+"""Named checks, and those that come from verifying a bank."""
+
+from dataclasses import dataclass
+
+from minebank.pipeline.metadata import Metadata
+from minebank.pipeline.report.wording import counted
+from minebank.pipeline.verify import PROMISES, Verification
+
+
+@dataclass(frozen=True)
+class Check:
+    """A check fails if its figure is above its threshold."""
+
+    name: str
+    figure: float
+    threshold: float
+    unit: str  # problems or sigma
+    detail: str
+
+    @property
+    def ok(self) -> bool:
+        return self.figure <= self.threshold
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A check that does not apply to this bank."""
+
+    name: str
+    detail: str
+
+
+def promise_checks(found: Verification, metadata: Metadata | None) -> list[Check | Skipped]:
+    """Return a check for each promise. There is no metadata if the bank cannot be read whole."""
+    firsts = {problem.promise: problem for problem in reversed(found.problems)}
+    checks: list[Check | Skipped] = []
+    for name in PROMISES:
+        if count := found.counts[name]:
+            more = f" (and {count - 1:,} more)" * (count > 1)
+            checks.append(Check(name, count, 0, "problems", f"{firsts[name]}{more}"))
+        elif metadata is None:
+            checks.append(Skipped(name, "the bank cannot be read whole"))
+        elif name == "filters" and metadata.settings is None:
+            checks.append(Skipped(name, "an imported bank has no settings"))
+        else:
+            checks.append(Check(name, 0, 0, "problems", _kept(name, metadata)))
+    return checks
+
+
+def _kept(name: str, metadata: Metadata) -> str:
+    if name == "solvability":
+        return f"{counted(metadata.boards, 'board')} solved with logic {metadata.logic}, no guess"
+    if name != "coverage":
+        return PROMISES[name]
+    counts = [start.count for start in metadata.starts] or [0]
+    fewest, most = min(counts), max(counts)
+    each = f"{fewest:,} to " * (fewest < most) + counted(most, "board")
+    starts = f"each of {len(counts):,} starts" if len(counts) > 1 else "the one start"
+    asked = f"; the settings ask for {metadata.settings.per_start}" if metadata.settings else ""
+    return f"{each} for {starts}{asked}"

@@ -1,0 +1,133 @@
+"""Whether a bank is what its settings should give."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.errors import TooHardError
+from minebank.engine.packing import unpack
+from minebank.engine.verdict import Rejection
+from minebank.pipeline.report import measures
+from minebank.pipeline.report.chance import gap, limit_for, rough_gaps, widest_possible
+from minebank.pipeline.report.checks import Check, Skipped
+from minebank.pipeline.report.fresh import Groups, fresh_groups
+from minebank.pipeline.report.tally import Tally
+from minebank.pipeline.report.wording import amount
+
+SYMMETRY = "fairness_symmetry"
+PATTERNS, SQUARES, DIFFICULTY = AGAINST_FRESH = (
+    "fairness_patterns",
+    "fairness_squares",
+    "fairness_difficulty",
+)
+FALSE_ALARMS = 0.0002  # for each of the four, so under 1 in 1,000 together
+
+_MOST_REPLACED = 0.25  # of the boards; beyond it, repeats could explain nearly any gap
+_SHORTLIST = 4  # of the squares, by their rough gaps
+
+
+def fairness_checks(
+    tally: Tally, workers: int | None
+) -> tuple[list[Check | Skipped], Groups | None]:
+    """Return the checks, and the fresh boards that they used."""
+    settings = tally.metadata.settings
+    if settings is None:
+        return skip_fairness("an imported bank has no settings to say what is fair"), None
+    if (share := _replaced(tally)[tally.sample_starts].mean()) > _MOST_REPLACED:
+        why = f"these settings have so few layouts that {share:.0%} of the boards replace a repeat"
+        return skip_fairness(why), None
+    symmetry = _symmetry(tally)
+    try:
+        groups = fresh_groups(tally, settings, workers)
+    except TooHardError:
+        why = "a fresh candidate is past the solver's limits"
+        return [symmetry, *(Skipped(name, why) for name in AGAINST_FRESH)], None
+    if not groups.fresh.size:
+        why = "these settings give too few fresh boards"
+        return [symmetry, *(Skipped(name, why) for name in AGAINST_FRESH)], None
+    return [symmetry, *_against_fresh(tally, groups)], groups
+
+
+def skip_fairness(why: str) -> list[Check | Skipped]:
+    return [Skipped(name, why) for name in (SYMMETRY, *AGAINST_FRESH)]
+
+
+def _replaced(tally: Tally) -> NDArray[np.float64]:
+    """Return the share of each start's boards that may stand in for a layout already taken.
+
+    The rest are independent draws. These are not, and on a tiny board they bend the distribution.
+    """
+    reasons = Rejection.REPEAT, Rejection.EXCLUDED
+    starts = tally.metadata.starts
+    taken = np.array([sum(start.rejected.get(why, 0) for why in reasons) for start in starts])
+    shares: NDArray[np.float64] = np.minimum(taken / [max(start.count, 1) for start in starts], 1)
+    return shares
+
+
+def _symmetry(tally: Tally) -> Check | Skipped:
+    """Compare each board with the mirror image of one from the mirrored start."""
+    leans = measures.leans(unpack(tally.sample["mines"], *tally.metadata.size))
+    limit, shares = limit_for(len(leans), FALSE_ALARMS), _replaced(tally)[tally.sample_starts]
+    found, most_pairs = [], 0
+    for axis, sides in enumerate((("left", "right"), ("top", "bottom"))):
+        pairs = _mirrored_pairs(tally, axis)
+        most_pairs = max(most_pairs, pairs.shape[1])
+        if widest_possible(pairs.shape[1], 2) > limit:
+            values = leans[measures.LEANS[axis]][pairs]
+            z = gap(values * [[1], [-1]], shares[pairs].sum())
+            lean = float(values.mean()) / max(tally.mine_counts.mean, 1)
+            found.append((abs(z), f"{abs(lean):.3f} squares to the {sides[lean > 0]}"))
+    if not found:
+        why = "too few boards have" if most_pairs else "no start has"
+        return Skipped(SYMMETRY, f"{why} a mirror image among the starts")
+    z, where = max(found)
+    return Check(SYMMETRY, z, limit, "sigma", f"over mirrored starts, mines lean {where}")
+
+
+def _mirrored_pairs(tally: Tally, axis: int) -> NDArray[np.int64]:
+    """Return places in the sample, as [member, pair]. A start on the axis is its own mirror."""
+    starts = tally.metadata.starts
+    bounds = np.searchsorted(tally.sample_starts, np.arange(len(starts) + 1))
+    places = {s.square: np.arange(*bounds[i : i + 2]) for i, s in enumerate(starts)}
+    width, height = tally.metadata.size
+    pairs = [np.empty((2, 0), np.int64)]
+    for (x, y), own in places.items():
+        mirror = (x, height - 1 - y) if axis else (width - 1 - x, y)
+        if mirror in places and (x, y) <= mirror:
+            pairs.append(np.stack([own[: len(places[mirror])], places[mirror][: len(own)]]))
+    return np.concatenate(pairs, axis=1)
+
+
+def _against_fresh(tally: Tally, groups: Groups) -> Iterator[Check | Skipped]:
+    from_bank, count = groups.bank.shape
+    rows = np.concatenate([groups.bank, groups.fresh]).ravel()
+    layouts = unpack(rows["mines"], *tally.metadata.size)
+    members = len(rows) // count
+    # The member that is alone of its kind goes first.
+    order = slice(None) if from_bank == 1 else slice(None, None, -1)
+    # The odd one out feels each of the others' values by 1 / members, and its own by the rest.
+    replaced = _replaced(tally)[groups.starts].sum() * (members - 1) / members
+
+    def check(name: str, tested: measures.Measures, among: int) -> Check | Skipped:
+        limit = limit_for(among, FALSE_ALARMS)
+        if widest_possible(count, members) <= limit:
+            return Skipped(name, "too few boards to tell a fault from chance")
+        by_member = {measure: v.reshape(members, count) for measure, v in tested.items()}
+        gaps = {measure: abs(gap(v[order], replaced)) for measure, v in by_member.items()}
+        worst = max(gaps, key=gaps.__getitem__)
+        return Check(name, gaps[worst], limit, "sigma", _detail(worst, by_member[worst], from_bank))
+
+    patterns = measures.patterns(layouts, rows)
+    yield check(PATTERNS, patterns, len(patterns))
+    names, mines = measures.squares(layouts)
+    ranking = np.argsort(-abs(rough_gaps(mines.reshape(members, count, -1)[order])), kind="stable")
+    yield check(SQUARES, {names[i]: mines[:, i] for i in ranking[:_SHORTLIST]}, len(names))
+    difficulty = measures.difficulty(rows)
+    yield check(DIFFICULTY, difficulty, len(difficulty))
+
+
+def _detail(measure: str, values: NDArray[Any], from_bank: int) -> str:
+    bank, fresh = (amount(measure, float(part.mean())) for part in np.split(values, [from_bank]))
+    return f"widest gap: {measure}, {bank} against {fresh} in fresh boards"

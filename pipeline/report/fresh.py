@@ -1,0 +1,110 @@
+"""Fresh boards from a bank's settings, in groups with the bank's own boards from the same start.
+
+How many are drawn is counted in candidates, never by the clock, so a report can be repeated.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import Square
+from minebank.engine.verdict import PASSED
+from minebank.pipeline.plan import Plan, recipe_for
+from minebank.pipeline.report.tally import Tally, evenly
+from minebank.pipeline.rows import Rows
+from minebank.pipeline.settings import Settings
+from minebank.pipeline.tasks import make_portions, try_portions
+from minebank.pipeline.values import SEED_LIMIT, Span
+from minebank.pipeline.workers import workers_for
+
+MOST_ALIKE = 8  # boards from one source in a group; more add next to no power
+
+_MOST_BOARDS, _MOST_SQUARES = 20_000, 10_000_000
+_TASKS = Span(16, 400)  # the work to plan for: a quarter of the bank's own, within these
+_OVERRUN = 3  # times the planned candidates, after which groups that lack boards are left out
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Rows indexed [member, group], from the bank and fresh. One of the two has a single member."""
+
+    bank: Rows
+    fresh: Rows
+    starts: NDArray[np.int64]  # each group's place in the metadata's starts
+
+
+def fresh_seed(seed: int) -> int:
+    """Return a seed that follows from a bank's, and is above any that a bank or a pilot has."""
+    digest = hashlib.sha256(f"report {seed}".encode()).digest()
+    return 2 * SEED_LIMIT + int.from_bytes(digest[:6])
+
+
+def fresh_groups(tally: Tally, settings: Settings, workers: int | None) -> Groups:
+    metadata = tally.metadata
+    recipe = recipe_for(settings, fresh_seed(settings.seed or 0), metadata.proposals)
+    plan = Plan(replace(settings, workers=workers), recipe)
+    least, most = (tasks * plan.task_candidates for tasks in _TASKS)
+    candidates = min(max(metadata.candidates // 4, least), most)
+    rate = tally.boards / max(metadata.candidates, tally.boards)
+    boards = max(min(int(candidates * rate), _MOST_BOARDS, _MOST_SQUARES // tally.mines.size), 1)
+
+    counts = np.bincount(tally.sample_starts, minlength=len(metadata.starts))
+    usual = int(np.median(counts[counts > 0]))
+    from_bank = min(-(-len(tally.sample) // boards), MOST_ALIKE, usual)
+    from_fresh = min(max(boards // len(tally.sample), 1), MOST_ALIKE)
+    members = _cut(counts, from_bank)
+    members = members[:, evenly(boards // from_fresh, members.shape[1])]
+    starts = tally.sample_starts[members[0]]
+
+    wanted = from_fresh * np.bincount(starts, minlength=len(counts))
+    squares = [start.square for start in metadata.starts]
+    rows, owners = _draw(plan, squares, wanted, rate, _OVERRUN * candidates)
+    drawn = np.bincount(owners, minlength=len(counts))
+    filled = np.arange(len(starts)) - np.searchsorted(starts, starts) < drawn[starts] // from_fresh
+    return Groups(tally.sample[members[:, filled]], rows[_cut(drawn, from_fresh)], starts[filled])
+
+
+def _cut(counts: NDArray[np.int64], members: int) -> NDArray[np.int64]:
+    """Cut runs of these lengths into whole groups. Return the places, as [member, group]."""
+    firsts = np.cumsum(counts) - counts
+    runs = zip(firsts, counts - counts % members, strict=True)
+    return (
+        np.concatenate([first + np.arange(count) for first, count in runs]).reshape(-1, members).T
+    )
+
+
+def _draw(
+    plan: Plan, squares: list[Square], wanted: NDArray[np.int64], rate: float, budget: int
+) -> tuple[Rows, NDArray[np.int64]]:
+    """Draw up to the wanted boards for each start. Return them by start, and their starts."""
+    lacking, scanned = wanted.copy(), np.zeros_like(wanted)
+    rows, owners = [], []
+    with workers_for(plan.settings) as pool:
+        while lacking.any() and scanned.sum() < budget:
+            runs = np.minimum(np.ceil(lacking / rate).astype(np.int64), plan.task_candidates)
+            portions = [
+                (start, *squares[start], scanned[start], scanned[start] + run, lacking[start])
+                for start, run in enumerate(runs.tolist())
+                if run
+            ]
+            calls = [(plan.recipe, task) for task in _tasks(portions, plan.task_candidates)]
+            for tried in pool.map(try_portions, calls):
+                rows.append(tried.passed)
+                owners.append(tried.findings["start"][tried.findings["verdict"] == PASSED])
+                lacking -= np.bincount(owners[-1], minlength=len(lacking))
+            scanned += runs
+            rate = min(rate, (int((wanted - lacking).sum()) + 1) / int(scanned.sum()))
+    order = np.argsort(starts := np.concatenate(owners), kind="stable")
+    return np.concatenate(rows)[order], starts[order]
+
+
+def _tasks(
+    portions: list[tuple[int, int, int, int, int, int]], size: int
+) -> Iterator[NDArray[np.void]]:
+    """Gather portions into tasks of about `size` candidates."""
+    whole = make_portions(portions)
+    numbers = (np.cumsum(whole["end"] - whole["first"]) - 1) // size
+    yield from np.split(whole, np.flatnonzero(np.diff(numbers)) + 1)

@@ -1,0 +1,137 @@
+"""The report's page: its pictures, and the template that holds them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.pipeline.report import charts
+from minebank.pipeline.report.charts import Picture
+from minebank.pipeline.report.drawings import draw
+from minebank.pipeline.report.findings import Findings
+from minebank.pipeline.report.publishing import fill
+from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
+from minebank.pipeline.report.wording import counted, percent
+from minebank.pipeline.rows import hard_rounds
+
+_REASONS = {
+    "unreached": "never arrived",
+    "unsolved": "not solved",
+    "too_easy": "too easy",
+    "outside_3bv": "outside 3BV",
+    "repeat": "repeat",
+    "excluded": "used before",
+}
+_NOISE = 5  # standard errors that the mine map's colours span at least, so that chance looks pale
+
+
+def report_page(findings: Findings, summary: dict[str, Any]) -> str:
+    sections, drawings = {}, {}
+    if tally := findings.tally:
+        with charts.styled():
+            sections = {
+                "Difficulty": [*_histograms(findings, tally), _techniques(tally, findings.old)],
+                "Mines and starts": [_mine_map(tally), *_start_maps(tally), *_funnel(summary)],
+            }
+        sections["Difficulty"].insert(1, sections["Difficulty"].pop())
+        drawings = {which: draw(row) for which, row in tally.examples().items()}
+    colours = charts.TECHNIQUE_COLOURS
+    return fill(
+        "report/report.html", report=summary, sections=sections, drawings=drawings, colours=colours
+    )
+
+
+def _histograms(findings: Findings, tally: Tally) -> list[Picture]:
+    def chart(name: str, label: str, marks: tuple[int, ...] = ()) -> str:
+        others = {}
+        if findings.old:
+            others["old bank"] = getattr(findings.old, name)
+        elif findings.groups:
+            fresh = findings.groups.fresh.ravel()
+            values = hard_rounds(fresh) if name == "hard_rounds" else fresh[name]
+            others["fresh boards"] = Histogram.of(values)
+        return charts.histogram(getattr(tally, name), label, others, marks)
+
+    def spread(counts: Histogram) -> str:
+        return f"Mean {counts.mean:.1f}, from {counts.least:,} to {counts.most:,}."
+
+    return [
+        Picture(
+            "3BV",
+            f"The fewest clicks that win. {spread(tally.bbbv)} "
+            "Dashes mark the 5th, 50th and 95th percentiles.",
+            chart("bbbv", "3BV", (5, 50, 95)),
+        ),
+        Picture(
+            "Hard rounds",
+            f"How often one clue is not enough. {spread(tally.hard_rounds)}",
+            chart("hard_rounds", "hard rounds in a board"),
+        ),
+        Picture(
+            "Openings",
+            f"Patches of zeros, which one click reveals. {spread(tally.openings)}",
+            chart("openings", "openings in a board"),
+        ),
+    ]
+
+
+def _techniques(tally: Tally, old: Tally | None) -> Picture:
+    counts = technique_counts(tally.techniques.counts)
+    before = technique_counts(old.techniques.counts) if old else {}
+    shares = [before.get(name, 0) / old.boards for name in counts] if old else None
+    colours = [charts.TECHNIQUE_COLOURS[name] if name != "guess" else charts.INK for name in counts]
+    chart = charts.bars(counts, tally.boards, colours, old=shares)
+    return Picture("Techniques", "Boards by the hardest technique that they need.", chart)
+
+
+def _mine_map(tally: Tally) -> Picture:
+    shares = tally.mines / tally.boards
+    mean, mined = float(shares.mean()), shares[shares > 0] if shares.any() else shares
+    noise = _NOISE * (mean * (1 - mean) / tally.boards) ** 0.5
+    reach = max(float(abs(mined - mean).max()), noise, 0.001)
+    reach = min(reach, mean) or reach
+    chart = charts.heat_map(
+        np.where(shares > 0, shares, np.nan), mean - reach, mean + reach, True, "RdBu_r"
+    )
+    caption = (
+        f"How often each square holds a mine: {percent(mean)} on average, and from "
+        f"{percent(shares.min())} to {percent(shares.max())}. Fair boards are not flat: logic "
+        "copes with some places better than others."
+    )
+    return Picture("Mines per square", caption + " Grey is never." * (not shares.all()), chart)
+
+
+def _start_maps(tally: Tally) -> list[Picture]:
+    counts, tried = (_by_start(tally, field) for field in ("count", "candidates"))
+    fewest, most = int(np.nanmin(counts)), int(np.nanmax(counts))
+    grey = " Grey squares are not starts." * bool(np.isnan(counts).any())
+    span = f"From {fewest:,} to " if fewest < most else "Every start has "
+    chart = charts.heat_map(counts, 0, 1.25 * most, False, "Blues")
+    pictures = [Picture("Boards per start", f"{span}{counted(most, 'board')}.{grey}", chart)]
+    if tally.metadata.candidates:
+        shares = counts / np.where(tried > 0, tried, np.nan)
+        low, high = float(np.nanmin(shares)), float(np.nanmax(shares))
+        what = "chains" if tally.metadata.method == "walk" else "candidates"
+        span = f"from {percent(low)} to " * (low < high) + percent(high)
+        chart = charts.heat_map(shares, 0, min(1.1 * high, 1) or 1, True, "Greens")
+        pictures += [Picture("Acceptance per start", f"The {what} kept: {span}.{grey}", chart)]
+    return pictures
+
+
+def _by_start(tally: Tally, field: str) -> NDArray[np.float64]:
+    grid = np.full(tally.mines.shape, np.nan)
+    for start in tally.metadata.starts:
+        grid[start.square[::-1]] = getattr(start, field)
+    return grid
+
+
+def _funnel(summary: dict[str, Any]) -> list[Picture]:
+    if not (total := summary["candidates"]):
+        return []
+    what = "chains" if summary["method"] == "walk" else "candidates"
+    lost = {_REASONS[why]: count for why, count in summary["rejected"].items()}
+    lefts = [0, *(total - np.cumsum(list(lost.values()))).tolist(), 0]
+    colours = [charts.BLUE, *[charts.PALE] * len(lost), charts.GREEN]
+    chart = charts.bars({what: total, **lost, "kept": summary["boards"]}, total, colours, lefts)
+    caption = "Grey bars are those dropped, by the first reason that applies."
+    return [Picture(f"From {what} to boards", caption if lost else "None was dropped.", chart)]

@@ -1,0 +1,86 @@
+"""A report's numbers: the value in report.json, from which the page takes its figures."""
+
+import shlex
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from minebank.engine.board import Technique
+from minebank.engine.verdict import Rejection
+from minebank.pipeline.metadata import Metadata
+from minebank.pipeline.promises import id_text
+from minebank.pipeline.report.changes import compare
+from minebank.pipeline.report.checks import Check, Skipped
+from minebank.pipeline.report.findings import Findings
+from minebank.pipeline.report.tally import Tally, technique_counts
+from minebank.pipeline.rows import hard_rounds
+
+_MOST_PROBLEMS = 20
+
+
+def summarise(findings: Findings) -> dict[str, Any]:
+    checks = [check for check in findings.checks if isinstance(check, Check)]
+    tally, groups = findings.tally, findings.groups
+    summary = {
+        "ok": all(check.ok for check in checks),
+        "name": findings.name,
+        "boards": findings.verification.boards,
+        "checks": [{"name": check.name, "ok": check.ok} | asdict(check) for check in checks],
+        "skipped": [asdict(check) for check in findings.checks if isinstance(check, Skipped)],
+        "problems": [asdict(one) for one in findings.verification.problems[:_MOST_PROBLEMS]],
+        "bbbv": {"mean": None},
+        "techniques": {},
+        "fresh_boards": groups.fresh.size if groups else 0,
+        "against": None,
+    }
+    if tally:
+        summary |= _origin(tally.metadata, findings.name) | _contents(tally)
+        if findings.old:
+            summary["against"] = compare(tally, findings.old, findings.old_name)
+    return summary
+
+
+def _origin(metadata: Metadata, name: str) -> dict[str, Any]:
+    data, starts = metadata.as_json(), metadata.starts
+    rejected = {str(why): sum(start.rejected.get(why, 0) for start in starts) for why in Rejection}
+    return {
+        **{key: data[key] for key in ("settings", "seed", "method", "proposals", "version")},
+        "command": _command(metadata, name),
+        "cut_short": metadata.cut_short,
+        "candidates": metadata.candidates,
+        "acceptance": metadata.boards / metadata.candidates if metadata.candidates else None,
+        "rejected": {why: count for why, count in rejected.items() if count},
+        "starts": {key: data["starts"][key] for key in ("x", "y", "count", "candidates")},
+    }
+
+
+def _command(metadata: Metadata, name: str) -> str | None:
+    """Return the command that makes a bank again. Flags cannot give cut-offs and skips."""
+    if metadata.settings is None:
+        return None
+    remake = metadata.cut_short or metadata.skipped
+    flags = ["--remake", name] if remake else metadata.settings.as_flags()
+    return shlex.join(["minebank", "generate", *flags])
+
+
+def _contents(tally: Tally) -> dict[str, Any]:
+    return {
+        "mines": {"min": tally.mine_counts.least, "max": tally.mine_counts.most},
+        "bbbv": tally.bbbv.as_json(),
+        "openings": tally.openings.as_json(),
+        "hard_rounds": tally.hard_rounds.as_json(),
+        "techniques": technique_counts(tally.techniques.counts),
+        "mine_frequency": (tally.mines / tally.boards).round(6).tolist(),
+        "examples": {which: _example(row) for which, row in tally.examples().items()},
+    }
+
+
+def _example(row: np.void) -> dict[str, Any]:
+    return {
+        "id": id_text(row),
+        "start": [int(row["start_x"]), int(row["start_y"])],
+        "technique": str(Technique(row["technique"])),
+        "bbbv": int(row["bbbv"]),
+        "hard_rounds": int(hard_rounds(np.array([row]))[0]),
+    }

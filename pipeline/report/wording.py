@@ -1,0 +1,38 @@
+"""Figures as people read them, the same on a page and in a terminal."""
+
+import math
+
+METHODS = {
+    "uniform": "uniform, exact",
+    "walk": "walk, approximately uniform",
+    "imported": "imported",
+}
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """Return a number to at least so many significant digits, never with an exponent."""
+    if not value:
+        return "0"
+    return f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
+
+
+def percent(share: float, digits: int = 3) -> str:
+    return f"{figure(100 * share, digits)}%"
+
+
+def amount(measure: str, mean: float) -> str:
+    """Return a measure's mean. One that counts boards is a share of them."""
+    if "boards" in measure or "square" in measure:
+        return percent(mean)
+    return f"{mean:.1f}" if abs(mean) >= 100 else f"{mean:z.2f}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{figure(seconds / length, 2)} {unit}"
+    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
