@@ -160,7 +160,7 @@ def _check_starts(
                 short[x, y, width, height] = count
     if short:
         (x, y, *_), fewest = min(short.items(), key=lambda item: item[1])
-        others = f" and {len(short) - 1:,} more fall short" if len(short) > 1 else ""
+        others = f", and {len(short) - 1:,} more fall short" if len(short) > 1 else ""
         raise NoMatchError(
             f"too few boards match{note}: the start {x},{y} has {fewest:,}, not "
             f"{per_start.low:,}{others}; use --per-start {fewest}-{per_start.high} to take what "

@@ -29,7 +29,7 @@ def audit(run, *args, **options):
 def test_zini_of_small_layouts():
     assert zini(Board.from_mines(4, 3, [(3, 2)]).layout) == 1
     assert zini(np.ones((2, 2), bool)) == 0
-    # Open 1,0, flag, chord; then chord 0,1 and 2,1. Eight clicks would do it without flags.
+    # Open an edge square, flag the middle, and chord three times. Without flags it takes 8.
     assert zini(Board.from_mines(3, 3, [(1, 1)]).layout) == 5
 
 

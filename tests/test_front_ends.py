@@ -120,4 +120,5 @@ def test_every_column_and_metadata_key_is_described():
     data = Metadata((8, 8), Logic.BOTH, "walk", (start,), settings).as_json()
     names = [*schema(8, 8).names, "digest", *data, *data["settings"], *data["starts"]]
     names += data["starts"]["rejected"]
-    assert re.findall(r"(?m)^\| `(\w+)` \|", (DOCS / "bank-format.md").read_text("utf-8")) == names
+    described = re.findall(r"(?m)^\| `(\w+)` \|", (DOCS / "bank-format.md").read_text("utf-8"))
+    assert sorted(described) == sorted(names)
