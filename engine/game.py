@@ -160,7 +160,8 @@ class Game:
             self._thumb_down, self._hint = True, None
         elif (marked := self._hint) and not self._hint_taken:
             (self.toggle_flag if marked.mine else self.reveal)(marked.square)
-            self._hint, self._hint_taken = marked, True
+            self._hint, self._hint_taken = marked if self._state == "playing" else None, True
+            return marked
         else:
             self._hint, self._hint_taken = self._find_hint(), False
         return self.current_hint

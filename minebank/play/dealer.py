@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import replace
@@ -39,11 +40,12 @@ class Dealer:
 
     def deal(self, settings: Settings, start: Square, max_wait: float) -> Hand:
         """Deal for a click. With no bank to fall back on, go on past the wait to a fresh board."""
+        due = time.monotonic() + max_wait
         backup = self._backup(settings, start)
         seed = self._menu.seed
         # Each game moves the seed on, or a new game would bring the same board back.
         seed = None if seed is None else (seed + next(self._deals)) % SEED_LIMIT
-        patience = math.inf if backup is None else max_wait
+        patience = math.inf if backup is None else due - time.monotonic()
         row, fresh = deal(replace(settings, seed=seed), start, patience, lambda: backup)
         game = Game(board_of(row), logic=settings.logic)
         return Hand(game, int(row["bbbv"]), "fresh" if fresh else "bank")
@@ -63,6 +65,7 @@ class Dealer:
         level = self._menu.level_for(self._menu.preferences)
         if isinstance(level, Settings):
             wait([warm_up(level)])  # if it fails, so will the deal, which says why
+        # This position is a coin toss, so a hint tries every technique, and compiles them all.
         Game(Board.from_mines(3, 2, [(2, 0)], (0, 0)), logic=Logic.COUNT).hint()
 
 

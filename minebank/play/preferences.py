@@ -13,6 +13,7 @@ from platformdirs import user_config_path
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.pipeline.files import decode, read_bytes, reason, write_whole
+from minebank.pipeline.settings import DEFAULT_PRESET
 from minebank.pipeline.values import parse_choice, parse_seconds
 
 SIZES = ("easy", "normal", "expert")
@@ -26,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Preferences:
-    level: str = "easy"
+    level: str = DEFAULT_PRESET
     logic: Logic = Logic.BOTH
     max_wait: float = 5
 

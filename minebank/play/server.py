@@ -61,7 +61,7 @@ class _Api:
         return table.view(), 200 if made else 202
 
     def _table(self, game_id: str) -> Table:
-        return self.tables.find(game_id) or abort(404, "this game is no longer held; start anew")
+        return self.tables.find(game_id) or abort(404, "this game is gone; start a new one")
 
 
 def make_app(menu: Menu) -> Flask:

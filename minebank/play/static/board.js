@@ -2,7 +2,7 @@
 
 const ICONS = { F: "flag", "*": "mine", "!": "mine", X: "wrong" };
 const NAMES = { "#": "hidden", 0: "blank", F: "flag", "*": "mine", "!": "hit mine", X: "wrong flag" };
-const SMALLEST = 22, LARGEST = 56, NARROW = 605; // pixels
+const SMALLEST = 22, LARGEST = 56, NARROW = 635; // pixels
 
 export const grid = document.getElementById("board");
 

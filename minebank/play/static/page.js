@@ -14,8 +14,8 @@ let viewTime = 0; // when the view came, for the clock
 let queue = Promise.resolve();
 let unfinished = 0; // steps in the queue
 let overtaken = 0; // counts the steps that cancel a waiting hint
-let newGames = 0; // counts the steps that cancel the wait for a board
-let dealing = false;
+let replacing = 0; // new games asked for and not yet shown
+let dealing = false; // whether a first click awaits its answer
 
 async function call(method, path, body) {
   const options = { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
@@ -35,26 +35,25 @@ function enqueue(step) {
 
 /** Show a view, and keep asking while its board is being dealt. */
 async function follow(next, asked) {
-  const mine = newGames;
   show(next, asked);
-  while (view.state === "dealing" && mine === newGames) show((await call("GET", `games/${view.id}`)).data);
+  while (view.state === "dealing" && !replacing) show((await call("GET", `games/${view.id}`)).data);
 }
 
 function newGame() {
   overtaken++;
-  newGames++;
-  dealing = true;
+  replacing++;
   const wanted = { ...settings };
   enqueue(async () => {
-    dealing = false;
-    await follow((await call("POST", "games", wanted)).data);
+    const { data } = await call("POST", "games", wanted).finally(() => replacing--);
+    await follow(data);
   });
 }
 
 function play(move, square) {
+  const state = replacing ? "ready" : view.state;
   // A click made before the board was in sight would land as a wild one.
-  if (!view || dealing || view.state === "dealing") return;
-  const first = view.state === "ready" && ["reveal", "hint"].includes(move);
+  if (dealing || state === "dealing") return;
+  const first = state === "ready" && ["reveal", "hint"].includes(move);
   if (first) dealing = true;
   if (move !== "hint") overtaken++;
   const mine = overtaken;
@@ -134,7 +133,7 @@ function remember(id) {
 
 function menuClosed(play) {
   const changed = Object.keys(settings).some((key) => settings[key] !== view.settings[key]);
-  if (play || (changed && !dealing && !unfinished && view.state !== "playing")) newGame();
+  if (play || (changed && !dealing && !replacing && view.state !== "playing")) newGame();
 }
 
 async function copyId() {

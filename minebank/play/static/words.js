@@ -12,6 +12,7 @@ const PUZZLES = {
   search: "Every way to fit the lit numbers agrees about the square with the smiley.",
   count: "The number of mines left, with any lit numbers, settles the square with the smiley.",
 };
+const OVERDUE = "No backup board fits, so you get a fresh one when it is ready. The very first game takes longest.";
 const SOURCES = {
   fresh: "A fresh board, made for your click",
   bank: "A board from the backup bank",
@@ -32,7 +33,7 @@ export function statusOf(view, asked, before) {
       return say("plain-words", "Click any square to begin.", "The first click always opens an area.");
     case "dealing":
       if (view.settings.level === "shared") return say("plain-words", "Checking this board…", "");
-      return say("plain-words", "Dealing…", view.overdue ? "No backup board fits, so you get a fresh one as soon as it is ready." : "");
+      return say("plain-words", "Dealing…", view.overdue ? OVERDUE : "");
     case "won":
       return say("good", "You won!", `Every safe square revealed in ${view.seconds.toFixed(2)} seconds.`);
     case "lost":
@@ -81,7 +82,7 @@ export function sourceOf(view) {
 }
 
 export const nameOf = (level) => level.level[0].toUpperCase() + level.level.slice(1);
-export const sizeOf = (level) => `${level.width}×${level.height}, ${level.mine_count} mine${level.mine_count === 1 ? "" : "s"}`;
+export const sizeOf = (level) => `${level.width}×${level.height}, ${level.mine_count}\u00a0mine${level.mine_count === 1 ? "" : "s"}`;
 
 export function timeOf(seconds, exact) {
   const hundredths = exact ? Math.round(seconds * 100) : Math.floor(seconds / 5) * 500;
