@@ -1,7 +1,7 @@
 """Running tasks on a Dask cluster.
 
-This uses Dask's own client. joblib's Dask back end waits for ever once the scheduler or the last
-worker is gone, and a run that nobody watches must end.
+This uses Dask's own client. joblib's Dask back end stores each argument over 1 KB on a single
+worker, so that worker's death fails the whole run.
 """
 
 import logging

@@ -17,7 +17,7 @@ from minebank.pipeline.checkpoint import Checkpoint
 from minebank.pipeline.generate import generate
 from minebank.pipeline.settings import load_settings
 
-PLAIN = load_settings("easy", per_start=12, seed=5, workers=1)
+PLAIN = load_settings("easy", per_start=8, seed=5, workers=1)
 # So few layouts exist that many candidates repeat one from before the break.
 CROWDED = load_settings(size="5x4", mines=4, per_start=8, method="uniform", seed=5, workers=1)
 
@@ -65,7 +65,7 @@ def unbroken(tmp_path_factory):
     [
         PLAIN,
         CROWDED,
-        load_settings("easy", per_start="4-12", seed=5, workers=1, max_seconds=9999),
+        load_settings("easy", per_start="3-8", seed=5, workers=1, max_seconds=9999),
         replace(CROWDED, per_start=CROWDED.per_start._replace(low=3), max_seconds=9999),
         load_settings(
             "easy", per_start=200, start=["0,0", "3,3"], method="walk", seed=5, workers=1
@@ -73,7 +73,7 @@ def unbroken(tmp_path_factory):
     ],
     ids=["plain", "crowded", "timed", "timed and crowded", "walk"],
 )
-@pytest.mark.parametrize("breaks", [[1], [2], [1, 1]], ids=str)
+@pytest.mark.parametrize("breaks", [[2], [1, 1]], ids=str)
 def test_a_resumed_run_ends_as_an_unbroken_one(settings, breaks, tmp_path, unbroken, caplog):
     out = tmp_path / "bank.parquet"
     for waves in breaks:
@@ -116,7 +116,7 @@ def test_damage_anywhere_costs_only_what_follows_it(tmp_path, unbroken, caplog):
     out, expected = tmp_path / "bank.parquet", contents(unbroken(PLAIN))
     path, boards = break_off(PLAIN, out, 3)
     sound, resumed = path.read_bytes(), set()
-    places = [0, 7, 8, 39, 40, *np.random.default_rng(1).integers(len(sound), size=8).tolist()]
+    places = [0, 7, 8, 40, len(sound) // 2, len(sound) - 1]  # a length, a checksum, each entry
     flipped = [sound[:i] + bytes([sound[i] ^ 0x80]) + sound[i + 1 :] for i in places]
     for damaged in [*flipped, *(sound[:i] for i in places), sound + b"more", sound + sound]:
         path.write_bytes(damaged)

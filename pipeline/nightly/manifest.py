@@ -1,0 +1,68 @@
+"""manifest.json, which front ends poll."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Any, Self
+
+from minebank.pipeline.nightly.nights import BANK, FORMAT, Night, read_object
+from minebank.pipeline.report import PAGE
+
+MANIFEST = "manifest.json"
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
+
+class Outcome(StrEnum):
+    PUBLISHED = auto()
+    REPAIRED = auto()
+    ROLLED_BACK = auto()
+    FAILED = auto()
+    UNCHANGED = auto()  # never stored, since such a run writes nothing
+
+
+@dataclass(frozen=True)
+class Run:
+    """How a run ended."""
+
+    outcome: Outcome
+    reason: str
+    date: str  # the night that it was about
+    time: str = field(default_factory=lambda: datetime.now(UTC).strftime(TIME_FORMAT))
+
+
+@dataclass(frozen=True)
+class Manifest:
+    date: str | None = None  # none until a night is live
+    bank: str | None = None
+    sha256: str | None = None
+    boards: int = 0
+    report: str | None = None
+    exports: dict[str, str] = field(default_factory=dict)
+    withdrawn: list[str] = field(default_factory=list)
+    last_run: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of(cls, live: Night | None, withdrawn: list[str]) -> Self:
+        if live is None:
+            return cls(withdrawn=withdrawn)
+        return cls(
+            date=live.date,
+            bank=f"{live.date}/{BANK}",
+            sha256=live.sha256,
+            boards=live.boards,
+            report=f"{live.date}/{PAGE}",
+            exports={form: f"{live.date}/{name}" for form, name in live.exports.items()},
+            withdrawn=withdrawn,
+        )
+
+    @classmethod
+    def read(cls, site: Path) -> Self | None:
+        """Return a site's manifest, or None if it is missing or damaged."""
+        match data := read_object(site / MANIFEST):
+            case {"format": int(), "date": str() | None, "withdrawn": list(), "last_run": dict()}:
+                return cls(**{key: data[key] for key in asdict(cls()) if key in data})
+        return None
+
+    def as_json(self) -> dict[str, Any]:
+        return {"format": FORMAT} | asdict(self)

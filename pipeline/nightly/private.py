@@ -1,0 +1,123 @@
+"""The owner's folder beside the site, and the lock that gives one run the use of both."""
+
+import errno
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.pipeline.files import reason
+
+_OUTBOX_IN_SITE = ".minebank-outbox"
+_SPARE_BYTES = 32_768
+
+
+class Private:
+    """What a run keeps out of the site's sight."""
+
+    def __init__(self, site: Path) -> None:
+        if not site.name:
+            raise BadInputError(f"nothing can be kept beside {site}; name a folder inside it")
+        self.site = site
+        self.folder = site.with_name(f".{site.name}.minebank")
+        self.seed = self.folder / "seed"
+        self._work, self._spare = self.folder / "work", self.folder / "spare"
+        self._outboxes = self.folder / "outbox", site / _OUTBOX_IN_SITE
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Take the lock, which the system frees if a run dies, and clear up after such a run."""
+        self._make_folders()
+        lock = FileLock(self.folder / "lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise JobFailedError(
+                f"another run is already working in {self.site}, so this one leaves it alone"
+            ) from None
+        try:
+            for outbox in self._outboxes:
+                shutil.rmtree(outbox, ignore_errors=True)
+            with suppress(OSError):
+                self._spare.write_bytes(os.urandom(_SPARE_BYTES))  # zeros might be compressed
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def outbox(self) -> Iterator[Path]:
+        """Yield an empty folder, closed to others, from which a rename reaches the site."""
+        beside, inside = self._outboxes
+        outbox = beside if self._reaches_site() else inside
+        outbox.mkdir(mode=0o700)
+        try:
+            yield outbox
+        finally:
+            shutil.rmtree(outbox, ignore_errors=True)
+
+    def work_on(self, name: str) -> Path:
+        """Return the folder for one bank's unfinished work, and drop any other bank's."""
+        folder = self._work / name
+        folder.mkdir(parents=True, exist_ok=True)
+        for other in set(self._work.iterdir()) - {folder}:
+            shutil.rmtree(other, ignore_errors=True)
+        for torn in folder.glob(".*.partial"):
+            torn.unlink()
+        return folder
+
+    def drop_work(self) -> None:
+        shutil.rmtree(self._work, ignore_errors=True)
+
+    def make_room(self) -> None:
+        """Free enough of a full disk for the manifest that says so."""
+        self._spare.unlink(missing_ok=True)
+
+    def _make_folders(self) -> None:
+        if self.site.exists() and not self.site.is_dir():
+            raise BadInputError(f"{self.site} is a file; --dir takes a folder")
+        try:
+            self.site.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise _cannot_make(self.site, error, "name a folder that you can write") from error
+        try:
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            cure = "it holds the base seed and the lock, so create it for this user"
+            raise _cannot_make(self.folder, error, cure) from error
+        self._check_owner()
+        if self.folder.stat().st_mode & 0o077:
+            self.folder.chmod(0o700)
+
+    def _check_owner(self) -> None:
+        """Refuse root too, whose files would stop the owner's later runs. Root may make a link."""
+        if not hasattr(os, "geteuid"):
+            return
+        user = os.geteuid()
+        if self.folder.stat().st_uid != user or self.folder.lstat().st_uid not in (user, 0):
+            raise BadInputError(f"{self.folder} belongs to another user; run this as that user")
+
+    def _reaches_site(self) -> bool:
+        """Whether a file made here can be renamed into the site, and be like one made there."""
+        status = self.site.stat()
+        hands_down_rights = bool(status.st_mode & stat.S_ISGID)
+        with suppress(AttributeError, OSError):
+            hands_down_rights |= "system.posix_acl_default" in os.listxattr(self.site)
+        if hands_down_rights or status.st_dev != self.folder.stat().st_dev:
+            return False
+        # Two mounts can share a device. Linux says so before it finds that the file is missing.
+        try:
+            (self.folder / "missing").rename(self.site / _OUTBOX_IN_SITE)
+        except OSError as error:
+            return error.errno != errno.EXDEV
+        return True
+
+
+def _cannot_make(folder: Path, error: OSError, cure: str) -> Exception:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return JobFailedError(f"cannot make {folder}: {reason(error)}")
+    return BadInputError(f"cannot make {folder}: {reason(error)}; {cure}")

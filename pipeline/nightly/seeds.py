@@ -1,0 +1,60 @@
+"""The secret base seed, and each night's seed. No message here may show a base seed."""
+
+import hashlib
+import logging
+import os
+import re
+import secrets
+from datetime import date
+from pathlib import Path
+
+from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.pipeline.files import decode, read_bytes, sync_folder
+
+_BITS = 128
+_FILE_LIMIT = 4096
+_WHAT = f"a whole number from 0 to 2^{_BITS} - 1"
+
+_log = logging.getLogger("minebank")
+
+
+def night_seed(base: int, day: date) -> int:
+    """Return 53 bits of the date's keyed hash, which do not give the key away."""
+    key = base.to_bytes(_BITS // 8, "big")
+    digest = hashlib.blake2b(day.isoformat().encode(), digest_size=8, key=key).digest()
+    return int.from_bytes(digest, "big") >> 11
+
+
+def parse_base_seed(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,60}", text.strip()) or int(text) >> _BITS:
+        raise BadInputError(f"the base seed must be {_WHAT}")
+    return int(text)
+
+
+def is_guessable(base: int) -> bool:
+    """Whether trying base seeds against a night's seed, which is public, could find this one."""
+    return not base >> 64
+
+
+def stored_base_seed(path: Path) -> int:
+    """Return the base seed in a file, which is drawn and written if there is none."""
+    if not path.exists():
+        _write_secret(path, f"{secrets.randbits(_BITS)}\n")
+        _log.info(f"Drew a base seed into {path}. Keep it secret.")
+    try:
+        return parse_base_seed(decode(read_bytes(path, _FILE_LIMIT)) or "")
+    except BadInputError as error:
+        raise JobFailedError(
+            f"cannot read {path} as {_WHAT}; restore it, or delete it to draw a new base seed"
+        ) from error
+
+
+def _write_secret(path: Path, text: str) -> None:
+    """Write a file whole, and never open to others. The run's lock guards the name beside it."""
+    beside = path.with_suffix(".new")
+    with os.fdopen(os.open(beside, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    beside.replace(path)
+    sync_folder(path.parent)

@@ -1,0 +1,162 @@
+"""The published folder.
+
+Which night is live follows from the nights and the withdrawn dates alone. So wherever a run was
+killed, the next one sees what current.parquet and the manifest should be, and makes them so.
+"""
+
+import logging
+import os
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.files import reason, sync_folder
+from minebank.pipeline.nightly.manifest import MANIFEST, Manifest, Run
+from minebank.pipeline.nightly.nights import (
+    BANK,
+    Night,
+    find_nights,
+    remove,
+    sha256_of,
+    write_object,
+)
+from minebank.pipeline.nightly.private import Private
+
+CURRENT = "current.parquet"
+
+_log = logging.getLogger("minebank")
+
+
+class Site:
+    """What the folder holds. Make one only under the lock."""
+
+    def __init__(self, private: Private) -> None:
+        self.private, self.folder = private, private.site
+        self.manifest = Manifest.read(self.folder)
+        self.nights = {night.date: night for night in find_nights(self.folder)}
+        self._current = sha256_of(self.folder / CURRENT)
+        self._soundness: dict[str, bool] = {}
+        self._refuse_foreign_files()
+        if self.manifest:
+            self.withdrawn = {day for day in self.nights if day in self.manifest.withdrawn}
+        else:
+            served = self.served
+            self.withdrawn = {day for day in self.nights if served and day > served.date}
+
+    @property
+    def live(self) -> Night | None:
+        """The night that should be live."""
+        newest_first = (self.nights[day] for day in sorted(self.nights, reverse=True))
+        standing = (night for night in newest_first if night.date not in self.withdrawn)
+        return next(filter(self.is_sound, standing), None)
+
+    @property
+    def served(self) -> Night | None:
+        """The night whose bank current.parquet is."""
+        return next((n for n in self.nights.values() if n.sha256 == self._current), None)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether current.parquet and the manifest are what they should be."""
+        live = self.live
+        if self.manifest is None:
+            return live is None
+        return self.manifest == self._describe(live) and (not live or live.sha256 == self._current)
+
+    def bank_of(self, night: Night) -> Path:
+        return self.folder / night.date / BANK
+
+    def is_sound(self, night: Night) -> bool:
+        if night.date not in self._soundness:
+            self._soundness[night.date] = sha256_of(self.bank_of(night)) == night.sha256
+            if not self._soundness[night.date]:
+                _log.info(f"The bank of {night.date} is damaged or missing.")
+        return self._soundness[night.date]
+
+    def restore_dated_bank(self) -> bool:
+        """Mend the served night's bank from current.parquet. Return whether there was need."""
+        night = self.served
+        if night is None or self.is_sound(night):
+            return False
+        with self.private.outbox() as outbox:
+            copy_file(self.folder / CURRENT, outbox / BANK).replace(self.bank_of(night))
+        self._soundness[night.date] = True
+        return True
+
+    def settle(self, run: Run) -> None:
+        with self.private.outbox() as outbox:
+            live = self.live
+            self._switch(outbox, live, run, self.folder)
+
+    def publish(self, night: Night, outbox: Path, run: Run, keep: int) -> None:
+        """Move a night in from the outbox, and make it live."""
+        self.nights[night.date], self._soundness[night.date] = night, True
+        self.withdrawn -= {night.date, *self._surplus(keep)}
+        self._switch(outbox, night, run, outbox)
+
+    def note_failure(self, run: Run) -> None:
+        """Change `last_run` alone."""
+        with self.private.outbox() as outbox:
+            self._prepare_manifest(outbox, self.manifest or self._describe(self.served), run)
+            self._move_in(outbox, MANIFEST)
+
+    def prune(self, keep: int) -> None:
+        """Remove old nights. The live bank is in place by now, so trouble here fails nothing."""
+        for day in self._surplus(keep):
+            try:
+                self.remove(self.nights[day])
+                _log.info(f"Pruned {day}.")
+            except OSError as error:
+                _log.info(f"Could not prune {day}: {reason(error)}.")
+
+    def remove(self, night: Night) -> None:
+        with self.private.outbox() as outbox:
+            remove(self.folder, night, outbox)
+        del self.nights[night.date]
+
+    def _surplus(self, keep: int) -> list[str]:
+        """Return the dates before the newest `keep`, but for the live one."""
+        live = self.live
+        return [day for day in sorted(self.nights)[:-keep] if not live or day != live.date]
+
+    def _switch(self, outbox: Path, live: Night | None, run: Run, holder: Path) -> None:
+        """Make `live`, whose folder is in `holder`, the live night."""
+        # All is written before the first rename, so a full disk cannot stop this half-way.
+        names = [live.date] if live and holder == outbox else []
+        if live and live.sha256 != self._current:
+            names.append(copy_file(holder / live.date / BANK, outbox / CURRENT).name)
+        manifest = self._prepare_manifest(outbox, self._describe(live), run)
+        for name in [*names, MANIFEST]:
+            self._move_in(outbox, name)
+        self.manifest, self._current = manifest, live.sha256 if live else self._current
+
+    def _describe(self, live: Night | None) -> Manifest:
+        return Manifest.of(live, sorted(self.withdrawn))
+
+    def _prepare_manifest(self, outbox: Path, manifest: Manifest, run: Run) -> Manifest:
+        manifest = replace(manifest, last_run=asdict(run))
+        write_object(outbox / MANIFEST, manifest.as_json())
+        return manifest
+
+    def _move_in(self, outbox: Path, name: str) -> None:
+        (outbox / name).replace(self.folder / name)
+        sync_folder(self.folder)
+
+    def _refuse_foreign_files(self) -> None:
+        """A web app may have a manifest.json of its own, and it must not be overwritten."""
+        for path in self.folder / MANIFEST, self.folder / CURRENT:
+            if path.is_dir() or (path.exists() and not (self.manifest or self.nights)):
+                raise BadInputError(
+                    f"{path} was not written by minebank nightly; move it away, or give --dir "
+                    "a folder of its own"
+                )
+
+
+def copy_file(source: Path, target: Path) -> Path:
+    """Copy and sync. With a hard link, damage to one file would be damage to both."""
+    with source.open("rb") as original, target.open("xb") as copy:
+        shutil.copyfileobj(original, copy)
+        copy.flush()
+        os.fsync(copy.fileno())
+    return target
