@@ -30,6 +30,7 @@ TECHNIQUE_COLOURS = {
 
 _WIDTH, _HEIGHT = 4.6, 2.5  # inches; about a phone's width, so text needs no shrinking there
 _MOST_BARS = 60
+_MOST_RULED = 64  # squares along a side of a heat map
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "minebank",  # the same bank gives the same page
@@ -96,7 +97,7 @@ def legend_above(axes: Axes) -> None:
         bbox_to_anchor=(1, 1),
         ncols=4,
         borderaxespad=0,
-        borderpad=0.2,
+        borderpad=0.5,
         handlelength=1.3,
         columnspacing=1.2,
     )
@@ -109,12 +110,13 @@ def whole_ticks(most: int = 7) -> MaxNLocator:
 def heat_map(grid: NDArray[np.float64], low: float, high: float, shares: bool, colours: str) -> str:
     """Draw a value for each square, in the board's shape. NaN is left grey."""
     height, width = grid.shape
-    axes = new_axes(
-        left=0.35, bottom=0.28, right=0.85, top=0.08, height=2.2 + 0.8 * (height > 0.7 * width)
-    )
+    axes = new_axes(left=0.35, bottom=0.28, right=0.85, top=0.08, height=_HEIGHT)
     palette = mpl.colormaps[colours].with_extremes(bad=FAINT)
     image = axes.imshow(grid, palette, vmin=low, vmax=high, interpolation="none")
     axes.spines[:].set_visible(False)
+    if max(width, height) <= _MOST_RULED:
+        axes.hlines(np.arange(0.5, height - 1), -0.5, width - 0.5, "white", lw=0.5, alpha=0.5)
+        axes.vlines(np.arange(0.5, width - 1), -0.5, height - 0.5, "white", lw=0.5, alpha=0.5)
     axes.tick_params(length=0)
     axes.xaxis.set_major_locator(whole_ticks(6))
     axes.yaxis.set_major_locator(whole_ticks(4))
@@ -167,7 +169,7 @@ def bars(
     old: Sequence[float] | None = None,
 ) -> str:
     """Draw labelled bars, each from its left. `old` gives shares to mark on them."""
-    axes = new_axes(left=0.15 + 0.072 * max(map(len, counts)), bottom=0.1, right=1.35)
+    axes = new_axes(left=0.15 + 0.072 * max(map(len, counts)), bottom=0.2, right=1.35)
     places = range(len(counts))
     starts = np.array(lefts or [0] * len(counts)) / total
     axes.barh(places, [n / total for n in counts.values()], 0.62, starts, color=colours)

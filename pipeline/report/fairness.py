@@ -108,16 +108,20 @@ def _against_fresh(tally: Tally, groups: Groups) -> Iterator[Check | Skipped]:
     # The member that is alone of its kind goes first.
     order = slice(None) if from_bank == 1 else slice(None, None, -1)
     # The odd one out feels each of the others' values by 1 / members, and its own by the rest.
-    replaced = _replaced(tally)[groups.starts].sum() * (members - 1) / members
+    share = _replaced(tally)[groups.starts].mean()
+    replaced = share * count * (members - 1) / members
 
     def check(name: str, tested: measures.Measures, among: int) -> Check | Skipped:
         limit = limit_for(among, FALSE_ALARMS)
         if widest_possible(count, members) <= limit:
             return Skipped(name, "too few boards to tell a fault from chance")
         by_member = {measure: v.reshape(members, count) for measure, v in tested.items()}
-        gaps = {measure: abs(gap(v[order], replaced)) for measure, v in by_member.items()}
+        gaps = {measure: abs(gap(v[order], float(replaced))) for measure, v in by_member.items()}
         worst = max(gaps, key=gaps.__getitem__)
-        return Check(name, gaps[worst], limit, "sigma", _detail(worst, by_member[worst], from_bank))
+        detail = _detail(worst, by_member[worst], from_bank)
+        if not gaps[worst] and replaced:
+            detail = f"keeping out repeats ({share:.1%} of the boards) explains any gap"
+        return Check(name, gaps[worst], limit, "sigma", detail)
 
     patterns = measures.patterns(layouts, rows)
     yield check(PATTERNS, patterns, len(patterns))

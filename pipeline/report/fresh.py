@@ -63,7 +63,7 @@ def fresh_groups(tally: Tally, settings: Settings, workers: int | None) -> Group
     squares = [start.square for start in metadata.starts]
     rows, owners = _draw(plan, squares, wanted, rate, _OVERRUN * candidates)
     drawn = np.bincount(owners, minlength=len(counts))
-    filled = np.arange(len(starts)) - np.searchsorted(starts, starts) < drawn[starts] // from_fresh
+    filled = _ranks(starts) < drawn[starts] // from_fresh
     return Groups(tally.sample[members[:, filled]], rows[_cut(drawn, from_fresh)], starts[filled])
 
 
@@ -84,27 +84,42 @@ def _draw(
     rows, owners = [], []
     with workers_for(plan.settings) as pool:
         while lacking.any() and scanned.sum() < budget:
-            runs = np.minimum(np.ceil(lacking / rate).astype(np.int64), plan.task_candidates)
+            each = min(1 / rate, (budget - scanned.sum()) / lacking.sum())
+            runs = np.ceil(lacking * each).astype(np.int64)
             portions = [
                 (start, *squares[start], scanned[start], scanned[start] + run, lacking[start])
                 for start, run in enumerate(runs.tolist())
                 if run
             ]
-            calls = [(plan.recipe, task) for task in _tasks(portions, plan.task_candidates)]
+            calls = [(plan.recipe, task) for task in into_tasks(portions, plan.task_candidates)]
             for tried in pool.map(try_portions, calls):
                 rows.append(tried.passed)
                 owners.append(tried.findings["start"][tried.findings["verdict"] == PASSED])
                 lacking -= np.bincount(owners[-1], minlength=len(lacking))
-            scanned += runs
+            lacking, scanned = np.maximum(lacking, 0), scanned + runs
             rate = min(rate, (int((wanted - lacking).sum()) + 1) / int(scanned.sum()))
     order = np.argsort(starts := np.concatenate(owners), kind="stable")
+    order = order[_ranks(starts[order]) < wanted[starts[order]]]
     return np.concatenate(rows)[order], starts[order]
 
 
-def _tasks(
+def _ranks(starts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Number the entries of each start from 0. The starts are in order."""
+    return np.arange(len(starts)) - np.searchsorted(starts, starts)
+
+
+def into_tasks(
     portions: list[tuple[int, int, int, int, int, int]], size: int
 ) -> Iterator[NDArray[np.void]]:
-    """Gather portions into tasks of about `size` candidates."""
-    whole = make_portions(portions)
-    numbers = (np.cumsum(whole["end"] - whole["first"]) - 1) // size
-    yield from np.split(whole, np.flatnonzero(np.diff(numbers)) + 1)
+    """Cut and gather portions into tasks of `size` candidates. Each piece wants as many boards."""
+    task, room = [], size
+    for start, x, y, first, end, wanted in portions:
+        while first < end:
+            cut = min(end, first + room)
+            task.append((start, x, y, first, cut, wanted))
+            room, first = room - (cut - first), cut
+            if not room:
+                yield make_portions(task)
+                task, room = [], size
+    if task:
+        yield make_portions(task)

@@ -29,11 +29,11 @@ def report_page(findings: Findings, summary: dict[str, Any]) -> str:
     sections, drawings = {}, {}
     if tally := findings.tally:
         with charts.styled():
+            bbbv, *others = _histograms(findings, tally)
             sections = {
-                "Difficulty": [*_histograms(findings, tally), _techniques(tally, findings.old)],
-                "Mines and starts": [_mine_map(tally), *_start_maps(tally), *_funnel(summary)],
+                "Difficulty": [bbbv, _techniques(tally, findings.old), *others],
+                "Mines and starts": [_mine_map(tally), *_funnel(summary), *_start_maps(tally)],
             }
-        sections["Difficulty"].insert(1, sections["Difficulty"].pop())
         drawings = {which: draw(row) for which, row in tally.examples().items()}
     colours = charts.TECHNIQUE_COLOURS
     return fill(
@@ -79,7 +79,8 @@ def _techniques(tally: Tally, old: Tally | None) -> Picture:
     counts = technique_counts(tally.techniques.counts)
     before = technique_counts(old.techniques.counts) if old else {}
     shares = [before.get(name, 0) / old.boards for name in counts] if old else None
-    colours = [charts.TECHNIQUE_COLOURS[name] if name != "guess" else charts.INK for name in counts]
+    on_white = charts.TECHNIQUE_COLOURS | {"single": charts.PALE, "guess": charts.INK}
+    colours = [on_white[name] for name in counts]
     chart = charts.bars(counts, tally.boards, colours, old=shares)
     return Picture("Techniques", "Boards by the hardest technique that they need.", chart)
 

@@ -1,0 +1,101 @@
+"""minebank tune"""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from minebank.cli import ANSWER_IS_NO
+from minebank.cli.options import given, json_option, settings_options
+from minebank.cli.output import echo_json, progress_bar
+from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.pipeline.files import check_writable
+from minebank.pipeline.tune import NUMBERS, PAGE, table
+from minebank.pipeline.tune.request import parse_request
+from minebank.pipeline.tune.saving import save_best
+from minebank.pipeline.tune.sweep import tune
+
+
+@click.command("tune", short_help="Measure what settings feel like and cost.")
+@click.argument("source", metavar="[PRESET|FILE.toml]", required=False)
+@settings_options(
+    mines="The number of mines, or a sweep as LO-HI[:STEP], such as 80-120:10.",
+    logic="simple, pair, both or count, or several with commas, such as simple,both.",
+    seed="The same seed gives the same figures, but for the times.",
+    max_seconds="Begin no more settings after this long.",
+)
+@click.option("--target-3bv", "target", metavar="N", help="Find the mine count with this mean 3BV.")
+@click.option(
+    "--save",
+    type=click.Path(path_type=Path),
+    metavar="FILE.toml",
+    help="Write the setting found, or the only one measured, for generate.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write tune.html, a page of curves, and tune.json in this folder.",
+)
+@json_option
+def command(
+    source: str | None,
+    target: str | None,
+    save: Path | None,
+    out: Path | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Measure mine counts and logics: acceptance, 3BV, techniques, and the time for a full bank.
+
+    \b
+    minebank tune --size 30x16 --mines 80-120:10 --logic simple,both
+    minebank tune --size 16x16 --target-3bv 50 --save level.toml
+    """
+    request = parse_request(source, given(flags), target)
+    if save and not request.target and (count := len(request.mines) * len(request.logics)) > 1:
+        raise BadInputError(
+            f"--save writes one setting, but this sweep has {count}; "
+            "add --target-3bv N, or name one mine count and one logic"
+        )
+    for path in filter(None, (save, out and out / PAGE, out and out / NUMBERS)):
+        check_writable(path)
+    with progress_bar("settings") as progress:
+        result = tune(request, progress)
+
+    written = []
+    if out:
+        from minebank.pipeline.tune.page import write_page
+
+        write_page(out, result)
+        written.append(f"Page: {out / PAGE}")
+    if save and result["best"]:
+        save_best(save, request, result)
+        written.append(f"Saved. Make its bank with: minebank generate {shlex.quote(str(save))}")
+    if as_json:
+        echo_json(result)
+    else:
+        click.echo(_for_people(result, written))
+    if save and not result["best"]:
+        raise JobFailedError(f"no setting fits, so {save} was not written")
+    if request.target and not result["best"]:
+        raise click.exceptions.Exit(ANSWER_IS_NO)
+
+
+def _for_people(result: dict[str, Any], written: list[str]) -> str:
+    rows = table.cells(result)
+    rows.insert(0, {column: column for column in rows[0]})
+    widths = {column: max(len(row[column]) for row in rows) for column in rows[0]}
+    lines = [
+        "  ".join(
+            text.ljust(widths[column])
+            if column in table.TEXT_COLUMNS
+            else text.rjust(widths[column])
+            for column, text in row.items()
+        )
+        for row in rows
+    ]
+    ending = list(filter(None, [table.conclusion(result), *written]))
+    parts = [f"{table.heading(result)}, seed {result['seed']}"], lines, table.notes(result), ending
+    return "\n\n".join("\n".join(part) for part in parts if part)

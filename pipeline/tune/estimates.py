@@ -1,0 +1,131 @@
+"""What one setting's trials say of a whole bank."""
+
+import math
+import time
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from minebank.engine.board import Technique
+from minebank.engine.errors import JobFailedError, TooHardError
+from minebank.pipeline.plan import PILOT_CANDIDATES, PILOT_HITS, Plan, make_plan, recipe_for
+from minebank.pipeline.report.tally import Histogram
+from minebank.pipeline.rows import Rows, hard_rounds
+from minebank.pipeline.settings import Method, Settings
+from minebank.pipeline.tasks import make_portions, try_portions
+from minebank.pipeline.tune.overheads import Overheads
+from minebank.pipeline.tune.trials import Trial, run_trial
+from minebank.pipeline.workers import Workers
+
+_BOARDS = 4000  # gives expert's mean 3BV to about 0.3
+_TASKS, _WALK_TASKS, _PROBE_TASKS = 10, 12, 2  # the most work for a trial
+_LEAST_CHAINS, _LEAST_PROBES = 24, 4
+_MAY_WALK_BELOW = 3 * PILOT_HITS / PILOT_CANDIDATES  # the plan's own pilot sees other candidates
+_LAYOUTS_PER_BOARD = 2  # with fewer, repeats slow a run down, and may starve a start
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A row of the table. What describes the boards is None if none was found."""
+
+    mines: int
+    logic: str
+    method: str  # the one that `generate` would use
+    acceptance: float  # of uniform layouts; with no hits, the top of the interval
+    upper_bound: bool
+    acceptance_low: float
+    acceptance_high: float
+    hits: int
+    candidates: int
+    proposals: int | None = None
+    boards: int = 0  # on which the figures below rest
+    bbbv_mean: float | None = None
+    bbbv_sd: float | None = None
+    bbbv_error: float | None = None  # of the mean
+    techniques: dict[str, float] = field(default_factory=dict)  # shares
+    hard_rounds_mean: float | None = None
+    seconds: float | None = None  # for a full bank
+    note: str | None = None
+
+
+def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimate:
+    """Measure settings that have a seed."""
+    plan = Plan(settings, recipe_for(settings, settings.seed or 0))
+    exact = run_trial(plan, pool, _BOARDS, _TASKS * plan.task_candidates)
+    row = _acceptance(settings, exact)
+    # Planning a walk that cannot arrive takes long, so a few chains look ahead.
+    may_walk = settings.method != Method.UNIFORM
+    if may_walk and not row.hits and not _reachable(settings, pool):
+        return replace(row, method=str(Method.WALK), note="no board found, even by a walk")
+    if settings.method == Method.WALK or (may_walk and row.acceptance < _MAY_WALK_BELOW):
+        _load_walk(plan)
+    began = time.perf_counter()
+    try:
+        plan = make_plan(settings)
+    except TooHardError:
+        raise
+    except JobFailedError:
+        return replace(row, method=str(Method.WALK), note="no board found by a walk")
+    planning = time.perf_counter() - began
+
+    trial = exact
+    if plan.method == Method.WALK:
+        trial = run_trial(
+            plan, pool, _BOARDS, max(_WALK_TASKS * plan.task_candidates, _LEAST_CHAINS)
+        )
+    row = replace(row, method=str(plan.method), proposals=plan.recipe.proposals)
+    if not len(trial.rows):
+        cure = "" if may_walk else "; try --method walk"
+        return replace(row, note=f"no board found{cure}")
+    # Exact boards describe a setting best, if there are as many.
+    row = _with_boards(row, max(exact.rows, trial.rows, key=len))
+    goal = settings.per_start.high * len(settings.start_squares)
+    if trial.distinct_layouts(*settings.size) < _LAYOUTS_PER_BOARD * goal:
+        note = f"layouts repeat so often that {goal:,} boards may not exist; lower --per-start"
+        return replace(row, note=note)
+    if trial.candidates / len(trial.rows) * settings.per_start.low > plan.budget:
+        return replace(row, note="too rare for a run's budget")
+    per_board = trial.seconds / len(trial.rows) + overheads.per_board
+    return replace(row, seconds=overheads.start_up + planning + goal * per_board)
+
+
+def _acceptance(settings: Settings, trial: Trial) -> Estimate:
+    (low, high), hits = trial.interval(), len(trial.rows)
+    return Estimate(
+        mines=settings.mines,
+        logic=str(settings.logic),
+        method=str(Method.UNIFORM),
+        acceptance=hits / trial.candidates or high,
+        upper_bound=not hits,
+        acceptance_low=low,
+        acceptance_high=high,
+        hits=hits,
+        candidates=trial.candidates,
+    )
+
+
+def _reachable(settings: Settings, pool: Workers) -> bool:
+    """Return whether any of a few chains gets to an allowed board."""
+    plan = Plan(settings, recipe_for(settings, settings.seed or 0, proposals=0))
+    most = max(_PROBE_TASKS * plan.task_candidates, _LEAST_PROBES)
+    return bool(len(run_trial(plan, pool, 1, most).rows))
+
+
+def _load_walk(plan: Plan) -> None:
+    """Load or compile the walk's kernels, so that this is no part of what is timed."""
+    start = plan.settings.start_squares[0]
+    try_portions(plan.recipe._replace(mines=1, proposals=0), make_portions([(0, *start, 0, 1, 1)]))
+
+
+def _with_boards(row: Estimate, rows: Rows) -> Estimate:
+    bbbv = Histogram.of(rows["bbbv"])
+    shares = np.bincount(rows["technique"], minlength=Technique.GUESS) / len(rows)
+    return replace(
+        row,
+        boards=len(rows),
+        bbbv_mean=bbbv.mean,
+        bbbv_sd=bbbv.sd,
+        bbbv_error=bbbv.sd / math.sqrt(max(len(rows) - 1, 1)),
+        techniques={str(Technique(i)): share for i, share in enumerate(shares.tolist())},
+        hard_rounds_mean=float(hard_rounds(rows).mean()),
+    )

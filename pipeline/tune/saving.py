@@ -1,0 +1,52 @@
+"""A tuned setting as a commented settings file."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from minebank.engine.board import Logic
+from minebank.pipeline.files import write_whole
+from minebank.pipeline.report.wording import METHODS, counted, duration, percent
+from minebank.pipeline.tune.request import Request
+from minebank.pipeline.version import VERSION
+
+_COMMENTS = {
+    "size": "across, then down",
+    "logic": "what a board may need: simple, pair, both or count",
+    "per_start": "boards for each start square",
+    "start": "only these start squares, as [x, y] from the top-left",
+    "3bv": "only boards with this 3BV",
+    "needs": "only boards that need this technique",
+    "method": "uniform is exact; walk reaches dense and rare boards",
+    "seed": "the same seed gives the same boards; leave it out for new ones",
+}
+
+
+def save_best(path: Path, request: Request, result: dict[str, Any]) -> None:
+    best = result["best"]
+    settings = request.settings_for(best["mines"], Logic(best["logic"]))
+    table = settings.as_table() | ({} if settings.seed is None else {"seed": settings.seed})
+    lines = [f"# {line}" for line in _measured(result)] + [""]
+    for key, value in table.items():
+        # JSON's strings, numbers and lists are TOML's too.
+        line = f"{key} = {json.dumps(value)}"
+        lines.append(f"{line:<20} # {_COMMENTS[key]}" if key in _COMMENTS else line)
+    with write_whole(path) as file:
+        file.write("".join(f"{line}\n" for line in lines).encode())
+
+
+def _measured(result: dict[str, Any]) -> list[str]:
+    best, target = result["best"], result["target_3bv"]
+    mix = ", ".join(f"{name} {percent(n)}" for name, n in best["techniques"].items() if n)
+    bank = counted(result["bank_boards"], "board")
+    return [
+        f"Settings for minebank generate, measured by minebank tune {VERSION}.",
+        f"3BV: mean {best['bbbv_mean']:.1f}, sd {best['bbbv_sd']:.1f}"
+        + f"; the target was {target}" * bool(target),
+        f"Techniques: {mix}; {best['hard_rounds_mean']:.1f} hard rounds a board",
+        f"Acceptance: {'under ' * best['upper_bound']}{percent(best['acceptance'])}",
+        f"Method: {METHODS[best['method']]}",
+        f"Note: {best['note']}"
+        if best["note"]
+        else f"Time: about {duration(best['seconds'])} for {bank}",
+    ]

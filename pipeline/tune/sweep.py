@@ -1,0 +1,85 @@
+"""Measuring everything that a request asks for."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from minebank.engine.board import Logic
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.tune.overheads import measure_overheads
+from minebank.pipeline.tune.request import Request
+from minebank.pipeline.tune.search import reaches, search
+from minebank.pipeline.values import draw_seed
+
+if TYPE_CHECKING:
+    from minebank.pipeline.tune.estimates import Estimate
+
+_USUAL_SEARCH = 6  # steps, for the progress bar
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+def tune(request: Request, progress: Callable[[int, int], None] | None = None) -> dict[str, Any]:
+    """Return the JSON value: `rows`, `best`, and the settings that they share."""
+    overheads = measure_overheads(request.settings)
+
+    from minebank.pipeline.tune.estimates import estimate
+    from minebank.pipeline.workers import workers_for
+
+    base, limit = request.settings, request.settings.max_seconds
+    seed = draw_seed() if base.seed is None else base.seed
+    steps = len(request.logics) * (len(request.mines) + _USUAL_SEARCH * bool(request.target))
+    rows: dict[tuple[Logic, int], Estimate] = {}
+
+    def mean_at(logic: Logic, mines: int) -> float | None:
+        if (logic, mines) not in rows:
+            if rows and limit is not None and time.monotonic() - began > limit:
+                raise _OutOfTimeError
+            try:
+                settings = replace(request.settings_for(mines, logic), seed=seed)
+            except BadInputError:  # a search strayed to a count that the settings rule out
+                return None
+            rows[logic, mines] = estimate(settings, pool, overheads)
+            if progress:
+                progress(len(rows), max(steps, len(rows)))
+        return rows[logic, mines].bbbv_mean
+
+    with workers_for(base) as pool:
+        began, cut_short, workers = time.monotonic(), False, pool.count
+        try:
+            for logic in request.logics:
+                for mines in request.mines:
+                    mean_at(logic, mines)
+                if request.target and request.bounds:
+                    search(partial(mean_at, logic), request.target, request.bounds, base.mines)
+        except _OutOfTimeError:
+            cut_short = True
+    ordered = [rows[key] for key in sorted(rows, key=lambda k: (request.logics.index(k[0]), k[1]))]
+    best, closest = _choose(ordered, request.target)
+    return {
+        "settings": {k: v for k, v in base.as_table().items() if k not in ("mines", "logic")},
+        "bank_boards": base.per_start.high * len(base.start_squares),
+        "seed": seed,
+        "workers": workers,
+        "cut_short": cut_short,
+        "target_3bv": request.target,
+        "searched": request.bounds and list(request.bounds),
+        "rows": [asdict(row) for row in ordered],
+        "best": best and asdict(best),
+        "closest": closest and asdict(closest),
+    }
+
+
+def _choose(
+    rows: list["Estimate"], target: int | None
+) -> tuple["Estimate | None", "Estimate | None"]:
+    """Return the best row, and the one closest to the target. A lone row is the best."""
+    means = [(row.bbbv_mean, row) for row in rows if row.bbbv_mean is not None]
+    if not means or target is None:
+        return (rows[0] if means and len(rows) == 1 else None), None
+    _, closest = min(means, key=lambda pair: abs(pair[0] - target))
+    return (closest if reaches((mean for mean, _ in means), target) else None), closest

@@ -1,0 +1,95 @@
+"""Tuning's results in words: the same table and sentences for the terminal and the page."""
+
+from typing import Any
+
+from minebank.pipeline.report.wording import METHODS, counted, duration, figure, percent
+
+TEXT_COLUMNS = ("logic", "method")  # the others hold figures
+
+
+def cells(result: dict[str, Any]) -> list[dict[str, str]]:
+    """Return each row's text by column. A technique that no board needs has no column."""
+    rows = result["rows"]
+    needed = dict.fromkeys(t for row in rows for t in row["techniques"] if _needed(rows, t))
+    return [_cells(row, list(needed)) for row in rows]
+
+
+def _needed(rows: list[dict[str, Any]], technique: str) -> bool:
+    return any(row["techniques"].get(technique) for row in rows)
+
+
+def _cells(row: dict[str, Any], techniques: list[str]) -> dict[str, str]:
+    found, low, high = row["boards"], row["acceptance_low"], row["acceptance_high"]
+    digits = 3 if row["hits"] >= 1000 else 2
+    bound = row["upper_bound"]
+    return {
+        "logic": row["logic"],
+        "mines": str(row["mines"]),
+        "acceptance": "< " * bound + percent(row["acceptance"], digits),
+        "95% interval": "" if bound else f"{figure(100 * low, digits)}-{percent(high, digits)}",
+        "3BV": _mean(row) if found else "-",
+        "sd": f"{row['bbbv_sd']:.1f}" if found else "-",
+        **{name: _share(row["techniques"].get(name)) for name in techniques},
+        "hard": f"{row['hard_rounds_mean']:.1f}" if found else "-",
+        "method": row["method"],
+        "time": "-" if row["seconds"] is None else duration(row["seconds"]),
+    }
+
+
+def _mean(row: dict[str, Any]) -> str:
+    return f"{row['bbbv_mean']:.1f} ±{row['bbbv_error']:.1f}"
+
+
+def _share(share: float | None) -> str:
+    if not share:
+        return "-"
+    return "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def heading(result: dict[str, Any]) -> str:
+    settings = result["settings"]
+    starts = settings.get("start", [])
+    where = "from {},{}".format(*starts[0]) if len(starts) == 1 else counted(len(starts), "start")
+    filters = [f"{key} {settings[key]}" for key in ("3bv", "needs") if key in settings]
+    return ", ".join([settings["size"], where if starts else "every start", *filters])
+
+
+def notes(result: dict[str, Any]) -> list[str]:
+    rows, boards = result["rows"], counted(result["bank_boards"], "board")
+    lines = [
+        "3BV: the mean, and its standard error. sd: its spread from board to board.",
+        "hard: rounds in a board that need more than one clue.",
+        f"time: for a bank of {boards}, with {counted(result['workers'], 'worker')}.",
+    ]
+    if any(row["upper_bound"] for row in rows):
+        lines += ["acceptance: < marks an upper bound, where no uniform layout passed."]
+    if any(row["method"] == "walk" and row["boards"] for row in rows):
+        lines += [f"{METHODS['walk'].replace(',', ':')}; used where few uniform layouts pass."]
+    lines += [f"{_name(row)}: {row['note']}." for row in rows if row["note"]]
+    if result["cut_short"]:
+        lines += ["The time ran out, so some settings were not measured."]
+    return lines
+
+
+def conclusion(result: dict[str, Any]) -> str | None:
+    """Say how a search ended."""
+    target, closest = result["target_3bv"], result["closest"]
+    if target is None:
+        return None
+    if closest is None:
+        return f"No mine count gives a mean 3BV of {target}: none that was tried gave a board."
+    found = f"{_name(closest)}, with a mean 3BV of {_mean(closest)}"
+    if result["best"]:
+        return f"Closest to {target}: {found}."
+    if result["cut_short"]:
+        return f"The time ran out before a mean 3BV of {target} was found. The closest is {found}."
+    cure = "larger" if closest["bbbv_mean"] < target else "smaller"
+    low, high = result["searched"]
+    return (
+        f"No mine count from {low} to {high} gives a mean 3BV of {target}. The closest is {found}. "
+        f"Try a {cure} --size, or --3bv to keep only such boards."
+    )
+
+
+def _name(row: dict[str, Any]) -> str:
+    return f"{counted(row['mines'], 'mine')} and logic {row['logic']}"
