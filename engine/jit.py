@@ -7,6 +7,7 @@ named by a hash of all the engine's sources, outside the package, which may be r
 import hashlib
 import logging
 import os
+import pickle
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -38,7 +39,7 @@ def kernel(function: Function) -> Function:
 
 def subkernel(function: Function) -> Function:
     """Compile a function that only kernels call. It is cached as a part of them."""
-    return cast(Function, _compile(function, no_cpython_wrapper=True))
+    return cast(Function, _compile(function, no_cpython_wrapper=True, forceinline=False))
 
 
 def inlined(function: Function) -> Function:
@@ -63,7 +64,11 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         self._lock = FileLock(folder / "lock")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        compiled = super().load_overload(signature, context)
+        # numba would first import all of its compiler, which takes longer than a small bank.
+        # Only a miss needs that, and compiling does it anyway.
+        compiled = None
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            compiled = self._load_overload(signature, context)
         if compiled is None:
             _say_compiling()
         return compiled
@@ -72,7 +77,11 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         # Two processes that save two plane sizes at once would pick the same file name.
         # A full disk costs only the cache.
         with suppress(OSError), self._lock:
-            super().save_overload(signature, compiled)
+            try:
+                super().save_overload(signature, compiled)
+            except (EOFError, pickle.UnpicklingError):  # a power cut tore the index
+                self.flush()
+                super().save_overload(signature, compiled)
 
 
 @cache

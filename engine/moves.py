@@ -6,8 +6,8 @@ the later steps hold too, since knowing more never hurts. Only what lies between
 """
 
 from minebank.engine.filter.rows import SQUARES
-from minebank.engine.filter.rules import around, doomed
-from minebank.engine.filter.solver import COUNT, Solver, solve
+from minebank.engine.filter.rules import around
+from minebank.engine.filter.solver import COUNT, Solver, is_hopeless, solve
 from minebank.engine.jit import inlined, subkernel
 from minebank.engine.vector.planes import Plane, some
 from minebank.engine.vector.scratch import Scratch, array, number, plane
@@ -39,7 +39,7 @@ def begin_trail(trail: Trail, solver: Solver) -> None:
 def stays_solvable(trail: Trail, solver: Solver, taken: Plane, put: Plane, hardest: int) -> bool:
     """Whether the layout is solvable with a mine `put`, and one `taken` if that is not empty."""
     mines = trail.mines ^ taken ^ put
-    if some(doomed(mines, solver.board & ~mines)):
+    if is_hopeless(solver, mines, hardest):
         return False
     # The new mine takes a clue away, so its neighbours must be settled without that clue.
     goal, other_goal = around(put) & solver.board, taken
@@ -81,7 +81,7 @@ def _first_touch(trail: Trail, solver: Solver, square: Plane) -> int:
 
 @subkernel
 def _solve_on(trail: Trail, solver: Solver, mines: Plane, goal: Plane, hardest: int) -> bool:
-    if not solve(solver, mines, trail.new[trail.new_length - 1], goal, hardest):
+    if not solve(solver, mines, trail.new[trail.new_length - 1], goal, hardest, False):
         return False
     for i in range(1, solver.rounds + 1):
         trail.new[trail.new_length] = solver.undecided[i]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Square
 from minebank.engine.filter.floods import bbbv_and_openings, lone_numbers
-from minebank.engine.filter.solver import GUESS, SINGLE, technique_of
+from minebank.engine.filter.solver import SINGLE, is_solvable
 from minebank.engine.jit import inlined, kernel, subkernel
 from minebank.engine.judging import (
     Findings,
@@ -194,4 +194,4 @@ def _distance_from_band(judge: Judge, mines: Plane) -> int:
 def _too_easy(judge: Judge, mines: Plane) -> bool:
     if judge.easiest == SINGLE:
         return False
-    return technique_of(judge.solver, mines, judge.easiest - 1) != GUESS
+    return is_solvable(judge.solver, mines, judge.easiest - 1, False)

@@ -25,6 +25,8 @@ TWINS: list[tuple[list[Offset], list[Offset]]] = [
     ([(0, 0)], [(1, 0)]),
     ([(0, 0)], [(0, 1)]),
     ([(0, 0), (1, 1)], [(1, 0), (0, 1)]),
+    ([(0, 0), (3, 0)], [(1, 0), (4, 0)]),
+    ([(0, 0), (0, 3)], [(0, 1), (0, 4)]),
 ]
 
 
@@ -81,6 +83,21 @@ def swappable(seen: Plane, mine: Plane, safe: Plane) -> Plane:
     blind_safe, blind_mine = _OwnParts(safe, seen), _OwnParts(mine, seen)
     return _any(
         blind_safe.facing(dx, dy) & blind_mine.facing(-dx, -dy).at(dx, dy) for dx, dy in OVERLAPS
+    )
+
+
+@traced
+def copies(seen: Plane, safe: Plane) -> Plane:
+    """Return the safe squares with the very clues of an earlier safe one, whose fate they share."""
+    blind = _OwnParts(safe, seen)
+    return _any(blind.facing(dx, dy) & blind.facing(-dx, -dy).at(dx, dy) for dx, dy in BLOCK[:4])
+
+
+@traced
+def walled_in(safe: Plane) -> Plane:
+    """Return the safe squares that touch no other, which only the mine total can settle."""
+    return safe & ~(
+        _across(safe).at(0, 1) | _across(safe).at(0, -1) | safe.at(1, 0) | safe.at(-1, 0)
     )
 
 

@@ -3,11 +3,12 @@
 from minebank.engine.board import Technique
 from minebank.engine.filter.count import Count, by_count
 from minebank.engine.filter.rows import SQUARES
-from minebank.engine.filter.rules import around, by_pair, by_single, doomed
+from minebank.engine.filter.rules import around, by_pair, by_single, doomed, walled_in
 from minebank.engine.filter.search import Search, by_search
 from minebank.engine.jit import inlined, subkernel
 from minebank.engine.vector.planes import Plane, size, some
 from minebank.engine.vector.scratch import Scratch, array, number, part, plane
+from minebank.engine.vector.words import keep_apart
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = map(int, Technique)
 
@@ -28,12 +29,26 @@ class Solver(Scratch):
 
 
 @inlined
+def is_hopeless(solver: Solver, mines: Plane, hardest: int) -> bool:
+    """Whether a look at the layout shows that it needs a guess. That spares most failing solves."""
+    clear = solver.board & ~mines
+    return some(doomed(mines, clear)) or (hardest < COUNT and some(walled_in(clear)))
+
+
+@inlined
+def is_solvable(solver: Solver, mines: Plane, hardest: int, whole: bool) -> bool:
+    undecided = solver.board & ~solver.start
+    return solve(solver, mines, undecided, undecided & ~mines, hardest, whole)
+
+
+@inlined
 def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
     """Return the hardest technique that a board needs, or GUESS if `hardest` is not enough."""
-    clear = solver.board & ~mines
-    if some(doomed(mines, clear)):
+    if is_hopeless(solver, mines, hardest) or not is_solvable(solver, mines, hardest, False):
         return GUESS
-    if not solve(solver, mines, solver.board & ~solver.start, clear, hardest):
+    # Most boards that reach `search` fail, so its rounds are counted only for those that do not.
+    hurried = solver.search_rounds or solver.count_rounds
+    if hurried and not is_solvable(solver, mines, hardest, True):
         return GUESS
     if solver.count_rounds:
         return COUNT
@@ -41,8 +56,14 @@ def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
 
 
 @subkernel
-def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: int) -> bool:
-    """Play on from a position until the goal's squares are settled. Return whether they were."""
+def solve(
+    solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: int, whole: bool
+) -> bool:
+    """Play on from a position until the goal's squares are settled. Return whether they were.
+
+    The counts of rounds are true only if `search` makes `whole` ones.
+    """
+    keep_apart()
     clear = solver.board & ~mines
     solver.pair_rounds = solver.search_rounds = solver.count_rounds = 0
     rounds = 0
@@ -52,7 +73,7 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
         seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
         settled = by_single(seen, mine, safe)
         if not some(settled):
-            settled = _hard_round(solver, seen, mine, safe, hardest)
+            settled = _hard_round(solver, seen, mine, safe, hardest, whole)
             if not some(settled):
                 if some(safe):
                     return False
@@ -62,9 +83,12 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
     return True
 
 
-@inlined
-def _hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
+@subkernel
+def _hard_round(
+    solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int, whole: bool
+) -> Plane:
     """Return what the weakest technique past `single` settles, and count its round."""
+    keep_apart()
     nothing = seen ^ seen
     if hardest < PAIR:
         return nothing
@@ -74,7 +98,7 @@ def _hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: 
         return settled
     if hardest < SEARCH:
         return nothing
-    settled = by_search(solver.search, seen, mine, safe, hardest == COUNT)
+    settled = by_search(solver.search, seen, mine, safe, whole)
     if solver.search.steps_left < 0:
         return nothing
     if some(settled):

@@ -48,6 +48,26 @@ def _rotate(builder: Llvm, word: Llvm, places: Llvm) -> Llvm:
     return builder.call(funnel, [word, word, places])
 
 
+def _pick(builder: Llvm, condition: Llvm, first: Llvm, second: Llvm) -> Llvm:
+    chosen = builder.select(condition, first, second)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+def _marking(attribute: str) -> Llvm:
+    def mark(builder: Llvm) -> Llvm:
+        builder.function.attributes.add(attribute)
+        return ir.IntType(1)(0)
+
+    return mark
+
+
+# `first if condition else second`, with no branch to mispredict.
+pick: Callable[[bool, int, int], int] = instruction(types.int64, _pick)
+# For a function that would spill its caller's registers if it were inlined.
+keep_apart: Callable[[], None] = instruction(types.boolean, _marking("noinline"))
+# For a function whose loops run so few times that unrolling them only adds branches.
+keep_loops_rolled: Callable[[], None] = instruction(types.boolean, _marking("optsize"))
 ones: Callable[[int], int] = instruction(types.int64, lambda builder, word: builder.ctpop(word))
 lowest_bit: Callable[[int], int] = instruction(
     types.int64, lambda builder, word: builder.cttz(word, ir.IntType(1)(0))
