@@ -181,6 +181,8 @@ def _parse_starts(value: object) -> tuple[Square, ...]:
         isinstance(item, str | list | tuple) for item in value
     )
     items = value if several and isinstance(value, list | tuple) else [value]
+    if not items:
+        raise BadInputError("start lists no square; leave it out for every square")
     return tuple(values.parse_square(item) for item in items)
 
 

@@ -110,17 +110,17 @@ def _flip(search: Search, square: int, depth: int) -> int:
     """Flip a square, list the clues that are then broken, and return the narrowest choice."""
     keep_loops_rolled()
     toggle(search.flipped, square)
-    older, begin = np.int64(search.broken_end[depth - 2]), np.int64(search.broken_end[depth - 1])
+    older, begin = search.broken_end[depth - 2], search.broken_end[depth - 1]
     change, near = _change(search, square), window(search.seen, square)
     end, narrowest = begin, _NOTHING_BROKEN
     # First the square's own clues, then the older broken ones. Each loop's end costs a mispredicted
     # branch, so they share one.
     while near | (older - begin):
-        clue = pick(near != 0, first_in(near | 256, square), np.int64(search.broken[older]))
-        before = np.int64(search.excess[clue])
+        clue = pick(near != 0, first_in(near | 256, square), search.broken[older])
+        before = search.excess[clue]
         excess = before + pick(near != 0, change, 0)
         search.excess[clue], search.broken[end] = excess, clue
-        end += pick(near != 0, np.int64(before == 0), np.int64(excess != 0))
+        end += pick(near != 0, before == 0, excess != 0)
         older += near == 0
         near &= near - 1
         fixes = window(search.loose, clue + pick(excess > 0, _AS_MINE, 0))

@@ -15,7 +15,8 @@ def teach(function: Callable[..., Any], result: Llvm, emit: Llvm, *operands: Llv
     """Make kernels compile a call of `function` as `emit(builder, *arguments)`.
 
     `result` is its numba type, or a function that gives it from the arguments' types.
-    `operands` confine this to some types, for a function that numba knows already.
+    Whole numbers arrive as 64 bits. `operands` confine this to some types, for a function
+    that numba knows already.
     """
 
     class Typing(AbstractTemplate):  # type: ignore[misc]
@@ -25,8 +26,12 @@ def teach(function: Callable[..., Any], result: Llvm, emit: Llvm, *operands: Llv
             kind = result if isinstance(result, types.Type) else result(*arguments)
             return None if kind is None else kind(*arguments)
 
-    def lower(_: Llvm, builder: Llvm, __: Llvm, arguments: Llvm) -> Llvm:
-        return emit(builder, *arguments)
+    def lower(context: Llvm, builder: Llvm, signature: Llvm, values: Llvm) -> Llvm:
+        def widened(value: Llvm, kind: Llvm) -> Llvm:
+            whole = isinstance(kind, types.Integer | types.Boolean)
+            return context.cast(builder, value, kind, types.int64) if whole else value
+
+        return emit(builder, *map(widened, values, signature.args))
 
     infer_global(function, types.Function(infer(Typing)))
     lower_builtin(function, *operands or [types.VarArg(types.Any)])(lower)
@@ -49,7 +54,7 @@ def _rotate(builder: Llvm, word: Llvm, places: Llvm) -> Llvm:
 
 
 def _pick(builder: Llvm, condition: Llvm, first: Llvm, second: Llvm) -> Llvm:
-    chosen = builder.select(condition, first, second)
+    chosen = builder.select(builder.trunc(condition, ir.IntType(1)), first, second)
     chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
     return chosen
 
