@@ -106,7 +106,8 @@ class BankFile:
         self.close()
 
     def close(self) -> None:
-        self._file.close()
+        with self._lock:
+            self._file.close()
 
     def batches(self) -> Iterator[Rows]:
         """Yield all the rows in order, a row group at a time."""

@@ -26,7 +26,7 @@ PILOT_STARTS = 8
 MOVED_SHARE = 0.95
 PILOT_CHAINS = 8
 PROPOSALS_PER_MINE = Span(8, 400)
-LEAST_PROPOSALS = 300
+LEAST_PROPOSALS = 1000
 
 # For expert. They shrink on larger planes, whose candidates cost more.
 _TASK_CANDIDATES = 32_000  # about 50 ms
@@ -131,5 +131,10 @@ def _chain_length(settings: Settings) -> int:
         raise JobFailedError(
             f"these settings look hopeless: none of {tries:,} walks reached such a board. "
             + advice(settings, Method.WALK, {})
+        )
+    if lengths.count(most) > len(lengths) / 2:
+        raise JobFailedError(
+            f"these settings look hopeless: most walks stay stuck for {most:,} proposals, so their "
+            "boards would not be fair. " + advice(settings, Method.WALK, {})
         )
     return max(100 * math.ceil(sum(lengths) / len(lengths) / 100), least)

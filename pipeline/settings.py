@@ -221,11 +221,26 @@ def _read_file(path: Path) -> dict[str, Any]:
     text = decode(read_bytes(path, _FILE_LIMIT))
     if text is None:
         raise BadInputError(f"{path} is not a text file; settings are written in TOML")
+    text = _without_title(text.replace("\xa0", " "))
     try:
-        return parse_table(tomllib.loads(text.replace("\xa0", " ")))
+        if not (table := tomllib.loads(text)):
+            raise BadInputError("it sets nothing; write lines such as mines = 99")
+        return parse_table(table)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        unquoted = re.search(r"(?m)^\s*\w+\s*=\s*([a-zA-Z\u201c\u2018]|\d+[x×-])", text)
+        unquoted = re.search(r"(?m)^ *\w+ *= *([a-zA-Z\u201c\u2018]|\d+[x×-])", text)
         cure = '; put text in straight quotes, as in size = "30x16"' if unquoted else ""
         raise BadInputError(f"{path} is not valid TOML: {error}{cure}") from error
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from error
+
+
+def _without_title(text: str) -> str:
+    """Blank the lines of prose above the first setting, and any Markdown fence."""
+    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
+    for number, line in enumerate(lines):
+        first_word = re.split(r"[\s:]", line.strip().lower().replace("-", "_"), maxsplit=1)[0]
+        is_setting = "=" in line or line.lstrip().startswith("[") or first_word in _KEYS
+        if is_setting and not line.lstrip().startswith("#"):
+            break
+        lines[number] = ""
+    return "\n".join(lines)

@@ -14,7 +14,7 @@ from minebank.engine.errors import BadInputError
 SEED_LIMIT = 2**53  # above this, JSON readers round
 MAX_BBBV = 65535
 
-_DASH = r"\s*(?:-|–|—|−|\.\.)\s*"
+_DASH = r"-|–|—|−|\.\."
 
 
 class Span(NamedTuple):
@@ -84,13 +84,13 @@ def parse_seconds(what: str, value: object) -> float:
 
 def parse_size(value: object) -> tuple[int, int]:
     """Return (width, height) from `30x16` or `[30, 16]`."""
-    return _two("size", value, r"\s*[xX×*]\s*", "WxH, such as 30x16")
+    return _two("size", value, "[xX×*]", "WxH, such as 30x16")
 
 
 def parse_square(value: object, what: str = "start") -> Square:
     """Return (x, y) from `15,8` or `[15, 8]`."""
     text = value.strip("()[] ") if isinstance(value, str) else value
-    return _two(what, text, r"\s*,\s*", "X,Y, such as 15,8")
+    return _two(what, text, ",", "X,Y, such as 15,8")
 
 
 def parse_span(what: str, value: object, low: int, high: int) -> Span:

@@ -115,7 +115,10 @@ def test_acceptance_and_3bv_match_the_reference(size, mines, start, hardest, acc
     count = 2_000_000 if acceptance < 0.01 else 200_000
     _, rows = passing(*size, mines, start, count, hardest)
     error = 3 / len(rows) ** 0.5
-    assert len(rows) / count == pytest.approx(acceptance, rel=0.02 + error)
+    rounding = 0.00005
+    assert len(rows) / count == pytest.approx(
+        acceptance, abs=acceptance * (0.02 + error) + rounding
+    )
     shares = np.bincount(rows["technique"], minlength=3) / len(rows)
     assert shares == pytest.approx(mix, abs=0.005 + error / 2)
     assert rows["bbbv"].mean() == pytest.approx(bbbv, abs=0.6 + error * rows["bbbv"].std())

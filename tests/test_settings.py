@@ -32,6 +32,7 @@ def test_spellings_of_a_size(size):
     [
         FILE.encode("utf-8-sig"),
         FILE.encode("utf-16"),
+        f"My level\n\n```toml\n{FILE}```\n".encode(),
         FILE.encode("utf-16-le"),
         FILE.replace("\n", "\r\n").encode(),
         FILE.replace("\n", "\r").encode(),
@@ -63,6 +64,8 @@ def test_needs_is_a_floor_or_a_range():
         ('mines = "many"', "mines must be a whole number, not 'many'"),
         ("mines = 9.5", "mines must be a whole number, not 9.5"),
         ("mines = true", "mines must be a whole number, not true"),
+        ("# size = 30", "it sets nothing"),
+        ("mines 9\nseed = 1", "not valid TOML"),
         ("size = 30", "size must be WxH"),
         ("size = 30x16", "put text in straight quotes"),
         ("start = [1, 2, 3]", "start must be X,Y"),

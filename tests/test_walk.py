@@ -92,7 +92,10 @@ def test_auto_stays_exact_while_that_is_affordable():
     assert make_plan(load_settings(mines=140, seed=1)).method == "walk"
 
 
-@pytest.mark.parametrize("flags", ["--3bv 375-378", "--mines 400"])
+@pytest.mark.parametrize(
+    "flags",
+    ["--mines 20 --3bv 300-320", "--mines 400", "--size 3x3 --mines 4 --start 0,0 --method walk"],
+)
 def test_what_the_walk_cannot_reach_ends_with_advice(flags, run):
     error = run("generate", *flags.split(), "--seed", 1, code=1).stderr
     assert "hopeless" in error and "Try" in error
