@@ -1,12 +1,12 @@
 import logging
 import resource
 import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import MINEBANK
-from processes import contents, names, wait_until
+from processes import contents, names
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys
@@ -224,20 +224,21 @@ def test_no_room_for_a_checkpoint_costs_only_the_checkpoint(run, tmp_path):
     assert names(tmp_path) == ["bank.parquet"]
 
 
-def test_generate_carries_on_after_kill_9(run, tmp_path, monkeypatch):
-    flags = ["generate", "expert", "--start", "0,0", "--per-start", "1500", "--3bv", "200-999"]
-    flags += ["--seed", "3", "--method", "uniform", "--out", "bank.parquet"]
-    with subprocess.Popen([MINEBANK, *flags], cwd=tmp_path) as process:
-        # Past the first entry, which is a few kilobytes.
-        wait_until(
-            lambda: any(p.stat().st_size > 9000 for p in tmp_path.glob("*.checkpoint")), process
-        )
-        process.kill()
+KILLED_AFTER_A_CHECKPOINT = """
+import os
+from minebank.cli import main
+from minebank.pipeline.checkpoint import Checkpoint
+save = Checkpoint.save_if_due
+Checkpoint.save_if_due = lambda *given: (save(*given), os.kill(os.getpid(), 9))
+main()
+"""
+
+
+def test_generate_carries_on_after_kill_9(run, tmp_path, unbroken):
+    flags = ["generate", *PLAIN.as_flags(), "--out", "bank.parquet"]
+    killed = subprocess.run([sys.executable, "-c", KILLED_AFTER_A_CHECKPOINT, *flags], cwd=tmp_path)
+    assert killed.returncode == -9
     assert not (tmp_path / "bank.parquet").exists()
     assert "Carrying on from a checkpoint" in run(*flags).stderr
     assert names(tmp_path) == ["bank.parquet"]
-    monkeypatch.undo()
-    resumed = contents(tmp_path / "bank.parquet")
-    with BankFile(tmp_path / "bank.parquet") as bank:
-        generate(bank.metadata.settings, tmp_path / "unbroken.parquet")
-    assert resumed == contents(tmp_path / "unbroken.parquet")
+    assert contents(tmp_path / "bank.parquet") == contents(unbroken(replace(PLAIN, name="8x8-10")))
