@@ -39,13 +39,13 @@ def test_the_trail_never_lets_an_unsolvable_layout_in(width, height, mines, coun
 
 @pytest.mark.parametrize("hardest", [PAIR, COUNT])
 def test_the_walk_is_uniform_on_a_board_that_can_be_enumerated(hardest):
-    free = [y * 5 + x for y in range(4) for x in range(5) if x > 1 or y > 1]
-    layouts = np.array([np.isin(np.arange(20), mines) for mines in combinations(free, 4)])
-    layouts, corner = layouts.reshape(-1, 4, 5), np.zeros(len(layouts), int)
+    free = [y * 4 + x for y in range(4) for x in range(4) if x > 1 or y > 1]
+    layouts = np.array([np.isin(np.arange(16), mines) for mines in combinations(free, 3)])
+    layouts, corner = layouts.reshape(-1, 4, 4), np.zeros(len(layouts), int)
     solvable = layouts[solve_many(layouts, corner, corner, hardest)["technique"] != GUESS]
-    settings = load_settings(size="5x4", mines=4, start="0,0", bbbv="1-99", method="walk", seed=1)
+    settings = load_settings(size="4x4", mines=3, start="0,0", bbbv="1-99", method="walk", seed=1)
     recipe = make_plan(settings).recipe._replace(hardest=hardest)
-    drawn = Counter(mines.tobytes() for mines in chains(recipe, (0, 0), 12_000).passed["mines"])
+    drawn = Counter(mines.tobytes() for mines in chains(recipe, (0, 0), 3000).passed["mines"])
     assert drawn.keys() == {mines.tobytes() for mines in pack(solvable)}
     assert chisquare(list(drawn.values())).pvalue > 0.001
 

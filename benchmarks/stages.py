@@ -1,0 +1,132 @@
+"""Where the time of an expert run goes."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from measure import generate, median_run, print_table
+from numba import njit, types
+
+from minebank.engine.filter.floods import bbbv_and_openings
+from minebank.engine.filter.rules import by_pair, by_single
+from minebank.engine.filter.search import by_search
+from minebank.engine.filter.solver import SEARCH, Solver, is_hopeless
+from minebank.engine.judging import Judge, scratch_for, set_start
+from minebank.engine.sampling import Sampler, allow_squares, draw_layout, stream
+from minebank.engine.uniform import draw_uniform
+from minebank.engine.vector.planes import Plane, from_words, some
+from minebank.engine.vector.words import instruction
+from minebank.pipeline.bank import BankFile, write_bank
+from minebank.pipeline.plan import recipe_for
+from minebank.pipeline.settings import load_settings
+from minebank.pipeline.tasks import make_portions
+
+STAGES = ["sampling", "early rejection", "single", "pair", "search", "scoring"]
+PER_START = 2000
+
+
+def _read_cycles(builder: Any) -> Any:
+    shape = ir.FunctionType(ir.IntType(64), [])
+    return builder.call(builder.module.declare_intrinsic("llvm.readcyclecounter", (), shape), [])
+
+
+cycles = instruction(types.int64, _read_cycles)
+
+
+@njit(_nrt=False)
+def _charge(spent: Any, stage: int) -> None:
+    now = cycles()
+    spent[stage] += now - spent[-1]
+    spent[-1] = now
+
+
+@njit(_nrt=False)
+def _timed_solve(solver: Solver, mines: Plane, whole: bool, spent: Any) -> tuple[bool, bool]:
+    """The filter's loop, with a look at the cycle counter between techniques."""
+    clear, undecided, searched = solver.board & ~mines, solver.board & ~solver.start, False
+    while some(undecided & clear):
+        seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
+        settled = by_single(seen, mine, safe)
+        if not some(settled):
+            _charge(spent, 2)
+            settled = by_pair(seen, mine, safe)
+            spent[-2] = some(settled)  # stored, so that the compiler cannot put the work off
+            _charge(spent, 3)
+            if not some(settled):
+                settled, searched = by_search(solver.search, seen, mine, safe, whole), True
+                _charge(spent, 4)
+                if not some(settled):
+                    return False, searched
+        undecided ^= settled
+    _charge(spent, 2)
+    return True, searched
+
+
+@njit(_nrt=False)
+def _timed_run(judge: Judge, sampler: Sampler, only_sample: bool, spent: Any) -> int:
+    solver, total = judge.solver, 0
+    solver.search.steps_left, spent[-1] = 1 << 60, cycles()
+    for start in range(judge.width * judge.height):
+        y, x = divmod(start, judge.width)
+        set_start(judge, x, y)
+        allow_squares(sampler, judge.width, judge.height, x, y)
+        for index in range(PER_START):
+            draw_layout(sampler, stream(1, x, y, index))
+            if only_sample:
+                continue
+            _charge(spent, 0)
+            mines = from_words(solver.board, sampler.layout)
+            hopeless = spent[-2] = is_hopeless(solver, mines, SEARCH)
+            _charge(spent, 1)
+            if hopeless:
+                continue
+            solved, searched = _timed_solve(solver, mines, False, spent)
+            if solved and searched:
+                _timed_solve(solver, mines, True, spent)
+            if solved:
+                total += bbbv_and_openings(solver.board, mines)[0]
+                _charge(spent, 5)
+    return total
+
+
+def _cpu_seconds(work: Any) -> float:
+    work()
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def stages(folder: Path) -> None:
+    settings, bank = load_settings("expert"), folder / "bank.parquet"
+    recipe, starts = recipe_for(settings, seed=1), settings.start_squares
+    judge, sampler = scratch_for(Judge, recipe), scratch_for(Sampler, recipe)
+    judge.follow(recipe)
+    sampler.follow(recipe)
+    portions = make_portions([(i, *xy, 0, PER_START, PER_START) for i, xy in enumerate(starts)])
+    filtering = _cpu_seconds(lambda: draw_uniform(recipe, portions)) / PER_START / len(starts)
+    spent = np.zeros(len(STAGES) + 2, np.int64)
+    floor = _cpu_seconds(lambda: _timed_run(judge, sampler, True, spent)) / PER_START / len(starts)
+    _timed_run(judge, sampler, False, spent)
+
+    whole = median_run(generate("expert --per-start 1000 --workers 1", bank) for _ in range(3))
+    candidates = whole.json["candidates"]
+    with BankFile(bank) as file:
+        batches = list(file.batches())
+        writing = _cpu_seconds(lambda: write_bank(folder / "copy.parquet", file.metadata, batches))
+    start_up = generate("expert --start 0,0 --per-start 1 --workers 1", bank).cpu_seconds
+    shares = spent[:-2] / spent[:-2].sum()
+    seconds = dict(zip(STAGES, shares * filtering * candidates, strict=True))
+    seconds |= {"writing": writing, "start-up": start_up}
+    seconds["the rest: ids, repeats, spool"] = whole.cpu_seconds - sum(seconds.values())
+    seconds["the whole process"] = whole.cpu_seconds
+    print_table(
+        "Where the time goes",
+        ["stage", "µs a candidate", "share"],
+        (
+            [stage, f"{took / candidates * 1e6:.2f}", f"{took / whole.cpu_seconds:.0%}"]
+            for stage, took in seconds.items()
+        ),
+    )
+    print(f"\nThe floor, sampling and nothing else: {floor * 1e6:.2f} µs a candidate.")
