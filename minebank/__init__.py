@@ -11,7 +11,9 @@ __all__ = [
     "Bank",
     "Board",
     "Deal",
+    "Game",
     "Grade",
+    "Hint",
     "JobFailedError",
     "MinebankError",
     "NoMatchError",
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from minebank.api.making import Deal, deal, generate
     from minebank.engine.board import Board
     from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
+    from minebank.engine.game import Game
+    from minebank.engine.hints import Hint
     from minebank.pipeline.picking import NoMatchError
 else:
     # Names load at their first use: the command line passes through here before numpy may load.
@@ -40,6 +44,8 @@ else:
         "api.making": ["Deal", "deal", "generate"],
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
+        "engine.game": ["Game"],
+        "engine.hints": ["Hint"],
         "pipeline.picking": ["NoMatchError"],
     }
 

@@ -33,7 +33,7 @@ def deal(
     """
     settings = replace(settings, starts=(start,))
     seed = draw_seed() if settings.seed is None else settings.seed
-    why = f"no board came within {max_wait:g} s"
+    failure = None
     if max_wait > 0:
         stop = threading.Event()
         try:
@@ -42,14 +42,15 @@ def deal(
         except TimeoutError:
             pass
         except JobFailedError as error:
-            why = str(error).rstrip(".")
+            failure = error
         finally:
             stop.set()
     bank = backup()
     if bank is None or not len(rows := fitting_rows(bank, settings, start)):
-        raise JobFailedError(
-            f"{why}, and no bank has a {settings.size_text} board with {settings.mines} mines and "
-            f"logic {settings.logic} for {start[0]},{start[1]}; wait longer, or give such a bank"
+        raise failure or JobFailedError(
+            f"no board came within {max_wait:g} s, and no bank has one that fits: "
+            f"{settings.size_text}, {settings.mines} mines, logic {settings.logic}, from "
+            f"{start[0]},{start[1]}. Wait longer, or give such a bank."
         )
     return Dealt(rows[np.random.default_rng(seed).integers(len(rows))], fresh=False)
 
@@ -88,4 +89,4 @@ def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
             raise TimeoutError
         first = end
     cure = advice(settings, plan.method, {})
-    raise JobFailedError(f"none of {first:,} candidates passed ({cure.rstrip('.')})")
+    raise JobFailedError(f"these settings look hopeless: none of {first:,} candidates passed. {cure}")

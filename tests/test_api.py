@@ -22,6 +22,7 @@ from minebank.pipeline.bank import BankFile
 from minebank.pipeline.rows import board_of
 
 SIGNATURES = {
+    "Game": "(board, *, logic=None)",
     "open_bank": "(path='builtin')",
     "grade": "(board)",
     "deal": "(start, settings='expert', *, size=None, mines=None, logic=None, bbbv=None, "
@@ -37,6 +38,9 @@ SIGNATURES = {
 BOARD = "from_mines height id layout mine_count mines numbers start width"
 ROUNDS = "pair_rounds search_rounds count_rounds"
 MEMBERS = {
+    "Game": "board check chord current_hint give_up hint loss mines_left reveal rows seconds state "
+    "thumb_down toggle_flag wild_clicks_lose",
+    "Hint": "clues mine reason square technique",
     "Bank": "boards close height logic mine_count path pick seed starts width",
     "Board": BOARD,
     "ProvedBoard": f"{BOARD} as_json technique bbbv openings {ROUNDS}",

@@ -307,8 +307,7 @@ print(game.loss, "numba" in sys.modules)
     assert done.stdout == "wild_click False\n", done.stderr
 
 
-def test_the_manuals_example(capsys, monkeypatch):
-    monkeypatch.setattr("minebank.Game", Game, raising=False)
+def test_the_manuals_example(capsys):
     [example] = manual.examples("play.md", "python")
     exec(example, {})
     [output] = manual.examples("play.md", "text", "The Game class")
