@@ -81,7 +81,7 @@ def _first_touch(trail: Trail, solver: Solver, square: Plane) -> int:
 
 @subkernel
 def _solve_on(trail: Trail, solver: Solver, mines: Plane, goal: Plane, hardest: int) -> bool:
-    if not solve(solver, mines, trail.new[trail.new_length - 1], goal, hardest, False):
+    if not solve(solver, mines, trail.new[trail.new_length - 1], goal, hardest):
         return False
     for i in range(1, solver.rounds + 1):
         trail.new[trail.new_length] = solver.undecided[i]

@@ -194,4 +194,4 @@ def _distance_from_band(judge: Judge, mines: Plane) -> int:
 def _too_easy(judge: Judge, mines: Plane) -> bool:
     if judge.easiest == SINGLE:
         return False
-    return is_solvable(judge.solver, mines, judge.easiest - 1, False)
+    return is_solvable(judge.solver, mines, judge.easiest - 1)

@@ -12,7 +12,7 @@ from minebank.engine.filter.rules import around
 from minebank.engine.jit import inlined, subkernel
 from minebank.engine.vector.planes import Plane, from_rows, size, to_rows
 from minebank.engine.vector.scratch import Scratch, array, number
-from minebank.engine.vector.words import from_index, keep_apart, keep_loops_rolled, lowest_bit, ones
+from minebank.engine.vector.words import from_index, keep_apart, keep_loops_plain, lowest_bit, ones
 
 # Past any of these limits the candidate is too hard, and fails the run.
 _SLOTS = 64  # clues half-decided at once; each has four bits of a state's key
@@ -78,7 +78,7 @@ def by_count(count: Count, seen: Plane, mine: Plane, safe: Plane) -> Plane:
 def _go_forwards(count: Count, squares: int) -> bool:
     """Find every state, and the totals that lead to it. Return False past a limit."""
     keep_apart()
-    keep_loops_rolled()
+    keep_loops_plain()
     count.words, count.slots_used = squares // 64 + 1, 0
     count.first_state[0], count.first_state[1] = 0, 1
     for word in range(_KEY_WORDS):
@@ -111,7 +111,7 @@ def _go_forwards(count: Count, squares: int) -> bool:
 def _go_backwards(count: Count, squares: int) -> None:
     """Keep the totals that can be completed, and settle the squares that then go one way only."""
     keep_apart()
-    keep_loops_rolled()
+    keep_loops_plain()
     for i in range(squares - 1, -1, -1):
         as_safe = as_mine = 0
         for state in range(count.first_state[i], count.first_state[i + 1]):

@@ -6,145 +6,207 @@ is in doubt. A square that no repair frees is settled. Every repair is tried: th
 
 import numpy as np
 
-from minebank.engine.filter.rows import SIDE, SQUARES, bit_rows, first_in, has, toggle, window
+from minebank.engine.filter.frontier import (
+    MAX_WORDS,
+    BitSet,
+    Numbering,
+    link,
+    number_members,
+    word_of_set,
+)
+from minebank.engine.filter.rows import SQUARES, add, bit_rows
 from minebank.engine.filter.rules import around, copies, swappable
 from minebank.engine.jit import inlined, subkernel
-from minebank.engine.vector.planes import Plane, first_square, from_rows, only, some, to_rows
-from minebank.engine.vector.scratch import Scratch, array, number
-from minebank.engine.vector.words import from_index, keep_apart, keep_loops_rolled, ones, pick
+from minebank.engine.vector.planes import Plane, from_rows, some, to_rows
+from minebank.engine.vector.scratch import Scratch, array, number, part
+from minebank.engine.vector.words import (
+    from_index,
+    keep_apart,
+    keep_loops_plain,
+    lowest_bit,
+    ones,
+    pick,
+)
 
-# A choice is a broken clue, as one number that sorts the narrowest first: the ways to begin mending
-# it from bit 32 up, the clue from bit 16, and the window of its untried fixes.
-_ONE_WAY = 1 << 32
-_NOTHING_BROKEN = 99 * _ONE_WAY
+# The true layout, and each flip of the repair in hand, has a frame of these sets.
+_MINES = 0  # the arrangement so far
+_LOOSE = 1  # the squares that may still flip
+_BROKEN = 2  # the clues that the arrangement does not fit
+_FIXES = 3  # the untried flips that help the broken clue with the fewest ways to begin
+_SETS = 4
 
-_MINE_ROWS = SIDE + 1  # where the mines begin in `loose`
-_AS_MINE = _MINE_ROWS * SIDE
+_NOTHING_BROKEN = 99
 
 
 class Search(Scratch):
+    whole = number()  # whether all of a round is wanted
     steps_left = number()  # below zero, the candidate is too hard and the answer means nothing
     most_added = number()  # the most mines that a repair added, and that one removed
     most_removed = number()
 
-    seen = bit_rows()
-    mine = bit_rows()
-    flipped = bit_rows()
-    loose = array(np.int64, 2 * _MINE_ROWS, margin=1)  # still to flip: safe squares, then mines
-    excess = array(np.int8, SQUARES)  # how many mines each clue has too many
-
-    held = array(np.int16, SQUARES)  # the squares that are no longer loose, oldest first
-    # For each flip of the repair in hand:
-    place = array(np.int16, SQUARES)  # where it is in `held`
-    choice = array(np.int64, SQUARES)
-    broken_end = array(np.int32, SQUARES, margin=2)  # where its list ends in `broken`
-    broken = array(np.int16, SQUARES * SQUARES // 4)
+    squares = part(Numbering)
+    clues = part(Numbering)
+    mine_rows = bit_rows()
+    asked_rows = bit_rows()
+    settled_rows = bit_rows()
+    need = array(np.int8, SQUARES)  # each clue's undecided mines
+    asked = array(np.int64, MAX_WORDS)  # the squares that no repair has flipped yet
+    ways = array(np.int8, SQUARES + 1)  # how many more of a frame's fixes can come first
+    frames = array(np.int64, (SQUARES + 1) * _SETS * MAX_WORDS)
 
 
 @subkernel
-def by_search(search: Search, seen: Plane, mine: Plane, safe: Plane, whole: bool) -> Plane:
+def by_search(search: Search, seen: Plane, mine: Plane, safe: Plane) -> Plane:
     """Return the undecided squares on which all arrangements agree.
 
-    Unless the `whole` round is wanted, return just one safe square, if there is any. That is enough
+    Unless the whole round is wanted, return just one safe square, if there is any. That is enough
     to tell whether a board is solvable, since settled mines bring no new clue.
     """
     keep_apart()
+    frontier = (mine | safe) & around(seen)
     asked = safe & ~swappable(seen, mine, safe)
-    asked = around(seen) & (asked | mine if whole else asked & ~copies(seen, safe))
-    to_rows(seen, search.seen)
-    to_rows(mine, search.mine)
+    asked = frontier & (asked | mine if search.whole else asked & ~copies(seen, safe))
     search.most_added = search.most_removed = 0
-    settled = nothing = seen ^ seen
-    while some(asked):
-        to_rows(safe & ~settled, search.loose)
-        to_rows(mine & ~settled, from_index(search.loose, _MINE_ROWS))
-        to_rows(nothing, search.flipped)
-        square = first_square(asked)
-        if _repair(search, square):
-            asked &= ~from_rows(seen, search.flipped)
-            continue
-        if search.steps_left < 0:
-            return nothing
-        settled |= only(asked, square % SIDE, square // SIDE)
-        asked = asked & ~settled if whole else nothing
-    return settled
+    if not some(asked):
+        return asked
+    search.squares.filled_rows = to_rows(frontier, search.squares.rows)
+    search.clues.filled_rows = to_rows(seen & around(frontier), search.clues.rows)
+    to_rows(mine, search.mine_rows)
+    to_rows(asked, search.asked_rows)
+    to_rows(seen ^ seen, search.settled_rows)
+    _settle(search)
+    return from_rows(seen, search.settled_rows)
 
 
 @subkernel
-def _repair(search: Search, square: int) -> bool:
-    """Flip a square, and others until every clue fits. Return whether that can be done."""
+def _settle(search: Search) -> None:
     keep_apart()
-    keep_loops_rolled()
-    depth = held = added = 0
+    keep_loops_plain()
+    number_members(search.squares)
+    number_members(search.clues)
+    words = max(search.squares.count, search.clues.count) // 64 + 1
+    # The same call twice: the compiler folds the first into code for sets of one word.
+    if words == 1:
+        _ask_each(search, int(np.int64(1)))
+    else:
+        _ask_each(search, words)
+
+
+@inlined
+def _ask_each(search: Search, words: int) -> None:
+    """Try to flip each square that is asked about, unless an earlier repair did."""
+    keep_loops_plain()
+    squares, clues, truth = search.squares, search.clues, search.frames
+    link(squares, clues, words)
+    link(clues, squares, words)
+    for word in range(words):
+        search.asked[word] = word_of_set(squares, search.asked_rows, word)
+        truth[_MINES * words + word] = word_of_set(squares, search.mine_rows, word)
+        truth[_LOOSE * words + word] = -1
+        truth[_BROKEN * words + word] = 0
+    for clue in range(clues.count):
+        search.need[clue] = _mines_around(search, clue, truth, words)
+    for word in range(words):
+        while search.asked[word]:
+            bit = lowest_bit(search.asked[word])
+            search.asked[word] ^= 1 << bit
+            if _repair(search, word * 64 + bit, words):
+                truth[_LOOSE * words + word] |= 1 << bit
+                continue
+            add(search.settled_rows, squares.square[word * 64 + bit])
+            if not search.whole or search.steps_left < 0:
+                return
+
+
+@inlined
+def _repair(search: Search, square: int, words: int) -> bool:
+    """Flip a square, and others until every clue fits. Return whether that can be done."""
+    keep_loops_plain()
+    size, depth = _SETS * words, 0
     while search.steps_left >= 0:
         search.steps_left -= 1
-        search.place[depth], search.held[held] = held, square
-        held += 1
-        _hold_or_loosen(search, square)
-        added += _change(search, square)
-        choice = _flip(search, square, depth)
-        if choice == _NOTHING_BROKEN:
-            # No clue has an excess, so there is nothing to undo.
-            search.most_added = max(search.most_added, added)
-            search.most_removed = max(search.most_removed, -added)
+        frame = from_index(search.frames, depth * size)
+        ways = _flip(search, frame, from_index(frame, size), square, words)
+        if ways == _NOTHING_BROKEN:
+            _note_doubts(search, from_index(frame, size), words)
             return True
-        while choice < _ONE_WAY:
-            # A dead end. The square stays held, so that the next fix is tried without it.
-            while held > search.place[depth] + 1:
-                held -= 1
-                _hold_or_loosen(search, search.held[held])
-            added -= _change(search, search.held[held - 1])
-            _unflip(search, search.held[held - 1])
+        depth += 1
+        while ways <= 0:
+            depth -= 1
             if depth == 0:
                 return False
-            depth -= 1
-            choice = search.choice[depth]
-        square = first_in(choice, choice >> 16 & 0xFFFF)
-        search.choice[depth] = (choice & choice - 1) - _ONE_WAY
-        depth += 1
+            ways = search.ways[depth]
+        search.ways[depth] = ways - 1
+        square = _take_fix(search, from_index(search.frames, depth * size + _FIXES * words), words)
     return False
 
 
 @inlined
-def _flip(search: Search, square: int, depth: int) -> int:
-    """Flip a square, list the clues that are then broken, and return the narrowest choice."""
-    keep_loops_rolled()
-    toggle(search.flipped, square)
-    older, begin = search.broken_end[depth - 2], search.broken_end[depth - 1]
-    change, near = _change(search, square), window(search.seen, square)
-    end, narrowest = begin, _NOTHING_BROKEN
-    # First the square's own clues, then the older broken ones. Each loop's end costs a mispredicted
-    # branch, so they share one.
-    while near | (older - begin):
-        clue = pick(near != 0, first_in(near | 256, square), search.broken[older])
-        before = search.excess[clue]
-        excess = before + pick(near != 0, change, 0)
-        search.excess[clue], search.broken[end] = excess, clue
-        end += pick(near != 0, before == 0, excess != 0)
-        older += near == 0
-        near &= near - 1
-        fixes = window(search.loose, clue + pick(excess > 0, _AS_MINE, 0))
-        choice = (ones(fixes) - abs(excess) + 1) * _ONE_WAY | clue << 16 | fixes
-        narrowest = pick((excess != 0) & (choice < narrowest), choice, narrowest)
-    search.broken_end[depth] = end
-    return narrowest
+def _flip(search: Search, frame: BitSet, child: BitSet, square: int, words: int) -> int:
+    """Fill the frame that follows from a flip. Return its ways to begin, or _NOTHING_BROKEN."""
+    keep_loops_plain()
+    its_word, its_bit = 0 if words == 1 else square >> 6, 1 << (square & 63)
+    # The frame's later fixes are tried without this square, so no arrangement is met twice.
+    frame[_LOOSE * words + its_word] &= ~its_bit
+    for word in range(_BROKEN * words):
+        child[word] = frame[word]
+    child[_MINES * words + its_word] ^= its_bit
+
+    narrowest = _NOTHING_BROKEN << 16  # the ways, then the clue, then whether it lacks mines
+    for word in range(words):
+        suspects = frame[_BROKEN * words + word] | search.squares.touches[square * words + word]
+        broken = 0
+        while suspects:
+            clue = word * 64 + lowest_bit(suspects)
+            excess = _mines_around(search, clue, child, words) - search.need[clue]
+            ways = 1 - abs(excess)
+            for other in range(words):
+                ways += ones(_fixes(search, clue, excess < 0, child, other, words))
+            choice = pick(excess != 0, ways << 16 | clue << 1 | (excess < 0), narrowest)
+            narrowest = pick(choice < narrowest, choice, narrowest)
+            broken |= pick(excess != 0, suspects & -suspects, 0)
+            suspects &= suspects - 1
+        child[_BROKEN * words + word] = broken
+    clue, lacking = narrowest >> 1 & 0x7FFF, narrowest & 1 != 0
+    for word in range(words):
+        child[_FIXES * words + word] = _fixes(search, clue, lacking, child, word, words)
+    return narrowest >> 16
 
 
 @inlined
-def _unflip(search: Search, square: int) -> None:
-    toggle(search.flipped, square)
-    change, clues = _change(search, square), window(search.seen, square)
-    while clues:
-        search.excess[first_in(clues, square)] -= change
-        clues &= clues - 1
+def _mines_around(search: Search, clue: int, frame: BitSet, words: int) -> int:
+    keep_loops_plain()
+    count = 0
+    for word in range(words):
+        count += ones(search.clues.touches[clue * words + word] & frame[_MINES * words + word])
+    return count
 
 
 @inlined
-def _change(search: Search, square: int) -> int:
-    """Return what flipping a square adds to the number of mines."""
-    return 1 - 2 * has(search.mine, square)
+def _fixes(search: Search, clue: int, lacking: bool, frame: BitSet, word: int, words: int) -> int:
+    """Return one word of a clue's loose squares that are safe if it lacks mines, or else mines."""
+    loose = search.clues.touches[clue * words + word] & frame[_LOOSE * words + word]
+    return int(loose & (frame[_MINES * words + word] ^ -int(lacking)))
 
 
 @inlined
-def _hold_or_loosen(search: Search, square: int) -> None:
-    toggle(search.loose, square + _AS_MINE * has(search.mine, square))
+def _take_fix(search: Search, fixes: BitSet, words: int) -> int:
+    """Take a fix from a set. One that is asked about goes first, which spares it its own repair."""
+    word = 0
+    while words > 1 and not fixes[word]:
+        word += 1
+    asked = fixes[word] & search.asked[word]
+    bit = lowest_bit(pick(asked != 0, asked, fixes[word]))
+    fixes[word] ^= 1 << bit
+    return word * 64 + bit
+
+
+@inlined
+def _note_doubts(search: Search, repaired: BitSet, words: int) -> None:
+    keep_loops_plain()
+    added = 0
+    for word in range(_MINES * words, _LOOSE * words):
+        search.asked[word] &= ~(repaired[word] ^ search.frames[word])
+        added += ones(repaired[word]) - ones(search.frames[word])
+    search.most_added = max(search.most_added, added)
+    search.most_removed = max(search.most_removed, -added)

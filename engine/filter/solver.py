@@ -36,20 +36,23 @@ def is_hopeless(solver: Solver, mines: Plane, hardest: int) -> bool:
 
 
 @inlined
-def is_solvable(solver: Solver, mines: Plane, hardest: int, whole: bool) -> bool:
+def is_solvable(solver: Solver, mines: Plane, hardest: int) -> bool:
     undecided = solver.board & ~solver.start
-    return solve(solver, mines, undecided, undecided & ~mines, hardest, whole)
+    return solve(solver, mines, undecided, undecided & ~mines, hardest)
 
 
 @inlined
 def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
     """Return the hardest technique that a board needs, or GUESS if `hardest` is not enough."""
-    if is_hopeless(solver, mines, hardest) or not is_solvable(solver, mines, hardest, False):
+    if is_hopeless(solver, mines, hardest) or not is_solvable(solver, mines, hardest):
         return GUESS
     # Most boards that reach `search` fail, so its rounds are counted only for those that do not.
-    hurried = solver.search_rounds or solver.count_rounds
-    if hurried and not is_solvable(solver, mines, hardest, True):
-        return GUESS
+    if solver.search_rounds or solver.count_rounds:
+        solver.search.whole = True
+        solved = is_solvable(solver, mines, hardest)
+        solver.search.whole = False
+        if not solved:
+            return GUESS
     if solver.count_rounds:
         return COUNT
     return SEARCH if solver.search_rounds else PAIR if solver.pair_rounds else SINGLE
@@ -57,7 +60,7 @@ def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
 
 @subkernel
 def solve(
-    solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: int, whole: bool
+    solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: int
 ) -> bool:
     """Play on from a position until the goal's squares are settled. Return whether they were.
 
@@ -73,7 +76,7 @@ def solve(
         seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
         settled = by_single(seen, mine, safe)
         if not some(settled):
-            settled = _hard_round(solver, seen, mine, safe, hardest, whole)
+            settled = _hard_round(solver, seen, mine, safe, hardest)
             if not some(settled):
                 if some(safe):
                     return False
@@ -85,7 +88,7 @@ def solve(
 
 @subkernel
 def _hard_round(
-    solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int, whole: bool
+    solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int
 ) -> Plane:
     """Return what the weakest technique past `single` settles, and count its round."""
     keep_apart()
@@ -98,7 +101,7 @@ def _hard_round(
         return settled
     if hardest < SEARCH:
         return nothing
-    settled = by_search(solver.search, seen, mine, safe, whole)
+    settled = by_search(solver.search, seen, mine, safe)
     if solver.search.steps_left < 0:
         return nothing
     if some(settled):

@@ -141,13 +141,6 @@ def _any_one(builder: Llvm, value: Llvm) -> Llvm:
     return _keep_lane(builder, lowest, list(range(value.type.count)), lane)
 
 
-def _first_square(builder: Llvm, value: Llvm) -> Llvm:
-    value = _in_row_order(builder, value)
-    y = builder.cttz(_filled_lanes(builder, value), ir.IntType(1)(0))
-    row = builder.zext(builder.extract_element(value, y), _WORD)
-    return builder.or_(builder.shl(y, _WORD(6)), builder.cttz(row, ir.IntType(1)(0)))
-
-
 def _only(builder: Llvm, value: Llvm, x: Llvm, y: Llvm) -> Llvm:
     column = builder.and_(value, _splat(builder, value.type, builder.shl(_WORD(1), x)))
     return _keep_lane(builder, column, _row_of_lane(value.type), y)
@@ -182,7 +175,6 @@ some: Callable[[Plane], bool] = instruction(types.boolean, _some)
 size: Callable[[Plane], int] = instruction(types.int64, _size)
 # One of a plane's squares, and what it has of the square (x, y).
 any_one: Callable[[Plane], Plane] = instruction(_first, _any_one)
-first_square: Callable[[Plane], int] = instruction(types.int64, _first_square)
 only: Callable[[Plane, int, int], Plane] = instruction(_first, _only)
 # Write a plane as a 64-bit word for each row. The result has a bit for each row that is not empty.
 to_rows: Callable[[Plane, Any], int] = instruction(types.int64, _to_rows)

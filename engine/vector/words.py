@@ -59,9 +59,10 @@ def _pick(builder: Llvm, condition: Llvm, first: Llvm, second: Llvm) -> Llvm:
     return chosen
 
 
-def _marking(attribute: str) -> Llvm:
+def _marking(*attributes: str) -> Llvm:
     def mark(builder: Llvm) -> Llvm:
-        builder.function.attributes.add(attribute)
+        for attribute in attributes:
+            builder.function.attributes.add(attribute)
         return ir.IntType(1)(0)
 
     return mark
@@ -71,8 +72,10 @@ def _marking(attribute: str) -> Llvm:
 pick: Callable[[bool, int, int], int] = instruction(types.int64, _pick)
 # For a function that would spill its caller's registers if it were inlined.
 keep_apart: Callable[[], None] = instruction(types.boolean, _marking("noinline"))
-# For a function whose loops run so few times that unrolling them only adds branches.
-keep_loops_rolled: Callable[[], None] = instruction(types.boolean, _marking("optsize"))
+# For a function without planes, whose loops are so short that unrolling or vectorizing slows them.
+keep_loops_plain: Callable[[], None] = instruction(
+    types.boolean, _marking("optsize", "noimplicitfloat")
+)
 ones: Callable[[int], int] = instruction(types.int64, lambda builder, word: builder.ctpop(word))
 lowest_bit: Callable[[int], int] = instruction(
     types.int64, lambda builder, word: builder.cttz(word, ir.IntType(1)(0))

@@ -4,6 +4,8 @@ Each command is `command` in the module `<name>_command`. Those modules import w
 inside their functions, so that --help and bad input never wait for numba.
 """
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -53,6 +55,9 @@ def main() -> None:
     """Run the command line, and turn each expected failure into a message and an exit code."""
     # Nothing here multiplies matrices, and each idle BLAS thread spins while numpy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make half a million objects that live to the end, and need no collecting.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     log = logging.getLogger("minebank")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
