@@ -17,7 +17,7 @@ from minebank.engine.judging import Judge, scratch_for, set_start
 from minebank.engine.sampling import Sampler, allow_squares, draw_layout, stream
 from minebank.engine.uniform import draw_uniform
 from minebank.engine.vector.planes import Plane, from_words, some
-from minebank.engine.vector.words import instruction
+from minebank.engine.vector.words import instruction, keep_apart
 from minebank.pipeline.bank import BankFile, write_bank
 from minebank.pipeline.plan import recipe_for
 from minebank.pipeline.settings import load_settings
@@ -43,7 +43,14 @@ def _charge(spent: Any, stage: int) -> None:
 
 
 @njit(_nrt=False)
-def _timed_solve(solver: Solver, mines: Plane, whole: bool, spent: Any) -> tuple[bool, bool]:
+def _pair_apart(seen: Plane, mine: Plane, safe: Plane, spent: Any) -> Plane:
+    keep_apart()
+    spent[-2] = 0  # with this, the compiler cannot move the call past a look at the counter
+    return by_pair(seen, mine, safe)
+
+
+@njit(_nrt=False)
+def _timed_solve(solver: Solver, mines: Plane, spent: Any) -> tuple[bool, bool]:
     """The filter's loop, with a look at the cycle counter between techniques."""
     clear, undecided, searched = solver.board & ~mines, solver.board & ~solver.start, False
     while some(undecided & clear):
@@ -51,11 +58,10 @@ def _timed_solve(solver: Solver, mines: Plane, whole: bool, spent: Any) -> tuple
         settled = by_single(seen, mine, safe)
         if not some(settled):
             _charge(spent, 2)
-            settled = by_pair(seen, mine, safe)
-            spent[-2] = some(settled)  # stored, so that the compiler cannot put the work off
+            settled = _pair_apart(seen, mine, safe, spent)
             _charge(spent, 3)
             if not some(settled):
-                settled, searched = by_search(solver.search, seen, mine, safe, whole), True
+                settled, searched = by_search(solver.search, seen, mine, safe), True
                 _charge(spent, 4)
                 if not some(settled):
                     return False, searched
@@ -82,9 +88,11 @@ def _timed_run(judge: Judge, sampler: Sampler, only_sample: bool, spent: Any) ->
             _charge(spent, 1)
             if hopeless:
                 continue
-            solved, searched = _timed_solve(solver, mines, False, spent)
+            solved, searched = _timed_solve(solver, mines, spent)
             if solved and searched:
-                _timed_solve(solver, mines, True, spent)
+                solver.search.whole = True
+                _timed_solve(solver, mines, spent)
+                solver.search.whole = False
             if solved:
                 total += bbbv_and_openings(solver.board, mines)[0]
                 _charge(spent, 5)

@@ -89,4 +89,6 @@ def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
             raise TimeoutError
         first = end
     cure = advice(settings, plan.method, {})
-    raise JobFailedError(f"these settings look hopeless: none of {first:,} candidates passed. {cure}")
+    raise JobFailedError(
+        f"these settings look hopeless: none of {first:,} candidates passed. {cure}"
+    )

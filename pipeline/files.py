@@ -3,6 +3,7 @@
 import codecs
 import os
 import secrets
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from typing import BinaryIO
 
 from minebank.engine.errors import BadInputError
 
+_OWN_FILES = Path("/proc/self/fd")
 _MARKS = [  # UTF-32's mark begins with UTF-16's, so it goes first.
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -70,16 +72,39 @@ def check_writable(path: Path) -> None:
 def write_whole(path: Path) -> Iterator[BinaryIO]:
     """Open a file that appears whole or not at all: written beside, synced, then renamed."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    beside = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.partial")
+    temporary = beside(path)
     try:
-        with beside.open("xb") as file:
+        with _open_unnamed(path.parent) or temporary.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        beside.replace(path)
+            if not temporary.exists():
+                _give_name(file, temporary)
+        temporary.replace(path)
     finally:
-        beside.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def beside(path: Path) -> Path:
+    """Return a new hidden name in the same folder, for something not yet whole."""
+    return path.parent / f".{path.name[:100]}.{secrets.token_hex(4)}.partial"
+
+
+def _open_unnamed(folder: Path) -> BinaryIO | None:
+    """Open a file that even kill -9 cannot leave behind, where the system has such files."""
+    if sys.platform == "linux" and _OWN_FILES.is_dir():
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None
+
+
+def _give_name(file: BinaryIO, name: Path) -> None:
+    own_files = os.open(_OWN_FILES, os.O_RDONLY)
+    try:
+        os.link(str(file.fileno()), name, src_dir_fd=own_files)
+    finally:
+        os.close(own_files)
 
 
 def sync_folder(folder: Path) -> None:

@@ -21,7 +21,7 @@ from minebank.engine.verdict import PASSED, Rejection
 from minebank.pipeline.plan import Plan
 from minebank.pipeline.rows import join, row_type, select
 from minebank.pipeline.spool import Spool
-from minebank.pipeline.tasks import Tried, make_portions, try_portions
+from minebank.pipeline.tasks import Tried, into_tasks, make_portions, try_portions
 from minebank.pipeline.workers import Workers
 
 SKIP = np.dtype([("start", "i8"), ("index", "i8"), ("key", "u8")])
@@ -181,21 +181,8 @@ class Harvest:
         runs = runs[accounts["scanned"] < ends][:most]
         total = int((runs[:, 2] - runs[:, 1]).sum())
         even = -(-total // (_TASKS_PER_WORKER * workers))
-        return self._cut(runs.tolist(), min(size, max(even, size // 8)))
-
-    def _cut(self, runs: list[list[int]], size: int) -> Iterator[Any]:
-        """Cut runs of (start, first, end, wanted) into tasks of `size` candidates."""
-        portions, room = [], size
-        for start, first, end, wanted in runs:
-            while first < end:
-                cut = min(end, first + room)
-                portions.append((start, *self.starts[start], first, cut, wanted))
-                room, first = room - (cut - first), cut
-                if not room:
-                    yield make_portions(portions)
-                    portions, room = [], size
-        if portions:
-            yield make_portions(portions)
+        portions = [(start, *self.starts[start], *run) for start, *run in runs.tolist()]
+        return into_tasks(portions, min(size, max(even, size // 8)))
 
     def _enter(self, tried: Tried, quota: int, halt_at_repeat: bool) -> bool:
         self.exclusions.mark(tried, len(self.starts))

@@ -22,8 +22,9 @@ PILOT_SEED = SEED_LIMIT  # no user can choose it
 PILOT_CANDIDATES, PILOT_HITS = 200_000, 20
 PILOT_STARTS = 8
 
-# A chain is long enough when this share of the mines has moved, on average over a few chains.
-MOVED_SHARE = 0.95
+# A chain is half as long again as a few pilot chains take, on average, to move this share of
+# their mines. docs/walk.md has the evidence.
+MOVED_SHARE, MARGIN = 0.95, 1.5
 PILOT_CHAINS = 8
 PROPOSALS_PER_MINE = Span(8, 400)
 LEAST_PROPOSALS = 1000
@@ -137,4 +138,4 @@ def _chain_length(settings: Settings) -> int:
             f"these settings look hopeless: most walks stay stuck for {most:,} proposals, so their "
             "boards would not be fair. " + advice(settings, Method.WALK, {})
         )
-    return max(100 * math.ceil(sum(lengths) / len(lengths) / 100), least)
+    return max(100 * math.ceil(MARGIN * sum(lengths) / len(lengths) / 100), least)

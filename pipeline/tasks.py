@@ -1,6 +1,7 @@
 """The one task that workers run: trying some portions of candidates."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,8 @@ from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.engine.recipe import Recipe
 from minebank.engine.verdict import GRADE_FIELDS, PASSED, PORTION
 from minebank.pipeline.rows import Rows, make_rows, select
+
+Portion: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
 
 
 class Tried(NamedTuple):
@@ -47,6 +50,21 @@ def try_portions(recipe: Recipe, portions: NDArray[np.void]) -> Tried:
     return Tried(findings, rows, mirror_keys(layouts, recipe.width, recipe.height))
 
 
-def make_portions(portions: list[tuple[int, int, int, int, int, int]]) -> NDArray[np.void]:
-    """Make a task's portions from (start number, x, y, first, end, wanted), in start order."""
+def make_portions(portions: list[Portion]) -> NDArray[np.void]:
+    """Make one task of some portions, which are in start order."""
     return np.array(portions, PORTION)
+
+
+def into_tasks(portions: list[Portion], size: int) -> Iterator[NDArray[np.void]]:
+    """Cut and gather portions into tasks of `size` candidates. Each piece wants as many boards."""
+    task, room = [], size
+    for start, x, y, first, end, wanted in portions:
+        while first < end:
+            cut = min(end, first + room)
+            task.append((start, x, y, first, cut, wanted))
+            room, first = room - (cut - first), cut
+            if not room:
+                yield make_portions(task)
+                task, room = [], size
+    if task:
+        yield make_portions(task)

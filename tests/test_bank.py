@@ -1,5 +1,7 @@
 import hashlib
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pyarrow as pa
@@ -135,3 +137,16 @@ def test_a_failed_write_leaves_the_old_bank_and_nothing_else(written):
         write_bank(path, BankFile(path).metadata, batches())
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")
+def test_a_kill_while_writing_leaves_nothing(tmp_path):
+    script = """if True:
+        import os, pathlib
+        from minebank.pipeline.files import write_whole
+        with write_whole(pathlib.Path("bank")) as file:
+            file.write(bytes(100_000))
+            os.kill(os.getpid(), 9)
+    """
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -9
+    assert not list(tmp_path.iterdir())

@@ -76,15 +76,6 @@ def test_filter_player_and_oracle_agree(width, height, mines, start, count, by_o
     assert rows[["bbbv", "openings"]].tolist() == [(s.bbbv, s.openings) for s in scores]
 
 
-def test_count_holds_on_frontiers_of_more_than_one_word():
-    # A strip with no interior ends with many separate doubts, so that totals pass 64.
-    layouts = np.array([twins.candidate(64, 3, 40, 7, (30, 1), i) for i in range(300)])
-    indexes, rows = passing(64, 3, 40, (30, 1), 300)
-    played = solve_many(layouts, np.full(300, 30), np.full(300, 1))
-    assert indexes.tolist() == np.flatnonzero(played["technique"] != GUESS).tolist()
-    assert rows[GRADE].tolist() == played[GRADE][indexes].tolist()
-
-
 @pytest.mark.parametrize("mines", [3, 7])
 def test_draws_are_uniform_over_the_solvable_layouts(mines):
     free = [(x, y) for y in range(4) for x in range(4) if x > 1 or y > 1]

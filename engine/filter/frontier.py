@@ -66,7 +66,7 @@ def _run(numbering: Numbering, y: int, before: int, through: int, word: int, wor
     row, first = numbering.rows[y], numbering.first[y] - 64 * word
     begin, end = first + ones(row & before), first + ones(row & through)
     if words == 1:
-        return (1 << (end & 63)) - (1 << (begin & 63))
+        return int((1 << (end & 63)) - (1 << (begin & 63)))
     return _below(end) ^ _below(begin)
 
 

@@ -59,9 +59,7 @@ def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
 
 
 @subkernel
-def solve(
-    solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: int
-) -> bool:
+def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: int) -> bool:
     """Play on from a position until the goal's squares are settled. Return whether they were.
 
     The counts of rounds are true only if `search` makes `whole` ones.
@@ -87,9 +85,7 @@ def solve(
 
 
 @subkernel
-def _hard_round(
-    solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int
-) -> Plane:
+def _hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
     """Return what the weakest technique past `single` settles, and count its round."""
     keep_apart()
     nothing = seen ^ seen

@@ -1,7 +1,6 @@
 """Folders of boards, which appear whole or not at all."""
 
 import re
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.records import Entry
-from minebank.pipeline.files import check_writable, sync_folder
+from minebank.pipeline.files import beside, check_writable, sync_folder
 
 # The names below, by which a folder is known to hold an earlier export and nothing else.
 _EXPORTED = re.compile(
@@ -32,11 +31,11 @@ def check_folder(folder: Path) -> None:
         raise BadInputError(f"cannot write {folder}: it is a file, and this export is a folder")
     if folder.resolve() == Path.cwd():
         raise BadInputError("cannot replace the current folder; name a new one, as in --out pack")
-    beside = _beside(folder.resolve())
+    probe = beside(folder.resolve())
     try:
-        check_writable(beside)
+        check_writable(probe)
     except BadInputError as error:
-        raise BadInputError(str(error).replace(str(beside), str(folder))) from error
+        raise BadInputError(str(error).replace(str(probe), str(folder))) from error
     for path in folder.rglob("*"):
         if not _EXPORTED.fullmatch(path.name):
             raise BadInputError(
@@ -49,7 +48,7 @@ def check_folder(folder: Path) -> None:
 def write_folder(folder: Path) -> Iterator[Path]:
     """Yield an empty folder to fill, which then takes the place of `folder`."""
     folder = folder.resolve()
-    new, old = _beside(folder), _beside(folder)
+    new, old = beside(folder), beside(folder)
     new.mkdir(parents=True)
     try:
         yield new
@@ -64,7 +63,3 @@ def write_folder(folder: Path) -> Iterator[Path]:
         for path in (new, old):
             shutil.rmtree(path, ignore_errors=True)
     sync_folder(folder.parent)
-
-
-def _beside(folder: Path) -> Path:
-    return folder.parent / f".{folder.name[:100]}.{secrets.token_hex(4)}.partial"

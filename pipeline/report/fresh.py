@@ -4,7 +4,6 @@ How many are drawn is counted in candidates, never by the clock, so a report can
 """
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +15,7 @@ from minebank.pipeline.plan import Plan, recipe_for
 from minebank.pipeline.report.tally import Tally, evenly
 from minebank.pipeline.rows import Rows
 from minebank.pipeline.settings import Settings
-from minebank.pipeline.tasks import make_portions, try_portions
+from minebank.pipeline.tasks import into_tasks, try_portions
 from minebank.pipeline.values import SEED_LIMIT, Span
 from minebank.pipeline.workers import workers_for
 
@@ -106,20 +105,3 @@ def _draw(
 def _ranks(starts: NDArray[np.int64]) -> NDArray[np.int64]:
     """Number the entries of each start from 0. The starts are in order."""
     return np.arange(len(starts)) - np.searchsorted(starts, starts)
-
-
-def into_tasks(
-    portions: list[tuple[int, int, int, int, int, int]], size: int
-) -> Iterator[NDArray[np.void]]:
-    """Cut and gather portions into tasks of `size` candidates. Each piece wants as many boards."""
-    task, room = [], size
-    for start, x, y, first, end, wanted in portions:
-        while first < end:
-            cut = min(end, first + room)
-            task.append((start, x, y, first, cut, wanted))
-            room, first = room - (cut - first), cut
-            if not room:
-                yield make_portions(task)
-                task, room = [], size
-    if task:
-        yield make_portions(task)

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from minebank.engine.packing import mirror_keys
 from minebank.engine.recipe import Recipe
 from minebank.pipeline.plan import Plan, spread_starts
-from minebank.pipeline.report.fresh import into_tasks
 from minebank.pipeline.rows import Rows, join
-from minebank.pipeline.tasks import try_portions
+from minebank.pipeline.tasks import into_tasks, try_portions
 from minebank.pipeline.workers import Workers
 
 _CONFIDENCE = 0.95
