@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Packed: TypeAlias = NDArray[np.uint8]  # a layout a line: its squares row by row, high bit first
 MirrorKeys: TypeAlias = NDArray[np.uint64]
 
-_FNV_BASIS, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
+_FNV_BASIS, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 _BITS_OF_BYTE = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.uint64)
 _BLOCK = 512  # bytes that share one look-up table, of 8 MB at most
 
@@ -34,9 +34,9 @@ def unpack(packed: Packed, width: int, height: int) -> NDArray[np.bool_]:
 def layout_ids(packed: Packed, width: int, height: int) -> NDArray[np.bytes_]:
     """Return each layout's id: 64-bit FNV-1a of width, height and the packed bytes, in hex."""
     hashes = np.full(len(packed), _FNV_BASIS, np.uint64)
-    for byte in (np.uint8(width), np.uint8(height), *packed.T):
+    for byte in (np.uint8(width), np.uint8(height), *np.ascontiguousarray(packed.T)):
         hashes ^= byte
-        hashes *= np.uint64(_FNV_PRIME)
+        hashes *= _FNV_PRIME
     return np.frombuffer(hashes.astype(">u8").tobytes().hex().encode(), "S16")
 
 
@@ -47,10 +47,11 @@ def mirror_keys(packed: Packed, width: int, height: int) -> MirrorKeys:
     the least hash among its copies. Keys are never stored, so they may change between versions.
     """
     sums = np.zeros((len(packed), 8 if width == height else 4), np.uint64)
+    weights = np.empty_like(sums)
     for first in range(0, packed.shape[1], _BLOCK):
-        block = packed[:, first : first + _BLOCK]
-        for table, byte in zip(_byte_weights(width, height, first), block.T, strict=True):
-            sums += table.take(byte, axis=0)
+        block = np.ascontiguousarray(packed.T[first : first + _BLOCK])
+        for table, byte in zip(_byte_weights(width, height, first), block, strict=True):
+            sums += table.take(byte, axis=0, out=weights, mode="clip")
     keys: MirrorKeys = np.minimum.reduce(list(sums.T))
     return keys + np.uint64(max(width, height) << 8 | min(width, height))
 

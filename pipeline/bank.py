@@ -4,6 +4,7 @@ import hashlib
 import json
 import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -49,10 +50,16 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     with (
         write_whole(path) as file,
         pq.ParquetWriter(file, schema(*metadata.size), **options) as writer,
+        ThreadPoolExecutor(1) as encoder,
     ):
+        # One group is encoded while the next is made ready.
+        encoding = encoder.submit(lambda: None)
         for rows in _row_groups(batches):
             digest.update(rows.data)
-            writer.write_table(to_table(rows, *metadata.size))
+            table = to_table(rows, *metadata.size)
+            encoding.result()
+            encoding = encoder.submit(writer.write_table, table)
+        encoding.result()
         text = json.dumps({"digest": _BLANK_DIGEST} | metadata.as_json(), separators=(",", ":"))
         digest.update(text.encode())
         writer.add_key_value_metadata({_KEY: text.replace(_BLANK_DIGEST, digest.hexdigest(), 1)})

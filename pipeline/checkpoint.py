@@ -13,11 +13,13 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from filelock import FileLock, Timeout
+from numpy.lib import format as npy
 
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.environment import seconds_from
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 SUFFIX = ".checkpoint"
 
 _SECONDS = 15.0  # of work before the first checkpoint, and between later ones
+_HEADER = 8 + 32  # an entry's length and checksum
+_PART = 1 << 20
 
 _log = logging.getLogger("minebank")
 
@@ -40,7 +44,7 @@ class Checkpoint:
     def __init__(self, folder: Path, identity: object) -> None:
         # The name leaves the code out, so that a later version clears an earlier one's file away.
         name = hashlib.sha256(json.dumps(identity).encode()).digest()
-        self._identity = _chained(name, fingerprint().encode())
+        self._identity = hashlib.sha256(name + fingerprint().encode()).digest()
         self.path = folder / f".minebank-{name.hex()[:16]}{SUFFIX}"
         self._lock = FileLock(self.path.with_suffix(".lock"), timeout=0)
         self._interval = seconds_from("MINEBANK_CHECKPOINT_SECONDS", _SECONDS)
@@ -53,12 +57,14 @@ class Checkpoint:
 
     def seed(self) -> int | None:
         """Return the seed of the run that was killed, if there was one."""
-        first = next(self._entries(), None)
-        return None if first is None else int(first[0][0])
+        for arrays in self._entries():
+            return int(next(arrays)[0])
+        return None
 
     def restore(self, harvest: "Harvest") -> None:
-        for numbers, accounts, skipped, *waves in self._entries():
-            for rows, counts in zip(waves[::2], waves[1::2], strict=True):
+        for arrays in self._entries():
+            numbers, accounts, skipped = islice(arrays, 3)
+            for rows, counts in zip(arrays, arrays, strict=True):
                 harvest.spool.add(rows, counts)
                 harvest.ledger.take(mirror_keys(rows["mines"], *harvest.plan.settings.size))
             harvest.accounts[:], harvest.skipped = accounts, skipped
@@ -111,43 +117,50 @@ class Checkpoint:
         return self._usable
 
     def _append(self, harvest: "Harvest") -> None:
+        """Write an entry a wave at a time, and its length and checksum last."""
         numbers = np.array([harvest.plan.recipe.seed, harvest.milestone])
         waves = map(harvest.spool.wave, range(self._waves, len(harvest.spool)))
-        entry = io.BytesIO()
-        for array in numbers, harvest.accounts, harvest.skipped, *(a for w in waves for a in w):
-            np.save(entry, array)
-        body = entry.getbuffer()
-        checksum = _chained(self._checksum, body)
-        with self.path.open("ab") as file:
+        checksum = hashlib.sha256(self._checksum)
+        self.path.touch()
+        with self.path.open("r+b") as file:
             file.truncate(self._bytes)
-            file.write(len(body).to_bytes(8, "little") + checksum)
-            file.write(body)
+            file.seek(self._bytes + _HEADER)
+            for array in chain(
+                [numbers, harvest.accounts, harvest.skipped], chain.from_iterable(waves)
+            ):
+                header = io.BytesIO()
+                npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(array))
+                for part in header.getbuffer(), array.view(np.uint8).data:
+                    checksum.update(part)
+                    file.write(part)
+            end = file.tell()
+            file.seek(self._bytes)
+            file.write((end - self._bytes - _HEADER).to_bytes(8, "little") + checksum.digest())
             file.flush()
             os.fsync(file.fileno())
-        self._checksum, self._waves = checksum, len(harvest.spool)
-        self._bytes += 8 + len(checksum) + len(body)
+        self._checksum, self._waves, self._bytes = checksum.digest(), len(harvest.spool), end
 
-    def _entries(self) -> Iterator[list[Any]]:
+    def _entries(self) -> Iterator[Iterator[Any]]:
         """Yield the arrays of each sound entry, and note where the last one ends."""
         self._checksum, self._bytes = self._identity, 0
         # A file that came after this run began is a living run's, perhaps with another seed.
         if not (self._lock.is_locked and self.path.exists()):
             return
         with self._or_go_without(), self.path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            while self._bytes < size:
-                length, checksum = int.from_bytes(file.read(8), "little"), file.read(32)
-                body = file.read(length if length <= size else 0)
-                if checksum != _chained(self._checksum, body):
+            while header := file.read(_HEADER):
+                begin, left = file.tell(), int.from_bytes(header[:8], "little")
+                checksum = hashlib.sha256(self._checksum)
+                while part := file.read(min(left, _PART)):
+                    checksum.update(part)
+                    left -= len(part)
+                if left or checksum.digest() != header[8:]:
                     return
-                self._checksum, self._bytes = checksum, file.tell()
-                entry, arrays = io.BytesIO(body), []
-                while entry.tell() < len(body):
-                    arrays.append(np.load(entry))
-                yield arrays
+                self._checksum, self._bytes = checksum.digest(), file.tell()
+                file.seek(begin)
+                yield _arrays(file, self._bytes)
+                file.seek(self._bytes)
 
 
-def _chained(previous: bytes, body: bytes | memoryview) -> bytes:
-    checksum = hashlib.sha256(previous)
-    checksum.update(body)
-    return checksum.digest()
+def _arrays(file: BinaryIO, end: int) -> Iterator[Any]:
+    while file.tell() < end:
+        yield np.load(file)

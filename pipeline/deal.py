@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from minebank.engine.background import in_background
 from minebank.engine.board import Square
-from minebank.engine.errors import JobFailedError
+from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.pipeline.bank import BankFile
 from minebank.pipeline.rows import Rows, select
 from minebank.pipeline.settings import Settings
@@ -72,13 +73,20 @@ def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
     return select(rows, fits)
 
 
+def _for_any_click(settings: Settings) -> Settings:
+    """Return the settings for every start, so that one plan, and one pilot, serves all deals."""
+    with suppress(BadInputError):  # so many mines that only some starts leave room
+        return replace(settings, starts=())
+    return settings
+
+
 def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
     """Return the first board of the one start. Try at least once, then until told to stop."""
     from minebank.pipeline.advice import advice
     from minebank.pipeline.plan import make_plan
     from minebank.pipeline.tasks import make_portions, try_portions
 
-    plan, first = make_plan(settings), 0
+    plan, first = make_plan(_for_any_click(settings)), 0
     while first < plan.patience:
         end = first + min(max(first, _FIRST_TRY), plan.task_candidates)
         portions = make_portions([(0, *settings.starts[0], first, end, 1)])

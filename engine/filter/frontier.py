@@ -76,10 +76,13 @@ def _below(bit: int) -> int:
 
 
 @inlined
-def word_of_set(numbering: Numbering, rows: BitRows, word: int) -> int:
-    """Return one word of the set of members that some rows have."""
+def word_of_sets(
+    numbering: Numbering, these: BitRows, those: BitRows, word: int
+) -> tuple[int, int]:
+    """Return one word of the set of members that these rows have, and that those have."""
     keep_loops_plain()
-    bits = 0
+    first = second = 0
     for member in range(64 * word, min(64 * word + 64, numbering.count)):
-        bits |= has(rows, numbering.square[member]) << (member & 63)
-    return bits
+        first |= has(these, numbering.square[member]) << (member & 63)
+        second |= has(those, numbering.square[member]) << (member & 63)
+    return first, second

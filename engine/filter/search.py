@@ -12,7 +12,7 @@ from minebank.engine.filter.frontier import (
     Numbering,
     link,
     number_members,
-    word_of_set,
+    word_of_sets,
 )
 from minebank.engine.filter.rows import SQUARES, add, bit_rows
 from minebank.engine.filter.rules import around, copies, swappable
@@ -100,8 +100,8 @@ def _ask_each(search: Search, words: int) -> None:
     link(squares, clues, words)
     link(clues, squares, words)
     for word in range(words):
-        search.asked[word] = word_of_set(squares, search.asked_rows, word)
-        truth[_MINES * words + word] = word_of_set(squares, search.mine_rows, word)
+        asked, mines = word_of_sets(squares, search.asked_rows, search.mine_rows, word)
+        search.asked[word], truth[_MINES * words + word] = asked, mines
         truth[_LOOSE * words + word] = -1
         truth[_BROKEN * words + word] = 0
     for clue in range(clues.count):
