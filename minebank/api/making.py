@@ -4,13 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from minebank.api.banks import Bank, ProvedBoard, open_bank, proved_boards
 from minebank.engine.board import Square
-from minebank.formats.reading import BUILTIN
+from minebank.formats.reading import BUILTIN, home_expanded
 from minebank.pipeline import deal as dealing
 from minebank.pipeline.bank import BankFile
 from minebank.pipeline.settings import DEFAULT_PRESET, load_settings
@@ -100,5 +99,6 @@ def generate(
     )
     from minebank.pipeline import generate as generating
 
-    generating.generate(asked, Path(out), progress)
-    return open_bank(Path(out))
+    path = home_expanded(out)
+    generating.generate(asked, path, progress)
+    return open_bank(path)

@@ -61,13 +61,17 @@ def main() -> None:
     log = logging.getLogger("minebank")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    # With a read-only home, matplotlib copes, but says so at length in every night's log.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
         sys.exit(cli.main(prog_name="minebank", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "minebank"
-        _fail(f"{error.format_message()} See {command} --help.", BAD_INPUT)
+        message = error.format_message()
+        stop = "" if message.endswith((".", "?", "?)")) else "."
+        _fail(f"{message}{stop} See {command} --help.", BAD_INPUT)
     except BadInputError as error:
         _fail(str(error), BAD_INPUT)
     except JobFailedError as error:

@@ -10,13 +10,20 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
-from minebank.cli.exchange import FORMAT_NAMES, check_not_an_input, compact_option
+from minebank.cli.exchange import (
+    FORMAT_NAMES,
+    check_names_a_file,
+    check_not_an_input,
+    compact_option,
+)
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
+from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats import FORMATS, Format, find_format, read_boards
 from minebank.formats.found import plural
+from minebank.formats.labels import parse_start
 from minebank.formats.reading import bank_path
 from minebank.formats.records import entries_of
 from minebank.formats.writing import write_pack
@@ -62,19 +69,24 @@ def command(
     minebank export builtin --format json --split start --out web/boards
     minebank export easy.parquet builtin --limit 100 --sort difficulty --out levels.json
     """
-    from minebank.pipeline.bank import BankFile
+    from minebank.pipeline.bank import BankFile, builtin_path
     from minebank.pipeline.packs import choose_pack
 
     form = find_format(format_name) if format_name else _format_of(Path(out))
     form.check_compact(compact)
-    recipe, paths = _recipe(**flags), [bank_path(bank) for bank in banks]
+    paths = [bank_path(bank) for bank in banks]
     if out != _STDOUT:
-        check_not_an_input(Path(out), [*paths, *exclude])
-        form.check_out(Path(out), recipe.by_start)
-    elif form.folder or recipe.by_start or as_json:
-        raise BadInputError("--out - cannot print a folder, or go with --json; name a path")
+        check_not_an_input(Path(out), [*paths, *exclude, builtin_path()])
     with ExitStack() as stack:
         sources = [stack.enter_context(BankFile(path)) for path in paths]
+        recipe = _recipe([source.metadata.size for source in sources], **flags)
+        is_folder = form.folder or recipe.by_start
+        if out != _STDOUT:
+            if not is_folder:
+                check_names_a_file(out)
+            form.check_out(Path(out), recipe.by_start)
+        elif is_folder or as_json:
+            raise BadInputError("--out - cannot print a folder, or go with --json; name a path")
         chosen = choose_pack(sources, recipe, _keys_of(exclude))
         for size in chosen.sizes:
             form.check_size(*size)
@@ -96,6 +108,7 @@ def _format_of(out: Path) -> Format:
 
 
 def _recipe(
+    sizes: list[tuple[int, int]],
     start: tuple[str, ...],
     bbbv: str | None,
     needs: str | None,
@@ -109,13 +122,19 @@ def _recipe(
     from minebank.pipeline.picking import Filter
 
     return Recipe(
-        Filter.parse(start, bbbv, needs),
+        Filter.parse([_start(text, sizes) for text in start], bbbv, needs),
         limit=_amount("limit", limit),
         per_start=_amount("per-start", per_start),
         sort=None if sort is None else values.parse_choice("sort", sort, SORTS),
         seed=values.draw_seed() if seed is None else values.parse_seed(seed),
         by_start=split is not None and bool(values.parse_choice("split", split, ["start"])),
     )
+
+
+def _start(text: str, sizes: list[tuple[int, int]]) -> Square:
+    if len({height for _, height in sizes}) == 1:
+        return parse_start(text, *max(sizes))
+    return values.parse_square(text)  # labels count from the bottom, so they need one height
 
 
 def _amount(what: str, text: str | None) -> values.Span | None:

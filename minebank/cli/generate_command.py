@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from minebank.cli import ANSWER_IS_NO
+from minebank.cli.exchange import bank_out
 from minebank.cli.options import given, json_option, settings_from, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.cli.report_command import for_people as report_for_people
 from minebank.engine.errors import BadInputError
+from minebank.formats.reading import bank_path
 from minebank.pipeline.files import check_writable
 from minebank.pipeline.report import PAGE, default_folder, write_report
 from minebank.pipeline.settings import Method, Settings, default_path
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 @settings_options()
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    "target",
     metavar="FILE",
     help="The bank to write; datasets/<name>-<seed>.parquet by default.",
 )
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 @json_option
 def command(
     source: str | None,
-    out: Path | None,
+    target: str | None,
     remake: str | None,
     report: bool,
     as_json: bool,
@@ -48,6 +50,7 @@ def command(
     began = time.monotonic()
     settings = settings_from(source, flags)
     original = _original(remake, source, flags) if remake else None
+    out = None if target is None else bank_out(target, [source] if source else [])
     check_writable(out or default_path(settings))
     if report:
         check_writable(default_folder(out or default_path(settings)) / PAGE)
@@ -88,7 +91,7 @@ def _original(bank: str, source: str | None, flags: dict[str, Any]) -> "Metadata
 
     if source or given(flags).keys() - {"workers", "scheduler"}:
         raise BadInputError("--remake takes its settings from the bank; leave the others out")
-    with BankFile(bank) as file:
+    with BankFile(bank_path(bank)) as file:
         return file.metadata
 
 

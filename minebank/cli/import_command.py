@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from minebank.cli.exchange import board_sources, check_not_an_input
+from minebank.cli.exchange import bank_out, board_sources
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError, JobFailedError
@@ -25,7 +24,7 @@ _LISTED = 20  # boards for each reason; --json has them all
 
 @click.command("import", short_help="Make a bank of boards from elsewhere.")
 @click.argument("boards", metavar="[BOARD]...", nargs=-1)
-@click.option("--out", metavar="FILE", type=Path, required=True, help="The bank to write.")
+@click.option("--out", "target", metavar="FILE", required=True, help="The bank to write.")
 @click.option("--start", metavar="X,Y", help="Start every board here, in place of its own start.")
 @settings_options(
     "size",
@@ -36,7 +35,7 @@ _LISTED = 20  # boards for each reason; --json has them all
 @json_option
 def command(
     boards: tuple[str, ...],
-    out: Path,
+    target: str,
     start: str | None,
     size: str | None,
     logic: str | None,
@@ -47,10 +46,12 @@ def command(
     BOARD is a file, a folder, a bank, a Tatham ID, a link, or - for standard input. A board with
     no start gets the opening from which it is easiest.
     """
+    from minebank.pipeline.bank import builtin_path
+
+    out = bank_out(target, [*boards, builtin_path()])
     allowed = parse_logic(logic or "count")
     asked = None if size is None else parse_size(size)
     check_writable(out)
-    check_not_an_input(out, boards)
     found = list(read_boards(board_sources(boards)))
     width, height = _one_size(found, asked)
     from minebank.importing import sift, write_imported

@@ -8,16 +8,16 @@ import click
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
+from minebank.formats.reading import bank_path
 from minebank.pipeline.report import PAGE, default_folder, write_report
 from minebank.pipeline.report.wording import METHODS, amount, counted
 from minebank.pipeline.settings import parse_table
 
 
 @click.command("report", short_help="Judge a bank, and draw what it is like.")
-@click.argument("bank", type=click.Path(path_type=Path))
+@click.argument("bank")
 @click.option(
     "--against",
-    type=click.Path(path_type=Path),
     metavar="BANK",
     help="An older bank: show what changed, and whether by more than chance.",
 )
@@ -30,17 +30,19 @@ from minebank.pipeline.settings import parse_table
 @settings_options("workers")
 @json_option
 def command(
-    bank: Path, against: Path | None, out: Path | None, workers: str | None, as_json: bool
+    bank: str, against: str | None, out: Path | None, workers: str | None, as_json: bool
 ) -> None:
     """Judge whether a bank is fit to ship, and write report.html and report.json.
 
     It verifies every board, and tests fairness against fresh boards from the same settings. If a
-    check fails, it still writes the report, and then exits with 1.
+    check fails, it still writes the report, and then exits with 1. BANK is a file, or the word
+    builtin.
     """
     threads = None if workers is None else parse_table({"workers": workers})["workers"]
-    out = out or default_folder(bank)
+    new, old = bank_path(bank), None if against is None else bank_path(against)
+    out = out or default_folder(new)
     with progress_bar() as progress:
-        report = write_report(bank, out, against, threads, progress)
+        report = write_report(new, out, old, threads, progress)
     if as_json:
         echo_json(report)
     else:

@@ -16,6 +16,7 @@ from minebank.formats import database, grids, mbf, mine, objects, pasted, tables
 from minebank.formats.found import Found, Line, NoBoardsError, located, shorten
 from minebank.pipeline.files import decode, read_bytes, reason
 from minebank.pipeline.rows import board_of
+from minebank.pipeline.settings import PRESETS, load_settings
 
 BUILTIN = "builtin"
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
@@ -46,7 +47,26 @@ def bank_path(source: str | Path) -> Path:
     """Return the file that a BANK argument names: the word `builtin`, or a path."""
     from minebank.pipeline.bank import builtin_path
 
-    return builtin_path() if source == BUILTIN else Path(source)
+    if source in PRESETS and not Path(source).exists():
+        raise BadInputError(
+            f"{source} is a preset, not a bank; make one with minebank generate {source}, "
+            f"or write {BUILTIN} for the built-in expert bank"
+        )
+    return builtin_path() if source == BUILTIN else home_expanded(source)
+
+
+def home_expanded(path: str | os.PathLike[str]) -> Path:
+    """Read a leading ~ as the home folder, as pyarrow will when it opens the bank."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for an unknown ~name
+
+
+def is_settings_file(source: str) -> bool:
+    """Whether an argument that may also name boards is a file of settings."""
+    if source.strip().lower().endswith(".toml"):
+        return True
+    with suppress(BadInputError, OSError):
+        return Path(source).is_file() and bool(load_settings(source))
+    return False
 
 
 def read_data(data: bytes, source: str, name: str = "") -> Iterator[Found]:

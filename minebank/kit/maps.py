@@ -15,7 +15,7 @@ from minebank.engine.packing import mirror_keys, pack
 from minebank.formats import read_boards
 from minebank.formats.found import Found, located, plural
 from minebank.formats.labels import board_from_hazards, label, parse_start
-from minebank.formats.reading import BUILTIN, bank_path
+from minebank.formats.reading import BUILTIN, bank_path, is_settings_file
 from minebank.kit.page import page_for
 from minebank.pipeline import values
 from minebank.pipeline.bank import MAGIC, BankFile
@@ -59,7 +59,7 @@ def choose_maps(source: str | None, flags: Flags, paper: str) -> Choice:
 def _is_settings(source: str) -> bool:
     word = source.strip().lower()
     misspelt = word.isalpha() and len(word) < 16 and word != BUILTIN and not Path(source).exists()
-    return word in PRESETS or word.endswith(".toml") or misspelt
+    return word in PRESETS or is_settings_file(source) or misspelt
 
 
 def _is_bank(source: str) -> bool:

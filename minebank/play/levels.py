@@ -12,7 +12,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats import read_boards
 from minebank.formats.found import located, shorten
 from minebank.formats.labels import parse_start
-from minebank.formats.reading import BUILTIN, bank_path
+from minebank.formats.reading import BUILTIN, bank_path, is_settings_file
 from minebank.pipeline.bank import BankFile, builtin_path
 from minebank.pipeline.settings import PRESETS, Settings, load_settings
 from minebank.play.preferences import LOGICS, SIZES, Preferences
@@ -79,7 +79,7 @@ def make_menu(
 
 
 def _names_a_board(source: str) -> bool:
-    if source.strip().lower() in PRESETS or source.lower().endswith(".toml"):
+    if source.strip().lower() in PRESETS or is_settings_file(source):
         return False
     # A bare word that is no file is most likely a misspelt preset.
     return source == BUILTIN or not source.isalpha() or len(source) > 20 or Path(source).exists()
