@@ -1,10 +1,9 @@
-"""The one decorator through which kernels are compiled, and their cache on disk.
+"""The decorators through which kernels are compiled, and their cache on disk.
 
 numba's own cache goes stale when a kernel in another file changes. This one lives in a folder
 named by a hash of all the engine's sources, outside the package, which may be read-only.
 """
 
-import hashlib
 import logging
 import os
 import pickle
@@ -20,7 +19,9 @@ from filelock import FileLock
 from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
+from minebank import engine
 from minebank.engine.background import in_background
+from minebank.engine.sources import hash_of_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -92,11 +93,9 @@ def _say_compiling() -> None:
 @cache
 def _cache_folder() -> Path | None:
     """Return the first writable cache folder. With none, every run compiles."""
-    sources = hashlib.sha256()
-    for source in sorted(Path(__file__).parent.rglob("*.py")):
-        sources.update(source.read_bytes())
+    name = hash_of_sources(engine)[:16]
     for root in _cache_roots():
-        folder = root / sources.hexdigest()[:16]
+        folder = root / name
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()

@@ -6,7 +6,7 @@ The proposal is symmetric, so the chain tends to uniform over the layouts that i
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,16 +74,25 @@ def draw_by_walk(recipe: Recipe, portions: NDArray[np.void]) -> tuple[Findings, 
     return findings[:count], layouts[:count]
 
 
-def proposals_to_move(recipe: Recipe, start: Square, index: int, share: float) -> int | None:
-    """Return how long one chain wanders until a share of its mines has moved, or until its end.
+class Scouted(NamedTuple):
+    """What became of a pilot's chain."""
 
-    Return None if it never reaches the allowed set.
-    """
+    length: int | None  # the proposals that it wandered; none if it never reached the allowed set
+    shortfall: float = 0  # the share of the mines, or else of the 3BV, by which it missed that set
+
+
+def scout(recipe: Recipe, start: Square, index: int, share: float) -> Scouted:
+    """Run one chain until a share of its mines has moved, or until its end."""
     finding, layouts = room_for(1, recipe)
     for chain in walk(recipe, start, index, finding, layouts[0], stride=recipe.mines // 2 + 1):
         if not chain.distance and chain.unmoved_count <= (1 - share) * recipe.mines:
             break
-    return None if chain.distance else (recipe.proposals or 0) - chain.proposals
+    if not chain.distance:
+        return Scouted((recipe.proposals or 0) - chain.proposals)
+    if chain.grown < recipe.mines:
+        return Scouted(None, 1 - chain.grown / recipe.mines)
+    most_bbbv = min(recipe.most_bbbv, recipe.width * recipe.height)
+    return Scouted(None, chain.distance // 2 / most_bbbv)
 
 
 def walk(
@@ -94,16 +103,18 @@ def walk(
     layout: Packed,
     stride: int | None = None,
 ) -> Iterator[Chain]:
-    """Run one chain, and write what it finds. Yield it after every `stride` proposals."""
+    """Run one chain, and write what it finds. Yield it now and then, and at its end.
+
+    Once it is in the allowed set, that is after every `stride` proposals.
+    """
     chain = scratch_for(Chain, recipe)
     judge = chain.judge
     judge.follow(recipe)
     chain.sampler.follow(recipe)
     chain.effort, chain.proposals = effort_for(recipe), recipe.proposals or 0
-    stride = stride or _SLICE // (chain.shape.width * chain.shape.height)
+    most = _SLICE // (chain.shape.width * chain.shape.height)
     _begin(chain, recipe.seed, *start, index)
-    while (verdict := _advance(chain, stride, finding, layout)) == _WALKING:
-        check_not_too_hard(judge, recipe, start, index)
+    while (verdict := _advance(chain, stride or most, most, finding, layout)) == _WALKING:
         yield chain
     check_not_too_hard(judge, recipe, start, index)
     finding["verdict"] = verdict
@@ -122,10 +133,15 @@ def _begin(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
 
 
 @kernel
-def _advance(chain: Chain, stride: int, finding: Any, layout: Packed) -> int:
-    """Make up to `stride` proposals. Return the verdict, or _WALKING."""
+def _advance(chain: Chain, stride: int, most: int, finding: Any, layout: Packed) -> int:
+    """Make a stride of proposals, or up to `most` in whole strides while outside the allowed set.
+
+    Return the verdict, or _WALKING.
+    """
     judge = chain.judge
-    for _ in range(stride):
+    for made in range(max(most // stride, 1) * stride):
+        if not chain.distance and made >= stride and made % stride == 0:
+            break
         if chain.distance:
             if not chain.effort:
                 return _UNREACHED
@@ -137,7 +153,7 @@ def _advance(chain: Chain, stride: int, finding: Any, layout: Packed) -> int:
             return verdict_on(judge, chain.trail.mines, finding[0], layout)
         _propose(chain)
         if judge.solver.search.steps_left < 0:
-            break
+            return _UNREACHED  # too hard, which the caller finds out
     return _WALKING
 
 

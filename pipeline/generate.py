@@ -156,10 +156,12 @@ def _check_minimum(harvest: Harvest, end: End) -> None:
     if end == End.TIME:
         cure = "Try a larger --max-seconds or a lower --per-start."
     examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
+    low = plan.settings.per_start.low
+    lack = f"fewer than {low:,} boards" if low > 1 else "no board"
     raise JobFailedError(
         f"{why.get(end, 'the budget ran out')}: {len(starts):,} of {len(short):,} starts have "
-        f"fewer than {plan.settings.per_start.low:,} boards ({examples}). They kept "
-        f"{counts.sum():,} of {tried:,} candidates, and nothing was written.\n{cure}"
+        f"{lack} ({examples}). They kept {counts.sum():,} of {tried:,} candidates, and nothing "
+        f"was written.\n{cure}"
     )
 
 

@@ -151,14 +151,19 @@ class Harvest:
 
     def _is_hopeless(self, active: NDArray[np.bool_]) -> bool:
         """Judge by the candidates since the last milestone, for the neediest starts."""
-        short = active & self.short
+        low, short = self.plan.settings.per_start.low, active & self.short
         accounts = self.accounts[short if short.any() else active]
         tried = len(accounts) * (self.milestone // 2)
         if self._remaking or tried < self.plan.patience // 2 - len(accounts):
             return False
-        kept = int((accounts["count"] - accounts["count_at_milestone"]).sum())
+        now, before = self.accounts["count"], self.accounts["count_at_milestone"]
+        if short.any():
+            # Starts that have just reached their minimum count too. The rest are the unlucky ones.
+            kept = int((np.minimum(now, low) - np.minimum(before, low)).sum())
+        else:
+            kept = int((now - before)[active].sum())
         best_rate = (kept + 3 * kept**0.5 + 7) / max(tried, 1)  # wrong once in 1,000
-        missing = int((self.plan.settings.per_start.low - accounts["count"]).sum())
+        missing = int((low - accounts["count"]).sum())
         left = len(accounts) * (self.plan.budget - self.milestone)
         return not kept or best_rate * left < missing
 

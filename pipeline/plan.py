@@ -5,12 +5,16 @@ settings alone: never on the clock, and never on the candidates that the bank wi
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+
+import numpy as np
 
 from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
 from minebank.engine.recipe import Recipe
+from minebank.engine.verdict import FILTERS, Rejection
 from minebank.pipeline.advice import advice
 from minebank.pipeline.settings import Method, Settings
 from minebank.pipeline.tasks import make_portions, try_portions
@@ -29,11 +33,18 @@ PILOT_CHAINS = 8
 PROPOSALS_PER_MINE = Span(8, 400)
 LEAST_PROPOSALS = 1000
 
-# For expert. They shrink on larger planes, whose candidates cost more.
+# On large boards a chain that never arrives takes seconds, but all end about as far away.
+_LEAST_TRIES = 4
+_OUT_OF_REACH = 0.05  # a shortfall after which the rest of those tries are not worth making
+
+# For expert. These two shrink on larger planes, whose candidates cost more.
 _TASK_CANDIDATES = 32_000  # about 50 ms
 _PATIENCE = 4_000_000  # well under 20 s
+
 _CANDIDATES_PER_BOARD = 100_000
 _CHAINS_PER_BOARD = 100
+
+_LEAST_PATIENCE = 32  # however slow the chains, a few that do not arrive prove nothing
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,7 @@ class Plan:
     @property
     def patience(self) -> int:
         """The candidates after which settings can be called hopeless."""
-        return max(int(_PATIENCE / self._cost), 4)
+        return max(self.affordable, _LEAST_PATIENCE)
 
     @property
     def budget(self) -> int:
@@ -61,6 +72,11 @@ class Plan:
         per_board = _CANDIDATES_PER_BOARD if self.method == Method.UNIFORM else _CHAINS_PER_BOARD
         floor = 2 * self.patience // len(self.settings.start_squares)
         return max(per_board * self.settings.per_start.high, floor)
+
+    @property
+    def affordable(self) -> int:
+        """The candidates that take some seconds."""
+        return int(_PATIENCE / self._cost)
 
     @property
     def _cost(self) -> float:
@@ -98,44 +114,55 @@ def _proposals(settings: Settings) -> int | None:
     """Return the length of each chain, or None for uniform sampling."""
     if settings.method == Method.UNIFORM:
         return None
-    if settings.method == Method.AUTO and _rejection_is_affordable(settings):
-        return None
-    return _chain_length(settings)
+    rejected: Mapping[Rejection, int] = {}
+    if settings.method == Method.AUTO:
+        hits, rejected = _try_rejection(settings)
+        if hits >= PILOT_HITS:
+            return None
+    return _chain_length(settings, rejected)
 
 
-def _rejection_is_affordable(settings: Settings) -> bool:
+def _try_rejection(settings: Settings) -> tuple[int, Mapping[Rejection, int]]:
+    """Return how many of the pilot's candidates passed, and why the others did not."""
     recipe, starts = recipe_for(settings, PILOT_SEED), spread_starts(settings, PILOT_STARTS)
     most = max(Plan(settings, recipe).task_candidates // len(starts), 1)
     first = hits = 0
+    rejected = np.zeros(FILTERS, np.int64)
     while first * len(starts) < PILOT_CANDIDATES and hits < PILOT_HITS:
         end = min(first + min(max(first, 32), most), -(-PILOT_CANDIDATES // len(starts)))
         portions = [(i, x, y, first, end, PILOT_HITS) for i, (x, y) in enumerate(starts)]
-        hits += len(try_portions(recipe, make_portions(portions)).passed)
+        tried = try_portions(recipe, make_portions(portions))
+        hits += len(tried.passed)
+        rejected += tried.findings["rejected"].sum(axis=0)
         first = end
-    return hits >= PILOT_HITS
+    return hits, dict(zip(Rejection, rejected.tolist(), strict=False))
 
 
-def _chain_length(settings: Settings) -> int:
-    from minebank.engine.walk import effort_for, proposals_to_move
+def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
+    from minebank.engine.walk import effort_for, scout
 
     least, most = (max(n * settings.mines, LEAST_PROPOSALS) for n in PROPOSALS_PER_MINE)
     recipe, starts = recipe_for(settings, PILOT_SEED, most), spread_starts(settings, PILOT_STARTS)
     # A chain that never arrives costs its whole effort.
-    tries = max(Plan(settings, recipe._replace(proposals=effort_for(recipe))).patience // 2, 4)
+    affordable = Plan(settings, recipe._replace(proposals=effort_for(recipe))).affordable // 2
+    cure = advice(settings, Method.WALK, rejected)
     lengths: list[int] = []
-    for index in range(tries):
-        length = proposals_to_move(recipe, starts[index % len(starts)], index, MOVED_SHARE)
+    for tries in range(1, max(affordable, _LEAST_TRIES) + 1):
+        length, shortfall = scout(recipe, starts[(tries - 1) % len(starts)], tries - 1, MOVED_SHARE)
         lengths += [] if length is None else [length]
-        if len(lengths) == PILOT_CHAINS:
+        out_of_reach = not lengths and tries >= affordable and shortfall > _OUT_OF_REACH
+        decided = len(lengths) == PILOT_CHAINS or lengths.count(most) > PILOT_CHAINS / 2
+        if out_of_reach or decided:
             break
     if not lengths:
         raise JobFailedError(
-            f"these settings look hopeless: none of {tries:,} walks reached such a board. "
-            + advice(settings, Method.WALK, {})
+            f"these settings look hopeless: no walk reached such a board ({tries:,} tried). {cure}"
         )
     if lengths.count(most) > len(lengths) / 2:
+        if settings.method == Method.WALK:
+            cure += " On a small board, --method uniform may do."
         raise JobFailedError(
             f"these settings look hopeless: most walks stay stuck for {most:,} proposals, so their "
-            "boards would not be fair. " + advice(settings, Method.WALK, {})
+            f"boards would not be fair. {cure}"
         )
     return max(100 * math.ceil(MARGIN * sum(lengths) / len(lengths) / 100), least)

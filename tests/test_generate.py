@@ -208,6 +208,11 @@ def test_hopeless_settings_end_with_advice_and_write_nothing(flags, advice, run,
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+def test_starts_that_still_wait_for_their_one_board_are_not_hopeless(monkeypatch):
+    monkeypatch.setattr(plan, "_PATIENCE", 1000)
+    assert len(generate_rows(load_settings(per_start=1, seed=1))) == 480
+
+
 def test_a_start_that_runs_dry_above_its_minimum_will_do(run):
     flags = "--size 4x4 --mines 3 --start 0,0 --logic count --per-start 50-80 --seed 1"
     shown = run("generate", *flags.split()).stdout

@@ -6,13 +6,17 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
+from minebank.engine import walk
 from minebank.engine.board import Technique
+from minebank.engine.errors import JobFailedError
+from minebank.engine.judging import room_for
 from minebank.engine.packing import pack
 from minebank.engine.player import solve_many
 from minebank.engine.recipe import Recipe
 from minebank.engine.verdict import PASSED, Rejection
+from minebank.pipeline import plan
 from minebank.pipeline.bank import BankFile
-from minebank.pipeline.generate import generate
+from minebank.pipeline.generate import generate, generate_rows
 from minebank.pipeline.plan import make_plan
 from minebank.pipeline.settings import load_settings
 from minebank.pipeline.tasks import make_portions, try_portions
@@ -93,9 +97,42 @@ def test_auto_stays_exact_while_that_is_affordable():
 
 
 @pytest.mark.parametrize(
-    "flags",
-    ["--mines 20 --3bv 300-320", "--mines 400", "--size 3x3 --mines 4 --start 0,0 --method walk"],
+    ("flags", "advice"),
+    [
+        ("--mines 20 --3bv 300-320", "a wider --3bv"),
+        ("--mines 400", "fewer mines"),
+        ("--size 3x4 --mines 3 --start 1,1", "the first click wins"),
+        ("--size 3x3 --mines 4 --start 0,0 --method walk", "--method uniform"),
+    ],
 )
-def test_what_the_walk_cannot_reach_ends_with_advice(flags, run):
+def test_what_the_walk_cannot_reach_ends_with_advice(flags, advice, run):
     error = run("generate", *flags.split(), "--seed", 1, code=1).stderr
-    assert "hopeless" in error and "Try" in error
+    assert "hopeless" in error and advice in error
+
+
+@pytest.mark.parametrize("flags", [{"mines": 401}, {"mines": 21, "bbbv": "300-320"}])
+def test_where_chains_are_slow_one_that_ends_far_away_is_enough(flags, monkeypatch):
+    monkeypatch.setattr(plan, "_PATIENCE", 1)
+    with pytest.raises(JobFailedError, match=r"\(1 tried\)"):
+        make_plan(load_settings(**flags, method="walk", seed=1))
+
+
+def test_where_chains_are_slow_a_few_that_do_not_arrive_are_not_hopeless(monkeypatch):
+    monkeypatch.setattr(plan, "_PATIENCE", 1)
+    monkeypatch.setattr(plan, "_proposals", lambda _: 0)
+    settings = load_settings(size="9x9", mines=64, start="4,4", per_start=1, seed=39)
+    first_few = chains(make_plan(settings).recipe, (4, 4), 4)
+    assert not len(first_few.passed)
+    assert len(generate_rows(settings)) == 1
+
+
+def test_a_chain_far_from_the_allowed_set_is_not_looked_at_after_each_stride():
+    recipe = make_plan(load_settings(seed=1)).recipe._replace(mines=1, easiest=SEARCH, proposals=9)
+    finding, layouts = room_for(1, recipe)
+    assert len(list(walk.walk(recipe, (0, 0), 0, finding, layouts[0], stride=1))) == 1
+    assert finding["verdict"] == Rejection.UNREACHED
+
+
+def test_the_length_of_a_chain_stays_as_it_is():
+    """It decides a walk's rows."""
+    assert make_plan(load_settings(mines=215, seed=1)).recipe.proposals == 9100
