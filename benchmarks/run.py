@@ -8,10 +8,13 @@ import tempfile
 from pathlib import Path
 
 from peers import peers
+from reports import reports
 from scaling import cpus, dealing, sizes, workers
 from stages import stages
 
-BENCHMARKS = {work.__name__: work for work in (peers, stages, workers, sizes, cpus, dealing)}
+BENCHMARKS = {
+    work.__name__: work for work in (peers, stages, workers, sizes, cpus, dealing, reports)
+}
 
 
 def main(names: list[str]) -> None:
