@@ -9,7 +9,9 @@ round      every deduction of the weakest technique that has any, applied at onc
 logic      the hardest technique that a board may need
 """
 
+import operator
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Self, TypeAlias
@@ -84,14 +86,31 @@ def check_size(width: int, height: int) -> None:
         raise BadInputError(f"the size is {width}x{height}, but sides go from 1 to {MAX_SIDE}")
 
 
-def check_square(what: str, square: Square, width: int, height: int) -> None:
-    """Refuse a square that is off the board. `what` names it, such as "the start"."""
-    x, y = square
+def check_square(what: str, square: Square, width: int, height: int) -> Square:
+    """Return a square of the board as plain numbers. `what` names it, such as "the start"."""
+    try:
+        x, y = map(operator.index, square)
+    except (TypeError, ValueError):
+        raise BadInputError(f"{what} must be two whole numbers (x, y), not {square!r}") from None
     if not (0 <= x < width and 0 <= y < height):
         raise BadInputError(
             f"{what} {x},{y} is off the {width}x{height} board, "
             f"whose squares go from 0,0 to {width - 1},{height - 1}"
         )
+    return x, y
+
+
+def _as_layout(rows: object) -> Layout:
+    """Return a copy as bools. Other values are refused: a grid of numbers would be all mines."""
+    with suppress(ValueError):
+        grid = np.asarray(rows)
+        if grid.ndim == 2 and grid.dtype.kind in "biuf":
+            layout = np.array(grid, dtype=np.bool_, order="C")
+            if grid.dtype.kind == "b" or np.array_equal(layout, grid):
+                return layout
+    raise BadInputError(
+        "a layout is rows of equal length, with True or 1 for a mine and False or 0 elsewhere"
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,16 +121,13 @@ class Board:
     start: Square | None = None
 
     def __post_init__(self) -> None:
-        layout = np.array(self.layout, dtype=np.bool_, order="C")
-        if layout.ndim != 2:
-            raise BadInputError("a layout is a two-dimensional array, indexed [y, x]")
+        layout = _as_layout(self.layout)
         layout.flags.writeable = False
         object.__setattr__(self, "layout", layout)
         check_size(self.width, self.height)
         if self.start is not None:
-            x, y = map(int, self.start)
+            x, y = check_square("the start", self.start, self.width, self.height)
             object.__setattr__(self, "start", (x, y))
-            check_square("the start", (x, y), self.width, self.height)
             if layout[y, x]:
                 raise BadInputError(f"the start {x},{y} is on a mine")
 
@@ -122,8 +138,8 @@ class Board:
         """Make a board from a list of its mines."""
         check_size(width, height)
         layout = np.zeros((height, width), np.bool_)
-        for x, y in mines:
-            check_square("the mine", (x, y), width, height)
+        for mine in mines:
+            x, y = check_square("the mine", mine, width, height)
             if layout[y, x]:
                 raise BadInputError(f"the mine {x},{y} is listed twice")
             layout[y, x] = True

@@ -1,6 +1,5 @@
 """The rules of play. Only hints, and grading a board of unknown logic, load the solver."""
 
-import operator
 import time
 from dataclasses import replace
 from typing import Literal, TypeAlias
@@ -217,9 +216,4 @@ class Game:
         return list(neighbours(square, self._board.width, self._board.height))
 
     def _checked(self, square: Square) -> Square:
-        try:
-            x, y = map(operator.index, square)
-        except (TypeError, ValueError):
-            raise BadInputError(f"a square is two whole numbers (x, y), not {square!r}") from None
-        check_square("the square", (x, y), self._board.width, self._board.height)
-        return x, y
+        return check_square("the square", square, self._board.width, self._board.height)

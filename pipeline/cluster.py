@@ -1,7 +1,8 @@
 """Running tasks on a Dask cluster.
 
-This uses Dask's own client. joblib's Dask back end stores each argument over 1 KB on a single
-worker, so that worker's death fails the whole run.
+This uses Dask's own client, not joblib's back end for it. That one waits for ever once the last
+worker is lost, fails the run when the only holder of a large argument dies, and runs everything
+on this machine if the cluster has one thread.
 """
 
 import logging

@@ -37,7 +37,7 @@ _BYTES_HELD = 2**25  # of boards, while they are put in the pack's order
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Request:
     """What goes into a pack. `limit` and `per_start` aim for their high end, and accept the low."""
 
     wanted: Filter = field(default_factory=Filter)
@@ -80,30 +80,30 @@ class Pack:
                 yield rows[cards["bank"][begin]][places[begin:end]]
 
 
-def choose_pack(banks: Sequence[BankFile], recipe: Recipe, exclude: MirrorKeys) -> Pack:
+def choose_pack(banks: Sequence[BankFile], request: Request, exclude: MirrorKeys) -> Pack:
     """Choose and order the boards. No layout comes twice, and none whose key is in `exclude`."""
-    for start in recipe.wanted.starts:
+    for start in request.wanted.starts:
         sizes = [bank.metadata.size for bank in banks]
         fitting = [size for size in sizes if start[0] < size[0] and start[1] < size[1]]
         check_square("the start", start, *(fitting or sizes)[0])
-    matching = np.concatenate([np.empty(0, _CARD), *_cards(banks, recipe.wanted)])
+    matching = np.concatenate([np.empty(0, _CARD), *_cards(banks, request.wanted)])
     fresh = matching[~np.isin(matching["key"], exclude)]
     cards = fresh[np.sort(np.unique(fresh["key"], return_index=True)[1])]
     excluded, repeats = len(matching) - len(fresh), len(fresh) - len(cards)
     note = f" once {excluded:,} from earlier packs are left out" if excluded else ""
     if not len(cards):
         raise NoMatchError(f"no board matches{note}; loosen the filters, or add a bank")
-    dice = np.random.PCG64(recipe.seed)  # its raw output is the same in every numpy
-    if recipe.per_start:
-        _check_starts(cards, banks, recipe.wanted, recipe.per_start, note)
-    cards = _sample(cards, recipe, dice)
-    if recipe.limit and len(cards) < recipe.limit.low:
+    dice = np.random.PCG64(request.seed)  # its raw output is the same in every numpy
+    if request.per_start:
+        _check_starts(cards, banks, request.wanted, request.per_start, note)
+    cards = _sample(cards, request, dice)
+    if request.limit and len(cards) < request.limit.low:
         raise NoMatchError(
-            f"too few boards match: {len(cards):,}{note}, not {recipe.limit.low:,}; "
+            f"too few boards match: {len(cards):,}{note}, not {request.limit.low:,}; "
             f"use --limit {len(cards)}, loosen the filters, or add a bank"
         )
     cards["shuffle"] = dice.random_raw(len(cards))
-    fields = ("start",) * recipe.by_start + SORTS.get(recipe.sort or "", ())
+    fields = ("start",) * request.by_start + SORTS.get(request.sort or "", ())
     if fields:
         cards = cards[np.lexsort([cards[name] for name in reversed(fields)])]
     return Pack(banks, cards, excluded, repeats)
@@ -131,18 +131,18 @@ def _places(cards: Cards) -> NDArray[np.uint32]:
     return places
 
 
-def _sample(cards: Cards, recipe: Recipe, dice: np.random.PCG64) -> Cards:
+def _sample(cards: Cards, request: Request, dice: np.random.PCG64) -> Cards:
     """Deal a random board from each start in turn, until the limits are reached."""
-    if not (recipe.limit or recipe.per_start):
+    if not (request.limit or request.per_start):
         return cards
     _, starts, counts = np.unique(_places(cards), return_inverse=True, return_counts=True)
     order = np.lexsort([dice.random_raw(len(cards)), starts])
     turns = np.empty(len(cards), np.int64)
     turns[order] = np.arange(len(cards)) - (np.cumsum(counts) - counts)[starts[order]]
     dealt = np.lexsort([dice.random_raw(len(cards)), turns])
-    if recipe.per_start:
-        dealt = dealt[turns[dealt] < recipe.per_start.high]
-    return cards[np.sort(dealt[: recipe.limit.high if recipe.limit else None])]
+    if request.per_start:
+        dealt = dealt[turns[dealt] < request.per_start.high]
+    return cards[np.sort(dealt[: request.limit.high if request.limit else None])]
 
 
 def _check_starts(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib.resources import files
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -134,6 +135,8 @@ class Settings:
         # The start's block is one click. Any other click is within two squares of a mine.
         by_squares = self.width * self.height - self.mines - min(self._block_sizes()) + 1
         most = min(by_squares, 16 * self.mines)
+        if self.bbbv and self.bbbv.high < 1:
+            raise BadInputError("3bv 0 is impossible: every board takes a click")
         if self.bbbv and self.bbbv.low > most:
             raise BadInputError(
                 f"3bv {self.bbbv} is impossible: {self.size_text} with {self.mines} mines "
@@ -178,7 +181,7 @@ def parse_table(table: Mapping[str, object]) -> dict[str, Any]:
 
 def _parse_starts(value: object) -> tuple[Square, ...]:
     several = isinstance(value, list | tuple) and all(
-        isinstance(item, str | list | tuple) for item in value
+        not isinstance(item, Integral) for item in value
     )
     items = value if several and isinstance(value, list | tuple) else [value]
     if not items:

@@ -6,7 +6,9 @@ import secrets
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
+
+import numpy as np
 
 from minebank.engine.board import Logic, Square, Technique
 from minebank.engine.errors import BadInputError
@@ -104,7 +106,7 @@ def parse_span(what: str, value: object, low: int, high: int) -> Span:
 
 
 def parse_bbbv(value: object) -> Span:
-    return parse_span("3bv", value, 1, MAX_BBBV)
+    return parse_span("3bv", value, 0, MAX_BBBV)
 
 
 def parse_logic(value: object) -> Logic:
@@ -134,11 +136,15 @@ def _whole(value: object) -> int | None:
 
 def _two(what: str, value: object, separator: str, form: str) -> tuple[int, int]:
     parts = re.split(separator, value) if isinstance(value, str) else value
-    numbers = [_whole(part) for part in parts] if isinstance(parts, list | tuple) else []
+    numbers = [_whole(part) for part in parts] if _is_list(parts) else []
     match numbers:
         case [int(first), int(second)]:
             return first, second
     raise BadInputError(f"{what} must be {form}, not {_shown(value)}")
+
+
+def _is_list(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
 def _shown(value: object) -> str:

@@ -12,6 +12,7 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from made_up import made_up_bank
 from manual import examples
@@ -212,3 +213,23 @@ def test_a_fresh_deal_has_the_grade_that_the_player_finds():
     )
     for name in ("bbbv", "openings", *ROUNDS.split()):
         assert getattr(dealt.board, name) == grade[name]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: minebank.Board([[0, 1, -1], [0, 1, 1]]),
+        lambda: minebank.Board([list("..*"), list("...")]),
+        lambda: minebank.Board([[0, 1], [0]]),
+        lambda: minebank.Board([[0, 1]], (0.5, 0)),
+        lambda: minebank.Board.from_mines(4, 3, [(1.5, 2)]),
+    ],
+)
+def test_what_is_no_board_is_refused_not_misread(make):
+    with pytest.raises(minebank.BadInputError, match=r"a layout is rows|two whole numbers"):
+        make()
+
+
+def test_ones_and_zeros_arrays_and_a_band_from_zero_will_do(bank):
+    assert minebank.Board([[0, 0, 1]]).mines == [(2, 0)]
+    assert bank.pick(np.array([5, 0]), bbbv=(0, 9999)).start == (5, 0)

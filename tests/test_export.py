@@ -14,7 +14,7 @@ from minebank.formats import read_boards
 from minebank.formats.tatham import tatham_id
 from minebank.pipeline import packs
 from minebank.pipeline.bank import BankFile
-from minebank.pipeline.packs import Recipe, choose_pack
+from minebank.pipeline.packs import Request, choose_pack
 from minebank.pipeline.picking import Filter, NoMatchError
 from minebank.pipeline.rows import board_of
 from minebank.pipeline.values import Span
@@ -35,10 +35,10 @@ def banks(tmp_path_factory):
 def choose(banks):
     """Return a pack's rows, one by one."""
 
-    def choose(*names, **recipe):
+    def choose(*names, **asked):
         with ExitStack() as stack:
             files = [stack.enter_context(BankFile(banks[name][0])) for name in names]
-            pack = choose_pack(files, Recipe(**recipe), np.empty(0, np.uint64))
+            pack = choose_pack(files, Request(**asked), np.empty(0, np.uint64))
             return [row for rows in pack.batches() for row in rows]
 
     return choose
@@ -88,7 +88,7 @@ def test_per_start(choose):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "message"),
+    ("asked", "message"),
     [
         ({"limit": Span(11, 11)}, "too few boards match: 10, not 11; use --limit 10"),
         ({"per_start": Span(6, 6)}, "the start 0,0 has 5, not 6.*--per-start 5-6"),
@@ -96,9 +96,9 @@ def test_per_start(choose):
         ({"wanted": Filter(bbbv=Span(900, 900))}, "no board matches"),
     ],
 )
-def test_too_few_boards(choose, recipe, message):
+def test_too_few_boards(choose, asked, message):
     with pytest.raises(NoMatchError, match=message):
-        choose("small", **recipe)
+        choose("small", **asked)
 
 
 def test_a_start_must_lie_on_some_banks_board(choose):

@@ -31,7 +31,7 @@ from minebank.pipeline import values
 from minebank.pipeline.rows import Rows
 
 if TYPE_CHECKING:
-    from minebank.pipeline.packs import Pack, Recipe
+    from minebank.pipeline.packs import Pack, Request
 
 _STDOUT = "-"
 _MOST = 10**12
@@ -79,15 +79,15 @@ def command(
         check_not_an_input(Path(out), [*paths, *exclude, builtin_path()])
     with ExitStack() as stack:
         sources = [stack.enter_context(BankFile(path)) for path in paths]
-        recipe = _recipe([source.metadata.size for source in sources], **flags)
-        is_folder = form.folder or recipe.by_start
+        request = _request([source.metadata.size for source in sources], **flags)
+        is_folder = form.folder or request.by_start
         if out != _STDOUT:
             if not is_folder:
                 check_names_a_file(out)
-            form.check_out(Path(out), recipe.by_start)
+            form.check_out(Path(out), request.by_start)
         elif is_folder or as_json:
             raise BadInputError("--out - cannot print a folder, or go with --json; name a path")
-        chosen = choose_pack(sources, recipe, _keys_of(exclude))
+        chosen = choose_pack(sources, request, _keys_of(exclude))
         for size in chosen.sizes:
             form.check_size(*size)
         if out == _STDOUT:
@@ -95,8 +95,8 @@ def command(
             sys.stdout.buffer.flush()
         else:
             batches = _counted(chosen, stack.enter_context(progress_bar()))
-            write_pack(batches, form, Path(out), compact=compact, split=recipe.by_start)
-    _report(chosen, recipe, form, out, as_json)
+            write_pack(batches, form, Path(out), compact=compact, split=request.by_start)
+    _report(chosen, request, form, out, as_json)
 
 
 def _format_of(out: Path) -> Format:
@@ -107,7 +107,7 @@ def _format_of(out: Path) -> Format:
     raise BadInputError(f"the name {out} does not tell the format; add --format: {FORMAT_NAMES}")
 
 
-def _recipe(
+def _request(
     sizes: list[tuple[int, int]],
     start: tuple[str, ...],
     bbbv: str | None,
@@ -117,11 +117,11 @@ def _recipe(
     seed: str | None,
     sort: str | None,
     split: str | None,
-) -> "Recipe":
-    from minebank.pipeline.packs import SORTS, Recipe
+) -> "Request":
+    from minebank.pipeline.packs import SORTS, Request
     from minebank.pipeline.picking import Filter
 
-    return Recipe(
+    return Request(
         Filter.parse([_start(text, sizes) for text in start], bbbv, needs),
         limit=_amount("limit", limit),
         per_start=_amount("per-start", per_start),
@@ -163,8 +163,8 @@ def _counted(chosen: "Pack", progress: Callable[[int, int], None]) -> Iterator[R
         done += len(rows)
 
 
-def _report(chosen: "Pack", recipe: "Recipe", form: Format, out: str, as_json: bool) -> None:
-    seed = recipe.seed if recipe.limit or recipe.per_start or recipe.sort == "random" else None
+def _report(chosen: "Pack", request: "Request", form: Format, out: str, as_json: bool) -> None:
+    seed = request.seed if request.limit or request.per_start or request.sort == "random" else None
     if as_json:
         left_out = {"excluded": chosen.excluded, "repeats": chosen.repeats}
         echo_json({"boards": len(chosen), "format": form.name, "out": out, "seed": seed} | left_out)

@@ -75,5 +75,9 @@ def _changes(old: dict[str, Any]) -> list[str]:
         if change["beyond_chance"]:
             before, after = (amount(change["name"], change[key]) for key in ("old", "new"))
             lines += [f"  {change['name']}: {before} -> {after} ({abs(change['sigma']):.1f} sigma)"]
-    how = "differ by more than chance" if old["beyond_chance"] else "differ by no more than chance"
+    how = (
+        "differ by more than chance"
+        if old["beyond_chance"]
+        else "show no change that can be told from chance"
+    )
     return [f"Against {old['name']}, the boards {how}{':' if lines else '.'}", *lines]
