@@ -1,12 +1,13 @@
 """Where the time of an expert run goes."""
 
 import time
+import timeit
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from measure import generate, median_run, print_table
+from measure import Run, generate, print_table
 from numba import njit, types
 
 from minebank.engine.filter.floods import bbbv_and_openings
@@ -100,10 +101,13 @@ def _timed_run(judge: Judge, sampler: Sampler, only_sample: bool, spent: Any) ->
 
 
 def _cpu_seconds(work: Any) -> float:
-    work()
-    began = time.process_time()
-    work()
-    return time.process_time() - began
+    """Take the best of five, since the parts are measured apart and noise only ever adds."""
+    return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=5))
+
+
+def _process(flags: str, bank: Path) -> Run:
+    runs = (generate(f"expert {flags} --workers 1", bank) for _ in range(5))
+    return min(runs, key=lambda run: run.cpu_seconds)
 
 
 def stages(folder: Path) -> None:
@@ -118,12 +122,12 @@ def stages(folder: Path) -> None:
     floor = _cpu_seconds(lambda: _timed_run(judge, sampler, True, spent)) / PER_START / len(starts)
     _timed_run(judge, sampler, False, spent)
 
-    whole = median_run(generate("expert --per-start 1000 --workers 1", bank) for _ in range(3))
+    whole = _process("--per-start 1000", bank)
     candidates = whole.json["candidates"]
     with BankFile(bank) as file:
         batches = list(file.batches())
         writing = _cpu_seconds(lambda: write_bank(folder / "copy.parquet", file.metadata, batches))
-    start_up = generate("expert --start 0,0 --per-start 1 --workers 1", bank).cpu_seconds
+    start_up = _process("--start 0,0 --per-start 1", bank).cpu_seconds
     shares = spent[:-2] / spent[:-2].sum()
     seconds = dict(zip(STAGES, shares * filtering * candidates, strict=True))
     seconds |= {"writing": writing, "start-up": start_up}
