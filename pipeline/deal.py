@@ -13,9 +13,10 @@ from minebank.engine.background import in_background
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.pipeline.bank import BankFile
+from minebank.pipeline.picking import Filter
 from minebank.pipeline.rows import Rows, select
 from minebank.pipeline.settings import Settings
-from minebank.pipeline.values import draw_seed
+from minebank.pipeline.values import seed_or_drawn
 
 _FIRST_TRY = 64  # candidates; doubling from here wastes little on easy settings
 
@@ -33,7 +34,7 @@ def deal(
     The wait holds even while numba loads or compiles, since that happens on another thread.
     """
     settings = replace(settings, starts=(start,))
-    seed = draw_seed() if settings.seed is None else settings.seed
+    seed = seed_or_drawn(settings.seed)
     failure = None
     if max_wait > 0:
         stop = threading.Event()
@@ -68,9 +69,8 @@ def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
     """Return the bank's boards for a start that the settings allow."""
     rows = bank.rows_for(start)
     fits = (rows["mine_count"] == settings.mines) & (bank.metadata.size == settings.size)
-    for column, (low, high) in ("technique", settings.techniques), ("bbbv", settings.band):
-        fits &= (low <= rows[column]) & (rows[column] <= high)
-    return select(rows, fits)
+    graded = Filter(bbbv=settings.band, needs=settings.techniques)
+    return select(rows, fits & graded.matches(rows))
 
 
 def _for_any_click(settings: Settings) -> Settings:

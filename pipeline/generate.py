@@ -23,7 +23,7 @@ from minebank.pipeline.metadata import Metadata, StartRecord
 from minebank.pipeline.plan import Plan, make_plan, recipe_for
 from minebank.pipeline.rows import Rows, join
 from minebank.pipeline.settings import Settings, default_path
-from minebank.pipeline.values import draw_seed
+from minebank.pipeline.values import seed_or_drawn
 from minebank.pipeline.workers import workers_for
 
 Progress: TypeAlias = Callable[[int, int], None]  # takes the boards so far, and the goal
@@ -47,8 +47,8 @@ def generate(
     avoided = hashlib.sha256(exclusions.keys.data).hexdigest()
     identity = settings.as_table(), settings.seed, settings.max_seconds is None, avoided
     with closing(Checkpoint(target.parent, identity)) as checkpoint:
-        seeds = settings.seed, checkpoint.seed(), draw_seed()
-        settings = replace(settings, seed=next(seed for seed in seeds if seed is not None))
+        if settings.seed is None:
+            settings = replace(settings, seed=seed_or_drawn(checkpoint.seed()))
         try:
             with _harvested(settings, exclusions, target, progress, checkpoint) as (harvest, end):
                 metadata = _describe(harvest, cut_short=end == End.TIME)
@@ -64,8 +64,7 @@ def generate(
 
 def generate_rows(settings: Settings) -> Rows:
     """Return the rows of a small bank, with no file."""
-    if settings.seed is None:
-        settings = replace(settings, seed=draw_seed())
+    settings = replace(settings, seed=seed_or_drawn(settings.seed))
     with _harvested(settings, Exclusions()) as (harvest, _):
         return join(list(harvest.spool.by_start()))
 

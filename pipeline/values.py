@@ -69,8 +69,9 @@ def parse_seed(value: object) -> int:
     return parse_whole("seed", value, 0, SEED_LIMIT - 1)
 
 
-def draw_seed() -> int:
-    return secrets.randbelow(SEED_LIMIT)
+def seed_or_drawn(given: object) -> int:
+    """Return the seed that was given, or else a new one."""
+    return secrets.randbelow(SEED_LIMIT) if given is None else parse_seed(given)
 
 
 def parse_seconds(what: str, value: object) -> float:

@@ -105,7 +105,7 @@ def test_skipped_candidates_outlast_a_break(tmp_path, unbroken):
 
 def test_a_drawn_seed_is_taken_up_again(tmp_path, unbroken, monkeypatch):
     seeds = iter(range(2**53 - 9, 2**53))
-    monkeypatch.setattr(generating, "draw_seed", lambda: next(seeds))
+    monkeypatch.setattr("secrets.randbelow", lambda limit: next(seeds))
     out = tmp_path / "bank.parquet"
     break_off(replace(PLAIN, seed=None), out, 2)
     generate(replace(PLAIN, seed=None), out)

@@ -15,7 +15,8 @@ from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.board import Board, Square, Technique
 from minebank.engine.errors import TooHardError
 from minebank.formats import Found, labels, read_boards
-from minebank.formats.found import located, plural, shorten
+from minebank.formats.found import located, shorten
+from minebank.pipeline.wording import counted
 
 _GUESS = str(Technique.GUESS)
 _KEY = "F is a proved mine, ? is undecided, and . is a zero"
@@ -101,15 +102,15 @@ def _describe(found: Found, result: Grade, lettered: bool) -> Iterator[str]:
         return labels.label(square, board.height) if lettered else "{},{}".format(*square)
 
     start = "no start" if board.start is None else f"start {name(board.start)}"
-    mines = plural(board.mine_count, "hazard" if lettered else "mine")
+    mines = counted(board.mine_count, "hazard" if lettered else "mine")
     yield f"{shorten(found.origin, 200)}: {board.width}x{board.height}, {mines}, {start}"
     yield (
-        f"  3BV {result.bbbv}, {plural(result.openings, 'opening')}, "
-        f"{plural(result.islands, 'island')}, ZiNi {result.zini}"
+        f"  3BV {result.bbbv}, {counted(result.openings, 'opening')}, "
+        f"{counted(result.islands, 'island')}, ZiNi {result.zini}"
     )
     if result.solvable_from:
         ways = ", ".join(f"{name(at)} ({needs})" for at, needs in result.solvable_from)
-        share = f"{len(result.solvable_from)} of {plural(result.openings, 'opening')}"
+        share = f"{len(result.solvable_from)} of {counted(result.openings, 'opening')}"
         yield f"  Solvable from {share}: {ways}"
     elif result.technique is None:
         verdict = "Needs a guess from every opening" if result.openings else "Has no opening"
@@ -123,7 +124,7 @@ def _describe(found: Found, result: Grade, lettered: bool) -> Iterator[str]:
 
 def _rounds_text(result: Grade) -> str:
     counts = {name: getattr(result, f"{name}_rounds") for name in ("pair", "search", "count")}
-    parts = [plural(count, f"{name} round") for name, count in counts.items() if count]
+    parts = [counted(count, f"{name} round") for name, count in counts.items() if count]
     return f" ({', '.join(parts)})" if parts else ""
 
 

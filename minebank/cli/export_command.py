@@ -22,13 +22,13 @@ from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats import FORMATS, Format, find_format, read_boards
-from minebank.formats.found import plural
 from minebank.formats.labels import parse_start
 from minebank.formats.reading import bank_path
 from minebank.formats.records import entries_of
 from minebank.formats.writing import write_pack
 from minebank.pipeline import values
 from minebank.pipeline.rows import Rows
+from minebank.pipeline.wording import counted
 
 if TYPE_CHECKING:
     from minebank.pipeline.packs import Pack, Request
@@ -126,7 +126,7 @@ def _request(
         limit=_amount("limit", limit),
         per_start=_amount("per-start", per_start),
         sort=None if sort is None else values.parse_choice("sort", sort, SORTS),
-        seed=values.draw_seed() if seed is None else values.parse_seed(seed),
+        seed=values.seed_or_drawn(seed),
         by_start=split is not None and bool(values.parse_choice("split", split, ["start"])),
     )
 
@@ -170,11 +170,11 @@ def _report(chosen: "Pack", request: "Request", form: Format, out: str, as_json:
         echo_json({"boards": len(chosen), "format": form.name, "out": out, "seed": seed} | left_out)
         return
     where = "" if out == _STDOUT else f" to {out}"
-    sentences = [f"Wrote {plural(len(chosen), 'board')}{where} as {form.name}."]
+    sentences = [f"Wrote {counted(len(chosen), 'board')}{where} as {form.name}."]
     if chosen.excluded:
         sentences.append(f"Left out {chosen.excluded:,} that an earlier pack has.")
     if chosen.repeats:
-        sentences.append(f"Left out {plural(chosen.repeats, 'repeated layout')}.")
+        sentences.append(f"Left out {counted(chosen.repeats, 'repeated layout')}.")
     if seed is not None:
         sentences.append(f"--seed {seed} makes this pack again.")
     click.echo(" ".join(sentences), err=out == _STDOUT)

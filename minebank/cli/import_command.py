@@ -12,9 +12,10 @@ from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.formats import Found, read_boards
-from minebank.formats.found import plural, shorten
+from minebank.formats.found import shorten
 from minebank.pipeline.files import check_writable
 from minebank.pipeline.values import parse_logic, parse_size
+from minebank.pipeline.wording import counted
 
 if TYPE_CHECKING:
     from minebank.importing import LeftOut
@@ -75,7 +76,7 @@ def command(
     if metadata is None:
         raise JobFailedError(f"every board was left out, so {out} was not written")
     if not as_json:
-        kept = f"{metadata.boards:,} of {plural(len(found), 'board')}"
+        kept = f"{metadata.boards:,} of {counted(len(found), 'board')}"
         click.echo(f"Wrote {kept} to {out}: {width}x{height}, logic {metadata.logic}.")
         if sifted.starts_chosen:
             click.echo(f"{sifted.starts_chosen:,} had no start, and got the easiest opening.")

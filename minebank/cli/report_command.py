@@ -10,8 +10,8 @@ from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.formats.reading import bank_path
 from minebank.pipeline.report import PAGE, default_folder, write_report
-from minebank.pipeline.report.wording import METHODS, amount, counted
 from minebank.pipeline.settings import parse_table
+from minebank.pipeline.wording import METHODS, amount, counted
 
 
 @click.command("report", short_help="Judge a bank, and draw what it is like.")

@@ -41,8 +41,8 @@ def command(bank: str, workers: str | None, as_json: bool) -> None:
 
 
 def _show(bank: str, found: "Verification") -> None:
-    from minebank.formats.found import plural
     from minebank.pipeline.verify import PROMISES
+    from minebank.pipeline.wording import counted
 
     total = sum(found.counts.values())
     for problem in found.problems[:_MOST_SHOWN]:
@@ -55,10 +55,10 @@ def _show(bank: str, found: "Verification") -> None:
         for promise, meaning in PROMISES.items():
             click.echo(f"{'FAIL' if found.counts[promise] else 'ok':<5}{promise:<12} {meaning}")
         click.echo()
-    boards = plural(found.boards, "board")
+    boards = counted(found.boards, "board")
     if found.ok:
         click.echo(f"{bank} is sound: {boards}, every promise kept.")
     elif found.checked < found.boards:
         click.echo(f"{bank} failed: only {found.checked:,} of its {boards} could be read.")
     elif found.boards:
-        click.echo(f"{bank} failed: {plural(total, 'problem')} in {boards}.")
+        click.echo(f"{bank} failed: {counted(total, 'problem')} in {boards}.")

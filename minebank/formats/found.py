@@ -10,6 +10,7 @@ import numpy as np
 
 from minebank.engine.board import Board, Layout, check_size
 from minebank.engine.errors import BadInputError
+from minebank.pipeline.wording import counted
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,6 @@ def shorten(text: str, most: int = 48) -> str:
     return head if len(text) <= most else head[: most - 3] + "..."
 
 
-def plural(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def check_mine_count(stated: int, board: Board) -> None:
     if stated != board.mine_count:
         raise BadInputError(
@@ -74,7 +71,7 @@ def check_length(digits: str, wanted: int, width: int, height: int) -> None:
     check_size(width, height)
     if len(digits) != wanted:
         raise BadInputError(
-            f"a {width}x{height} layout takes {plural(wanted, 'digit')}, but this has "
+            f"a {width}x{height} layout takes {counted(wanted, 'digit')}, but this has "
             f"{len(digits):,}; copy it again, whole"
         )
 

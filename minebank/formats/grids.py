@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import MAX_SIDE, Board, Layout, check_size, count_around, squares_of
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import Found, Line, check_mine_count, located, plural
+from minebank.formats.found import Found, Line, check_mine_count, located
 from minebank.formats.mbf import is_hex
+from minebank.pipeline.wording import counted
 
 Letters = NDArray[np.uint8]  # a grid's characters in capitals, indexed [y, x]
 
@@ -50,7 +51,7 @@ def letters_of(rows: list[Line], width: int, known: str, stray: re.Pattern[str])
             raise BadInputError(f"{row.origin}: {found[0]!r} is not a square; use {known}")
         if len(row.text) != width:
             raise BadInputError(
-                f"{row.origin}: this row has {plural(len(row.text), 'square')}, but the board "
+                f"{row.origin}: this row has {counted(len(row.text), 'square')}, but the board "
                 f"is {width:,} wide"
             )
     joined = "".join(row.text for row in rows).encode()
@@ -67,7 +68,7 @@ def check_clues(letters: Letters, layout: Layout, rows: list[Line]) -> None:
     for x, y in squares_of(digits_in(letters) & (letters - ord("0") != counts)):
         raise BadInputError(
             f"{rows[y].origin}: the square {x},{y} shows {chr(letters[y, x])}, but touches "
-            f"{plural(counts[y, x], 'mine')}"
+            f"{counted(counts[y, x], 'mine')}"
         )
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import Found, Line, located, plural
+from minebank.formats.found import Found, Line, located
+from minebank.pipeline.wording import counted
 
 _HEADER = struct.Struct(">BBH")
 _SPACING = re.compile(r"\b0x(?=[0-9a-f]{2})|[\s,;:-]", re.IGNORECASE)
@@ -41,8 +42,8 @@ def parse_mbf(data: bytes) -> Board:
     pairs = data[_HEADER.size :]
     if len(pairs) != 2 * count:
         raise BadInputError(
-            f"this MBF board's count is {plural(count, 'mine')}, which take "
-            f"{plural(2 * count, 'byte')}, but {len(pairs):,} follow"
+            f"this MBF board's count is {counted(count, 'mine')}, which take "
+            f"{counted(2 * count, 'byte')}, but {len(pairs):,} follow"
         )
     return Board.from_mines(width, height, zip(pairs[::2], pairs[1::2], strict=True))
 

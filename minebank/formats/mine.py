@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from minebank.engine.board import MAX_SIDE, Board, Square, check_size, neighbours, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.formats import grids
-from minebank.formats.found import Found, Line, check_mine_count, located, plural
+from minebank.formats.found import Found, Line, check_mine_count, located
+from minebank.pipeline.wording import counted
 
 _MINES = b"M?F"
 _STRAY = re.compile(r"[^HM?F0-8]")
@@ -50,12 +51,12 @@ def read_mine(lines: Iterator[Line]) -> Iterator[Found]:
             rows = [grids.squeeze(row) for row in islice(lines, height)]
             if len(rows) < height:
                 raise BadInputError(
-                    f"{line.origin}: the header gives {plural(height, 'row')}, "
+                    f"{line.origin}: the header gives {counted(height, 'row')}, "
                     f"but {len(rows)} follow"
                 )
             yield Found(_parse_position(line, rows, width, count), line.origin)
         elif _ROW.fullmatch(text := grids.squeeze(line).text) and len(text) == width:
-            raise BadInputError(f"{line.origin}: the header gives only {plural(height, 'row')}")
+            raise BadInputError(f"{line.origin}: the header gives only {counted(height, 'row')}")
 
 
 def _header(line: Line) -> re.Match[str] | None:

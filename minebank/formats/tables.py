@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import Found, Line, located, plural
+from minebank.formats.found import Found, Line, located
 from minebank.formats.records import (
     COLUMNS,
     NEEDED,
@@ -17,6 +17,7 @@ from minebank.formats.records import (
     field_name,
     mines_text,
 )
+from minebank.pipeline.wording import counted
 
 _HEX_MARK = "x"  # without it, a spreadsheet takes hex such as 12e4 for a number
 _DELIMITERS = ",;\t|"
@@ -57,7 +58,7 @@ def read_csv(text: str, header: Line, delimiter: str) -> Iterator[Found]:
         with located(origin):
             if any(cells[len(names) :]) or any(name in _READ for name in names[len(cells) :]):
                 raise BadInputError(
-                    f"this row has {plural(len(cells), 'cell')}, but the header has {len(names)}"
+                    f"this row has {counted(len(cells), 'cell')}, but the header has {len(names)}"
                     + "; put the mines in double quotes" * (len(cells) > len(names))
                 )
             board = board_from_fields(dict(zip(names, cells, strict=False)))

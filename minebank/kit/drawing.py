@@ -22,9 +22,9 @@ from reportlab.platypus import (
 )
 
 from minebank.engine.board import Square
-from minebank.formats.found import plural
 from minebank.formats.labels import column_label, label
 from minebank.kit.page import FOOTER, HEADER, LABELS, MARGIN, MM, ROOMY_SQUARE, Page
+from minebank.pipeline.wording import counted
 
 Flowable: TypeAlias = Any  # reportlab has no type annotations
 
@@ -68,8 +68,8 @@ class Sheet:
 
 def header(sheet: Sheet, title: str) -> Flowable:
     facts = (
-        f"{sheet.width} × {sheet.height} grid  ·  {plural(sheet.hazards, 'hazard')}  ·  "
-        f"{plural(sheet.safe_squares, 'safe square')}  ·  Start at {sheet.label(sheet.start)}"
+        f"{sheet.width} × {sheet.height} grid  ·  {counted(sheet.hazards, 'hazard')}  ·  "
+        f"{counted(sheet.safe_squares, 'safe square')}  ·  Start at {sheet.label(sheet.start)}"
     )
     width, top = sheet.page.text_width, HEADER - 6 * MM
     return Drawing(

@@ -7,7 +7,6 @@ import numpy as np
 from reportlab.platypus import CondPageBreak, Paragraph
 
 from minebank.engine.board import Board, Square, Technique, neighbours, squares_of
-from minebank.formats.found import plural
 from minebank.kit.drawing import (
     BODY,
     CELL,
@@ -23,6 +22,7 @@ from minebank.kit.drawing import (
 )
 from minebank.kit.page import MM
 from minebank.kit.walkthrough import Step
+from minebank.pipeline.wording import counted
 
 WARNING = "For the host only. Do not print this key on the back of the players' sheet."
 
@@ -100,8 +100,10 @@ def _verdict(key: Key) -> str:
     first, *later = key.guesses
     done = key.steps[: first - 1]
     opened = [step.square for step in done if step.count is not None]
-    shown = key.labels(opened) if len(opened) <= 6 else plural(len(opened), "square")
-    more = f" The walk-through needs {plural(len(later), 'more hint')} after that." if later else ""
+    shown = key.labels(opened) if len(opened) <= 6 else counted(len(opened), "square")
+    more = (
+        f" The walk-through needs {counted(len(later), 'more hint')} after that." if later else ""
+    )
     return (
         f"<b>This map is not guess-free.</b> The guess comes at step {first}, with {shown} open: "
         f"no other square can be proved safe. Give {key.sheet.label(key.steps[first - 1].square)} "

@@ -13,7 +13,7 @@ from minebank.engine.board import Board, Technique, neighbours
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.packing import mirror_keys, pack
 from minebank.formats import read_boards
-from minebank.formats.found import Found, located, plural
+from minebank.formats.found import Found, located
 from minebank.formats.labels import board_from_hazards, label, parse_start
 from minebank.formats.reading import BUILTIN, bank_path, is_settings_file
 from minebank.kit.page import page_for
@@ -22,6 +22,7 @@ from minebank.pipeline.bank import MAGIC, BankFile
 from minebank.pipeline.picking import Filter
 from minebank.pipeline.rows import board_of
 from minebank.pipeline.settings import PRESETS, Settings, load_settings
+from minebank.pipeline.wording import counted
 
 MOST_MAPS = 500
 DEFAULT_SIZE = "4x4"
@@ -119,7 +120,7 @@ def _started(found: Found, start: str | None) -> Board:
 
 def _from_bank(path: Path, flags: Flags, count: int) -> Choice:
     _allow_only(flags, "a bank", "start", "bbbv", "needs", "seed")
-    seed = _seed(flags.get("seed"))
+    seed = values.seed_or_drawn(flags.get("seed"))
     with BankFile(path) as bank:
         starts = [parse_start(text, *bank.metadata.size) for text in flags.get("start", ())]
         wanted = Filter.parse(starts, flags.get("bbbv"), flags.get("needs"))
@@ -154,7 +155,7 @@ def _settings(source: str | None, flags: Flags, count: int | None) -> Settings:
         settings = replace(settings, per_start=values.Span(each, each))
     elif settings.per_start.high * starts > MOST_MAPS:
         raise BadInputError(f"a kit holds at most {MOST_MAPS} maps; lower --per-start")
-    return replace(settings, seed=_seed(settings.seed))
+    return replace(settings, seed=values.seed_or_drawn(settings.seed))
 
 
 def _fresh(settings: Settings, count: int | None, paper: str) -> Choice:
@@ -192,7 +193,7 @@ def _check_enough_exist(settings: Settings) -> None:
     existing = len(np.unique(mirror_keys(pack(layouts[kept]), width, height)))
     if existing < settings.per_start.low:
         what = (
-            f"{settings.size_text} with {plural(settings.mines, 'hazard')}, from "
+            f"{settings.size_text} with {counted(settings.mines, 'hazard')}, from "
             f"{label((x, y), height)} and with these settings, has"
         )
         raise JobFailedError(
@@ -203,8 +204,4 @@ def _check_enough_exist(settings: Settings) -> None:
 def _too_few(holder: str, have: int, noun: str = "map") -> str:
     if not have:
         return f"{holder} no {noun}; ask for less"
-    return f"{holder} only {plural(have, noun)}; ask for --count {have} or fewer"
-
-
-def _seed(given: object) -> int:
-    return values.draw_seed() if given is None else values.parse_seed(given)
+    return f"{holder} only {counted(have, noun)}; ask for --count {have} or fewer"

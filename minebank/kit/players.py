@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from reportlab.platypus import CondPageBreak, Paragraph, Spacer
 
-from minebank.formats.found import plural
 from minebank.kit.drawing import (
     HEADING,
     TITLE,
@@ -18,6 +17,7 @@ from minebank.kit.drawing import (
     table,
 )
 from minebank.kit.page import MM
+from minebank.pipeline.wording import counted
 
 _SQUARE = 21 * MM
 _COLUMNS = {"Request": 24 * MM, "Count": 20 * MM, "Reason": None, "Hint?": 16 * MM}
@@ -62,7 +62,7 @@ def _room_left(sheet: Sheet, story: list[Flowable]) -> float:
 
 def _rules(sheet: Sheet) -> list[str]:
     return [
-        f"The grid hides <b>{plural(sheet.hazards, 'hazard')}</b>. You finish when every safe "
+        f"The grid hides <b>{counted(sheet.hazards, 'hazard')}</b>. You finish when every safe "
         f"square is open. Ask the host for <b>{sheet.label(sheet.start)}</b> first: it is safe.",
         "On each turn, ask for one unopened square. The host gives its <b>count</b>: how many of "
         "the up to eight squares around it, diagonals too, hold a hazard. Write it in.",

@@ -14,7 +14,7 @@ from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for
 from minebank.pipeline.report.fresh import MOST_ALIKE
 from minebank.pipeline.report.tally import Tally, evenly, technique_counts
-from minebank.pipeline.report.wording import counted
+from minebank.pipeline.wording import counted
 
 _FALSE_ALARMS = 0.001
 _MOST_STARTS_NAMED = 4

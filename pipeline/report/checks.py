@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from minebank.pipeline.metadata import Metadata
-from minebank.pipeline.report.wording import counted
 from minebank.pipeline.verify import PROMISES, Verification
+from minebank.pipeline.wording import counted
 
 
 @dataclass(frozen=True)

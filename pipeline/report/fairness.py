@@ -14,7 +14,7 @@ from minebank.pipeline.report.chance import gap, limit_for, rough_gaps, widest_p
 from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.fresh import Groups, fresh_groups
 from minebank.pipeline.report.tally import Tally
-from minebank.pipeline.report.wording import amount
+from minebank.pipeline.wording import amount
 
 SYMMETRY = "fairness_symmetry"
 PATTERNS, SQUARES, DIFFICULTY = AGAINST_FRESH = (

@@ -11,8 +11,8 @@ from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.findings import Findings
 from minebank.pipeline.report.publishing import fill
 from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
-from minebank.pipeline.report.wording import counted, percent
 from minebank.pipeline.rows import hard_rounds
+from minebank.pipeline.wording import counted, percent
 
 _REASONS = {
     "unreached": "never arrived",

@@ -6,8 +6,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from minebank.pipeline import wording
 from minebank.pipeline.files import write_whole
-from minebank.pipeline.report import wording
 from minebank.pipeline.version import VERSION
 
 

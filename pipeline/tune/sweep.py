@@ -11,7 +11,7 @@ from minebank.engine.errors import BadInputError
 from minebank.pipeline.tune.overheads import measure_overheads
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.tune.search import reaches, search
-from minebank.pipeline.values import draw_seed
+from minebank.pipeline.values import seed_or_drawn
 
 if TYPE_CHECKING:
     from minebank.pipeline.tune.estimates import Estimate
@@ -31,7 +31,7 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
     from minebank.pipeline.workers import workers_for
 
     base, limit = request.settings, request.settings.max_seconds
-    seed = draw_seed() if base.seed is None else base.seed
+    seed = seed_or_drawn(base.seed)
     steps = len(request.logics) * (len(request.mines) + _USUAL_SEARCH * bool(request.target))
     rows: dict[tuple[Logic, int], Estimate] = {}
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from minebank.pipeline.report.wording import METHODS, counted, duration, figure, percent
+from minebank.pipeline.wording import METHODS, counted, duration, figure, percent
 
 TEXT_COLUMNS = ("logic", "method")  # the others hold figures
 

@@ -10,7 +10,7 @@ METHODS = {
 
 
 def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
 def figure(value: float, digits: int = 3) -> str:
