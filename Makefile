@@ -13,10 +13,8 @@ test: $(VENV)/.installed-test
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/mypy && mkdir -p build/mypy/minebank
-	ln -s "$(CURDIR)"/minebank/* "$(CURDIR)/engine" "$(CURDIR)/pipeline" build/mypy/minebank
-	cd build/mypy && "$(abspath $(BIN))/mypy" --config-file ../../pyproject.toml \
-		--cache-dir ../../.mypy_cache -p minebank
+	$(BIN)/mypy -p minebank
+	$(BIN)/lint-imports
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/run.py

@@ -8,9 +8,10 @@ import tempfile
 from pathlib import Path
 
 from peers import peers
-from reports import reports
 from scaling import cpus, dealing, sizes, workers
 from stages import stages
+
+from reports import reports
 
 BENCHMARKS = {
     work.__name__: work for work in (peers, stages, workers, sizes, cpus, dealing, reports)

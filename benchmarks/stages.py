@@ -13,16 +13,16 @@ from numba import njit, types
 from minebank.engine.filter.floods import bbbv_and_openings
 from minebank.engine.filter.rules import by_pair, by_single
 from minebank.engine.filter.search import by_search
-from minebank.engine.filter.solver import SEARCH, Solver, is_hopeless
-from minebank.engine.judging import Judge, scratch_for, set_start
-from minebank.engine.sampling import Sampler, allow_squares, draw_layout, stream
-from minebank.engine.uniform import draw_uniform
-from minebank.engine.vector.planes import Plane, from_words, some
-from minebank.engine.vector.words import instruction, keep_apart
-from minebank.pipeline.bank import BankFile, write_bank
-from minebank.pipeline.plan import recipe_for
-from minebank.pipeline.settings import load_settings
-from minebank.pipeline.tasks import make_portions
+from minebank.engine.filter.solver import SEARCH, Solver, is_doomed
+from minebank.engine.native.intrinsics import instruction, keep_apart
+from minebank.engine.native.planes import Plane, from_words, some
+from minebank.engine.sampling.acceptance import Judge, scratch_for, set_start
+from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
+from minebank.engine.sampling.rejection import draw_uniform
+from minebank.pipeline.bank.file import BankFile, write_bank
+from minebank.pipeline.generation.plan import recipe_for
+from minebank.pipeline.generation.tasks import make_portions
+from minebank.pipeline.settings.model import load_settings
 
 STAGES = ["sampling", "early rejection", "single", "pair", "search", "scoring"]
 PER_START = 2000
@@ -85,7 +85,7 @@ def _timed_run(judge: Judge, sampler: Sampler, only_sample: bool, spent: Any) ->
                 continue
             _charge(spent, 0)
             mines = from_words(solver.board, sampler.layout)
-            hopeless = spent[-2] = is_hopeless(solver, mines, SEARCH)
+            hopeless = spent[-2] = is_doomed(solver, mines, SEARCH)
             _charge(spent, 1)
             if hopeless:
                 continue

@@ -8,16 +8,16 @@ import numpy as np
 from measure import print_table
 
 from minebank.engine.board import Technique
-from minebank.engine.judging import room_for
 from minebank.engine.packing import pack, unpack
 from minebank.engine.player import solve_many
-from minebank.engine.recipe import Recipe
-from minebank.engine.walk import walk
-from minebank.pipeline.plan import make_plan
-from minebank.pipeline.rows import Rows, join
-from minebank.pipeline.settings import Settings, load_settings
-from minebank.pipeline.tasks import make_portions, try_portions
-from minebank.pipeline.workers import workers_for
+from minebank.engine.sampling.acceptance import room_for
+from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.walk import walk
+from minebank.pipeline.bank.rows import Rows, join
+from minebank.pipeline.generation.plan import make_plan
+from minebank.pipeline.generation.tasks import make_portions, try_portions
+from minebank.pipeline.generation.workers import workers_for
+from minebank.pipeline.settings.model import Settings, load_settings
 
 # Settings, the boards to draw, and what to hold the walk against.
 CASES = [

@@ -55,7 +55,20 @@ class Logic(StrEnum):
     @property
     def hardest(self) -> Technique:
         """The hardest technique that this logic allows."""
-        return Technique(list(Logic).index(self))
+        return _HARDEST[self]
+
+    @classmethod
+    def allowing(cls, technique: Technique) -> "Logic":
+        """Return the weakest logic that allows a technique."""
+        return next(logic for logic, hardest in _HARDEST.items() if hardest == technique)
+
+
+_HARDEST = {
+    Logic.SIMPLE: Technique.SINGLE,
+    Logic.PAIR: Technique.PAIR,
+    Logic.BOTH: Technique.SEARCH,
+    Logic.COUNT: Technique.COUNT,
+}
 
 
 def neighbours(square: Square, width: int, height: int) -> Iterator[Square]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Layout, count_around
-from minebank.engine.jit import kernel
+from minebank.engine.native.jit import kernel
 
 SCORES = np.dtype([("bbbv", "i4"), ("openings", "i4")])
 

@@ -29,24 +29,24 @@ from minebank.pipeline.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
     from minebank.api.banks import Bank, ProvedBoard, open_bank
+    from minebank.api.generate import Deal, deal, generate
     from minebank.api.grades import Grade, grade
-    from minebank.api.making import Deal, deal, generate
     from minebank.engine.board import Board
     from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
     from minebank.engine.game import Game
     from minebank.engine.hints import Hint
-    from minebank.pipeline.picking import NoMatchError
+    from minebank.pipeline.bank.query import NoMatchError
 else:
     # Names load at their first use: the command line passes through here before numpy may load.
     _HOMES = {
         "api.banks": ["Bank", "ProvedBoard", "open_bank"],
         "api.grades": ["Grade", "grade"],
-        "api.making": ["Deal", "deal", "generate"],
+        "api.generate": ["Deal", "deal", "generate"],
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
         "engine.game": ["Game"],
         "engine.hints": ["Hint"],
-        "pipeline.picking": ["NoMatchError"],
+        "pipeline.bank.query": ["NoMatchError"],
     }
 
     def __getattr__(name: str) -> object:

@@ -11,14 +11,14 @@ from minebank.engine.board import Board, Logic, Square, Technique
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player import solve
+from minebank.engine.player.openings import solvable_openings
 from minebank.engine.scores import score_many
-from minebank.formats.found import Found
 from minebank.formats.labels import parse_start
-from minebank.pipeline.bank import write_bank
-from minebank.pipeline.metadata import IMPORTED, Metadata, StartRecord
-from minebank.pipeline.openings import solvable_openings
-from minebank.pipeline.picking import start_keys
-from minebank.pipeline.rows import Rows, make_rows
+from minebank.formats.parsed_board import ParsedBoard
+from minebank.pipeline.bank.file import write_bank
+from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
+from minebank.pipeline.bank.query import start_keys
+from minebank.pipeline.bank.rows import Rows, make_rows
 
 _SOLVED = ("technique", "pair_rounds", "search_rounds", "count_rounds")
 
@@ -45,7 +45,7 @@ class _UnfitError(Exception):
 
 
 def sift(
-    boards: Sequence[Found],
+    boards: Sequence[ParsedBoard],
     size: tuple[int, int],
     start: str | None,
     logic: Logic,

@@ -1,12 +1,21 @@
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from programs import MINEBANK
 
 SHARED_BOARDS = Path(__file__).parents[2] / "shared" / "boards"
-MINEBANK = str(Path(sys.executable).with_name("minebank"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="also run the long tests, as CI does")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not (config.getoption("thorough") or os.environ.get("CI")):
+        config.hook.pytest_deselected(items=[t for t in items if t.get_closest_marker("thorough")])
+        items[:] = [test for test in items if not test.get_closest_marker("thorough")]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -9,10 +9,16 @@ import numpy as np
 
 from minebank.engine.filter.rows import SIDE, SQUARES, add, bit_rows, first_in, has, toggle, window
 from minebank.engine.filter.rules import around
-from minebank.engine.jit import inlined, subkernel
-from minebank.engine.vector.planes import Plane, from_rows, size, to_rows
-from minebank.engine.vector.scratch import Scratch, array, number
-from minebank.engine.vector.words import from_index, keep_apart, keep_loops_plain, lowest_bit, ones
+from minebank.engine.native.intrinsics import (
+    from_index,
+    keep_apart,
+    keep_loops_plain,
+    lowest_bit,
+    ones,
+)
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import Plane, from_rows, size, to_rows
+from minebank.engine.native.scratch import Scratch, array, number
 
 # Past any of these limits the candidate is too hard, and fails the run.
 _SLOTS = 64  # clues half-decided at once; each has four bits of a state's key

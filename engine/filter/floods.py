@@ -1,8 +1,8 @@
 """Openings and 3BV, as flood fills on planes."""
 
 from minebank.engine.filter.rules import around
-from minebank.engine.jit import subkernel
-from minebank.engine.vector.planes import Plane, any_one, size, some, traced
+from minebank.engine.native.jit import subkernel
+from minebank.engine.native.planes import Plane, any_one, size, some, traced
 
 
 @traced

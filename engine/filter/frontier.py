@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from minebank.engine.filter.rows import SIDE, SQUARES, BitRows, bit_rows, has
-from minebank.engine.jit import inlined
-from minebank.engine.vector.scratch import Scratch, array, number
-from minebank.engine.vector.words import keep_loops_plain, lowest_bit, ones
+from minebank.engine.native.intrinsics import keep_loops_plain, lowest_bit, ones
+from minebank.engine.native.jit import inlined
+from minebank.engine.native.scratch import Scratch, array, number
 
 BitSet: TypeAlias = Any
 

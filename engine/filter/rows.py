@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from minebank.engine.jit import inlined
-from minebank.engine.vector.scratch import array
-from minebank.engine.vector.words import lowest_bit, rotate_right
+from minebank.engine.native.intrinsics import lowest_bit, rotate_right
+from minebank.engine.native.jit import inlined
+from minebank.engine.native.scratch import array
 
 SIDE = 64
 SQUARES = SIDE * SIDE

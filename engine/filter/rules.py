@@ -10,7 +10,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import TypeAlias
 
-from minebank.engine.vector.planes import Plane, traced
+from minebank.engine.native.planes import Plane, traced
 
 Offset: TypeAlias = tuple[int, int]
 

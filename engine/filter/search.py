@@ -16,10 +16,7 @@ from minebank.engine.filter.frontier import (
 )
 from minebank.engine.filter.rows import SQUARES, add, bit_rows
 from minebank.engine.filter.rules import around, copies, swappable
-from minebank.engine.jit import inlined, subkernel
-from minebank.engine.vector.planes import Plane, from_rows, some, to_rows
-from minebank.engine.vector.scratch import Scratch, array, number, part
-from minebank.engine.vector.words import (
+from minebank.engine.native.intrinsics import (
     from_index,
     keep_apart,
     keep_loops_plain,
@@ -27,6 +24,9 @@ from minebank.engine.vector.words import (
     ones,
     pick,
 )
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import Plane, from_rows, some, to_rows
+from minebank.engine.native.scratch import Scratch, array, number, part
 
 # The true layout, and each flip of the repair in hand, has a frame of these sets.
 _MINES = 0  # the arrangement so far

@@ -5,10 +5,10 @@ from minebank.engine.filter.count import Count, by_count
 from minebank.engine.filter.rows import SQUARES
 from minebank.engine.filter.rules import around, by_pair, by_single, doomed, walled_in
 from minebank.engine.filter.search import Search, by_search
-from minebank.engine.jit import inlined, subkernel
-from minebank.engine.vector.planes import Plane, size, some
-from minebank.engine.vector.scratch import Scratch, array, number, part, plane
-from minebank.engine.vector.words import keep_apart
+from minebank.engine.native.intrinsics import keep_apart
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import Plane, size, some
+from minebank.engine.native.scratch import Scratch, array, number, part, plane
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = map(int, Technique)
 
@@ -29,7 +29,7 @@ class Solver(Scratch):
 
 
 @inlined
-def is_hopeless(solver: Solver, mines: Plane, hardest: int) -> bool:
+def is_doomed(solver: Solver, mines: Plane, hardest: int) -> bool:
     """Whether a look at the layout shows that it needs a guess. That spares most failing solves."""
     clear = solver.board & ~mines
     return some(doomed(mines, clear)) or (hardest < COUNT and some(walled_in(clear)))
@@ -44,7 +44,7 @@ def is_solvable(solver: Solver, mines: Plane, hardest: int) -> bool:
 @inlined
 def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
     """Return the hardest technique that a board needs, or GUESS if `hardest` is not enough."""
-    if is_hopeless(solver, mines, hardest) or not is_solvable(solver, mines, hardest):
+    if is_doomed(solver, mines, hardest) or not is_solvable(solver, mines, hardest):
         return GUESS
     # Most boards that reach `search` fail, so its rounds are counted only for those that do not.
     if solver.search_rounds or solver.count_rounds:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.jit import inlined, kernel, subkernel
+from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.player.position import CLUE, SIZE_OF_MASK, Position, step
 
 FIRST_ROOM = 1 << 13  # nodes: enough for nearly every group

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Layout, Square, Technique
-from minebank.engine.jit import inlined, kernel, subkernel
+from minebank.engine.native.jit import inlined, kernel, subkernel
 
 HIDDEN = -1
 MARGIN = 2  # two clues that share a square lie at most this far apart

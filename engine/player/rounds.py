@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minebank.engine.jit import inlined, kernel, subkernel
+from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.player.diagram import CAN_BE_MINE, CAN_BE_SAFE, NO_FIT, Diagram, draw
 from minebank.engine.player.position import (
     AROUND,

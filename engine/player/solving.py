@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Board, Layout, Technique, count_around
 from minebank.engine.errors import BadInputError
-from minebank.engine.jit import kernel
+from minebank.engine.native.jit import kernel
 from minebank.engine.player.counting import by_count
 from minebank.engine.player.diagram import Diagram, after_failure, new_diagram
 from minebank.engine.player.position import (

@@ -10,10 +10,10 @@ from minebank.engine.board import Board, Square, check_square
 from minebank.engine.errors import BadInputError
 from minebank.formats.reading import BUILTIN, bank_path
 from minebank.formats.records import entries_of
-from minebank.pipeline.bank import GROUP_ROWS, BankFile
-from minebank.pipeline.picking import Filter, pick_row
-from minebank.pipeline.rows import Rows
-from minebank.pipeline.values import parse_seed
+from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
+from minebank.pipeline.bank.query import Query, pick_row
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.settings.parse import parse_seed
 
 _GRADE = ("technique", "bbbv", "openings", "pair_rounds", "search_rounds", "count_rounds")
 
@@ -105,7 +105,7 @@ class Bank:
         """
         if served is not None and not isinstance(served, MutableSet):
             raise BadInputError("served must be a set of ids, such as set()")
-        wanted = Filter.parse([start], bbbv, needs)
+        wanted = Query.parse([start], bbbv, needs)
         seed = None if seed is None else parse_seed(seed)
         return next(proved_boards(pick_row(self._open_file(), wanted, seed, served)))
 
@@ -117,7 +117,7 @@ class Bank:
         needs: str | tuple[str, str] | None = None,
     ) -> Iterator[ProvedBoard]:
         """Yield the boards that match, in the bank's order, reading as it goes."""
-        wanted = Filter.parse([] if start is None else [start], bbbv, needs)
+        wanted = Query.parse([] if start is None else [start], bbbv, needs)
         file = self._open_file()
         first, count = 0, len(file)
         for square in wanted.starts:
@@ -145,7 +145,7 @@ class Bank:
         size = f"{self.width}x{self.height}"
         return f"<Bank {self.path.name}: {len(self):,} boards, {size}, logic {self.logic}>"
 
-    def _matching(self, first: int, end: int, wanted: Filter) -> Iterator[ProvedBoard]:
+    def _matching(self, first: int, end: int, wanted: Query) -> Iterator[ProvedBoard]:
         while first < end:
             count = min(end - first, GROUP_ROWS - first % GROUP_ROWS)
             rows = self._open_file().read(first, count)

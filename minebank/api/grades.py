@@ -32,10 +32,10 @@ def grade(board: Board) -> Grade:
     square."""
     if not isinstance(board, Board):
         raise BadInputError("grade takes a Board, such as Board.from_mines(4, 3, [(3, 2)], (0, 0))")
+    from minebank.engine.difficulty.zini import zini
     from minebank.engine.player import solve
+    from minebank.engine.player.openings import solvable_openings
     from minebank.engine.scores import score
-    from minebank.engine.zini import zini
-    from minebank.pipeline.openings import solvable_openings
 
     scores: dict[str, Any] = vars(score(board.layout)) | {"zini": zini(board.layout)}
     if board.start is None:

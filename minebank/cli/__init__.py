@@ -15,6 +15,7 @@ from typing import NoReturn
 import click
 
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.options import spell_options_with
 from minebank.pipeline.files import reason
 from minebank.pipeline.version import VERSION
 
@@ -25,12 +26,28 @@ COMMANDS = [
 ANSWER_IS_NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
+_FLAGS = {"bbbv": "3bv", "starts": "start", "target_bbbv": "target-3bv"}
+
+
+def as_flag(name: str, value: object) -> str:
+    """Spell one of the API's options as a flag."""
+    flag = "--" + _FLAGS.get(name, name).replace("_", "-")
+    return flag if value is None or value is True else f"{flag} {value}"
+
+
 class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        previous = spell_options_with(as_flag)
+        try:
+            return super().invoke(ctx)
+        finally:
+            spell_options_with(previous)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        from minebank.pipeline.values import parse_choice
+        from minebank.pipeline.settings.parse import parse_choice
 
         name = parse_choice("command", cmd_name, COMMANDS)
         try:

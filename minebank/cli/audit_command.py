@@ -14,9 +14,9 @@ from minebank.cli.options import json_option
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.board import Board, Square, Technique
 from minebank.engine.errors import TooHardError
-from minebank.formats import Found, labels, read_boards
-from minebank.formats.found import located, shorten
-from minebank.pipeline.wording import counted
+from minebank.formats import ParsedBoard, labels, read_boards
+from minebank.formats.parsed_board import located, shorten
+from minebank.pipeline.number_text import counted
 
 _GUESS = str(Technique.GUESS)
 _KEY = "F is a proved mine, ? is undecided, and . is a zero"
@@ -42,7 +42,7 @@ def command(
     if (size is None) != (hazards is None) or (boards and hazards is not None):
         raise click.UsageError("Give either BOARD, or both --size and --hazards.")
     if size is not None and hazards is not None:
-        found = [Found(labels.board_from_hazards(size, hazards, start), "the map")]
+        found = [ParsedBoard(labels.board_from_hazards(size, hazards, start), "the map")]
     else:
         found = [_started(one, start) for one in read_boards(board_sources(boards))]
     if as_json:
@@ -60,17 +60,17 @@ def command(
         click.echo(f"\n{len(found):,} boards: {', '.join(parts)}")
 
 
-def _started(found: Found, start: str | None) -> Found:
+def _started(found: ParsedBoard, start: str | None) -> ParsedBoard:
     if start is None:
         return found
     with located(found.origin):
         square = labels.parse_start(start, found.board.width, found.board.height)
-        return Found(Board(found.board.layout, square), found.origin)
+        return ParsedBoard(Board(found.board.layout, square), found.origin)
 
 
 def _graded(
-    found: Sequence[Found], progress: Callable[[int, int], None]
-) -> Iterator[tuple[Found, Grade]]:
+    found: Sequence[ParsedBoard], progress: Callable[[int, int], None]
+) -> Iterator[tuple[ParsedBoard, Grade]]:
     for done, one in enumerate(found):
         try:
             yield one, grade(one.board)
@@ -79,7 +79,7 @@ def _graded(
         progress(done + 1, len(found))
 
 
-def _as_json(found: Found, result: Grade) -> dict[str, Any]:
+def _as_json(found: ParsedBoard, result: Grade) -> dict[str, Any]:
     board, ways = found.board, result.solvable_from
     return {
         "origin": found.origin,
@@ -95,7 +95,7 @@ def _as_json(found: Found, result: Grade) -> dict[str, Any]:
     }
 
 
-def _describe(found: Found, result: Grade, lettered: bool) -> Iterator[str]:
+def _describe(found: ParsedBoard, result: Grade, lettered: bool) -> Iterator[str]:
     board = found.board
 
     def name(square: Square) -> str:

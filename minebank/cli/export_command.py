@@ -26,12 +26,12 @@ from minebank.formats.labels import parse_start
 from minebank.formats.reading import bank_path
 from minebank.formats.records import entries_of
 from minebank.formats.writing import write_pack
-from minebank.pipeline import values
-from minebank.pipeline.rows import Rows
-from minebank.pipeline.wording import counted
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.number_text import counted
+from minebank.pipeline.settings import parse
 
 if TYPE_CHECKING:
-    from minebank.pipeline.packs import Pack, Request
+    from minebank.pipeline.packs.level_pack import Pack, Request
 
 _STDOUT = "-"
 _MOST = 10**12
@@ -69,8 +69,8 @@ def command(
     minebank export builtin --format json --split start --out web/boards
     minebank export easy.parquet builtin --limit 100 --sort difficulty --out levels.json
     """
-    from minebank.pipeline.bank import BankFile, builtin_path
-    from minebank.pipeline.packs import choose_pack
+    from minebank.pipeline.bank.file import BankFile, builtin_path
+    from minebank.pipeline.packs.level_pack import choose_pack
 
     form = find_format(format_name) if format_name else _format_of(Path(out))
     form.check_compact(compact)
@@ -118,29 +118,29 @@ def _request(
     sort: str | None,
     split: str | None,
 ) -> "Request":
-    from minebank.pipeline.packs import SORTS, Request
-    from minebank.pipeline.picking import Filter
+    from minebank.pipeline.bank.query import Query
+    from minebank.pipeline.packs.level_pack import SORTS, Request
 
     return Request(
-        Filter.parse([_start(text, sizes) for text in start], bbbv, needs),
+        Query.parse([_start(text, sizes) for text in start], bbbv, needs),
         limit=_amount("limit", limit),
         per_start=_amount("per-start", per_start),
-        sort=None if sort is None else values.parse_choice("sort", sort, SORTS),
-        seed=values.seed_or_drawn(seed),
-        by_start=split is not None and bool(values.parse_choice("split", split, ["start"])),
+        sort=None if sort is None else parse.parse_choice("sort", sort, SORTS),
+        seed=parse.seed_or_drawn(seed),
+        by_start=split is not None and bool(parse.parse_choice("split", split, ["start"])),
     )
 
 
 def _start(text: str, sizes: list[tuple[int, int]]) -> Square:
     if len({height for _, height in sizes}) == 1:
         return parse_start(text, *max(sizes))
-    return values.parse_square(text)  # labels count from the bottom, so they need one height
+    return parse.parse_square(text)  # labels count from the bottom, so they need one height
 
 
-def _amount(what: str, text: str | None) -> values.Span | None:
+def _amount(what: str, text: str | None) -> parse.Span | None:
     if text is None:
         return None
-    span = values.parse_span(what, text, 0, _MOST)
+    span = parse.parse_span(what, text, 0, _MOST)
     if not span.high:
         raise BadInputError(f"{what} must be 1 or more")
     return span

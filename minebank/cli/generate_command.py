@@ -15,10 +15,10 @@ from minebank.engine.errors import BadInputError
 from minebank.formats.reading import bank_path
 from minebank.pipeline.files import check_writable
 from minebank.pipeline.report import PAGE, default_folder, write_report
-from minebank.pipeline.settings import Method, Settings, default_path
+from minebank.pipeline.settings.model import Method, Settings, default_path
 
 if TYPE_CHECKING:
-    from minebank.pipeline.metadata import Metadata
+    from minebank.pipeline.bank.metadata import Metadata
 
 
 @click.command("generate", short_help="Write a bank of boards that need no guess.")
@@ -55,7 +55,7 @@ def command(
     if report:
         check_writable(default_folder(out or default_path(settings)) / PAGE)
 
-    from minebank.pipeline import generate
+    from minebank.pipeline.generation import generate
 
     with progress_bar() as progress:
         if original:
@@ -87,7 +87,7 @@ def _report(bank: Path, workers: int | None, quiet: bool) -> dict[str, Any]:
 
 
 def _original(bank: str, source: str | None, flags: dict[str, Any]) -> "Metadata":
-    from minebank.pipeline.bank import BankFile
+    from minebank.pipeline.bank.file import BankFile
 
     if source or given(flags).keys() - {"workers", "scheduler"}:
         raise BadInputError("--remake takes its settings from the bank; leave the others out")

@@ -11,11 +11,11 @@ from minebank.cli.exchange import bank_out, board_sources
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError, JobFailedError
-from minebank.formats import Found, read_boards
-from minebank.formats.found import shorten
+from minebank.formats import ParsedBoard, read_boards
+from minebank.formats.parsed_board import shorten
 from minebank.pipeline.files import check_writable
-from minebank.pipeline.values import parse_logic, parse_size
-from minebank.pipeline.wording import counted
+from minebank.pipeline.number_text import counted
+from minebank.pipeline.settings.parse import parse_logic, parse_size
 
 if TYPE_CHECKING:
     from minebank.importing import LeftOut
@@ -47,7 +47,7 @@ def command(
     BOARD is a file, a folder, a bank, a Tatham ID, a link, or - for standard input. A board with
     no start gets the opening from which it is easiest.
     """
-    from minebank.pipeline.bank import builtin_path
+    from minebank.pipeline.bank.file import builtin_path
 
     out = bank_out(target, [*boards, builtin_path()])
     allowed = parse_logic(logic or "count")
@@ -82,7 +82,7 @@ def command(
             click.echo(f"{sifted.starts_chosen:,} had no start, and got the easiest opening.")
 
 
-def _one_size(found: Sequence[Found], asked: tuple[int, int] | None) -> tuple[int, int]:
+def _one_size(found: Sequence[ParsedBoard], asked: tuple[int, int] | None) -> tuple[int, int]:
     sizes = Counter((one.board.width, one.board.height) for one in found).most_common()
     commonest = sizes[0][0]
     if asked in dict(sizes) or (asked is None and len(sizes) == 1):

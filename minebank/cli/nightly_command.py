@@ -17,13 +17,13 @@ from minebank.cli.options import json_option, settings_from, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.formats import Format, export_bank, find_format
-from minebank.pipeline.nightly.making import Export
+from minebank.pipeline.nightly.generate import Export
 from minebank.pipeline.nightly.manifest import TIME_FORMAT, Outcome
 from minebank.pipeline.nightly.nights import parse_date
-from minebank.pipeline.nightly.running import KEEP, Ending, explain, roll_back, run_night
+from minebank.pipeline.nightly.run import KEEP, Ending, explain, roll_back, run_night
 from minebank.pipeline.nightly.seeds import parse_base_seed
-from minebank.pipeline.settings import Settings
-from minebank.pipeline.values import parse_whole
+from minebank.pipeline.settings.model import Settings
+from minebank.pipeline.settings.parse import parse_whole
 
 _MOST_NIGHTS = 100_000
 

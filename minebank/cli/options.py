@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from minebank.pipeline.settings import Settings, load_settings
+from minebank.pipeline.settings.model import Settings, load_settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

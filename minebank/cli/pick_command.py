@@ -12,7 +12,7 @@ from minebank.formats.labels import parse_start
 from minebank.formats.mbf import mbf_bytes
 from minebank.formats.reading import bank_path
 from minebank.formats.records import entries_of
-from minebank.pipeline.values import parse_seed
+from minebank.pipeline.settings.parse import parse_seed
 
 
 @click.command("pick", short_help="Print one random board of a bank.")
@@ -37,8 +37,8 @@ def command(
     \b
     minebank pick builtin --start 15,8 --format url
     """
-    from minebank.pipeline.bank import BankFile
-    from minebank.pipeline.picking import Filter, pick_row
+    from minebank.pipeline.bank.file import BankFile
+    from minebank.pipeline.bank.query import Query, pick_row
 
     form = find_format(format_name or "json")
     if form.name in ("json", "jsonl"):
@@ -49,7 +49,7 @@ def command(
     with BankFile(bank_path(bank)) as source:
         form.check_size(*source.metadata.size)
         starts = [] if start is None else [parse_start(start, *source.metadata.size)]
-        wanted = Filter.parse(starts, bbbv, needs)
+        wanted = Query.parse(starts, bbbv, needs)
         [entry] = entries_of([pick_row(source, wanted, None if seed is None else parse_seed(seed))])
     if form.name == "sqlite" and sys.stdout.isatty():
         raise BadInputError("a database is not text; add > board.sqlite")

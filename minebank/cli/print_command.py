@@ -7,8 +7,8 @@ import click
 
 from minebank.cli.options import given, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.kit.page import PAPERS
 from minebank.pipeline.files import check_writable
+from minebank.print.page import PAPERS
 
 
 @click.command("print")
@@ -45,14 +45,14 @@ def command(source: str | None, out: Path, paper: str, as_json: bool, **flags: A
     For a class:  minebank print --count 12 --out kit
     Your own:     minebank print --size 4x4 --hazards B2,D3,A4 --start A1 --out kit
     """
-    from minebank.kit.maps import choose_maps
+    from minebank.print.maps import choose_maps
 
     players, host_key = out / "players.pdf", out / "host-key.pdf"
     check_writable(players)
     check_writable(host_key)
     choice = choose_maps(source, given(flags), paper)
 
-    from minebank.kit.printing import write_kit
+    from minebank.print.kit import write_kit
 
     with progress_bar("maps") as progress:
         keys = write_kit(choice.boards, paper, players, host_key, progress)

@@ -9,9 +9,9 @@ from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.formats.reading import bank_path
+from minebank.pipeline.number_text import METHODS, amount, counted
 from minebank.pipeline.report import PAGE, default_folder, write_report
-from minebank.pipeline.settings import parse_table
-from minebank.pipeline.wording import METHODS, amount, counted
+from minebank.pipeline.settings.model import parse_table
 
 
 @click.command("report", short_help="Judge a bank, and draw what it is like.")

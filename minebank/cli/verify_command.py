@@ -7,10 +7,10 @@ import click
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.pipeline.settings import parse_table
+from minebank.pipeline.settings.model import parse_table
 
 if TYPE_CHECKING:
-    from minebank.pipeline.verify import Verification
+    from minebank.pipeline.bank.verify import Verification
 
 _MOST_SHOWN = 100
 
@@ -27,7 +27,7 @@ def command(bank: str, workers: str | None, as_json: bool) -> None:
     BANK is a file, or the word builtin.
     """
     from minebank.formats.reading import bank_path
-    from minebank.pipeline.verify import verify
+    from minebank.pipeline.bank.verify import verify
 
     threads = None if workers is None else parse_table({"workers": workers})["workers"]
     with progress_bar() as progress:
@@ -41,8 +41,8 @@ def command(bank: str, workers: str | None, as_json: bool) -> None:
 
 
 def _show(bank: str, found: "Verification") -> None:
-    from minebank.pipeline.verify import PROMISES
-    from minebank.pipeline.wording import counted
+    from minebank.pipeline.bank.verify import PROMISES
+    from minebank.pipeline.number_text import counted
 
     total = sum(found.counts.values())
     for problem in found.problems[:_MOST_SHOWN]:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import MAX_SIDE, Board, Layout, check_size, count_around, squares_of
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import Found, Line, check_mine_count, located
 from minebank.formats.mbf import is_hex
-from minebank.pipeline.wording import counted
+from minebank.formats.parsed_board import Line, ParsedBoard, check_mine_count, located
+from minebank.pipeline.number_text import counted
 
 Letters = NDArray[np.uint8]  # a grid's characters in capitals, indexed [y, x]
 
@@ -81,7 +81,7 @@ def has_grid(lines: list[Line]) -> bool:
     )
 
 
-def read_grids(lines: Iterable[Line], head: list[Line]) -> Iterator[Found]:
+def read_grids(lines: Iterable[Line], head: list[Line]) -> Iterator[ParsedBoard]:
     """Read grids that blank lines or titles keep apart. `head` holds the first of the lines."""
     above: list[Line] = []
     step = _spacing([row for row, around in _in_context(head) if _belongs(row, around)])
@@ -159,7 +159,7 @@ def _check_apart(above: list[Line], below: list[Line]) -> None:
         )
 
 
-def _parse_grid(rows: list[Line]) -> Found:
+def _parse_grid(rows: list[Line]) -> ParsedBoard:
     origin = rows[0].origin
     header = HEADER.fullmatch(rows[0].text) if rows[1:] else None
     if header and (int(header[1]), int(header[2])) == (len(rows[1].text), len(rows) - 1):
@@ -188,4 +188,4 @@ def _parse_grid(rows: list[Line]) -> Found:
     if header and header[3]:
         with located(origin):
             check_mine_count(int(header[3]), board)
-    return Found(board, origin)
+    return ParsedBoard(board, origin)

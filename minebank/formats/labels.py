@@ -6,8 +6,8 @@ from string import ascii_uppercase
 
 from minebank.engine.board import Board, Square, check_size, check_square
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import shorten
-from minebank.pipeline.values import parse_size, parse_square
+from minebank.formats.parsed_board import shorten
+from minebank.pipeline.settings.parse import parse_size, parse_square
 
 _LABEL = re.compile(r"([A-Z]{1,4})([0-9]{1,6})")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import check_length, layout_of, shorten
+from minebank.formats.parsed_board import check_length, layout_of, shorten
 
 LONGEST_SIDE = 100
 

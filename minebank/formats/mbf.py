@@ -8,8 +8,8 @@ import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import Found, Line, located
-from minebank.pipeline.wording import counted
+from minebank.formats.parsed_board import Line, ParsedBoard, located
+from minebank.pipeline.number_text import counted
 
 _HEADER = struct.Struct(">BBH")
 _SPACING = re.compile(r"\b0x(?=[0-9a-f]{2})|[\s,;:-]", re.IGNORECASE)
@@ -52,7 +52,7 @@ def is_hex(text: str) -> bool:
     return bool(_HEX.fullmatch(_SPACING.sub("", text)))
 
 
-def read_hex(lines: Iterable[Line]) -> Iterator[Found]:
+def read_hex(lines: Iterable[Line]) -> Iterator[ParsedBoard]:
     """Read MBF as hex text. A board may wrap, and the next one begins on a new line."""
     first, digits = None, ""
     for line in lines:
@@ -71,8 +71,8 @@ def read_hex(lines: Iterable[Line]) -> Iterator[Found]:
         yield _hex_board(digits, first)
 
 
-def _hex_board(digits: str, first: Line) -> Found:
+def _hex_board(digits: str, first: Line) -> ParsedBoard:
     with located(first.origin):
         if len(digits) % 2:
             raise BadInputError("read as MBF in hex, this has an odd number of digits")
-        return Found(parse_mbf(bytes.fromhex(digits)), first.origin)
+        return ParsedBoard(parse_mbf(bytes.fromhex(digits)), first.origin)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from minebank.engine.board import MAX_SIDE, Board, Square, check_size, neighbours, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.formats import grids
-from minebank.formats.found import Found, Line, check_mine_count, located
-from minebank.pipeline.wording import counted
+from minebank.formats.parsed_board import Line, ParsedBoard, check_mine_count, located
+from minebank.pipeline.number_text import counted
 
 _MINES = b"M?F"
 _STRAY = re.compile(r"[^HM?F0-8]")
@@ -41,7 +41,7 @@ def is_mine_file(lines: list[Line]) -> bool:
     return False
 
 
-def read_mine(lines: Iterator[Line]) -> Iterator[Found]:
+def read_mine(lines: Iterator[Line]) -> Iterator[ParsedBoard]:
     width = height = 0
     for line in lines:
         if header := _header(line):
@@ -54,7 +54,7 @@ def read_mine(lines: Iterator[Line]) -> Iterator[Found]:
                     f"{line.origin}: the header gives {counted(height, 'row')}, "
                     f"but {len(rows)} follow"
                 )
-            yield Found(_parse_position(line, rows, width, count), line.origin)
+            yield ParsedBoard(_parse_position(line, rows, width, count), line.origin)
         elif _ROW.fullmatch(text := grids.squeeze(line).text) and len(text) == width:
             raise BadInputError(f"{line.origin}: the header gives only {counted(height, 'row')}")
 

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import Found, Line, located, shorten
 from minebank.formats.links import parse_link
+from minebank.formats.parsed_board import Line, ParsedBoard, located, shorten
 from minebank.formats.tatham import parse_id
 
 _ID_HEAD = r"(?<![0-9a-z])\d{1,9}x\d{1,9}(?:n\d{1,9})?[a-z]?(?:[:#]|%3a|%23)"
@@ -36,7 +36,7 @@ def parse_pasted(text: str) -> list[Board]:
     ]
 
 
-def read_pasted(lines: Iterable[Line]) -> Iterator[Found]:
+def read_pasted(lines: Iterable[Line]) -> Iterator[ParsedBoard]:
     for line in lines:
         with located(line.origin):
             boards = parse_pasted(line.text)
@@ -44,4 +44,4 @@ def read_pasted(lines: Iterable[Line]) -> Iterator[Found]:
                 raise BadInputError(
                     f"{shorten(line.text)!r} is not a whole ID or link, as the other lines are"
                 )
-        yield from (Found(board, line.origin) for board in boards)
+        yield from (ParsedBoard(board, line.origin) for board in boards)

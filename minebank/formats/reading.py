@@ -12,11 +12,11 @@ from pathlib import Path
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats import database, grids, mbf, mine, objects, pasted, tables
-from minebank.formats.found import Found, Line, NoBoardsError, located, shorten
+from minebank.formats import csv, grids, json, mbf, mine, pasted, sqlite
+from minebank.formats.parsed_board import Line, NoBoardsError, ParsedBoard, located, shorten
+from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.files import decode, read_bytes, reason
-from minebank.pipeline.rows import board_of
-from minebank.pipeline.settings import PRESETS, load_settings
+from minebank.pipeline.settings.model import PRESETS, load_settings
 
 BUILTIN = "builtin"
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
@@ -35,7 +35,7 @@ _START_IN_NAME = re.compile(r"start[-_ =]?x?(\d{1,3})[-_,xy]{1,2}(\d{1,3})(?!\d)
 _log = logging.getLogger(__name__)
 
 
-def read_boards(sources: Iterable[str]) -> Iterator[Found]:
+def read_boards(sources: Iterable[str]) -> Iterator[ParsedBoard]:
     """Yield the boards of files, folders, banks, pasted IDs and links, and `-`, standard input."""
     for source in sources:
         yield from _at_least_one(
@@ -45,7 +45,7 @@ def read_boards(sources: Iterable[str]) -> Iterator[Found]:
 
 def bank_path(source: str | Path) -> Path:
     """Return the file that a BANK argument names: the word `builtin`, or a path."""
-    from minebank.pipeline.bank import builtin_path
+    from minebank.pipeline.bank.file import builtin_path
 
     if source in PRESETS and not Path(source).exists():
         raise BadInputError(
@@ -69,26 +69,26 @@ def is_settings_file(source: str) -> bool:
     return False
 
 
-def read_data(data: bytes, source: str, name: str = "") -> Iterator[Found]:
+def read_data(data: bytes, source: str, name: str = "") -> Iterator[ParsedBoard]:
     """Yield the boards in a file's bytes. Its `name` may give the start that MBF lacks."""
-    if data.startswith(database.MAGIC):
-        return database.read_sqlite(data, source)
+    if data.startswith(sqlite.MAGIC):
+        return sqlite.read_sqlite(data, source)
     if data.startswith(_PARQUET):
         raise BadInputError(f"{source} is a bank, which cannot come through a pipe; name its file")
     if mbf.is_whole_mbf(data):
         with suppress(BadInputError):  # it may be text of just that length
-            return _with_start([Found(mbf.parse_mbf(data), source)], name)
+            return _with_start([ParsedBoard(mbf.parse_mbf(data), source)], name)
     text = decode(data)
     if text is not None and not _CONTROLS.search(text):
         return _read_text(text, source, name)
     if not (mbf.is_whole_mbf(data) or mbf.resembles_mbf(data) or name.endswith(_BOARD_SUFFIXES)):
         return iter(())
     with located(source):  # MBF with a fault, in itself or in its name, which this names
-        found = Found(mbf.parse_mbf(data), source)
+        found = ParsedBoard(mbf.parse_mbf(data), source)
     return _with_start([found], name)
 
 
-def _read_source(source: str) -> Iterator[Found]:
+def _read_source(source: str) -> Iterator[ParsedBoard]:
     if source == "-":
         return read_data(_read_stdin(), "standard input")
     if source == BUILTIN:
@@ -101,7 +101,7 @@ def _read_source(source: str) -> Iterator[Found]:
     origin = shorten(source)
     if pasted.is_pasted(source):
         with located(origin):
-            return iter([Found(board, origin) for board in pasted.parse_pasted(source)])
+            return iter([ParsedBoard(board, origin) for board in pasted.parse_pasted(source)])
     if "\n" in source.strip() or source.lstrip().startswith(("{", "[")) or _is_pasted_hex(source):
         return read_data(source.encode(errors="replace"), "the pasted text")
     if re.match("https?://", source):
@@ -116,7 +116,7 @@ def _is_pasted_hex(text: str) -> bool:
     return len(text) >= len("04030000") and mbf.is_hex(text)
 
 
-def _at_least_one(boards: Iterator[Found], source: str) -> Iterator[Found]:
+def _at_least_one(boards: Iterator[ParsedBoard], source: str) -> Iterator[ParsedBoard]:
     first = next(boards, None)
     if first is None:
         raise NoBoardsError(
@@ -134,7 +134,7 @@ def _read_stdin() -> bytes:
     return data
 
 
-def _read_folder(folder: Path) -> Iterator[Found]:
+def _read_folder(folder: Path) -> Iterator[ParsedBoard]:
     """Read every file below a folder, passing over hidden ones and those that hold no board."""
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts):
@@ -144,7 +144,7 @@ def _read_folder(folder: Path) -> Iterator[Found]:
                 _log.warning("Passed over %s, which holds no board.", shorten(str(path), 200))
 
 
-def _read_file(path: Path) -> Iterator[Found]:
+def _read_file(path: Path) -> Iterator[ParsedBoard]:
     if path.is_file():  # a pipe can be read only once
         try:
             with path.open("rb") as file:
@@ -156,30 +156,30 @@ def _read_file(path: Path) -> Iterator[Found]:
     return read_data(read_bytes(path, FILE_LIMIT), str(path), path.name.lower())
 
 
-def _read_bank(path: Path, source: str) -> Iterator[Found]:
-    from minebank.pipeline.bank import BankFile
+def _read_bank(path: Path, source: str) -> Iterator[ParsedBoard]:
+    from minebank.pipeline.bank.file import BankFile
 
     with BankFile(path) as bank:
         for number, row in enumerate(row for rows in bank.batches() for row in rows):
             origin = f"{source}, row {number}"
             with located(origin):
                 board = board_of(row)
-            yield Found(board, origin)
+            yield ParsedBoard(board, origin)
 
 
-def _read_text(text: str, source: str, name: str) -> Iterator[Found]:
+def _read_text(text: str, source: str, name: str) -> Iterator[ParsedBoard]:
     if not text.isascii():  # undo a word processor's ellipses and no-break spaces
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     if "```" in text:
         text = _FENCE.sub("", text)
-    if begin := objects.JSON_START.search(text, endpos=_HEAD_LINES * _HEAD_WIDTH):
-        return objects.read_json(text, begin.start(), source)
+    if begin := json.JSON_START.search(text, endpos=_HEAD_LINES * _HEAD_WIDTH):
+        return json.read_json(text, begin.start(), source)
     lines = _lines(text, source)
     top = islice(_lines(text, source), _HEAD_LINES)
     head = [line._replace(text=line.text[:_HEAD_WIDTH]) for line in top]
     for line in head:
-        if delimiter := tables.header_delimiter(line):
-            return tables.read_csv(text, line, delimiter)
+        if delimiter := csv.header_delimiter(line):
+            return csv.read_csv(text, line, delimiter)
     if any(pasted.is_pasted(line.text) for line in head):
         return pasted.read_pasted(lines)
     if mine.is_mine_file(head):
@@ -205,7 +205,7 @@ def _lines(text: str, source: str) -> Iterator[Line]:
             yield line
 
 
-def _with_start(boards: Iterable[Found], name: str) -> Iterator[Found]:
+def _with_start(boards: Iterable[ParsedBoard], name: str) -> Iterator[ParsedBoard]:
     """Give a file's only board the start in the file's name, as in `level-start-3-4.mbf`."""
     if not (match := _START_IN_NAME.search(name)):
         return iter(boards)
@@ -213,5 +213,5 @@ def _with_start(boards: Iterable[Found], name: str) -> Iterator[Found]:
     if len(found) == 1:
         with located(f"{found[0].origin}, by its name"):
             board = Board(found[0].board.layout, (int(match[1]), int(match[2])))
-        found = [Found(board, found[0].origin)]
+        found = [ParsedBoard(board, found[0].origin)]
     return iter(found)

@@ -11,9 +11,9 @@ import numpy as np
 from minebank.engine.board import MAX_SIDE, Board, Square, Technique
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import packed_size, unpack
-from minebank.formats.found import check_mine_count, hex_bytes, layout_of, shorten
-from minebank.pipeline.rows import Rows, row_type
-from minebank.pipeline.values import parse_square, parse_whole
+from minebank.formats.parsed_board import check_mine_count, hex_bytes, layout_of, shorten
+from minebank.pipeline.bank.rows import Rows, row_type
+from minebank.pipeline.settings.parse import parse_square, parse_whole
 
 COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
 NEEDED = ("width", "height", "mines")

@@ -7,7 +7,7 @@ import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.found import check_mine_count, hex_bytes, layout_of
+from minebank.formats.parsed_board import check_mine_count, hex_bytes, layout_of
 
 # The game's own parameters may follow the size: n and a mine count, and single letters.
 _ID = re.compile(

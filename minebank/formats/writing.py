@@ -8,11 +8,11 @@ from typing import BinaryIO, TypeAlias
 
 from minebank.engine.board import MAX_SIDE, Board
 from minebank.engine.errors import BadInputError
-from minebank.formats import database, folders, grids, links, mbf, mine, objects, tables, tatham
+from minebank.formats import csv, folders, grids, json, links, mbf, mine, sqlite, tatham
 from minebank.formats.records import Entry, entries_of
+from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.files import check_writable, write_whole
-from minebank.pipeline.rows import Rows
-from minebank.pipeline.values import parse_choice
+from minebank.pipeline.settings.parse import parse_choice
 
 Writer: TypeAlias = Callable[[BinaryIO, Iterable[Entry], bool], None]  # the flag is `compact`
 
@@ -53,7 +53,7 @@ def _each(text: Callable[[Board], str], between: str = "", end: str = "") -> Wri
 
 
 def _write_jsonl(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
-    file.writelines(objects.object_text(entry, compact).encode() + b"\n" for entry in entries)
+    file.writelines(json.object_text(entry, compact).encode() + b"\n" for entry in entries)
 
 
 def _write_mbf(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
@@ -63,10 +63,10 @@ def _write_mbf(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
 FORMATS = {
     form.name: form
     for form in [
-        Format("json", ".json", objects.write_json, has_compact=True),
+        Format("json", ".json", json.write_json, has_compact=True),
         Format("jsonl", ".jsonl", _write_jsonl, has_compact=True),
-        Format("csv", ".csv", tables.write_csv, has_compact=True),
-        Format("sqlite", ".sqlite", database.write_sqlite, has_compact=True),
+        Format("csv", ".csv", csv.write_csv, has_compact=True),
+        Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True),
         Format("text", ".txt", _each(grids.grid_text, between="\n")),
         Format("mbf", ".mbf", _write_mbf, folder=True),
         Format("mine", ".mine", _each(mine.mine_text), folder=True),
@@ -83,7 +83,7 @@ def find_format(name: str) -> Format:
 
 def export_bank(bank: Path, format_name: str, out: Path) -> None:
     """Write all of a bank's boards to a file, or to a folder if the format needs one."""
-    from minebank.pipeline.bank import BankFile
+    from minebank.pipeline.bank.file import BankFile
 
     form = find_format(format_name)
     with BankFile(bank) as source:

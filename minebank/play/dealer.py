@@ -15,11 +15,11 @@ from minebank.engine.background import in_background
 from minebank.engine.board import Board, Logic, Square, Technique, squares_of
 from minebank.engine.errors import TooHardError
 from minebank.engine.game import Game
-from minebank.pipeline.bank import BankFile
-from minebank.pipeline.deal import deal, fitting_rows, warm_up
-from minebank.pipeline.rows import board_of
-from minebank.pipeline.settings import Settings
-from minebank.pipeline.values import SEED_LIMIT
+from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.rows import board_of
+from minebank.pipeline.generation.deal import deal, fitting_rows, warm_up
+from minebank.pipeline.settings.model import Settings
+from minebank.pipeline.settings.parse import SEED_LIMIT
 from minebank.play.levels import SHARED, Menu
 
 
@@ -87,7 +87,7 @@ def _graded(board: Board) -> tuple[Board, Technique, int]:
 
 
 def _best_start(board: Board) -> Square:
-    from minebank.pipeline.openings import solvable_openings
+    from minebank.engine.player.openings import solvable_openings
 
     ways = [(solution.technique, start) for start, solution in solvable_openings(board.layout)]
     return min(ways)[1] if ways else _any_start(board)

@@ -10,11 +10,11 @@ from typing import Any
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
 from minebank.formats import read_boards
-from minebank.formats.found import located, shorten
 from minebank.formats.labels import parse_start
+from minebank.formats.parsed_board import located, shorten
 from minebank.formats.reading import BUILTIN, bank_path, is_settings_file
-from minebank.pipeline.bank import BankFile, builtin_path
-from minebank.pipeline.settings import PRESETS, Settings, load_settings
+from minebank.pipeline.bank.file import BankFile, builtin_path
+from minebank.pipeline.settings.model import PRESETS, Settings, load_settings
 from minebank.play.preferences import LOGICS, SIZES, Preferences
 
 CUSTOM, SHARED = "custom", "shared"

@@ -15,11 +15,11 @@ from werkzeug.exceptions import HTTPException
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.pipeline.files import reason
-from minebank.pipeline.values import parse_choice
+from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
 from minebank.play.levels import Menu
+from minebank.play.open_game import BUTTON_MOVES, SQUARE_MOVES, OpenGame, OpenGames
 from minebank.play.preferences import save_preferences
-from minebank.play.table import BUTTON_MOVES, SQUARE_MOVES, Table, Tables
 
 HOST = "127.0.0.1"
 BODY_LIMIT = 1024
@@ -35,7 +35,7 @@ _HEADERS = {
 class _Api:
     def __init__(self, menu: Menu) -> None:
         self.menu, self.preferences = menu, menu.preferences
-        self.dealer, self.tables = Dealer(menu), Tables()
+        self.dealer, self.tables = Dealer(menu), OpenGames()
 
     def settings(self) -> ResponseReturnValue:
         return {"settings": asdict(self.preferences), "levels": self.menu.levels_as_json()}
@@ -48,7 +48,7 @@ class _Api:
 
     def new_game(self) -> ResponseReturnValue:
         preferences = self.preferences.updated(_body(), self.menu.levels)
-        table = Table(self.dealer, self.menu.level_for(preferences), preferences)
+        table = OpenGame(self.dealer, self.menu.level_for(preferences), preferences)
         self.tables.add(table)
         return table.view(), 201
 
@@ -60,7 +60,7 @@ class _Api:
         made = table.play(*_parse_move(_body()))
         return table.view(), 200 if made else 202
 
-    def _table(self, game_id: str) -> Table:
+    def _table(self, game_id: str) -> OpenGame:
         return self.tables.find(game_id) or abort(404, "this game is gone; start a new one")
 
 

@@ -21,7 +21,7 @@ from minebank.pipeline.nightly.nights import (
     sha256_of,
     write_object,
 )
-from minebank.pipeline.nightly.private import Private
+from minebank.pipeline.nightly.workspace import Private
 
 CURRENT = "current.parquet"
 

@@ -32,7 +32,7 @@ def write_report(
     for file in (PAGE, NUMBERS):
         check_writable(out / file)
 
-    from minebank.pipeline.report.findings import examine
+    from minebank.pipeline.report.examine import examine
 
     findings = examine(bank, name or bank.name, against, workers, progress)
 

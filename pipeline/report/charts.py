@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import NDArray
 
+from minebank.pipeline.number_text import percent
 from minebank.pipeline.report.tally import Histogram
-from minebank.pipeline.wording import percent
 
 INK, MUTED, FAINT, PALE = "#1c2530", "#5b6776", "#e4e8ed", "#aab4c0"
 BLUE, ORANGE, GREEN, PURPLE = "#4a86c5", "#d9650b", "#2a8a5b", "#8a5bc0"

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from minebank.pipeline.metadata import Metadata
-from minebank.pipeline.verify import PROMISES, Verification
-from minebank.pipeline.wording import counted
+from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.verify import PROMISES, Verification
+from minebank.pipeline.number_text import counted
 
 
 @dataclass(frozen=True)

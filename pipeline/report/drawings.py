@@ -7,7 +7,7 @@ import numpy as np
 from minebank.engine.board import Square, Technique, squares_of
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.player import solve
-from minebank.pipeline.rows import board_of
+from minebank.pipeline.bank.rows import board_of
 
 _MOST_NUMBERED = 64  # squares along a side; beyond it the numbers are too small to read
 

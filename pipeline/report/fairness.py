@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from minebank.engine.errors import TooHardError
 from minebank.engine.packing import unpack
-from minebank.engine.verdict import Rejection
+from minebank.engine.sampling.verdict import Rejection
+from minebank.pipeline.number_text import amount
 from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for, rough_gaps, widest_possible
 from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.fresh import Groups, fresh_groups
 from minebank.pipeline.report.tally import Tally
-from minebank.pipeline.wording import amount
 
 SYMMETRY = "fairness_symmetry"
 PATTERNS, SQUARES, DIFFICULTY = AGAINST_FRESH = (

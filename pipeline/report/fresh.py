@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Square
-from minebank.engine.verdict import PASSED
-from minebank.pipeline.plan import Plan, recipe_for
+from minebank.engine.sampling.verdict import PASSED
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.generation.plan import Plan, recipe_for
+from minebank.pipeline.generation.tasks import into_tasks, try_portions
+from minebank.pipeline.generation.workers import workers_for
 from minebank.pipeline.report.tally import Tally, evenly
-from minebank.pipeline.rows import Rows
-from minebank.pipeline.settings import Settings
-from minebank.pipeline.tasks import into_tasks, try_portions
-from minebank.pipeline.values import SEED_LIMIT, Span
-from minebank.pipeline.workers import workers_for
+from minebank.pipeline.settings.model import Settings
+from minebank.pipeline.settings.parse import SEED_LIMIT, Span
 
 MOST_ALIKE = 8  # boards from one source in a group; more add next to no power
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Technique
-from minebank.pipeline.rows import Rows, hard_rounds
+from minebank.pipeline.bank.rows import Rows, hard_rounds
 
 Measures: TypeAlias = dict[str, NDArray[Any]]  # a value for each board
 Layouts: TypeAlias = NDArray[np.bool_]  # indexed [board, y, x]

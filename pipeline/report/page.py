@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.pipeline.bank.rows import hard_rounds
+from minebank.pipeline.number_text import counted, percent
 from minebank.pipeline.report import charts
 from minebank.pipeline.report.charts import Picture
 from minebank.pipeline.report.drawings import draw
-from minebank.pipeline.report.findings import Findings
+from minebank.pipeline.report.examine import Findings
 from minebank.pipeline.report.publishing import fill
 from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
-from minebank.pipeline.rows import hard_rounds
-from minebank.pipeline.wording import counted, percent
 
 _REASONS = {
     "unreached": "never arrived",

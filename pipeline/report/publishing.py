@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from minebank.pipeline import wording
+from minebank.pipeline import number_text
 from minebank.pipeline.files import write_whole
 from minebank.pipeline.version import VERSION
 
@@ -22,12 +22,12 @@ def fill(template: str, **values: Any) -> str:
     )
     environment.filters |= {
         "commas": "{:,}".format,
-        "counted": wording.counted,
-        "figure": wording.figure,
-        "percent": wording.percent,
-        "duration": wording.duration,
+        "counted": number_text.counted,
+        "figure": number_text.figure,
+        "percent": number_text.percent,
+        "duration": number_text.duration,
     }
-    shared = {"amount": wording.amount, "methods": wording.METHODS, "this_version": VERSION}
+    shared = {"amount": number_text.amount, "methods": number_text.METHODS, "this_version": VERSION}
     return environment.get_template(template).render(shared | values)
 
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from minebank.engine.board import Technique
-from minebank.engine.verdict import Rejection
-from minebank.pipeline.metadata import Metadata
-from minebank.pipeline.promises import id_text
+from minebank.engine.sampling.verdict import Rejection
+from minebank.pipeline.bank.checks import id_text
+from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.rows import hard_rounds
 from minebank.pipeline.report.changes import compare
 from minebank.pipeline.report.checks import Check, Skipped
-from minebank.pipeline.report.findings import Findings
+from minebank.pipeline.report.examine import Findings
 from minebank.pipeline.report.tally import Tally, technique_counts
-from minebank.pipeline.rows import hard_rounds
 
 _MOST_PROBLEMS = 20
 

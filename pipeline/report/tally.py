@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Technique
 from minebank.engine.packing import unpack
-from minebank.pipeline.bank import BankFile
-from minebank.pipeline.rows import Rows, hard_rounds
+from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.rows import Rows, hard_rounds
 
 PERCENTILES = (5, 25, 50, 75, 95)
 

@@ -8,14 +8,20 @@ import numpy as np
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import JobFailedError, TooHardError
-from minebank.pipeline.plan import PILOT_CANDIDATES, PILOT_HITS, Plan, make_plan, recipe_for
+from minebank.pipeline.bank.rows import Rows, hard_rounds
+from minebank.pipeline.generation.plan import (
+    PILOT_CANDIDATES,
+    PILOT_HITS,
+    Plan,
+    make_plan,
+    recipe_for,
+)
+from minebank.pipeline.generation.tasks import make_portions, try_portions
+from minebank.pipeline.generation.workers import Workers
 from minebank.pipeline.report.tally import Histogram
-from minebank.pipeline.rows import Rows, hard_rounds
-from minebank.pipeline.settings import Method, Settings
-from minebank.pipeline.tasks import make_portions, try_portions
+from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.tune.overheads import Overheads
 from minebank.pipeline.tune.trials import Trial, run_trial
-from minebank.pipeline.workers import Workers
 
 _BOARDS = 4000  # gives expert's mean 3BV to about 0.3
 _TASKS, _WALK_TASKS, _PROBE_TASKS = 10, 12, 2  # the most work for a trial

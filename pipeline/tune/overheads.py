@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from minebank.pipeline.settings import Settings
+from minebank.pipeline.settings.model import Settings
 
 _REHEARSED_BOARDS, _REHEARSED_SQUARES = 8000, 4_000_000
 
@@ -29,10 +29,10 @@ def measure_overheads(settings: Settings) -> Overheads:
 
 
 def _warm_up(settings: Settings) -> None:
-    from minebank.engine.ledger import Ledger
-    from minebank.pipeline import generate  # noqa: F401 - for the time that importing it takes
-    from minebank.pipeline.plan import recipe_for
-    from minebank.pipeline.tasks import make_portions, try_portions
+    from minebank.pipeline.generation import generate  # noqa: F401 - for the time that importing it takes
+    from minebank.pipeline.generation.plan import recipe_for
+    from minebank.pipeline.generation.repeats import Ledger
+    from minebank.pipeline.generation.tasks import make_portions, try_portions
 
     portions = make_portions([(0, *settings.start_squares[0], 0, 1, 1)])
     tried = try_portions(recipe_for(settings, 0), portions)
@@ -43,12 +43,12 @@ def _per_board(settings: Settings) -> float:
     """Enter and write some made-up rows."""
     import numpy as np
 
-    from minebank.engine.ledger import Ledger
     from minebank.engine.packing import mirror_keys, packed_size
-    from minebank.engine.verdict import FINDING, GRADE_FIELDS, PASSED
-    from minebank.pipeline.bank import write_bank
-    from minebank.pipeline.metadata import IMPORTED, Metadata, StartRecord
-    from minebank.pipeline.rows import make_rows
+    from minebank.engine.sampling.verdict import FINDING, GRADE_FIELDS, PASSED
+    from minebank.pipeline.bank.file import write_bank
+    from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
+    from minebank.pipeline.bank.rows import make_rows
+    from minebank.pipeline.generation.repeats import Ledger
 
     count = min(_REHEARSED_BOARDS, _REHEARSED_SQUARES // (settings.width * settings.height))
     mines = np.random.default_rng(0).integers(

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from numpy.typing import NDArray
 
+from minebank.pipeline.number_text import counted, figure
 from minebank.pipeline.report import charts
 from minebank.pipeline.report.charts import Picture
 from minebank.pipeline.report.publishing import fill, publish
 from minebank.pipeline.tune import NUMBERS, PAGE, table
-from minebank.pipeline.wording import counted, figure
 
 Curve: TypeAlias = list[dict[str, Any]]  # one logic's rows
 

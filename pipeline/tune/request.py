@@ -6,8 +6,8 @@ from typing import Any
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
-from minebank.pipeline import values
-from minebank.pipeline.settings import Settings, load_settings
+from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.model import Settings, load_settings
 
 _MOST_MINES = 65535
 _USUAL_DENSITY = 0.17  # where a search begins
@@ -20,7 +20,7 @@ class Request:
     mines: range  # to sweep; with a target, empty if none were named
     logics: tuple[Logic, ...]
     target: int | None = None
-    bounds: values.Span | None = None  # of a search's mine counts
+    bounds: parse.Span | None = None  # of a search's mine counts
 
     def settings_for(self, mines: int, logic: Logic) -> Settings:
         return replace(self.settings, mines=mines, logic=logic)
@@ -31,16 +31,14 @@ def parse_request(source: str | None, flags: Mapping[str, Any], target: str | No
     flags = dict(flags)
     logics: tuple[Logic, ...] = ()
     if "logic" in flags:
-        logics = tuple(dict.fromkeys(map(values.parse_logic, flags["logic"].split(","))))
+        logics = tuple(dict.fromkeys(map(parse.parse_logic, flags["logic"].split(","))))
         flags["logic"] = logics[0]
-    wanted = (
-        None if target is None else values.parse_whole("target-3bv", target, 1, values.MAX_BBBV)
-    )
+    wanted = None if target is None else parse.parse_whole("target-3bv", target, 1, parse.MAX_BBBV)
     span, mines = _parse_mines(flags["mines"]) if "mines" in flags else (None, range(0))
     if span:
         flags["mines"] = mines[-1]
     elif wanted and "size" in flags:
-        width, height = values.parse_size(flags["size"])
+        width, height = parse.parse_size(flags["size"])
         flags["mines"] = min(max(round(_USUAL_DENSITY * width * height), 1), _MOST_MINES)
     settings = load_settings(source, **flags)
     if not wanted:
@@ -53,16 +51,16 @@ def parse_request(source: str | None, flags: Mapping[str, Any], target: str | No
         return request
     if not span or span.low == span.high:
         peak = round(_PEAK_DENSITY * settings.width * settings.height)
-        span = values.Span(1, max(peak, settings.mines))
+        span = parse.Span(1, max(peak, settings.mines))
     # With no step, the range only bounds the search.
     return replace(request, bounds=span, mines=mines if mines.step > 1 else range(0))
 
 
-def _parse_mines(text: str) -> tuple[values.Span, range]:
+def _parse_mines(text: str) -> tuple[parse.Span, range]:
     ends, colon, step = text.partition(":")
     try:
-        span = values.parse_span("mines", ends, 1, _MOST_MINES)
-        stride = values.parse_whole("the step of mines", step, 1, _MOST_MINES) if colon else 1
+        span = parse.parse_span("mines", ends, 1, _MOST_MINES)
+        stride = parse.parse_whole("the step of mines", step, 1, _MOST_MINES) if colon else 1
     except BadInputError as error:
         raise BadInputError(f"{error}; a sweep looks like --mines 80-120:10") from error
     return span, range(span.low, span.high + 1, stride)

@@ -6,9 +6,9 @@ from typing import Any
 
 from minebank.engine.board import Logic
 from minebank.pipeline.files import write_whole
+from minebank.pipeline.number_text import METHODS, counted, duration, percent
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.version import VERSION
-from minebank.pipeline.wording import METHODS, counted, duration, percent
 
 _COMMENTS = {
     "size": "across, then down",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-from minebank.pipeline.values import Span
+from minebank.pipeline.settings.parse import Span
 
 MeanAt: TypeAlias = Callable[[int], float | None]  # none if that many mines gave no board
 

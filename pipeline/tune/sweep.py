@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
+from minebank.pipeline.settings.parse import seed_or_drawn
 from minebank.pipeline.tune.overheads import measure_overheads
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.tune.search import reaches, search
-from minebank.pipeline.values import seed_or_drawn
 
 if TYPE_CHECKING:
     from minebank.pipeline.tune.estimates import Estimate
@@ -27,8 +27,8 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
     """Return the JSON value: `rows`, `best`, and the settings that they share."""
     overheads = measure_overheads(request.settings)
 
+    from minebank.pipeline.generation.workers import workers_for
     from minebank.pipeline.tune.estimates import estimate
-    from minebank.pipeline.workers import workers_for
 
     base, limit = request.settings, request.settings.max_seconds
     seed = seed_or_drawn(base.seed)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from minebank.pipeline.wording import METHODS, counted, duration, figure, percent
+from minebank.pipeline.number_text import METHODS, counted, duration, figure, percent
 
 TEXT_COLUMNS = ("logic", "method")  # the others hold figures
 

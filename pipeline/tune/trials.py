@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.packing import mirror_keys
-from minebank.engine.recipe import Recipe
-from minebank.pipeline.plan import Plan, spread_starts
-from minebank.pipeline.rows import Rows, join
-from minebank.pipeline.tasks import into_tasks, try_portions
-from minebank.pipeline.workers import Workers
+from minebank.engine.sampling.recipe import Recipe
+from minebank.pipeline.bank.rows import Rows, join
+from minebank.pipeline.generation.plan import Plan, spread_starts
+from minebank.pipeline.generation.tasks import into_tasks, try_portions
+from minebank.pipeline.generation.workers import Workers
 
 _CONFIDENCE = 0.95
 _FIRST_SHARE = 16  # the first wave is this much smaller than a task

@@ -1,0 +1,1 @@
+"""How hard a board feels to a player."""

@@ -1,0 +1,1 @@
+"""numba and LLVM: the decorators, their cache, planes, scratch memory and intrinsics."""

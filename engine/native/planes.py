@@ -1,0 +1,183 @@
+"""The plane: a set of squares, one bit each, held in one LLVM vector with a lane for each row.
+
+LLVM lowers these vectors for any CPU. Kernels combine planes with `&`, `|`, `^` and `~`.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from llvmlite import ir
+from numba import types
+from numba.extending import models, register_model
+
+from minebank.engine.native.intrinsics import Llvm, instruction, teach
+
+Rule = TypeVar("Rule", bound=Callable[..., "Plane"])
+
+_REGISTER_BITS = 256
+_WORD = ir.IntType(64)
+
+
+class PlaneShape(NamedTuple):
+    width: int
+    height: int
+
+    @classmethod
+    def holding(cls, width: int, height: int) -> "PlaneShape":
+        """Return the smallest shape that holds a board."""
+        return next(s for s in _SHAPES if width <= s.width and height <= s.height)
+
+
+_SHAPES = [PlaneShape(32, 16), PlaneShape(32, 32), PlaneShape(64, 64)]
+
+
+class PlaneType(types.Type):  # type: ignore[misc]
+    def __init__(self, shape: PlaneShape) -> None:
+        self.shape = shape
+        super().__init__(f"Plane{shape.width}x{shape.height}")
+
+
+@register_model(PlaneType)
+class _PlaneModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Llvm, plane: PlaneType) -> None:
+        vector = ir.VectorType(ir.IntType(plane.shape.width), plane.shape.height)
+        super().__init__(manager, plane, vector)
+
+
+def _row_of_lane(vector: Llvm) -> list[int]:
+    """Deal the rows out to the registers like cards, so that most vertical shifts are free."""
+    registers = vector.count * vector.element.width // _REGISTER_BITS
+    return sorted(range(vector.count), key=lambda row: row % registers)
+
+
+def _shuffle(builder: Llvm, value: Llvm, lanes: list[int]) -> Llvm:
+    """Pick lanes. The lane after the last is empty."""
+    picks = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
+    return builder.shuffle_vector(value, value.type(None), picks)
+
+
+class Plane:
+    """A plane while a rule is being compiled: each operation emits its instruction."""
+
+    def __init__(self, builder: Llvm, value: Llvm) -> None:
+        self.builder, self.value = builder, value
+
+    def __and__(self, other: "Plane") -> "Plane":
+        return Plane(self.builder, self.builder.and_(self.value, other.value))
+
+    def __or__(self, other: "Plane") -> "Plane":
+        return Plane(self.builder, self.builder.or_(self.value, other.value))
+
+    def __xor__(self, other: "Plane") -> "Plane":
+        return Plane(self.builder, self.builder.xor(self.value, other.value))
+
+    def __invert__(self) -> "Plane":
+        return Plane(self.builder, self.builder.not_(self.value))
+
+    def at(self, dx: int, dy: int) -> "Plane":
+        """Return the plane whose square (x, y) is this one's (x + dx, y + dy)."""
+        value, rows = self.value, _row_of_lane(self.value.type)
+        if dy:
+            lanes = [rows.index(row + dy) if row + dy in rows else len(rows) for row in rows]
+            value = _shuffle(self.builder, value, lanes)
+        if dx:
+            shift = self.builder.lshr if dx > 0 else self.builder.shl
+            value = shift(value, value.type([abs(dx)] * len(rows)))
+        return Plane(self.builder, value)
+
+
+def traced(rule: Rule) -> Rule:
+    """Let kernels call a plain function of planes, as straight-line vector code."""
+    teach(rule, _first, _tracing(rule))
+    return rule
+
+
+def _tracing(rule: Callable[..., Plane]) -> Llvm:
+    return lambda builder, *values: rule(*(Plane(builder, value) for value in values)).value
+
+
+def _first(plane: Llvm, *_: Llvm) -> Llvm:
+    return plane if isinstance(plane, PlaneType) else None
+
+
+teach(operator.invert, _first, _tracing(operator.invert), PlaneType)
+for _name in ("and_", "or_", "xor", "iand", "ior", "ixor"):
+    _operator = getattr(operator, _name)
+    teach(_operator, _first, _tracing(_operator), PlaneType, PlaneType)
+
+
+def _splat(builder: Llvm, vector: Llvm, value: Llvm) -> Llvm:
+    lane = builder.trunc(value, vector.element)
+    return _shuffle(
+        builder, builder.insert_element(vector(None), lane, _WORD(0)), [0] * vector.count
+    )
+
+
+def _keep_lane(builder: Llvm, value: Llvm, labels: list[int], label: Llvm) -> Llvm:
+    vector = value.type
+    chosen = builder.icmp_unsigned("==", vector(labels), _splat(builder, vector, label))
+    return builder.select(chosen, value, vector(None))
+
+
+def _some(builder: Llvm, value: Llvm) -> Llvm:
+    whole = ir.IntType(value.type.count * value.type.element.width)
+    return builder.icmp_unsigned("!=", builder.bitcast(value, whole), whole(0))
+
+
+def _size(builder: Llvm, value: Llvm) -> Llvm:
+    whole = ir.IntType(value.type.count * value.type.element.width)
+    return builder.trunc(builder.ctpop(builder.bitcast(value, whole)), _WORD)
+
+
+def _filled_lanes(builder: Llvm, value: Llvm) -> Llvm:
+    filled = builder.icmp_unsigned("!=", value, value.type(None))
+    return builder.zext(builder.bitcast(filled, ir.IntType(value.type.count)), _WORD)
+
+
+def _any_one(builder: Llvm, value: Llvm) -> Llvm:
+    lane = builder.cttz(_filled_lanes(builder, value), ir.IntType(1)(0))
+    lowest = builder.and_(value, builder.sub(value.type(None), value))
+    return _keep_lane(builder, lowest, list(range(value.type.count)), lane)
+
+
+def _only(builder: Llvm, value: Llvm, x: Llvm, y: Llvm) -> Llvm:
+    column = builder.and_(value, _splat(builder, value.type, builder.shl(_WORD(1), x)))
+    return _keep_lane(builder, column, _row_of_lane(value.type), y)
+
+
+def _in_row_order(builder: Llvm, value: Llvm) -> Llvm:
+    rows = _row_of_lane(value.type)
+    return _shuffle(builder, value, [rows.index(row) for row in range(len(rows))])
+
+
+def _to_rows(builder: Llvm, value: Llvm, rows: Llvm) -> Llvm:
+    value, wide = _in_row_order(builder, value), ir.VectorType(_WORD, value.type.count)
+    widened = value if value.type == wide else builder.zext(value, wide)
+    builder.store(widened, builder.bitcast(rows, wide.as_pointer()), align=8)
+    return _filled_lanes(builder, value)
+
+
+def _from_rows(builder: Llvm, like: Llvm, rows: Llvm) -> Llvm:
+    wide = ir.VectorType(_WORD, like.type.count)
+    value = builder.load(builder.bitcast(rows, wide.as_pointer()), align=8)
+    narrowed = value if like.type == wide else builder.trunc(value, like.type)
+    return _shuffle(builder, narrowed, _row_of_lane(like.type))
+
+
+def _from_words(builder: Llvm, like: Llvm, words: Llvm) -> Llvm:
+    value = builder.load(builder.bitcast(words, like.type.as_pointer()), align=8)
+    return _shuffle(builder, value, _row_of_lane(like.type))
+
+
+# Whether a plane has a square, and how many it has.
+some: Callable[[Plane], bool] = instruction(types.boolean, _some)
+size: Callable[[Plane], int] = instruction(types.int64, _size)
+# One of a plane's squares, and what it has of the square (x, y).
+any_one: Callable[[Plane], Plane] = instruction(_first, _any_one)
+only: Callable[[Plane, int, int], Plane] = instruction(_first, _only)
+# Write a plane as a 64-bit word for each row. The result has a bit for each row that is not empty.
+to_rows: Callable[[Plane, Any], int] = instruction(types.int64, _to_rows)
+# Read a plane, shaped like the first argument, from such rows, or from rows that lie end to end.
+from_rows: Callable[[Plane, Any], Plane] = instruction(_first, _from_rows)
+from_words: Callable[[Plane, Any], Plane] = instruction(_first, _from_words)

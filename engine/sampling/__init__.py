@@ -1,0 +1,1 @@
+"""Drawing candidates: exactly uniform by rejection, or approximately so by the walk."""

@@ -1,0 +1,117 @@
+"""Putting a layout through the filters, and writing down what was found."""
+
+import threading
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import Square
+from minebank.engine.errors import TooHardError
+from minebank.engine.filter.floods import bbbv_and_openings
+from minebank.engine.filter.rows import SIDE, bit_rows
+from minebank.engine.filter.solver import GUESS, Solver, technique_of
+from minebank.engine.native.intrinsics import reverse_bits
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to_rows
+from minebank.engine.native.scratch import Scratch, number, part
+from minebank.engine.packing import Packed, packed_size
+from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.verdict import FINDING, PASSED, Rejection
+
+Findings: TypeAlias = NDArray[np.void]
+Work = TypeVar("Work", bound=Scratch)
+
+_UNSOLVED, _TOO_EASY = int(Rejection.UNSOLVED), int(Rejection.TOO_EASY)
+_OUTSIDE_3BV = int(Rejection.OUTSIDE_3BV)
+_threads = threading.local()
+
+
+class Judge(Scratch):
+    width = number()
+    height = number()
+    easiest = number()
+    hardest = number()
+    least_bbbv = number()
+    most_bbbv = number()
+    step_limit = number()
+    rows = bit_rows()
+    solver = part(Solver)
+
+    def follow(self, recipe: Recipe) -> None:
+        for name in self.fields.keys() & recipe._fields:
+            setattr(self, name, getattr(recipe, name))
+
+
+def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
+    """Return this thread's scratch memory of a kind, whose pages are then touched only once."""
+    key = kind, PlaneShape.holding(recipe.width, recipe.height)
+    held: dict[Any, Work] = vars(_threads).setdefault("scratch", {})
+    if key not in held:
+        held[key] = kind(key[1])
+    return held[key]
+
+
+def room_for(count: int, recipe: Recipe) -> tuple[Findings, Packed]:
+    """Return arrays for some findings and their layouts."""
+    size = packed_size(recipe.width, recipe.height)
+    return np.zeros(count, FINDING), np.zeros((count, size), np.uint8)
+
+
+def check_not_too_hard(judge: Judge, recipe: Recipe, start: Square, index: int) -> None:
+    """Fail the run if the solver passed its limits on this candidate."""
+    if judge.solver.search.steps_left < 0:
+        vars(_threads).clear()  # the search stopped half-way, and left its scratch dirty
+        raise TooHardError(
+            f"candidate {index:,} of start {start[0]},{start[1]} with seed {recipe.seed} is past "
+            f"the solver's limits ({recipe.step_limit:,} steps, or its memory for count). Skipping "
+            "it would skew the bank; use another --seed or a weaker --logic"
+        )
+
+
+@subkernel
+def set_start(judge: Judge, x: int, y: int) -> None:
+    for row in range(SIDE):
+        judge.rows[row] = ~(-2 << judge.width - 1) if row < judge.height else 0
+    solver = judge.solver
+    solver.board = from_rows(solver.board, judge.rows)
+    solver.start = only(solver.board, x, y)
+
+
+@inlined
+def verdict_on(judge: Judge, mines: Plane, finding: Any, packed: Packed) -> int:
+    """Return PASSED or a rejection. For a layout that passes, write its grade and its bytes."""
+    solver = judge.solver
+    solver.search.steps_left = judge.step_limit
+    technique = technique_of(solver, mines, judge.hardest)
+    if technique == GUESS:
+        return _UNSOLVED
+    if technique < judge.easiest:
+        return _TOO_EASY
+    bbbv, openings = bbbv_and_openings(solver.board, mines)
+    if not judge.least_bbbv <= bbbv <= judge.most_bbbv:
+        return _OUTSIDE_3BV
+    finding.technique, finding.bbbv, finding.openings = technique, bbbv, openings
+    finding.pair_rounds = solver.pair_rounds
+    finding.search_rounds = solver.search_rounds
+    finding.count_rounds = solver.count_rounds
+    to_rows(mines, judge.rows)
+    _pack(judge.rows, judge.width, judge.height, packed)
+    return PASSED
+
+
+@subkernel
+def _pack(rows: Any, width: int, height: int, packed: Packed) -> None:
+    """Write rows end to end, high bit first."""
+    bits = filled = written = 0
+    for y in range(height):
+        for x in range(0, width, 32):
+            bits |= (rows[y] >> x & 0xFFFFFFFF) << filled
+            filled += min(width - x, 32)
+            reversed_bits = reverse_bits(bits)
+            for byte in range(filled >> 3):
+                packed[written + byte] = reversed_bits >> 56 - 8 * byte
+            written += filled >> 3
+            bits, filled = bits >> (filled & ~7), filled & 7
+    if filled:
+        packed[written] = reverse_bits(bits) >> 56

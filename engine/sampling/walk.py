@@ -1,0 +1,213 @@
+"""The walk: approximately uniform boards where rejection finds too few.
+
+A chain grows a solvable layout mine by mine, steers it into the allowed set, and then wanders:
+it proposes to move a random mine to a random free square, and does so if the board stays allowed.
+The proposal is symmetric, so the chain tends to uniform over the layouts that it can reach.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import Square
+from minebank.engine.filter.floods import bbbv_and_openings, lone_numbers
+from minebank.engine.filter.solver import SINGLE, is_solvable
+from minebank.engine.native.jit import inlined, kernel, subkernel
+from minebank.engine.native.planes import Plane, only, size, some
+from minebank.engine.native.scratch import Scratch, number, part, plane
+from minebank.engine.packing import Packed
+from minebank.engine.sampling.acceptance import (
+    Findings,
+    Judge,
+    check_not_too_hard,
+    room_for,
+    scratch_for,
+    set_start,
+    verdict_on,
+)
+from minebank.engine.sampling.layouts import Sampler, allow_squares, next_below, stream
+from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.verdict import PASSED, Rejection
+from minebank.engine.sampling.walk_proof import Trail, begin_trail, keep_move, stays_solvable
+
+_SLICE = 2_000_000  # proposals times squares in one kernel call
+_UNREACHED = int(Rejection.UNREACHED)
+_WALKING = -1
+
+
+class Chain(Scratch):
+    judge = part(Judge)
+    sampler = part(Sampler)  # the first `grown` of its squares hold the mines
+    trail = part(Trail)
+
+    state = number()
+    grown = number()
+    distance = number()  # from the allowed set; 0 inside it
+    effort = number()  # proposals left to get there
+    proposals = number()  # proposals left once there
+    unmoved = plane()  # the mines that have not moved since
+    unmoved_count = number()
+
+
+def effort_for(recipe: Recipe) -> int:
+    """Return the proposals after which a chain gives up growing and steering."""
+    return 2000 + 100 * recipe.mines
+
+
+def draw_by_walk(recipe: Recipe, portions: NDArray[np.void]) -> tuple[Findings, Packed]:
+    """Run a chain for each candidate. Return a finding and a layout for each."""
+    findings, layouts = room_for((portions["end"] - portions["first"]).sum(), recipe)
+    count = 0
+    for start, x, y, first, end, wanted in portions.tolist():
+        for index in range(first, end):
+            finding = findings[count : count + 1]
+            for _ in walk(recipe, (x, y), index, finding, layouts[count]):
+                pass
+            count += 1
+            wanted -= finding["verdict"].item() == PASSED
+            finding["start"], finding["index"] = start, index
+            if not wanted:
+                finding["stopped"] = index + 1 < end
+                break
+    return findings[:count], layouts[:count]
+
+
+class Scouted(NamedTuple):
+    """What became of a pilot's chain."""
+
+    length: int | None  # the proposals that it wandered; none if it never reached the allowed set
+    shortfall: float = 0  # the share of the mines, or else of the 3BV, by which it missed that set
+
+
+def scout(recipe: Recipe, start: Square, index: int, share: float) -> Scouted:
+    """Run one chain until a share of its mines has moved, or until its end."""
+    finding, layouts = room_for(1, recipe)
+    for chain in walk(recipe, start, index, finding, layouts[0], stride=recipe.mines // 2 + 1):
+        if not chain.distance and chain.unmoved_count <= (1 - share) * recipe.mines:
+            break
+    if not chain.distance:
+        return Scouted((recipe.proposals or 0) - chain.proposals)
+    if chain.grown < recipe.mines:
+        return Scouted(None, 1 - chain.grown / recipe.mines)
+    most_bbbv = min(recipe.most_bbbv, recipe.width * recipe.height)
+    return Scouted(None, chain.distance // 2 / most_bbbv)
+
+
+def walk(
+    recipe: Recipe,
+    start: Square,
+    index: int,
+    finding: Findings,
+    layout: Packed,
+    stride: int | None = None,
+) -> Iterator[Chain]:
+    """Run one chain, and write what it finds. Yield it now and then, and at its end.
+
+    Once it is in the allowed set, that is after every `stride` proposals.
+    """
+    chain = scratch_for(Chain, recipe)
+    judge = chain.judge
+    judge.follow(recipe)
+    chain.sampler.follow(recipe)
+    chain.effort, chain.proposals = effort_for(recipe), recipe.proposals or 0
+    most = _SLICE // (chain.shape.width * chain.shape.height)
+    _begin(chain, recipe.seed, *start, index)
+    while (verdict := _advance(chain, stride or most, most, finding, layout)) == _WALKING:
+        yield chain
+    check_not_too_hard(judge, recipe, start, index)
+    finding["verdict"] = verdict
+    yield chain
+
+
+@kernel
+def _begin(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
+    judge = chain.judge
+    set_start(judge, x, y)
+    allow_squares(chain.sampler, judge.width, judge.height, x, y)
+    begin_trail(chain.trail, judge.solver)
+    judge.solver.search.steps_left = judge.step_limit
+    chain.state = int(np.int64(stream(seed, x, y, index)))
+    chain.grown, chain.distance = 0, 1 << 30
+
+
+@kernel
+def _advance(chain: Chain, stride: int, most: int, finding: Any, layout: Packed) -> int:
+    """Make a stride of proposals, or up to `most` in whole strides while outside the allowed set.
+
+    Return the verdict, or _WALKING.
+    """
+    judge = chain.judge
+    for made in range(max(most // stride, 1) * stride):
+        if not chain.distance and made >= stride and made % stride == 0:
+            break
+        if chain.distance:
+            if not chain.effort:
+                return _UNREACHED
+            chain.effort -= 1
+        elif chain.proposals:
+            chain.proposals -= 1  # kept or not: counting only kept moves would skew the walk
+        else:
+            # The trail is not trusted: the board is proved from its start, like any other.
+            return verdict_on(judge, chain.trail.mines, finding[0], layout)
+        _propose(chain)
+        if judge.solver.search.steps_left < 0:
+            return _UNREACHED  # too hard, which the caller finds out
+    return _WALKING
+
+
+@inlined
+def _propose(chain: Chain) -> None:
+    """Propose one more mine, or a move, and keep it if that is no further from the allowed set."""
+    judge, sampler, trail = chain.judge, chain.sampler, chain.trail
+    if chain.grown == sampler.room:
+        return
+    # While growing, every fourth proposal is a move, which loosens a layout with no room left.
+    growing = chain.grown < sampler.mines and (chain.effort & 3 != 0 or chain.grown == 0)
+    state, free = next_below(np.uint64(chain.state), sampler.room - chain.grown)
+    state, mine = next_below(state, max(chain.grown, 1))
+    chain.state = int(np.int64(state))
+    free += chain.grown
+    put = _plane_of(chain, free)
+    taken = put ^ put if growing else _plane_of(chain, mine)
+    mines, whole = trail.mines ^ taken ^ put, chain.grown + growing == sampler.mines
+
+    distance = _distance_from_band(judge, mines) if whole else chain.distance
+    if distance > chain.distance:
+        return
+    if not stays_solvable(trail, judge.solver, taken, put, judge.hardest):
+        return
+    if not distance and _too_easy(judge, mines):
+        if not chain.distance:
+            return
+        distance = 1
+    keep_move(trail, taken, put)
+    place = chain.grown if growing else mine
+    sampler.squares[place], sampler.squares[free] = sampler.squares[free], sampler.squares[place]
+    chain.grown += growing
+    chain.unmoved = mines if chain.distance else chain.unmoved & mines
+    chain.distance, chain.unmoved_count = distance, size(chain.unmoved)
+
+
+@inlined
+def _plane_of(chain: Chain, place: int) -> Plane:
+    y, x = divmod(int(chain.sampler.squares[place]), chain.sampler.row_bits)
+    return only(chain.judge.solver.board, x, y)
+
+
+@subkernel
+def _distance_from_band(judge: Judge, mines: Plane) -> int:
+    """Return twice how far 3BV is outside its band. That leaves 1 for a board that is too easy."""
+    any_but_one = judge.least_bbbv <= 2 and judge.most_bbbv >= judge.width * judge.height
+    if any_but_one and some(lone_numbers(judge.solver.board, mines)):
+        return 0  # that is a second click, so there is no need to count the openings
+    bbbv, _ = bbbv_and_openings(judge.solver.board, mines)
+    return 2 * max(judge.least_bbbv - bbbv, bbbv - judge.most_bbbv, 0)
+
+
+@inlined
+def _too_easy(judge: Judge, mines: Plane) -> bool:
+    if judge.easiest == SINGLE:
+        return False
+    return is_solvable(judge.solver, mines, judge.easiest - 1)

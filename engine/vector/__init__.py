@@ -1,1 +1,0 @@
-"""What numba lacks: planes as LLVM vectors, bit instructions, and scratch memory."""

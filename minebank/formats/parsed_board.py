@@ -1,0 +1,84 @@
+"""What every reader shares: a board with its origin, and errors that say where they arose."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from minebank.engine.board import Board, Layout, check_size
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.number_text import counted
+
+
+@dataclass(frozen=True)
+class ParsedBoard:
+    """A board, and where it was read: a file and line, for messages."""
+
+    board: Board
+    origin: str
+
+
+class Line(NamedTuple):
+    """A line that is not blank, without the space around it."""
+
+    number: int
+    text: str
+    source: str
+
+    @property
+    def origin(self) -> str:
+        return f"{self.source}, line {self.number}"
+
+
+class NoBoardsError(BadInputError):
+    """A source that is in no known format, as opposed to a faulty one that is."""
+
+
+@contextmanager
+def located(origin: str) -> Iterator[None]:
+    """Put `origin` before the message of any bad input."""
+    try:
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"{origin}: {error}") from error
+
+
+def shorten(text: str, most: int = 48) -> str:
+    """Return a user's text cut to fit a message, with nothing in it that a terminal obeys."""
+    head = "".join(letter if letter.isprintable() else "?" for letter in text[:most])
+    return head if len(text) <= most else head[: most - 3] + "..."
+
+
+def check_mine_count(stated: int, board: Board) -> None:
+    if stated != board.mine_count:
+        raise BadInputError(
+            f"the mine count is given as {stated}, but the layout has {board.mine_count}"
+        )
+
+
+def hex_bytes(digits: str, wanted: int, width: int, height: int) -> bytes:
+    """Return the bytes of a layout's hex digits, of which there must be `wanted`."""
+    if stray := re.search("[^0-9a-fA-F]", digits):
+        raise BadInputError(f"the layout has {stray[0]!r}, which is not a hex digit")
+    check_length(digits, wanted, width, height)
+    return bytes.fromhex(digits + "0" * (wanted % 2))
+
+
+def check_length(digits: str, wanted: int, width: int, height: int) -> None:
+    check_size(width, height)
+    if len(digits) != wanted:
+        raise BadInputError(
+            f"a {width}x{height} layout takes {counted(wanted, 'digit')}, but this has "
+            f"{len(digits):,}; copy it again, whole"
+        )
+
+
+def layout_of(packed: bytes, width: int, height: int) -> Layout:
+    """Return the layout whose squares lie row by row in these bytes, high bit first."""
+    bits = np.unpackbits(np.frombuffer(packed, np.uint8)).view(np.bool_)
+    if bits[width * height :].any():
+        raise BadInputError(f"a mine lies past the last square of the {width}x{height} board")
+    return bits[: width * height].reshape(height, width)

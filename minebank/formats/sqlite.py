@@ -1,0 +1,57 @@
+"""SQLite: one table, `boards`, in the pack's order and indexed by start."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import BinaryIO
+
+from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
+from minebank.formats.records import COLUMNS, Entry, board_from_fields, mines_text
+
+MAGIC = b"SQLite format 3\0"
+
+_TEXTS = ("id", "mines", "technique")
+_CREATE = "CREATE TABLE boards (position INTEGER PRIMARY KEY, {})".format(
+    ", ".join(f"{name} {'TEXT' if name in _TEXTS else 'INTEGER'} NOT NULL" for name in COLUMNS)
+)
+_INSERT = f"INSERT INTO boards VALUES (NULL, {', '.join(f':{name}' for name in COLUMNS)})"
+
+
+def write_sqlite(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
+    rows = (entry.columns | {"mines": mines_text(entry, compact)} for entry in entries)
+    # SQLite writes only to a path of its own, and `file` may be a pipe.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "boards.sqlite")
+        try:
+            with closing(sqlite3.connect(path)) as database, database:
+                database.execute("PRAGMA journal_mode = OFF")
+                database.execute("PRAGMA synchronous = OFF")
+                database.execute(_CREATE)
+                database.executemany(_INSERT, rows)
+                database.execute("CREATE INDEX boards_by_start ON boards (start_x, start_y)")
+        except sqlite3.OperationalError as error:
+            raise JobFailedError(f"cannot build the database in {folder}: {error}") from error
+        with path.open("rb") as built:
+            shutil.copyfileobj(built, file)
+
+
+def read_sqlite(data: bytes, source: str) -> Iterator[ParsedBoard]:
+    """Read a pack back, so that a later one can leave its boards out."""
+    table = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'boards'"
+    try:
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.deserialize(data)
+            database.row_factory = sqlite3.Row
+            if not database.execute(table).fetchone():
+                raise NoBoardsError(f"{source} is a database with no table called boards")
+            for number, row in enumerate(database.execute("SELECT * FROM boards"), 1):
+                origin = f"{source}, row {number}"
+                with located(origin):
+                    board = board_from_fields(dict(row))
+                yield ParsedBoard(board, origin)
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        raise BadInputError(f"{source} is a damaged database: {shorten(str(error))}") from error

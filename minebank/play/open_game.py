@@ -1,0 +1,139 @@
+"""One tab's game, from before the first click to the end, and all that the page may know of it."""
+
+import secrets
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import asdict
+from typing import Any
+
+from minebank.engine.background import in_background
+from minebank.engine.board import Board, Square, check_square
+from minebank.engine.errors import MinebankError
+from minebank.engine.game import Game
+from minebank.formats.tatham import tatham_id
+from minebank.pipeline.settings.model import Settings
+from minebank.play.dealer import Dealer, Hand
+from minebank.play.levels import mine_count_of
+from minebank.play.preferences import Preferences
+
+MOST_GAMES = 64
+SQUARE_MOVES = {"reveal": Game.reveal, "chord": Game.chord, "flag": Game.toggle_flag}
+BUTTON_MOVES: dict[str, Callable[[Game], object]] = {
+    "hint": Game.hint,
+    "check": Game.check,
+    "give_up": Game.give_up,
+}
+
+_LONGEST_POLL = 0.5  # seconds for which a request waits for work in the background
+
+
+class OpenGame:
+    def __init__(self, dealer: Dealer, level: Settings | Board, preferences: Preferences) -> None:
+        self.id = secrets.token_hex(12)
+        self._dealer, self._level, self._preferences = dealer, level, preferences
+        self._lock = threading.Lock()
+        self._dealing: Future[Hand] | None = None
+        self._due = 0.0
+        if isinstance(level, Board):
+            self._begin(lambda: dealer.deal_shared(level))
+
+    def play(self, move: str, square: Square | None) -> bool:
+        """Make a move. Return False if it is a hint that must be asked for again."""
+        level = self._level
+        if square is not None:
+            check_square("the square", square, level.width, level.height)
+        hand = self._hand()
+        if hand and move == "hint" and not wait([self._dealer.hints_ready], _LONGEST_POLL).done:
+            return False
+        with self._lock:
+            if hand and square is not None:
+                SQUARE_MOVES[move](hand.game, square)
+            elif hand:
+                BUTTON_MOVES[move](hand.game)
+            elif move in ("reveal", "hint") and isinstance(level, Settings) and self._is_ready():
+                start = square or (level.width // 2, level.height // 2)
+                self._begin(lambda: self._dealer.deal(level, start, self._preferences.max_wait))
+        return True
+
+    def view(self) -> dict[str, Any]:
+        """Return what the page draws. Until the end, nothing in it comes from a hidden square."""
+        if self._dealing:
+            wait([self._dealing], _LONGEST_POLL)
+        with self._lock:
+            dealing = self._dealing is not None and not self._dealing.done()
+            view = self._blank_view()
+            if dealing:
+                return view | {"state": "dealing", "overdue": time.monotonic() > self._due}
+            if hand := self._hand():
+                return view | _game_view(hand)
+            error = self._dealing.exception() if self._dealing else None
+            if error and not isinstance(error, MinebankError):
+                raise error
+            return view | {"problem": error and str(error)}
+
+    def _begin(self, deal: Callable[[], Hand]) -> None:
+        self._due = time.monotonic() + self._preferences.max_wait
+        self._dealing = in_background(deal)
+
+    def _is_ready(self) -> bool:
+        """Whether a click would deal: none has yet, or the last deal failed."""
+        dealing = self._dealing
+        return dealing is None or (dealing.done() and dealing.exception() is not None)
+
+    def _hand(self) -> Hand | None:
+        dealing = self._dealing
+        return dealing.result() if dealing and dealing.done() and not dealing.exception() else None
+
+    def _blank_view(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "settings": asdict(self._preferences),
+            "state": "ready",
+            "rows": ["#" * self._level.width] * self._level.height,
+            "mines_left": mine_count_of(self._level),
+            "seconds": 0,
+            **dict.fromkeys(["overdue", "thumb_down", "needs_guess"], False),
+            **dict.fromkeys(["problem", "source", "bbbv", "wild_clicks_lose"]),
+            **dict.fromkeys(["hint", "loss", "board_id"]),
+        }
+
+
+def _game_view(hand: Hand) -> dict[str, Any]:
+    game = hand.game
+    return {
+        "state": game.state,
+        "rows": game.rows,
+        "mines_left": game.mines_left,
+        "seconds": round(game.seconds, 2),
+        "thumb_down": game.thumb_down,
+        "needs_guess": hand.needs_guess,
+        "source": hand.source,
+        "bbbv": hand.bbbv,
+        "wild_clicks_lose": game.wild_clicks_lose,
+        "hint": game.current_hint and asdict(game.current_hint),
+        "loss": game.loss,
+        "board_id": None if game.state == "playing" else tatham_id(game.board, masked=True),
+    }
+
+
+class OpenGames:
+    """The games that were used most recently."""
+
+    def __init__(self) -> None:
+        self._tables: OrderedDict[str, OpenGame] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def add(self, table: OpenGame) -> None:
+        with self._lock:
+            self._tables[table.id] = table
+            if len(self._tables) > MOST_GAMES:
+                self._tables.popitem(last=False)
+
+    def find(self, table_id: str) -> OpenGame | None:
+        with self._lock:
+            if table_id in self._tables:
+                self._tables.move_to_end(table_id)
+            return self._tables.get(table_id)

@@ -1,0 +1,1 @@
+"""A bank: its file, rows and metadata, queries on it, and its verification."""

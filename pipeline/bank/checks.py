@@ -1,0 +1,219 @@
+"""What a bank promises, and the checks that find where it does not keep its word."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import Square, Technique, count_around
+from minebank.engine.errors import TooHardError
+from minebank.engine.packing import layout_ids, pack, unpack
+from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.settings.model import Settings
+
+PROMISES = {
+    "file": "the digest matches, and so does each row's id, size and mine count",
+    "coverage": "each start has the boards that the settings and the metadata say, in order",
+    "solvability": "each board is solved from its start without a guess, within the bank's logic",
+    "repeats": "no layout appears twice, as it is, mirrored or turned",
+    "scores": "each row's technique, rounds, 3BV and openings are right",
+    "filters": "each board has the mines, 3BV and technique that the settings ask for",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A broken promise. `row` counts from 0; it and `id` are None if no one row is at fault."""
+
+    promise: str
+    row: int | None
+    id: str | None
+    message: str
+
+    def __str__(self) -> str:
+        return self.message if self.row is None else f"row {self.row} ({self.id}): {self.message}"
+
+
+def id_text(row: np.void) -> str:
+    """Return a row's id in a form that is safe to print, whatever the file holds."""
+    return "".join(chr(byte) if 32 <= byte < 127 else "?" for byte in row["id"])
+
+
+def check_starts(metadata: Metadata) -> Iterator[Problem]:
+    """Check the metadata's table of starts against itself and the settings."""
+    for message in _start_faults(metadata):
+        yield Problem("coverage", None, None, message)
+
+
+def _start_faults(metadata: Metadata) -> Iterator[str]:
+    for before, after in pairwise(start.square for start in metadata.starts):
+        if before[::-1] >= after[::-1]:
+            yield f"start {_name(after)} is listed after {_name(before)}, which is out of order"
+    if (settings := metadata.settings) is None:
+        return
+    wanted, counts = set(settings.start_squares), Counter[Square]()
+    for start in metadata.starts:
+        counts[start.square] += start.count
+        if start.square not in wanted:
+            yield f"start {_name(start.square)} is not one that the settings ask for"
+        rejected = sum(start.rejected.values())
+        if start.candidates != start.count + rejected:
+            yield (
+                f"start {_name(start.square)} tried {start.candidates:,} candidates, but kept "
+                f"{start.count:,} and rejected {rejected:,}"
+            )
+    for square in settings.start_squares:
+        if not settings.per_start.low <= counts[square] <= settings.per_start.high:
+            yield (
+                f"start {_name(square)} has {counts[square]:,} boards, "
+                f"but the settings ask for {settings.per_start}"
+            )
+
+
+class RowChecker:
+    """Checks a run of rows, which begins at row number `first`. It trusts only their mines."""
+
+    def __init__(self, metadata: Metadata, rows: Rows, first: int) -> None:
+        self._metadata, self._rows, self._first = metadata, rows, first
+        self._layouts = unpack(rows["mines"], *metadata.size)
+        self._mine_counts = self._layouts.sum(axis=(1, 2))
+        self._problems: list[Problem] = []
+
+    def problems(self) -> list[Problem]:
+        # Imported here, so that a file which is no bank is refused without waiting for numba.
+        from minebank.engine.scores import score_many
+
+        self._check_fields()
+        self._check_places()
+        techniques = self._check_play(self._check_start_squares())
+        scores = score_many(self._layouts)
+        self._compare("scores", "bbbv", scores["bbbv"])
+        self._compare("scores", "openings", scores["openings"])
+        if self._metadata.settings:
+            self._check_filters(self._metadata.settings, scores["bbbv"], techniques)
+        return self._problems
+
+    def _check_fields(self) -> None:
+        packed = pack(self._layouts)
+        ids = layout_ids(packed, *self._metadata.size)
+        self._flag("file", self._rows["id"] != ids, lambda i: f"its id should be {ids[i].decode()}")
+        for column, side in zip(("width", "height"), self._metadata.size, strict=True):
+            self._compare("file", column, np.full(len(packed), side))
+        self._compare("file", "mine_count", self._mine_counts)
+        spare = packed[:, -1] != self._rows["mines"][:, -1]
+        self._flag("file", spare, lambda i: "its mines have bits set beyond the last square")
+
+    def _check_places(self) -> None:
+        """Check that each row lies where a reader would look for its start."""
+        starts = self._metadata.starts
+        ends = np.cumsum([start.count for start in starts])
+        owners = np.searchsorted(ends, self._first + np.arange(len(self._rows)), side="right")
+        x, y = np.array([start.square for start in starts])[owners].T
+        self._flag(
+            "coverage",
+            (self._rows["start_x"] != x) | (self._rows["start_y"] != y),
+            lambda i: f"its start is {self._start(i)}, but it lies among the rows of {x[i]},{y[i]}",
+        )
+
+    def _check_start_squares(self) -> NDArray[np.bool_]:
+        """Return which rows have a start that can be clicked."""
+        width, height = self._metadata.size
+        x, y = self._rows["start_x"], self._rows["start_y"]
+        off = (x >= width) | (y >= height)
+        at = np.arange(len(x)), np.minimum(y, height - 1), np.minimum(x, width - 1)
+        on_mine = ~off & self._layouts[at]
+        playable: NDArray[np.bool_] = ~off & ~on_mine
+        self._flag("solvability", off, lambda i: f"its start {self._start(i)} is off the board")
+        self._flag("solvability", on_mine, lambda i: f"its start {self._start(i)} is on a mine")
+        if self._metadata.settings:
+            shows = count_around(self._layouts)[at]
+            self._flag(
+                "solvability",
+                playable & (shows > 0),
+                lambda i: f"its start {self._start(i)} shows {shows[i]}, not 0",
+            )
+        return playable
+
+    def _check_play(self, playable: NDArray[np.bool_]) -> NDArray[np.uint8]:
+        """Play the boards, and return their techniques: GUESS for each that was not solved."""
+        from minebank.engine.player.solving import OUTCOME
+
+        outcomes = np.zeros(len(playable), OUTCOME)
+        outcomes["technique"] = Technique.GUESS
+        played = playable.copy()
+        try:
+            outcomes[playable] = self._play(np.flatnonzero(playable))
+        except TooHardError:
+            for index in np.flatnonzero(playable):
+                try:
+                    outcomes[index] = self._play(np.array([index]))[0]
+                except TooHardError as error:
+                    played[index] = False
+                    self._add("solvability", int(index), f"it cannot be proved: {error}")
+        techniques: NDArray[np.uint8] = outcomes["technique"]
+        logic, solved = self._metadata.logic, techniques != Technique.GUESS
+        self._flag("solvability", played & ~solved, lambda i: "it needs a guess")
+        self._flag(
+            "solvability",
+            solved & (techniques > logic.hardest),
+            lambda i: f"it needs {Technique(techniques[i])}, which logic {logic} does not allow",
+        )
+        for column in OUTCOME.names or ():
+            self._compare("scores", column, np.where(solved, outcomes[column], self._rows[column]))
+        return techniques
+
+    def _play(self, indices: NDArray[np.intp]) -> NDArray[Any]:
+        from minebank.engine.player import solve_many
+
+        rows = self._rows[indices]
+        return solve_many(self._layouts[indices], rows["start_x"], rows["start_y"])
+
+    def _check_filters(
+        self, settings: Settings, bbbv: NDArray[np.int32], techniques: NDArray[np.uint8]
+    ) -> None:
+        self._flag(
+            "filters",
+            self._mine_counts != settings.mines,
+            lambda i: f"it has {self._mine_counts[i]} mines, not the settings' {settings.mines}",
+        )
+        wanted = settings.bbbv or "2 or more"
+        self._flag(
+            "filters",
+            (bbbv < settings.band.low) | (bbbv > settings.band.high),
+            lambda i: f"its 3BV is {bbbv[i]}, but the settings ask for {wanted}",
+        )
+        if needs := settings.needs:
+            self._flag(
+                "filters",
+                ((techniques < needs.low) | (techniques > needs.high))
+                & (techniques != Technique.GUESS),
+                lambda i: f"it needs {Technique(techniques[i])}, but the settings ask for {needs}",
+            )
+
+    def _compare(self, promise: str, column: str, truth: NDArray[Any]) -> None:
+        stored, show = self._rows[column], Technique if column == "technique" else int
+        self._flag(
+            promise,
+            stored != truth,
+            lambda i: f"its {column} is {show(stored[i])}, but should be {show(truth[i])}",
+        )
+
+    def _flag(self, promise: str, bad: NDArray[np.bool_], say: Callable[[int], str]) -> None:
+        for index in np.flatnonzero(bad).tolist():
+            self._add(promise, index, say(index))
+
+    def _add(self, promise: str, index: int, message: str) -> None:
+        row = self._rows[index]
+        self._problems.append(Problem(promise, self._first + index, id_text(row), message))
+
+    def _start(self, index: int) -> str:
+        return _name((self._rows["start_x"][index], self._rows["start_y"][index]))
+
+
+def _name(square: Square) -> str:
+    return "{},{}".format(*square)

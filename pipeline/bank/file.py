@@ -1,0 +1,207 @@
+"""The bank file: rows and metadata to Parquet, and back. Nothing here imports numba."""
+
+import hashlib
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from minebank.engine.board import Square
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.bank.metadata import FORMAT, Metadata
+from minebank.pipeline.bank.rows import Rows, row_type
+from minebank.pipeline.bank.schema import from_table, schema, to_table
+from minebank.pipeline.files import reason, write_whole
+
+GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
+MAGIC = b"PAR1"
+
+_KEY = b"minebank"
+_BLANK_DIGEST = "0" * 64
+
+
+class DamagedBankError(BadInputError):
+    """A bank that is cut off, or whose bytes have changed."""
+
+
+def builtin_path() -> Path:
+    """Return where the built-in expert bank lies."""
+    return Path(str(files("minebank.datasets") / "expert.parquet"))
+
+
+def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
+    """Write a bank whole or not at all. The batches come in row order, in any sizes."""
+    digest = hashlib.sha256()
+    options = {
+        "compression": "snappy",
+        "use_dictionary": [n for n in schema(*metadata.size).names if n not in ("id", "mines")],
+        "write_statistics": ["start_x", "start_y"],
+        "write_page_checksum": True,
+        "store_schema": False,
+    }
+    with (
+        write_whole(path) as file,
+        pq.ParquetWriter(file, schema(*metadata.size), **options) as writer,
+        ThreadPoolExecutor(1) as encoder,
+    ):
+        # One group is encoded while the next is made ready.
+        encoding = encoder.submit(lambda: None)
+        for rows in _row_groups(batches):
+            digest.update(rows.data)
+            table = to_table(rows, *metadata.size)
+            encoding.result()
+            encoding = encoder.submit(writer.write_table, table)
+        encoding.result()
+        text = json.dumps({"digest": _BLANK_DIGEST} | metadata.as_json(), separators=(",", ":"))
+        digest.update(text.encode())
+        writer.add_key_value_metadata({_KEY: text.replace(_BLANK_DIGEST, digest.hexdigest(), 1)})
+
+
+def _row_groups(batches: Iterable[Rows]) -> Iterator[Rows]:
+    held, record = bytearray(), None
+    for rows in batches:
+        record = rows.dtype
+        held += rows.tobytes()
+        while len(held) >= (size := GROUP_ROWS * record.itemsize):
+            yield np.frombuffer(held[:size], record)
+            del held[:size]
+    if held:
+        yield np.frombuffer(held, record)
+
+
+class BankFile:
+    """An open bank. It reads only the row groups that are asked for, and checks each page.
+
+    It keeps the file open, so a bank that replaces it on disk is never mixed in.
+    """
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self._lock = threading.Lock()
+        self._check_ends()
+        with self._reading("its footer"):
+            self._file = pq.ParquetFile(self.path, page_checksum_verification=True)
+            self._text: bytes = (self._file.metadata.metadata or {}).get(_KEY, b"")
+            groups = map(self._file.metadata.row_group, range(self._file.num_row_groups))
+            self._group_starts = np.cumsum([0, *(group.num_rows for group in groups)])
+            columns = self._file.schema_arrow
+        self.metadata, self._digest = self._parse_metadata()
+        if not columns.equals(schema(*self.metadata.size)):
+            raise self._damaged("its columns are not those of a bank")
+        if not self.metadata.boards == self._group_starts[-1] == self._file.metadata.num_rows:
+            raise self._damaged(
+                f"it should have {self.metadata.boards:,} rows, but has {self._group_starts[-1]:,}"
+            )
+        firsts = self.metadata.first_rows()
+        self._spans = {s.square: (firsts[s.square], s.count) for s in self.metadata.starts}
+
+    def __len__(self) -> int:
+        return int(self._group_starts[-1])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._file.close()
+
+    def batches(self) -> Iterator[Rows]:
+        """Yield all the rows in order, a row group at a time."""
+        return map(self._group, range(len(self._group_starts) - 1))
+
+    def read(self, first: int, count: int) -> Rows:
+        """Return `count` rows from row number `first` on."""
+        begin = int(np.searchsorted(self._group_starts, first, side="right")) - 1
+        end = int(np.searchsorted(self._group_starts, min(first + count, len(self))))
+        groups = [np.empty(0, row_type(*self.metadata.size)), *map(self._group, range(begin, end))]
+        return np.concatenate(groups)[first - self._group_starts[begin] :][:count]
+
+    def span_of(self, start: Square) -> tuple[int, int]:
+        """Return a start's first row and its number of rows."""
+        return self._spans.get(start, (0, 0))
+
+    def rows_for(self, start: Square) -> Rows:
+        """Return one start's rows; none if the bank does not cover it."""
+        return self.read(*self.span_of(start))
+
+    def check_digest(self) -> None:
+        """Read everything, and refuse a bank whose rows or metadata have changed."""
+        digest = hashlib.sha256()
+        for rows in self.batches():
+            digest.update(rows.data)
+        digest.update(self._text.replace(self._digest.encode(), _BLANK_DIGEST.encode(), 1))
+        if digest.hexdigest() != self._digest:
+            raise self._damaged("its rows or metadata do not match its digest")
+
+    def _group(self, number: int) -> Rows:
+        first, end = self._group_starts[number : number + 2]
+        with self._lock, self._reading(f"rows {first:,} to {end - 1:,}"):
+            table = self._file.read_row_group(number, use_threads=False)
+            if len(table) != end - first:
+                raise ValueError("some are missing")
+            return from_table(table, *self.metadata.size)
+
+    def _check_ends(self) -> None:
+        try:
+            with self.path.open("rb") as file:
+                head = file.read(len(MAGIC))
+                file.seek(max(file.seek(0, 2) - len(MAGIC), len(head)))
+                tail = file.read()
+        except OSError as error:
+            raise BadInputError(f"cannot read {self.path}: {reason(error)}") from error
+        if head == tail == MAGIC:
+            return
+        if MAGIC.startswith(head):
+            raise DamagedBankError(
+                f"{self.path} is cut off: the end of the file is missing; copy or make it again"
+            )
+        if tail == MAGIC:
+            raise self._damaged("its first bytes have changed")
+        raise BadInputError(f"{self.path} is not a bank: it is not a Parquet file")
+
+    def _parse_metadata(self) -> tuple[Metadata, str]:
+        if not self._text:
+            raise BadInputError(
+                f"{self.path} is a Parquet file, but not a bank: it has no minebank metadata"
+            )
+        with self._reading("its metadata"):
+            data: dict[str, Any] = json.loads(self._text)
+            if data["format"] == FORMAT:
+                return Metadata.from_json(data), str(data["digest"])
+            if data["format"] < FORMAT:
+                raise ValueError(f"there is no format {data['format']}")
+        raise BadInputError(
+            f"{self.path} is in bank format {data['format']}, which is newer than this minebank "
+            f"reads (format {FORMAT}); upgrade minebank"
+        )
+
+    @contextmanager
+    def _reading(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except (
+            pa.ArrowException,
+            OSError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            RecursionError,
+        ) as error:
+            detail = "".join(filter(str.isprintable, str(error).partition("\n")[0]))[:120]
+            cause = "a page fails its checksum" if "checksum" in detail else detail
+            raise self._damaged(f"cannot read {part} ({cause})") from error
+
+    def _damaged(self, how: str) -> DamagedBankError:
+        return DamagedBankError(f"{self.path} is damaged: {how}; copy or make it again")

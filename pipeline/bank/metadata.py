@@ -1,0 +1,134 @@
+"""What a bank says of itself: the JSON under the file's `minebank` key."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from minebank.engine.board import Logic, Square, check_size, check_square
+from minebank.engine.sampling.verdict import Rejection
+from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.model import Method, Settings, parse_table
+from minebank.pipeline.version import VERSION
+
+FORMAT = 1
+IMPORTED = "imported"  # the method of a bank whose boards were made elsewhere
+
+
+@dataclass(frozen=True)
+class StartRecord:
+    """One start's rows, and how they came about. An imported bank tried no candidates."""
+
+    square: Square
+    count: int
+    candidates: int = 0  # up to the last one kept
+    rejected: dict[Rejection, int] = field(default_factory=dict)
+    cutoff: int | None = None  # the first candidate that a time limit left untried
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """A bank's size and logic, its starts in row order, and how to make it again."""
+
+    size: tuple[int, int]
+    logic: Logic
+    method: str  # uniform, walk or imported
+    starts: tuple[StartRecord, ...]
+    settings: Settings | None = None  # with their seed; an imported bank has none
+    proposals: int | None = None  # the length of each chain of a walk
+    skipped: tuple[tuple[int, int, int], ...] = ()  # (x, y, index) of each excluded candidate
+    version: str = VERSION
+
+    @property
+    def boards(self) -> int:
+        return sum(start.count for start in self.starts)
+
+    @property
+    def candidates(self) -> int:
+        return sum(start.candidates for start in self.starts)
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether a time limit ended the run."""
+        return any(start.cutoff is not None for start in self.starts)
+
+    def first_rows(self) -> dict[Square, int]:
+        """Map each start to the number of its first row."""
+        firsts, row = {}, 0
+        for start in self.starts:
+            firsts[start.square] = row
+            row += start.count
+        return firsts
+
+    def as_json(self) -> dict[str, Any]:
+        # A list for each field, not an object for each start, keeps the footer small.
+        starts: dict[str, Any] = {
+            "x": [start.square[0] for start in self.starts],
+            "y": [start.square[1] for start in self.starts],
+            "first_row": list(self.first_rows().values()),
+            "count": [start.count for start in self.starts],
+            "candidates": [start.candidates for start in self.starts],
+            "rejected": {
+                str(why): [start.rejected.get(why, 0) for start in self.starts]
+                for why in Rejection
+                if any(start.rejected.get(why) for start in self.starts)
+            },
+        }
+        if self.cut_short:
+            starts["cutoff"] = [start.cutoff for start in self.starts]
+        table = {"size": "{}x{}".format(*self.size), "logic": str(self.logic)}
+        return {
+            "format": FORMAT,
+            "version": self.version,
+            "name": self.settings.name if self.settings else IMPORTED,
+            "settings": self.settings.as_table() if self.settings else table,
+            "seed": self.settings.seed if self.settings else None,
+            "method": self.method,
+            "proposals": self.proposals,
+            "boards": self.boards,
+            "starts": starts,
+            "skipped": self.skipped,
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """Read format 1. Raises ValueError, LookupError or TypeError for anything else."""
+        fields = parse_table(data["settings"])
+        check_size(*fields["size"])
+        method = parse.parse_choice("method", data["method"], [*list(Method)[1:], IMPORTED])
+        settings = None
+        if method != IMPORTED:
+            settings = replace(Settings(str(data["name"]), **fields), seed=_whole(data["seed"]))
+        metadata = cls(
+            size=fields["size"],
+            logic=fields["logic"],
+            method=method,
+            starts=tuple(_start_record(data["starts"], i) for i in range(len(data["starts"]["x"]))),
+            settings=settings,
+            proposals=None if data["proposals"] is None else _whole(data["proposals"]),
+            skipped=tuple((_whole(x), _whole(y), _whole(i)) for x, y, i in data["skipped"]),
+            version=str(data["version"]),
+        )
+        for start in metadata.starts:
+            check_square("the start", start.square, *metadata.size)
+        if list(metadata.first_rows().values()) != data["starts"]["first_row"]:
+            raise ValueError("the starts' first rows disagree with their counts")
+        if metadata.boards != data["boards"]:
+            raise ValueError("the number of boards disagrees with the starts' counts")
+        return metadata
+
+
+def _start_record(starts: dict[str, Any], i: int) -> StartRecord:
+    cutoff = starts["cutoff"][i] if "cutoff" in starts else None
+    rejected = dict(starts["rejected"])
+    return StartRecord(
+        square=(_whole(starts["x"][i]), _whole(starts["y"][i])),
+        count=_whole(starts["count"][i]),
+        candidates=_whole(starts["candidates"][i]),
+        rejected={Rejection[why.upper()]: _whole(n[i]) for why, n in rejected.items() if n[i]},
+        cutoff=None if cutoff is None else _whole(cutoff),
+    )
+
+
+def _whole(value: object) -> int:
+    if type(value) is not int or not 0 <= value < parse.SEED_LIMIT:
+        raise ValueError(f"{value!r} is not a count")
+    return value

@@ -1,0 +1,1 @@
+"""From settings to proved boards: a whole bank, or one deal."""

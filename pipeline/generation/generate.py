@@ -1,0 +1,189 @@
+"""From settings to a bank."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.packing import MirrorKeys
+from minebank.engine.sampling.verdict import Rejection
+from minebank.pipeline.bank.file import write_bank
+from minebank.pipeline.bank.metadata import Metadata, StartRecord
+from minebank.pipeline.bank.rows import Rows, join
+from minebank.pipeline.files import check_writable, nearest_folder
+from minebank.pipeline.generation.advice import advice
+from minebank.pipeline.generation.checkpoint import Checkpoint
+from minebank.pipeline.generation.cluster import ClusterLostError
+from minebank.pipeline.generation.plan import Plan, make_plan, recipe_for
+from minebank.pipeline.generation.scheduling import End, Exclusions, Harvest
+from minebank.pipeline.generation.workers import workers_for
+from minebank.pipeline.settings.model import Settings, default_path
+from minebank.pipeline.settings.parse import seed_or_drawn
+
+Progress: TypeAlias = Callable[[int, int], None]  # takes the boards so far, and the goal
+
+
+def generate(
+    settings: Settings,
+    out: Path | None = None,
+    progress: Progress | None = None,
+    *,
+    avoid: MirrorKeys | None = None,
+) -> Metadata:
+    """Write a bank to `out`, or else to `default_path` of the settings with their seed.
+
+    Layouts whose mirror keys are in `avoid` are skipped. A long run keeps a checkpoint beside the
+    bank, and the next run with the same arguments carries on from it.
+    """
+    target = out or default_path(settings)
+    check_writable(target)
+    exclusions = Exclusions() if avoid is None else Exclusions(np.sort(avoid))
+    avoided = hashlib.sha256(exclusions.keys.data).hexdigest()
+    identity = settings.as_table(), settings.seed, settings.max_seconds is None, avoided
+    with closing(Checkpoint(target.parent, identity)) as checkpoint:
+        if settings.seed is None:
+            settings = replace(settings, seed=seed_or_drawn(checkpoint.seed()))
+        try:
+            with _harvested(settings, exclusions, target, progress, checkpoint) as (harvest, end):
+                metadata = _describe(harvest, cut_short=end == End.TIME)
+                write_bank(out or default_path(settings), metadata, harvest.row_buffer.by_start())
+        except ClusterLostError:
+            raise
+        except JobFailedError:
+            checkpoint.discard()
+            raise
+        checkpoint.discard()
+    return metadata
+
+
+def generate_rows(settings: Settings) -> Rows:
+    """Return the rows of a small bank, with no file."""
+    settings = replace(settings, seed=seed_or_drawn(settings.seed))
+    with _harvested(settings, Exclusions()) as (harvest, _):
+        return join(list(harvest.row_buffer.by_start()))
+
+
+def remake(
+    original: Metadata,
+    out: Path,
+    progress: Progress | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Metadata:
+    """Make a bank's rows again, even if a time limit cut it short or it skipped candidates."""
+    if original.settings is None or original.settings.seed is None:
+        raise BadInputError("an imported bank was not generated, so it cannot be made again")
+    check_writable(out)
+    settings = replace(original.settings, workers=workers, scheduler=scheduler)
+    plan = Plan(settings, recipe_for(settings, original.settings.seed, original.proposals))
+    numbers = {start: number for number, start in enumerate(settings.start_squares)}
+    exclusions = Exclusions(candidates=tuple((numbers[x, y], i) for x, y, i in original.skipped))
+    cutoffs = [start.cutoff for start in original.starts] if original.cut_short else None
+    harvest = Harvest(plan, exclusions, nearest_folder(out), cutoffs)
+    with closing(harvest.row_buffer), workers_for(settings) as pool:
+        end = harvest.gather(pool, settings.per_start.high, on_progress=_shown(progress, settings))
+        _check_minimum(harvest, end)
+        metadata = _describe(harvest, original.cut_short)
+        write_bank(out, metadata, harvest.row_buffer.by_start())
+    return metadata
+
+
+@contextmanager
+def _harvested(
+    settings: Settings,
+    exclusions: Exclusions,
+    beside: Path | None = None,
+    progress: Progress | None = None,
+    checkpoint: Checkpoint | None = None,
+) -> Iterator[tuple[Harvest, End]]:
+    """Yield a harvest in which every start has its minimum, and why it ended."""
+    with ExitStack() as stack:
+        workers = stack.enter_context(workers_for(settings))
+        plan = make_plan(settings)
+
+        def begin() -> Harvest:
+            harvest = Harvest(plan, exclusions, beside and nearest_folder(beside))
+            stack.callback(harvest.row_buffer.close)
+            return harvest
+
+        def save() -> None:
+            if checkpoint:
+                checkpoint.save_if_due(harvest)
+
+        harvest, shown, (low, high) = begin(), _shown(progress, settings), settings.per_start
+        if checkpoint:
+            checkpoint.restore(harvest)
+        limited, deadline = False, np.inf
+        if settings.max_seconds is not None:
+            harvest.warm_up()
+            limited, deadline = True, time.monotonic() + settings.max_seconds
+        end = harvest.gather(workers, low if limited else high, deadline, shown, save)
+        if limited and end == End.FULL:
+            end = harvest.gather(workers, high, deadline, shown, save, halt_at_repeat=True)
+        if end == End.REPEAT:
+            # The repeat may belong to a start that paused at its minimum. Only a run that never
+            # pauses can tell, so try one, and fall back on what there is.
+            unpaused = begin()
+            end = unpaused.gather(workers, high, deadline)
+            if end != End.TIME or not unpaused.short.any():
+                harvest = unpaused
+        _check_minimum(harvest, end)
+        yield harvest, end
+
+
+def _shown(progress: Progress | None, settings: Settings) -> Callable[[int], None]:
+    goal = settings.per_start.high * len(settings.start_squares)
+    return lambda boards: progress(boards, goal) if progress else None
+
+
+def _check_minimum(harvest: Harvest, end: End) -> None:
+    """Raise JobFailedError if a start fell short: which ones, the rate seen, and what to change."""
+    short, plan = harvest.short, harvest.plan
+    if not short.any():
+        return
+    counts, tried = harvest.accounts["count"][short], harvest.accounts["scanned"][short].sum()
+    starts = [start for start, is_short in zip(harvest.starts, short, strict=True) if is_short]
+    named = [f"{x},{y} has {n}" for (x, y), n in zip(starts[:4], counts, strict=False)]
+    why = {End.TIME: "the time ran out", End.HOPELESS: "these settings look hopeless"}
+    cure = advice(plan.settings, plan.method, harvest.rejections(short))
+    if end == End.TIME:
+        cure = "Try a larger --max-seconds or a lower --per-start."
+    examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
+    low = plan.settings.per_start.low
+    lack = f"fewer than {low:,} boards" if low > 1 else "no board"
+    raise JobFailedError(
+        f"{why.get(end, 'the budget ran out')}: {len(starts):,} of {len(short):,} starts have "
+        f"{lack} ({examples}). They kept {counts.sum():,} of {tried:,} candidates, and nothing "
+        f"was written.\n{cure}"
+    )
+
+
+def _describe(harvest: Harvest, cut_short: bool) -> Metadata:
+    settings = harvest.plan.settings
+    fulls = harvest.accounts["count"] == settings.per_start.high
+    starts = tuple(
+        StartRecord(
+            square=square,
+            count=int(account["count"]),
+            candidates=int(account["candidates"]),
+            rejected={why: int(n) for why in Rejection if (n := account["rejected"][why])},
+            cutoff=int(account["scanned"]) if cut_short and not full else None,
+        )
+        for square, account, full in zip(harvest.starts, harvest.accounts, fulls, strict=True)
+    )
+    skipped = sorted(harvest.skipped[["start", "index"]].tolist())
+    return Metadata(
+        size=settings.size,
+        logic=settings.logic,
+        method=str(harvest.plan.method),
+        starts=starts,
+        settings=settings,
+        proposals=harvest.plan.recipe.proposals,
+        skipped=tuple((*harvest.starts[start], index) for start, index in skipped),
+    )

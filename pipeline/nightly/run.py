@@ -1,0 +1,180 @@
+"""A night's run from lock to log, and the rollback."""
+
+import logging
+import os
+import re
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
+from minebank.pipeline.files import reason
+from minebank.pipeline.nightly.generate import Export, Order, Watch, make_bank, make_night
+from minebank.pipeline.nightly.manifest import Manifest, Outcome, Run
+from minebank.pipeline.nightly.seeds import is_guessable, night_seed, stored_base_seed
+from minebank.pipeline.nightly.site import CURRENT, Site
+from minebank.pipeline.nightly.workspace import Private
+from minebank.pipeline.settings.model import Settings
+
+KEEP = 7
+
+_ADDRESS = re.compile(r"\w+://[^\s;]+|(\[[\w:]+\]|[\w.-]+):\d+\b")
+_PATH = re.compile(r'(?<![^\s"])/[^\s":;]+')
+
+_log = logging.getLogger("minebank")
+
+
+class Ending(NamedTuple):
+    run: Run
+    manifest: Manifest | None
+
+
+def run_night(
+    settings: Settings,
+    folder: Path,
+    day: date | None = None,
+    keep: int = KEEP,
+    exports: Sequence[Export] = (),
+    watch: Watch = nullcontext,
+) -> Ending:
+    """Make a night live, by default today's in UTC. The settings' seed, if any, is the base seed.
+
+    Once the site is in hand, any failure ends in the manifest, and in the result.
+    """
+    order = Order(str(day or datetime.now(UTC).date()), settings, exports, watch)
+    private = Private(_resolved(folder))
+    with private.locked():
+        site = Site(private)
+        if day:
+            _check_not_past(order.date, site)
+        try:
+            run = _run(order, site, keep)
+        except BaseException as error:
+            why = explain(error)
+            _note_failure(private, Run(Outcome.FAILED, _for_the_public(why, private), order.date))
+            if not isinstance(error, MinebankError | OSError | MemoryError):
+                raise
+            run = Run(Outcome.FAILED, why, order.date)
+        return Ending(run, Manifest.read(private.site))
+
+
+def roll_back(folder: Path) -> Ending:
+    """Withdraw the live night, and make the one before it live again."""
+    private = Private(_resolved(folder))
+    if not private.site.is_dir():
+        raise BadInputError(f"there is no folder {folder} to roll back")
+    with private.locked():
+        site = Site(private)
+        # After a kill, the manifest and current.parquet may differ. Players may have had either.
+        shown = [known.date for known in (site.manifest, site.served) if known]
+        bad = max(filter(None, shown), default=site.live.date if site.live else "")
+        site.withdrawn |= {day for day in site.nights if day >= bad}
+        if (live := site.live) is None:
+            raise JobFailedError(f"{folder} keeps no earlier night to go back to; nothing changed")
+        run = Run(Outcome.ROLLED_BACK, f"withdrew {bad}, so {live.date} is live again", bad)
+        site.settle(run)
+        return Ending(run, site.manifest)
+
+
+def _run(order: Order, site: Site, keep: int) -> Run:
+    run = _heal(site, order.date)
+    night = site.nights.get(order.date)
+    if night and order.date not in site.withdrawn and not site.is_sound(night):
+        site.remove(night)
+    if order.date not in site.nights:
+        run = _make_and_publish(order, site, keep)
+    site.private.drop_work()
+    site.prune(keep)
+    fate = "was rolled back" if order.date in site.withdrawn else "is finished"
+    return run or Run(Outcome.UNCHANGED, f"{order.date} {fate}, and is not made again", order.date)
+
+
+def _heal(site: Site, tonight: str) -> Run | None:
+    """Finish what a dead run left half done, and mend damage. Return how, if there was need."""
+    restored, live = site.restore_dated_bank(), site.live
+    last = site.manifest.last_run if site.manifest else {}
+    failed_late = (last.get("outcome"), last.get("date")) == (Outcome.FAILED, live and live.date)
+    if site.is_settled and not restored and not failed_late:
+        return None
+    why = f"restored the bank, {CURRENT} and the manifest of {live.date}" if live else ""
+    run = Run(Outcome.REPAIRED, why or "no night has a sound bank", tonight)
+    site.settle(run)
+    if not live or live.date != tonight:
+        _log.info(f"Repaired the folder: {run.reason}.")
+    return run
+
+
+def _make_and_publish(order: Order, site: Site, keep: int) -> Run:
+    _check_not_past(order.date, site)
+    place = site.folder / order.date
+    if os.path.lexists(place) and (place.is_symlink() or place.is_file() or any(place.iterdir())):
+        raise JobFailedError(f"{place} is in the way, and holds no night; move it elsewhere")
+    order = replace(order, settings=_tonights(order, site.private))
+    settings = order.settings
+    _log.info(
+        f"Making {order.date} in {site.folder}: {settings.size_text}, {settings.mines} mines, "
+        f"logic {settings.logic}, {settings.per_start} boards a start."
+    )
+    bank = make_bank(order, site)
+    with site.private.outbox() as outbox:
+        night = make_night(order, bank, site, outbox)
+        why = f"{order.date} is live, with {night.boards:,} boards that passed every check"
+        run = Run(Outcome.PUBLISHED, why, order.date)
+        site.publish(night, outbox, run, keep)
+    return run
+
+
+def _tonights(order: Order, private: Private) -> Settings:
+    """Return the settings with the night's seed in place of the base seed."""
+    base = order.settings.seed
+    if base is None:
+        base = stored_base_seed(private.seed)
+    if is_guessable(base):
+        _log.info("A base seed this short can be guessed. For a live game, give none.")
+    return replace(order.settings, seed=night_seed(base, date.fromisoformat(order.date)))
+
+
+def _check_not_past(day: str, site: Site) -> None:
+    live = site.live
+    if live and day < live.date and not (day in site.nights and site.is_sound(site.nights[day])):
+        raise BadInputError(
+            f"{day} is before the live night, {live.date}; make an old night in another --dir, "
+            f"or if {live.date} is a mistake, delete its folder"
+        )
+
+
+def _resolved(folder: Path) -> Path:
+    """Return the real folder, so that every way to name it leads to the same lock and seed."""
+    return Path(os.path.realpath(folder))
+
+
+def explain(error: BaseException) -> str:
+    """Say in one line why a run failed."""
+    match error:
+        case MinebankError():
+            return " ".join(str(error).split("\n"))
+        case OSError():
+            return f"{error.filename or 'the job failed'}: {reason(error)}"
+        case MemoryError():
+            return "out of memory"
+        case KeyboardInterrupt():
+            return "the run was stopped"
+    return f"an unexpected {type(error).__name__}; see the log"
+
+
+def _for_the_public(message: str, private: Private) -> str:
+    """Leave out this machine's paths and the cluster's addresses."""
+    message = message.replace(str(private.folder), "(private folder)")
+    message = message.replace(f"{private.site}{os.sep}", "")
+    return _PATH.sub("(path)", _ADDRESS.sub("(address)", message))
+
+
+def _note_failure(private: Private, run: Run) -> None:
+    try:
+        private.make_room()
+        Site(private).note_failure(run)  # afresh: the run may have stopped in the midst of a change
+    except OSError as error:
+        _log.info(f"Could not put the failure in the manifest: {reason(error)}.")

@@ -1,0 +1,1 @@
+"""Sets of boards that are chosen and ordered for a game."""

@@ -1,0 +1,56 @@
+"""Everything that a report finds out about a bank."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.verify import Verification, verify
+from minebank.pipeline.report.checks import Check, Skipped, promise_checks
+from minebank.pipeline.report.fairness import fairness_checks, skip_fairness
+from minebank.pipeline.report.fresh import Groups
+from minebank.pipeline.report.tally import Tally
+
+
+@dataclass(frozen=True)
+class Findings:
+    name: str
+    verification: Verification
+    checks: list[Check | Skipped]
+    tally: Tally | None = None  # none if the bank cannot be read whole
+    groups: Groups | None = None
+    old: Tally | None = None
+    old_name: str = ""
+
+
+def examine(
+    bank: Path,
+    name: str,
+    against: Path | None = None,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Findings:
+    """Check a bank. Damage to it is a failed check; damage to the older bank is bad input."""
+    old = _tally(against) if against else None
+    found = verify(bank, workers, progress)
+    found.problems = [
+        replace(problem, message=problem.message.replace(str(bank), name, 1))
+        if problem.promise == "file" and problem.row is None
+        else problem
+        for problem in found.problems
+    ]
+    if found.counts["file"] and (found.checked < found.boards or not found.boards):
+        unread = skip_fairness("the bank cannot be read whole")
+        return Findings(name, found, promise_checks(found, None) + unread)
+    tally = _tally(bank)
+    fairness, groups = fairness_checks(tally, workers)
+    checks = promise_checks(found, tally.metadata) + fairness
+    return Findings(name, found, checks, tally, groups, old, against.name if against else "")
+
+
+def _tally(path: Path) -> Tally:
+    with BankFile(path) as bank:
+        if not len(bank):
+            raise BadInputError(f"{path} has no boards, so there is nothing to report on")
+        return Tally(bank)

@@ -1,0 +1,186 @@
+import json
+import shlex
+
+import numpy as np
+import pytest
+from browser import chromium
+from false_alarms import rows_by_start
+from manual import examples
+
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.generation.generate import generate
+from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.parse import Span
+from minebank.pipeline.tune import estimates, table
+from minebank.pipeline.tune.overheads import Overheads
+from minebank.pipeline.tune.page import write_page
+from minebank.pipeline.tune.request import parse_request
+from minebank.pipeline.tune.saving import save_best
+from minebank.pipeline.tune.search import reaches, search
+from minebank.pipeline.tune.sweep import tune
+from minebank.pipeline.tune.trials import Trial
+
+
+def tuned(source=None, target=None, **flags):
+    return tune(parse_request(source, {"seed": "1"} | flags, target))
+
+
+@pytest.mark.parametrize(
+    ("preset", "start", "logic", "acceptance", "bbbv", "search_share"),
+    [
+        ("expert", "15,8", "both", 0.103, 171.5, 0.084),
+        ("normal", "7,7", "simple", 0.246, 61.6, 0),
+        ("easy", "0,0", "both", 0.539, 16.3, 0.022),
+    ],
+)
+def test_rows_agree_with_known_figures(preset, start, logic, acceptance, bbbv, search_share):
+    result = tuned(preset, start=[start], logic=logic)
+    (row,) = result["rows"]
+    assert row == result["best"]
+    assert row["acceptance"] == pytest.approx(acceptance, rel=0.05)
+    assert row["acceptance_low"] < row["acceptance"] < row["acceptance_high"]
+    assert row["bbbv_mean"] == pytest.approx(bbbv, abs=1.2)
+    assert row["techniques"]["search"] == pytest.approx(search_share, abs=0.015)
+
+
+def test_the_interval_is_wilsons():
+    binomtest = pytest.importorskip("scipy.stats").binomtest
+    for hits, tried in [(0, 1000), (3, 70), (50, 50)]:
+        wanted = binomtest(hits, tried).proportion_ci(method="wilson")
+        assert Trial(np.zeros(hits), tried, 0).interval() == pytest.approx(tuple(wanted))
+
+
+def test_a_seed_fixes_all_but_the_times():
+    one, two = (tuned("easy", mines="12-14:2", workers=n)["rows"] for n in ("1", "2"))
+    assert [row | {"seconds": 0} for row in one] == [row | {"seconds": 0} for row in two]
+
+
+def test_the_projection_is_overheads_and_the_trials_time_for_each_board(monkeypatch):
+    def timed(*args):
+        rows = real(*args).rows
+        return Trial(rows, 2 * len(rows), seconds=3.0 * len(rows))
+
+    real = estimates.run_trial
+    monkeypatch.setattr(estimates, "run_trial", timed)
+    monkeypatch.setattr(
+        "minebank.pipeline.tune.sweep.measure_overheads", lambda _: Overheads(900, 1)
+    )
+    assert tuned("easy")["best"]["seconds"] == pytest.approx(900 + 5120 * (3 + 1), rel=0.01)
+
+
+@pytest.fixture(scope="module")
+def dense():
+    return tuned(size="16x16", mines="40-200:40", start=["7,7"], logic="simple")
+
+
+def test_no_hits_is_an_upper_bound_and_a_walk_describes_the_boards(dense):
+    sparse, walked, *_, hopeless = dense["rows"]
+    assert (sparse["method"], sparse["upper_bound"]) == ("uniform", False)
+    assert (walked["method"], walked["upper_bound"], walked["hits"]) == ("walk", True, 0)
+    assert 0 < walked["acceptance"] == walked["acceptance_high"] < 1e-4
+    assert walked["bbbv_mean"] > sparse["bbbv_mean"] and walked["seconds"] > 0
+    assert hopeless["bbbv_mean"] is None and hopeless["seconds"] is None
+    assert table.cells(dense)[1]["acceptance"].startswith("< 0.00")
+    assert "approximately uniform" in " ".join(table.notes(dense))
+    assert dense["best"] is None
+
+
+def test_the_page_has_its_curves_and_fits_a_phone(dense, tmp_path):
+    write_page(tmp_path, dense)
+    assert json.loads((tmp_path / "tune.json").read_text()) == dense
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 360, "height": 700})
+        page.goto((tmp_path / "tune.html").as_uri())
+        assert page.locator("tbody tr").count() == 5
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 4
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_uniform_never_walks_and_a_page_needs_no_boards(tmp_path):
+    result = tuned("easy", mines="45", method="uniform")
+    assert result["rows"][0]["note"] == "no board found; try --method walk"
+    write_page(tmp_path, result)
+    assert "upper bound" in (tmp_path / "tune.html").read_text()
+
+
+def test_too_few_layouts_are_noted():
+    assert "lower --per-start" in tuned(size="4x4", mines="2")["rows"][0]["note"]
+
+
+def test_a_time_limit_ends_a_sweep():
+    result = tuned("easy", mines="8-12", max_seconds="0")
+    assert result["cut_short"] and len(result["rows"]) == 1
+
+
+@pytest.mark.parametrize("first", [1, 30, 100, 200])
+def test_the_search_encloses_any_target_below_a_peak(first):
+    def curve(mines):
+        return None if mines > 180 else 250 - (mines - 150) ** 2 / 90
+
+    for target in range(4, 260, 7):
+        seen = {}
+        search(lambda n, seen=seen: seen.setdefault(n, curve(n)), target, Span(1, 200), first)
+        means = [mean for mean in seen.values() if mean is not None]
+        assert len(seen) <= 20
+        assert reaches(means, target) == (target < 255)
+        nearest = min(abs(curve(mines) - target) for mines in range(1, 151))
+        assert min(abs(mean - target) for mean in means) <= nearest + (target > 245)
+
+
+def test_a_saved_setting_gives_a_bank_with_the_target_3bv(run, tmp_path):
+    flags = ["--size", "9x9", "--per-start", 20, "--needs", "pair", "--seed", 3]
+    done = run("tune", *flags, "--target-3bv", 20, "--save", "level.toml", "--out", "page")
+    assert "Closest to 20" in done.stdout and (tmp_path / "page/tune.html").exists()
+    settings = load_settings(tmp_path / "level.toml")
+    assert (str(settings.needs), settings.seed) == ("pair", 3)
+    generate(settings, tmp_path / "bank.parquet")
+    bbbv = np.concatenate(rows_by_start(tmp_path / "bank.parquet")[1])["bbbv"]
+    assert bbbv.mean() == pytest.approx(20, abs=1.2)
+
+
+def test_every_setting_survives_saving(tmp_path):
+    request = parse_request(
+        "easy", {"start": ["0,0", "3,4"], "bbbv": "10-20", "logic": "pair"}, None
+    )
+    save_best(tmp_path / "easy.toml", request, tune(request))
+    assert load_settings(tmp_path / "easy.toml") == request.settings
+
+
+def test_a_target_out_of_reach_exits_1_and_saves_nothing(run, tmp_path):
+    flags = ["easy", "--mines", "5-12", "--target-3bv", 60, "--save", "no.toml", "--json"]
+    result = json.loads(run("tune", *flags, code=1).stdout)
+    assert result["best"] is None and result["closest"]["mines"] == 12
+    assert table.conclusion(result).startswith("No mine count from 5 to 12")
+    assert not (tmp_path / "no.toml").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ({"mines": "12-8"}, "runs backwards"),
+        ({"mines": "8-12:0"}, "step of mines"),
+        ({"mines": "8-12:"}, "80-120:10"),
+        ({"mines": "10-60:10"}, "too many mines"),
+        ({"logic": "simple,bth"}, "did you mean both"),
+        ({"logic": "both,simple", "needs": "pair"}, "logic simple stops"),
+    ],
+)
+def test_bad_requests_name_the_cause(flags, words):
+    with pytest.raises(BadInputError, match=words):
+        parse_request("easy", flags, None)
+
+
+def test_saving_a_sweep_is_refused_before_the_work(run):
+    assert "--target-3bv" in run("tune", "--mines", "90-99", "--save", "x.toml", code=2).stderr
+
+
+def test_the_ladder_in_the_manual_is_what_tune_finds():
+    commands = examples("tuning.md", "sh", "A five-step ladder")[0].splitlines()
+    shown = examples("tuning.md", "text", "A five-step ladder")[0].splitlines()[1:]
+    assert len(commands) == 5
+    for command, line in zip(commands, shown, strict=True):
+        words = shlex.split(command)[2:]
+        flags = {flag[2:]: value for flag, value in zip(words[::2], words[1::2], strict=True)}
+        del flags["save"]
+        best = tuned(target=flags.pop("target-3bv"), **flags)["best"]
+        assert line.split()[2:4] == [str(best["mines"]), f"{best['bbbv_mean']:.1f}"]

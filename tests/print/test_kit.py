@@ -1,0 +1,262 @@
+"""The kit is tested as a host meets it: by the text of its PDFs."""
+
+import json
+import re
+from itertools import combinations
+
+import numpy as np
+import oracle
+import pytest
+from pypdf import PdfReader
+
+from minebank.engine.board import Board, Technique
+from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.player import solve
+from minebank.engine.scores import score
+from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.rows import board_of
+from minebank.print import kit as printing
+from minebank.print.maps import choose_maps
+from minebank.print.page import page_for
+
+OWN_MAP = ("--size", "4x4", "--hazards", "B2,D3,A4", "--start", "A1")
+LABEL = r"[A-Z]{1,2}\d+"
+
+
+def texts(path):
+    """Return each map's text without its footers, by code."""
+    maps = {}
+    for page in PdfReader(path).pages:
+        text = " ".join(page.extract_text().split())
+        code, body = re.search(r"code (\w+) · page \d+ (.*)", text).groups()
+        maps[code] = f"{maps.get(code, '')} {body}".replace(" Step Why Then ", " ")
+    return maps
+
+
+def square_of(label, height):
+    letters, row = re.fullmatch(r"([A-Z]+)(\d+)", label).groups()
+    return 26 * (len(letters) - 1) + ord(letters[-1]) - ord("A"), height - int(row)
+
+
+def board_in(key):
+    width, height = map(int, re.search(r"(\d+) × (\d+) grid", key).groups())
+    hazards = re.findall(LABEL, re.search(r"Hazards \(H\):(.*?)\.", key)[1])
+    start = square_of(re.search(f"Start at ({LABEL})", key)[1], height)
+    return Board.from_mines(width, height, [square_of(name, height) for name in hazards], start)
+
+
+def replay(key):
+    """Play a key's walk-through, where nothing spreads. Return the steps that were hints."""
+    board, hints = board_in(key), []
+    truth, total = set(board.mines), board.mine_count
+    undecided = {(x, y) for x in range(board.width) for y in range(board.height)}
+    numbers, flags = {}, set()
+    pattern = rf"(\d+) (.*?) (?:Open ({LABEL}): (\d)|Flag ({LABEL}))"
+    steps = re.findall(pattern, key.partition("Walk-through")[2])
+    assert [int(step[0]) for step in steps] == list(range(1, board.layout.size + 1))
+    for number, why, opened, count, flagged in steps:
+        square = square_of(opened or flagged, board.height)
+        if number == "1":
+            assert square == board.start
+        elif "as the hint" in why:
+            assert oracle.next_round(numbers, undecided, flags, total) == (oracle.GUESS, {})
+            hints.append(int(number))
+        else:
+            assert f"so {opened or flagged} is {'safe' if opened else 'a hazard'}." in why
+            # The clues that the sentence names must do, and the total only if it speaks of it.
+            named = {square_of(name, board.height) for name in re.findall(LABEL, why)}
+            clues = {clue: numbers[clue] for clue in named & numbers.keys()}
+            rules = oracle.rules_of(clues, undecided, flags)
+            if "left to find" in why:
+                forced = oracle.by_count(rules, undecided, total - len(flags))
+            else:
+                forced = oracle.agreed(rules)
+            assert forced[square] == bool(flagged), why
+        undecided.remove(square)
+        assert (square in truth) == bool(flagged)
+        if flagged:
+            flags.add(square)
+        else:
+            numbers[square] = int(count)
+            assert int(count) == len(oracle.around(square, truth))
+    assert ("is not guess-free" in key, "is guess-free" in key) == (bool(hints), not hints)
+    assert not hints or f"The guess comes at step {hints[0]}," in key
+    return hints
+
+
+@pytest.fixture
+def kit(tmp_path):
+    def kit(boards, paper="a4"):
+        files = tmp_path / "players.pdf", tmp_path / "host-key.pdf"
+        return printing.write_kit(boards, paper, *files), *files
+
+    return kit
+
+
+def choose(source=None, **flags):
+    return choose_maps(source and str(source), flags, "a4").boards
+
+
+def test_a_hosts_own_map(run, tmp_path):
+    assert "not guess-free" in run("print", *OWN_MAP, "--out", "kit").stdout
+    ((code, key),) = texts(tmp_path / "kit/host-key.pdf").items()
+    for fact in ("A1 = 1", "C2 = 2", "C4 = 1", "13 safe squares", "Worked example", "the back of"):
+        assert fact in key
+    assert len(re.findall(rf"{LABEL} = \d", key)) == 13
+    assert board_in(key) == Board.from_mines(4, 4, [(1, 2), (3, 1), (0, 0)], (0, 3))
+    assert replay(key) == [2]
+
+    sheet = texts(tmp_path / "kit/players.pdf")[code]
+    for fact in ("3 hazards", "Start at A1", "Request Count Reason Hint?", "flag is not proof"):
+        assert fact in sheet
+    assert set(re.findall(rf"\b{LABEL}\b", sheet)) == {"A1"}
+
+
+def test_a_class_gets_different_guess_free_maps(run, tmp_path):
+    result = json.loads(run("print", "--count", 12, "--seed", 1, "--out", "k", "--json").stdout)
+    keys = texts(tmp_path / result["host_key"])
+    codes = [entry["code"] for entry in result["maps"]]
+    assert list(keys) == list(texts(tmp_path / result["players"])) == codes
+    boards = [board_in(key) for key in keys.values()]
+    assert len(set(boards)) == 12
+    assert {(board.width, board.height, board.mine_count, board.start) for board in boards} == {
+        (4, 4, 3, (0, 3))
+    }
+    assert not any(map(replay, keys.values()))
+    assert boards == choose(count="12", seed="1") != choose(count="12", seed="2")
+
+
+def test_walk_throughs_hold_and_agree_with_the_solver(kit):
+    boards = [
+        *oracle.random_boards(1, 30, 5, 5, range(3, 8)),
+        next(
+            b for b in oracle.random_boards(1, 999, 6, 6, 8) if oracle.grade(*b)[0] == oracle.SEARCH
+        ),
+        *oracle.random_boards(2, 6, 4, 3, range(12), zero_start=False),
+        *oracle.random_boards(3, 1, 28, 3, 12),
+        *oracle.random_boards(4, 1, 1, 1, 0),
+        *oracle.random_boards(5, 1, 2, 2, 3, zero_start=False),
+    ]
+    boards = [Board(*board) for board in boards]
+    keys, _, host_key = kit(boards)
+    techniques = [solve(board).technique for board in boards]
+    assert [key.technique for key in keys] == techniques
+    assert set(techniques) == set(Technique)
+    for board, technique, key in zip(boards, techniques, texts(host_key).values(), strict=True):
+        assert board_in(key) == board
+        assert bool(replay(key)) == (technique == Technique.GUESS)
+
+
+def test_the_players_file_depends_on_nothing_but_chance_and_what_they_may_know(kit, monkeypatch):
+    easy = Board.from_mines(4, 4, [(3, 0), (3, 1), (2, 0)], (0, 3))
+    stuck = Board.from_mines(4, 4, [(1, 2), (3, 1), (0, 0)], (0, 3))
+    assert len({kit([easy])[0][0].sheet.code for _ in range(3)}) > 1
+    monkeypatch.setattr(printing.secrets, "choice", min)
+    monkeypatch.setattr("reportlab.rl_config.invariant", 1)  # stops the clock
+    assert kit([easy])[1].read_bytes() == kit([stuck])[1].read_bytes()
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
+@pytest.mark.parametrize(("side", "hazards"), [(4, 3), (5, 5)])
+def test_a_small_map_takes_one_page_with_a_row_for_each_safe_square(
+    kit, paper, size, side, hazards
+):
+    board = Board(*next(oracle.random_boards(1, 1, side, side, hazards)))
+    (page,) = PdfReader(kit([board], paper)[1]).pages
+    assert (round(page.mediabox.width), round(page.mediabox.height)) == size
+    lines = re.findall(rb"n 0 ([\d.]+) m [\d.]+ \1 l S", page.get_contents().get_data())
+    # One rule lies under each blank row, two around the column names, and one under the title.
+    assert len(set(lines)) == side * side - hazards + 3
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_the_largest_sizes_that_the_refusal_names_do_print(kit, paper):
+    with pytest.raises(BadInputError, match="no room to write") as refusal:
+        page_for(64, 64, paper)
+    sizes = [tuple(map(int, size)) for size in re.findall(r"(\d+)x(\d+)", str(refusal.value))[1:]]
+    for width, height in sizes:
+        for larger in ((width + 1, height), (width, height + 1)):
+            with pytest.raises(BadInputError):
+                page_for(*larger, paper)
+    _, players, _ = kit([Board.from_mines(*size, [(2, 2)], (0, 0)) for size in sizes], paper)
+    wide, _ = texts(players).values()
+    assert " Y Z AA AB " in wide
+    assert len(PdfReader(players).pages) == 4
+
+
+def test_every_small_map_can_be_had_and_one_more_is_refused():
+    free = sorted({(x, y) for x in range(4) for y in range(4)} - {(0, 2), (0, 3), (1, 2), (1, 3)})
+    classes = set()
+    for mines in combinations(free, 3):
+        board = Board.from_mines(4, 4, mines, (0, 3))
+        first_click_wins = score(board.layout).bbbv == 1
+        if oracle.grade(board.layout, board.start)[0] != oracle.GUESS and not first_click_wins:
+            turns = [np.rot90(side, n) for side in (board.layout, board.layout.T) for n in range(4)]
+            classes.add(min(turn.tobytes() for turn in turns))
+    assert len(set(choose(count=str(len(classes)), seed="1"))) == len(classes)
+    with pytest.raises(JobFailedError, match=f"only {len(classes)} guess-free maps; .*--count"):
+        choose(count=str(len(classes) + 1))
+
+
+def test_the_usual_settings_make_other_maps(tmp_path):
+    (board,) = choose(size="6x5", needs="pair-pair", start=("c2",), seed="1")
+    assert (board.width, board.height, board.mine_count, board.start) == (6, 5, 6, (2, 3))
+    assert solve(board).technique == Technique.PAIR
+    assert [(board.mine_count, board.start) for board in choose("Easy", seed="1")] == [(10, (0, 7))]
+    (tmp_path / "club.toml").write_text('size = "5x5"\nmines = 4\nstart = [[0, 0], [2, 2]]\n')
+    assert len(choose(tmp_path / "club.toml", count="3", seed="1")) == 3
+    assert len(choose(tmp_path / "club.toml", per_start="2", seed="1")) == 4
+
+
+def test_maps_come_from_a_bank(run, tmp_path):
+    run("generate", "easy", "--per-start", 3, "--seed", 1, "--out", "bank.parquet")
+    path = tmp_path / "bank.parquet"
+    with BankFile(path) as bank:
+        corner = set(map(board_of, bank.rows_for((0, 7))))
+    assert set(choose(path, start=("A1",), count="3")) == corner
+    assert choose(path, count="5", seed="1") == choose(path, count="5", seed="1")
+    boards = choose(path, count="9", needs="single-single", seed="1")
+    assert {solve(board).technique for board in boards} == {Technique.SINGLE}
+    with pytest.raises(JobFailedError, match="only 3 maps"):
+        choose(path, start=("0,7",), count="4")
+    with pytest.raises(BadInputError, match="--mines does not apply to a bank"):
+        choose(path, mines="3")
+
+
+def test_maps_come_from_a_file(tmp_path):
+    path = tmp_path / "boards.json"
+    path.write_text(json.dumps([{"width": 4, "height": 3, "mines": [[3, y]]} for y in (0, 1)]))
+    boards = [Board.from_mines(4, 3, [(3, y)], (0, 2)) for y in (0, 1)]
+    assert choose(path, start=("A1",)) == boards
+    assert choose(path, start=("0,2",), count="1") == boards[:1]
+    with pytest.raises(BadInputError, match="has no start"):
+        choose(path)
+    with pytest.raises(BadInputError, match="D3 is on a hazard"):
+        choose(path, start=("D3",))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("--hazards", "B2,E1"), "E1 is off the 4x4 board"),
+        (("--hazards", "A1"), "A1 is on a hazard"),
+        (("--hazards", "B2", "--count", 2), "one whole map"),
+        (("--hazards", "B2", "--3bv", "2-5"), "--3bv does not apply"),
+        (("--hazards", "B2", "--size", "40x40"), "no room to write"),
+        (("--size", "40x40"), "no room to write"),
+        (("--count", 0), "count must be from 1"),
+        (("--count", 2, "--per-start", 2), "give one of them"),
+        (("--mines", 13), "too many mines"),
+        (("--paper", "a3"), "letter"),
+        (("eazy",), "did you mean easy?"),
+        (("missing.mbf",), "no such file"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(run, tmp_path, arguments, message):
+    assert message in run("print", *arguments, "--out", "kit", code=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_unwritable_folder_is_refused(run, tmp_path):
+    (tmp_path / "kit").write_text("a file")
+    assert "cannot write" in run("print", "--out", "kit", code=2).stderr
