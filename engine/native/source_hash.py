@@ -26,8 +26,9 @@ def hash_of_sources(*modules: str) -> str:
 
 @cache
 def _read(module: str) -> tuple[bytes, list[str]]:
-    """Return a module's digest, and the modules that it may import. A package imports none."""
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    """Return a module's digest, and the modules that it may import."""
+    path = _ROOT.joinpath(*module.split("."))
+    path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
     if not path.is_file():
         return b"", []
     source = path.read_bytes().replace(b"\r\n", b"\n")

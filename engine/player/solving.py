@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Board, Layout, Technique, count_around
 from minebank.engine.errors import BadInputError
+from minebank.engine.grades import SOLVING
 from minebank.engine.native.jit import kernel
 from minebank.engine.player.counting import by_count
 from minebank.engine.player.diagram import Diagram, after_failure, new_diagram
@@ -32,9 +33,7 @@ from minebank.engine.player.position import (
 )
 from minebank.engine.player.rounds import find_round
 
-OUTCOME = np.dtype(
-    [("technique", "u1"), *((f"{name}_rounds", "i4") for name in ("pair", "search", "count"))]
-)
+OUTCOME = np.dtype([(fact.name, "i4") for fact in SOLVING])
 
 _CELLS_A_CALL = 250_000  # keeps a kernel call short, since Ctrl-C waits for it
 _SEARCHES_A_CALL = 16

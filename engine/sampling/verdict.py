@@ -1,8 +1,10 @@
-"""What becomes of a candidate, and how a board is graded."""
+"""What becomes of a candidate."""
 
 from enum import IntEnum
 
 import numpy as np
+
+from minebank.engine.grades import GRADE_FIELDS
 
 
 class Rejection(IntEnum):
@@ -21,12 +23,6 @@ class Rejection(IntEnum):
 
 PASSED = len(Rejection)  # the verdict that is no rejection
 FILTERS = int(Rejection.REPEAT)  # the reasons before this one concern a candidate alone
-
-GRADE_FIELDS = [
-    ("technique", np.dtype("u1")),
-    *((name, np.dtype("<u2")) for name in ("bbbv", "openings")),
-    *((f"{name}_rounds", np.dtype("<u2")) for name in ("pair", "search", "count")),
-]
 
 # A run of one start's candidates to try: from `first` to before `end`, or until `wanted` pass.
 PORTION = np.dtype([(name, "i8") for name in ("start", "x", "y", "first", "end", "wanted")])

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from minebank.engine.board import Board, Square, check_square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grades import GRADES, Grades
 from minebank.formats.reading import BUILTIN, bank_path
 from minebank.formats.records import entries_of
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
@@ -15,20 +16,12 @@ from minebank.pipeline.bank.query import Query, pick_row
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.settings.parse import parse_seed
 
-_GRADE = ("technique", "bbbv", "openings", "pair_rounds", "search_rounds", "count_rounds")
-
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ProvedBoard(Board):
+class ProvedBoard(Board, Grades[str, int]):
     """A board that needs no guess from its start, with its grade."""
 
     start: Square
-    technique: str
-    bbbv: int
-    openings: int
-    pair_rounds: int
-    search_rounds: int
-    count_rounds: int
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `minebank pick` prints, ready for `json.dumps`."""
@@ -39,13 +32,13 @@ class ProvedBoard(Board):
             "mines": [list(mine) for mine in self.mines],
             "id": self.id,
             "mine_count": self.mine_count,
-        } | {name: getattr(self, name) for name in _GRADE}
+        } | {fact.name: getattr(self, fact.name) for fact in GRADES}
 
 
 def proved_boards(rows: Rows) -> Iterator[ProvedBoard]:
     for board, columns in entries_of([rows]):
         start = columns["start_x"], columns["start_y"]
-        yield ProvedBoard(board.layout, start=start, **{name: columns[name] for name in _GRADE})
+        yield ProvedBoard(board.layout, start=start, **{f.name: columns[f.name] for f in GRADES})
 
 
 class Bank:

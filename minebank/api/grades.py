@@ -5,10 +5,11 @@ from typing import Any
 
 from minebank.engine.board import Board, Square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grades import SOLVING, Grades, plain_facts
 
 
 @dataclass(frozen=True, kw_only=True)
-class Grade:
+class Grade(Grades[str | None, int | None]):
     """How hard a board is.
 
     With a start, `technique` is the hardest that it needs, or "guess", and the rounds go as far as
@@ -16,14 +17,8 @@ class Grade:
     which no guess is needed, with the technique from there.
     """
 
-    bbbv: int
-    openings: int
     islands: int
     zini: int
-    technique: str | None = None
-    pair_rounds: int | None = None
-    search_rounds: int | None = None
-    count_rounds: int | None = None
     solvable_from: tuple[tuple[Square, str], ...] | None = None
 
 
@@ -41,11 +36,4 @@ def grade(board: Board) -> Grade:
     if board.start is None:
         ways = solvable_openings(board.layout)
         return Grade(**scores, solvable_from=tuple((at, str(way.technique)) for at, way in ways))
-    solution = solve(board)
-    return Grade(
-        **scores,
-        technique=str(solution.technique),
-        pair_rounds=solution.pair_rounds,
-        search_rounds=solution.search_rounds,
-        count_rounds=solution.count_rounds,
-    )
+    return Grade(**scores, **plain_facts(SOLVING, vars(solve(board))))

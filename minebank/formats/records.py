@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minebank.engine.board import MAX_SIDE, Board, Square, Technique
+from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grades import GRADES, plain_facts
 from minebank.engine.packing import packed_size, unpack
 from minebank.formats.parsed_board import check_mine_count, hex_bytes, layout_of, shorten
 from minebank.pipeline.bank.rows import Rows, row_type
 from minebank.pipeline.settings.parse import parse_square, parse_whole
 
 COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
+_WORDED = [fact for fact in GRADES if fact.words]
 NEEDED = ("width", "height", "mines")
 
 _SPREADSHEET_NUMBER = re.compile(r"'?(\d{1,9}(?:[.,]\d{1,2})?(?:[eE]\+?0?\d)?)")
@@ -38,7 +40,7 @@ def entries_of(batches: Iterable[Rows]) -> Iterator[Entry]:
         for values in rows.tolist():
             columns = dict(zip(COLUMNS, values, strict=True))
             columns["id"] = columns["id"].decode()
-            columns["technique"] = str(Technique(columns["technique"]))
+            columns |= plain_facts(_WORDED, columns)
             layout = unpack(columns["mines"][None], width, height)[0]
             yield Entry(Board(layout, (columns["start_x"], columns["start_y"])), columns)
 

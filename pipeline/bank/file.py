@@ -16,9 +16,9 @@ import pyarrow.parquet as pq
 
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.bank.metadata import FORMAT, Metadata
-from minebank.pipeline.bank.rows import Rows, row_type
-from minebank.pipeline.bank.schema import from_table, schema, to_table
+from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.schema import FORMATS, Format
 from minebank.pipeline.files import reason, write_whole
 
 GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
@@ -39,24 +39,25 @@ def builtin_path() -> Path:
 
 def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     """Write a bank whole or not at all. The batches come in row order, in any sizes."""
-    digest = hashlib.sha256()
+    digest, version = hashlib.sha256(), FORMATS[1]
+    schema = version.schema(*metadata.size)
     options = {
         "compression": "snappy",
-        "use_dictionary": [n for n in schema(*metadata.size).names if n not in ("id", "mines")],
+        "use_dictionary": [name for name in schema.names if name not in ("id", "mines")],
         "write_statistics": ["start_x", "start_y"],
         "write_page_checksum": True,
         "store_schema": False,
     }
     with (
         write_whole(path) as file,
-        pq.ParquetWriter(file, schema(*metadata.size), **options) as writer,
+        pq.ParquetWriter(file, schema, **options) as writer,
         ThreadPoolExecutor(1) as encoder,
     ):
         # One group is encoded while the next is made ready.
         encoding = encoder.submit(lambda: None)
         for rows in _row_groups(batches):
-            digest.update(rows.data)
-            table = to_table(rows, *metadata.size)
+            digest.update(version.digested(rows))
+            table = version.to_table(rows, *metadata.size)
             encoding.result()
             encoding = encoder.submit(writer.write_table, table)
         encoding.result()
@@ -93,9 +94,10 @@ class BankFile:
             groups = map(self._file.metadata.row_group, range(self._file.num_row_groups))
             self._group_starts = np.cumsum([0, *(group.num_rows for group in groups)])
             columns = self._file.schema_arrow
-        self.metadata, self._digest = self._parse_metadata()
-        if not columns.equals(schema(*self.metadata.size)):
-            raise self._damaged("its columns are not those of a bank")
+        self.format, self.metadata, self._digest = self._parse_metadata()
+        if missing := self.format.missing_column(columns, *self.metadata.size):
+            raise self._damaged(f"its column {missing} is missing, or of another type")
+        self._row_type = self.format.row_type(*self.metadata.size)
         if not self.metadata.boards == self._group_starts[-1] == self._file.metadata.num_rows:
             raise self._damaged(
                 f"it should have {self.metadata.boards:,} rows, but has {self._group_starts[-1]:,}"
@@ -124,7 +126,7 @@ class BankFile:
         """Return `count` rows from row number `first` on."""
         begin = int(np.searchsorted(self._group_starts, first, side="right")) - 1
         end = int(np.searchsorted(self._group_starts, min(first + count, len(self))))
-        groups = [np.empty(0, row_type(*self.metadata.size)), *map(self._group, range(begin, end))]
+        groups = [np.empty(0, self._row_type), *map(self._group, range(begin, end))]
         return np.concatenate(groups)[first - self._group_starts[begin] :][:count]
 
     def span_of(self, start: Square) -> tuple[int, int]:
@@ -139,7 +141,7 @@ class BankFile:
         """Read everything, and refuse a bank whose rows or metadata have changed."""
         digest = hashlib.sha256()
         for rows in self.batches():
-            digest.update(rows.data)
+            digest.update(self.format.digested(rows))
         digest.update(self._text.replace(self._digest.encode(), _BLANK_DIGEST.encode(), 1))
         if digest.hexdigest() != self._digest:
             raise self._damaged("its rows or metadata do not match its digest")
@@ -147,10 +149,10 @@ class BankFile:
     def _group(self, number: int) -> Rows:
         first, end = self._group_starts[number : number + 2]
         with self._lock, self._reading(f"rows {first:,} to {end - 1:,}"):
-            table = self._file.read_row_group(number, use_threads=False)
+            table = self._file.read_row_group(number, self._row_type.names, use_threads=False)
             if len(table) != end - first:
                 raise ValueError("some are missing")
-            return from_table(table, *self.metadata.size)
+            return self.format.from_table(table, *self.metadata.size)
 
     def _check_ends(self) -> None:
         try:
@@ -170,20 +172,20 @@ class BankFile:
             raise self._damaged("its first bytes have changed")
         raise BadInputError(f"{self.path} is not a bank: it is not a Parquet file")
 
-    def _parse_metadata(self) -> tuple[Metadata, str]:
+    def _parse_metadata(self) -> tuple[Format, Metadata, str]:
         if not self._text:
             raise BadInputError(
                 f"{self.path} is a Parquet file, but not a bank: it has no minebank metadata"
             )
         with self._reading("its metadata"):
             data: dict[str, Any] = json.loads(self._text)
-            if data["format"] == FORMAT:
-                return Metadata.from_json(data), str(data["digest"])
-            if data["format"] < FORMAT:
+            if data["format"] in FORMATS:
+                return FORMATS[data["format"]], Metadata.from_json(data), str(data["digest"])
+            if data["format"] < max(FORMATS):
                 raise ValueError(f"there is no format {data['format']}")
         raise BadInputError(
             f"{self.path} is in bank format {data['format']}, which is newer than this minebank "
-            f"reads (format {FORMAT}); upgrade minebank"
+            f"reads (up to {max(FORMATS)}); upgrade minebank"
         )
 
     @contextmanager

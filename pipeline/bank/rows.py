@@ -7,21 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Board
+from minebank.engine.grades import GRADES, Fact, record_fields
 from minebank.engine.packing import Packed, layout_ids, packed_size, unpack
-from minebank.engine.sampling.verdict import GRADE_FIELDS
 
 Rows: TypeAlias = NDArray[np.void]
 
 
-def row_type(width: int, height: int) -> np.dtype[np.void]:
-    """Return the record of one row. Its bytes, as they lie, are what a bank's digest covers."""
+def row_type(width: int, height: int, facts: tuple[Fact, ...] = GRADES) -> np.dtype[np.void]:
+    """Return the record of one row. Its bytes, as they lie, are what format 1's digest covers."""
     return np.dtype(
         [
             ("id", "S16"),
             *((name, "u1") for name in ("width", "height", "start_x", "start_y")),
             ("mine_count", "<u2"),
             ("mines", "u1", (packed_size(width, height),)),
-            *GRADE_FIELDS,
+            *record_fields(facts),
         ]
     )
 

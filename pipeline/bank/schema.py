@@ -1,5 +1,6 @@
-"""Rows to Arrow columns and back, by whole buffers."""
+"""The columns of each format version, and rows to Arrow and back, by whole buffers."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -7,53 +8,84 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from minebank.engine.board import Technique
+from minebank.engine.grades import GRADES, Fact
 from minebank.engine.packing import packed_size
 from minebank.pipeline.bank.rows import Rows, row_type
 
 Arrow: TypeAlias = Any  # pyarrow has no type annotations
 
-_NAMES = np.array([str(technique) for technique in Technique], "S8")
+
+@dataclass(frozen=True, eq=False)
+class Format:
+    """A version of the file. Once it is released, its columns and its digest never change."""
+
+    number: int
+    facts: tuple[Fact, ...]
+
+    def row_type(self, width: int, height: int) -> np.dtype[np.void]:
+        return row_type(width, height, self.facts)
+
+    def schema(self, width: int, height: int) -> Arrow:
+        return _schema(self, width, height)
+
+    def digested(self, rows: Rows) -> memoryview:
+        """Return the bytes of some rows that the digest covers."""
+        return rows.data
+
+    def to_table(self, rows: Rows, width: int, height: int) -> Arrow:
+        columns = []
+        for field in (schema := self.schema(width, height)):
+            column = rows[field.name]
+            if (words := self._words(field.name)) is not None:
+                column = words[column]
+            column = np.ascontiguousarray(column)
+            parts = _string_buffers(column) if field.type == pa.string() else [column]
+            buffers = [None, *map(pa.py_buffer, parts)]
+            columns.append(pa.Array.from_buffers(field.type, len(rows), buffers))
+        return pa.Table.from_arrays(columns, schema=schema)
+
+    def from_table(self, table: Arrow, width: int, height: int) -> Rows:
+        """Return the rows, taking columns by name. A value that no bank holds is a ValueError."""
+        rows = np.empty(len(table), self.row_type(width, height))
+        for name in rows.dtype.names or ():
+            array = table[name].combine_chunks()
+            if array.null_count:
+                raise ValueError(f"a row has no {name}")
+            if (words := self._words(name)) is not None:
+                matches = _strings(array, words.itemsize)[:, None] == words
+                if not matches.any(axis=1).all():
+                    raise ValueError(f"a row has an unknown {name}")
+                rows[name] = matches.argmax(axis=1)
+            elif name == "id":
+                rows[name] = _strings(array, rows.dtype[name].itemsize)
+            else:
+                rows[name] = np.frombuffer(array.buffers()[1], rows.dtype[name], len(rows))
+        return rows
+
+    def missing_column(self, found: Arrow, width: int, height: int) -> str | None:
+        """Name a column that a file's schema lacks, or has with another type."""
+        for field in self.schema(width, height):
+            if found.names.count(field.name) != 1 or found.field(field.name).type != field.type:
+                return str(field.name)
+        return None
+
+    def _words(self, name: str) -> NDArray[np.bytes_] | None:
+        words = next((fact.words for fact in self.facts if fact.name == name), None)
+        return np.array([words[code] for code in range(len(words))], "S") if words else None
+
+
+FORMATS = {1: Format(1, GRADES)}
 
 
 @cache
-def schema(width: int, height: int) -> Arrow:
-    """Return the columns of a bank of this size."""
-    record = row_type(width, height)
-    mines = pa.binary(packed_size(width, height))
-    special = {"id": pa.string(), "technique": pa.string(), "mines": mines}
+def _schema(version: Format, width: int, height: int) -> Arrow:
+    record = version.row_type(width, height)
+    special = {"id": pa.string(), "mines": pa.binary(packed_size(width, height))}
+    special |= {fact.name: pa.string() for fact in version.facts if fact.words}
     return pa.schema(
         pa.field(name, special.get(name) or pa.from_numpy_dtype(record[name]), nullable=False)
         for name in record.names or ()
     )
-
-
-def to_table(rows: Rows, width: int, height: int) -> Arrow:
-    columns = []
-    for field in schema(width, height):
-        column = _NAMES[rows["technique"]] if field.name == "technique" else rows[field.name]
-        column = np.ascontiguousarray(column)
-        parts = _string_buffers(column) if field.type == pa.string() else [column]
-        buffers = [None, *map(pa.py_buffer, parts)]
-        columns.append(pa.Array.from_buffers(field.type, len(rows), buffers))
-    return pa.Table.from_arrays(columns, schema=schema(width, height))
-
-
-def from_table(table: Arrow, width: int, height: int) -> Rows:
-    """Return a table's rows. Raises ValueError for a value that no bank can hold."""
-    rows = np.empty(len(table), row_type(width, height))
-    for name, column in zip(table.column_names, table.combine_chunks().columns, strict=True):
-        array = column.chunk(0)
-        if name == "technique":
-            matches = _strings(array, _NAMES.itemsize)[:, None] == _NAMES
-            if not matches.any(axis=1).all():
-                raise ValueError("a row has an unknown technique")
-            rows[name] = matches.argmax(axis=1)
-        elif name == "id":
-            rows[name] = _strings(array, rows.dtype[name].itemsize)
-        else:
-            rows[name] = np.frombuffer(array.buffers()[1], rows.dtype[name], len(rows))
-    return rows
 
 
 def _string_buffers(strings: NDArray[np.bytes_]) -> list[NDArray[Any]]:

@@ -6,9 +6,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.engine.grades import GRADE_FIELDS
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.engine.sampling.recipe import Recipe
-from minebank.engine.sampling.verdict import GRADE_FIELDS, PASSED, PORTION
+from minebank.engine.sampling.verdict import PASSED, PORTION
 from minebank.pipeline.bank.rows import Rows, make_rows, select
 
 Portion: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted

@@ -43,8 +43,9 @@ def _per_board(settings: Settings) -> float:
     """Enter and write some made-up rows."""
     import numpy as np
 
+    from minebank.engine.grades import GRADE_FIELDS
     from minebank.engine.packing import mirror_keys, packed_size
-    from minebank.engine.sampling.verdict import FINDING, GRADE_FIELDS, PASSED
+    from minebank.engine.sampling.verdict import FINDING, PASSED
     from minebank.pipeline.bank.file import write_bank
     from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
     from minebank.pipeline.bank.rows import make_rows

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from manual import DOCS
 
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
@@ -14,6 +15,7 @@ from minebank.engine.packing import mirror_keys, pack
 from minebank.pipeline.bank.file import BankFile, DamagedBankError, write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import board_of, make_rows
+from minebank.pipeline.bank.schema import FORMATS
 
 
 @pytest.fixture
@@ -117,8 +119,8 @@ def test_each_kind_of_bad_file_has_its_own_message(written):
     pq.write_table(pa.table({"a": [1]}), path)
     with pytest.raises(BadInputError, match="Parquet file, but not a bank"):
         BankFile(path)
-    pq.write_table(table.replace_schema_metadata({"minebank": '{"format": 2}'}), path)
-    with pytest.raises(BadInputError, match="format 2, which is newer"):
+    pq.write_table(table.replace_schema_metadata({"minebank": '{"format": 9}'}), path)
+    with pytest.raises(BadInputError, match="format 9, which is newer"):
         BankFile(path)
     path.write_text("width,height\n")
     with pytest.raises(BadInputError, match="not a Parquet file"):
@@ -150,3 +152,25 @@ def test_a_kill_while_writing_leaves_nothing(tmp_path):
     """
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -9
     assert not list(tmp_path.iterdir())
+
+
+def test_columns_are_taken_by_name_and_unknown_ones_passed_over(written):
+    path, rows = written
+    table = pq.read_table(path)
+    grown = table.select(table.column_names[::-1]).add_column(
+        3, "stars", pa.array(range(len(rows)))
+    )
+    pq.write_table(grown, path)
+    with BankFile(path) as bank:
+        bank.check_digest()
+        assert np.array_equal(bank.read(0, len(bank)), rows)
+    pq.write_table(table.drop_columns("bbbv"), path)
+    with pytest.raises(BadInputError, match="bbbv"):
+        BankFile(path)
+
+
+def test_the_docs_give_each_fact_its_declared_meaning():
+    page = (DOCS / "bank-format.md").read_text(encoding="utf-8")
+    for version in FORMATS.values():
+        for fact in version.facts:
+            assert f" | {fact.meaning} |" in page
