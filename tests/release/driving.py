@@ -1,0 +1,107 @@
+"""Using minebank as an outside program does: its command, its game's routes and its files."""
+
+import gc
+import hashlib
+import json
+import logging
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from importlib.metadata import entry_points
+from pathlib import Path
+from unittest import mock
+
+import pyarrow.parquet as pq
+from click.testing import CliRunner
+
+DATA = Path(__file__).with_name("data")
+RELEASES = sorted(folder.parent for folder in DATA.glob("*/surface.json"))
+PRIVATE = ".site.minebank"  # git ignores this name, so the data has it as site-private
+COLUMNS = [
+    *("id", "width", "height", "start_x", "start_y", "mine_count", "mines", "technique"),
+    *("bbbv", "openings", "pair_rounds", "search_rounds", "count_rounds"),
+]
+
+
+def run(line, expect=0):
+    """Run a command, check its exit code, and return what it prints.
+
+    It runs in this process, since loading the kernels for each would take most of the time.
+    """
+    [script] = entry_points(group="console_scripts", name="minebank")
+    log, thresholds = logging.getLogger("minebank"), gc.get_threshold()
+    level, code = log.level, 0
+    with (
+        CliRunner().isolation() as (out, err, _),
+        mock.patch.object(sys, "argv", ["minebank", *shlex.split(line)]),
+        mock.patch.object(log, "handlers", []),
+        mock.patch.dict(os.environ),
+    ):
+        try:
+            script.load()()
+        except SystemExit as stop:
+            code = stop.code or 0
+        finally:
+            log.setLevel(level)
+            gc.set_threshold(*thresholds)
+        sys.stdout.flush()
+        sys.stderr.flush()
+        printed, complaint = out.getvalue().decode(), err.getvalue().decode()
+    assert code == expect, f"minebank {line} exited with {code}:\n{printed}{complaint}"
+    return printed
+
+
+def run_json(line, expect=0):
+    return json.loads(run(f"{line} --json", expect))
+
+
+@contextmanager
+def playing(config, *arguments):
+    """Start the game, and yield a function that gives a request's status and answer."""
+    command = [sys.executable, "-m", "minebank", "play", "--no-browser", *arguments]
+    env = os.environ | {"MINEBANK_CONFIG_DIR": str(config)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as server:
+        try:
+            address = re.search(r"127\.0\.0\.1:\d+", server.stdout.readline())
+            assert address, "the game did not start"
+            yield lambda method, path, body=None: _ask(address[0], method, path, body)
+        finally:
+            server.kill()
+
+
+def _ask(address, method, path, body):
+    with closing(HTTPConnection(address, timeout=280)) as connection:
+        text = None if body is None else json.dumps(body)
+        connection.request(method, path, text, {"Content-Type": "application/json"})
+        answer = connection.getresponse()
+        is_json = answer.headers.get_content_type() == "application/json"
+        return answer.status, json.load(answer) if is_json else answer.read().decode()
+
+
+def unpack(release, folder):
+    """Copy a release's files into a folder, as the release left them."""
+    shutil.copytree(release / "files", folder, dirs_exist_ok=True)
+    (folder / "site-private").rename(folder / PRIVATE).chmod(0o700)
+
+
+def read_json(path):
+    return json.loads(Path(path).read_text())
+
+
+def metadata_of(bank):
+    return json.loads(pq.read_metadata(bank).metadata[b"minebank"])
+
+
+def rows_of(bank):
+    """Return a bank's values in the columns of format 1, read without minebank."""
+    return pq.read_table(bank, columns=COLUMNS).to_pylist()
+
+
+def digest_of(bank):
+    rows = [[*(row | {"mines": row["mines"].hex()}).values()] for row in rows_of(bank)]
+    return f"{len(rows)} rows, {hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]}"
