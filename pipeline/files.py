@@ -21,6 +21,13 @@ _MARKS = [  # UTF-32's mark begins with UTF-16's, so it goes first.
 ]
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """Return the path that a user means, for input or output. A leading ~ is the home folder."""
+    if not isinstance(path, str | os.PathLike):
+        raise BadInputError(f"a path must be text or a Path, not {type(path).__name__}")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for an unknown ~name
+
+
 def reason(error: OSError) -> str:
     """Return the system's words for what went wrong, such as "permission denied"."""
     return (os.strerror(error.errno) if error.errno else str(error)).lower()

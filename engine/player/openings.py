@@ -9,6 +9,16 @@ from minebank.engine.player import HIDDEN, Solution, solve
 from minebank.engine.scores import opening_labels
 
 
+def easiest_start(layout: Layout) -> Square | None:
+    """Return the start for a board that has none, or None if every opening needs a guess.
+
+    Of the openings that need the weakest technique, it is the first, row by row. Imported banks
+    store this choice, so it must not change.
+    """
+    easiest = min(solvable_openings(layout), key=lambda way: way[1].technique, default=None)
+    return None if easiest is None else easiest[0]
+
+
 def solvable_openings(
     layout: Layout, hardest: Technique = Technique.COUNT
 ) -> Iterator[tuple[Square, Solution]]:

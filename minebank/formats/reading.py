@@ -14,15 +14,15 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats import csv, grids, json, mbf, mine, pasted, sqlite
 from minebank.formats.parsed_board import Line, NoBoardsError, ParsedBoard, located, shorten
+from minebank.formats.sources import BUILTIN as BUILTIN
+from minebank.formats.sources import PARQUET_MAGIC, SourceKind, is_bank_file, source_kind
+from minebank.formats.sources import bank_path as bank_path
 from minebank.pipeline.bank.rows import board_of
-from minebank.pipeline.files import decode, read_bytes, reason
-from minebank.pipeline.settings.model import PRESETS, load_settings
+from minebank.pipeline.files import decode, read_bytes, user_path
 
-BUILTIN = "builtin"
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
 LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has no limit
 
-_PARQUET = b"PAR1"
 # The top of a text tells its format, so that a huge file of something else is refused quickly.
 _HEAD_LINES, _HEAD_WIDTH = 1000, 2000
 _FILLED = re.compile(r"\S.*")
@@ -43,37 +43,11 @@ def read_boards(sources: Iterable[str]) -> Iterator[ParsedBoard]:
         )
 
 
-def bank_path(source: str | Path) -> Path:
-    """Return the file that a BANK argument names: the word `builtin`, or a path."""
-    from minebank.pipeline.bank.file import builtin_path
-
-    if source in PRESETS and not Path(source).exists():
-        raise BadInputError(
-            f"{source} is a preset, not a bank; make one with minebank generate {source}, "
-            f"or write {BUILTIN} for the built-in expert bank"
-        )
-    return builtin_path() if source == BUILTIN else home_expanded(source)
-
-
-def home_expanded(path: str | os.PathLike[str]) -> Path:
-    """Read a leading ~ as the home folder, as pyarrow will when it opens the bank."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for an unknown ~name
-
-
-def is_settings_file(source: str) -> bool:
-    """Whether an argument that may also name boards is a file of settings."""
-    if source.strip().lower().endswith(".toml"):
-        return True
-    with suppress(BadInputError, OSError):
-        return Path(source).is_file() and bool(load_settings(source))
-    return False
-
-
 def read_data(data: bytes, source: str, name: str = "") -> Iterator[ParsedBoard]:
     """Yield the boards in a file's bytes. Its `name` may give the start that MBF lacks."""
     if data.startswith(sqlite.MAGIC):
         return sqlite.read_sqlite(data, source)
-    if data.startswith(_PARQUET):
+    if data.startswith(PARQUET_MAGIC):
         raise BadInputError(f"{source} is a bank, which cannot come through a pipe; name its file")
     if mbf.is_whole_mbf(data):
         with suppress(BadInputError):  # it may be text of just that length
@@ -94,10 +68,11 @@ def _read_source(source: str) -> Iterator[ParsedBoard]:
     if source == BUILTIN:
         return _read_bank(bank_path(source), source)
     # Unlike Path's, these answer False for an ID that is too long to be a file's name.
-    if os.path.isdir(source):  # noqa: PTH112
-        return _read_folder(Path(source))
-    if os.path.exists(source):  # noqa: PTH110
-        return _read_file(Path(source))
+    path = user_path(source)
+    if source and os.path.isdir(path):  # noqa: PTH112
+        return _read_folder(path)
+    if source and os.path.exists(path):  # noqa: PTH110
+        return _read_file(path)
     origin = shorten(source)
     if pasted.is_pasted(source):
         with located(origin):
@@ -145,14 +120,8 @@ def _read_folder(folder: Path) -> Iterator[ParsedBoard]:
 
 
 def _read_file(path: Path) -> Iterator[ParsedBoard]:
-    if path.is_file():  # a pipe can be read only once
-        try:
-            with path.open("rb") as file:
-                head = file.read(len(_PARQUET))
-        except OSError as error:
-            raise BadInputError(f"cannot read {path}: {reason(error)}") from error
-        if head == _PARQUET:
-            return _read_bank(path, str(path))
+    if is_bank_file(path):
+        return _read_bank(path, str(path))
     return read_data(read_bytes(path, FILE_LIMIT), str(path), path.name.lower())
 
 
@@ -215,3 +184,11 @@ def _with_start(boards: Iterable[ParsedBoard], name: str) -> Iterator[ParsedBoar
             board = Board(found[0].board.layout, (int(match[1]), int(match[2])))
         found = [ParsedBoard(board, found[0].origin)]
     return iter(found)
+
+
+# For callers that have yet to move to `sources` and `user_path`.
+home_expanded = user_path
+
+
+def is_settings_file(source: str) -> bool:
+    return source_kind(source) is SourceKind.SETTINGS
