@@ -24,9 +24,9 @@ def percent(share: float, digits: int = 3) -> str:
     return f"{figure(100 * share, digits)}%"
 
 
-def amount(measure: str, mean: float) -> str:
-    """Return a measure's mean. One that counts boards is a share of them."""
-    if "boards" in measure or "square" in measure:
+def amount(mean: float, is_share: bool) -> str:
+    """Return a measure's mean. That of a yes-or-no measure is a share of the boards."""
+    if is_share:
         return percent(mean)
     return f"{mean:.1f}" if abs(mean) >= 100 else f"{mean:z.2f}"
 

@@ -26,7 +26,7 @@ COMMANDS = [
 ANSWER_IS_NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
-_FLAGS = {"bbbv": "3bv", "starts": "start", "target_bbbv": "target-3bv"}
+_FLAGS = {"bbbv": "3bv", "starts": "start", "target_bbbv": "target-3bv", "folder": "dir"}
 
 
 def as_flag(name: str, value: object) -> str:

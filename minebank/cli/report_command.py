@@ -73,7 +73,7 @@ def _changes(old: dict[str, Any]) -> list[str]:
     lines = [f"  setting {one['name']}: {one['old']} -> {one['new']}" for one in old["settings"]]
     for change in old["changes"]:
         if change["beyond_chance"]:
-            before, after = (amount(change["name"], change[key]) for key in ("old", "new"))
+            before, after = (amount(change[key], change["is_share"]) for key in ("old", "new"))
             lines += [f"  {change['name']}: {before} -> {after} ({abs(change['sigma']):.1f} sigma)"]
     how = (
         "differ by more than chance"

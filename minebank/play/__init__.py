@@ -2,5 +2,5 @@
 
 level        what can be played: a preset, custom settings, or one shared board
 preferences  the level, logic and maximum wait that a player chose
-table        one game in one browser tab, from before its first click
+open game    one game in one browser tab, from before its first click
 """

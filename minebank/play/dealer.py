@@ -45,8 +45,8 @@ class Dealer:
         seed = self._menu.seed
         # Each game moves the seed on, or a new game would bring the same board back.
         seed = None if seed is None else (seed + next(self._deals)) % SEED_LIMIT
-        patience = math.inf if backup is None else due - time.monotonic()
-        row, fresh = deal(replace(settings, seed=seed), start, patience, lambda: backup)
+        wait_left = math.inf if backup is None else due - time.monotonic()
+        row, fresh = deal(replace(settings, seed=seed), start, wait_left, lambda: backup)
         game = Game(board_of(row), logic=settings.logic)
         return Hand(game, int(row["bbbv"]), "fresh" if fresh else "bank")
 

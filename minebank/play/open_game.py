@@ -123,17 +123,17 @@ class OpenGames:
     """The games that were used most recently."""
 
     def __init__(self) -> None:
-        self._tables: OrderedDict[str, OpenGame] = OrderedDict()
+        self._games: OrderedDict[str, OpenGame] = OrderedDict()
         self._lock = threading.Lock()
 
-    def add(self, table: OpenGame) -> None:
+    def add(self, game: OpenGame) -> None:
         with self._lock:
-            self._tables[table.id] = table
-            if len(self._tables) > MOST_GAMES:
-                self._tables.popitem(last=False)
+            self._games[game.id] = game
+            if len(self._games) > MOST_GAMES:
+                self._games.popitem(last=False)
 
-    def find(self, table_id: str) -> OpenGame | None:
+    def find(self, game_id: str) -> OpenGame | None:
         with self._lock:
-            if table_id in self._tables:
-                self._tables.move_to_end(table_id)
-            return self._tables.get(table_id)
+            if game_id in self._games:
+                self._games.move_to_end(game_id)
+            return self._games.get(game_id)

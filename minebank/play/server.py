@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError, MinebankError
+from minebank.engine.options import option
 from minebank.pipeline.files import reason
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
@@ -35,7 +36,7 @@ _HEADERS = {
 class _Api:
     def __init__(self, menu: Menu) -> None:
         self.menu, self.preferences = menu, menu.preferences
-        self.dealer, self.tables = Dealer(menu), OpenGames()
+        self.dealer, self.games = Dealer(menu), OpenGames()
 
     def settings(self) -> ResponseReturnValue:
         return {"settings": asdict(self.preferences), "levels": self.menu.levels_as_json()}
@@ -48,20 +49,20 @@ class _Api:
 
     def new_game(self) -> ResponseReturnValue:
         preferences = self.preferences.updated(_body(), self.menu.levels)
-        table = OpenGame(self.dealer, self.menu.level_for(preferences), preferences)
-        self.tables.add(table)
-        return table.view(), 201
+        game = OpenGame(self.dealer, self.menu.level_for(preferences), preferences)
+        self.games.add(game)
+        return game.view(), 201
 
     def game(self, game_id: str) -> ResponseReturnValue:
-        return self._table(game_id).view()
+        return self._find(game_id).view()
 
     def move(self, game_id: str) -> ResponseReturnValue:
-        table = self._table(game_id)
-        made = table.play(*_parse_move(_body()))
-        return table.view(), 200 if made else 202
+        game = self._find(game_id)
+        made = game.play(*_parse_move(_body()))
+        return game.view(), 200 if made else 202
 
-    def _table(self, game_id: str) -> OpenGame:
-        return self.tables.find(game_id) or abort(404, "this game is gone; start a new one")
+    def _find(self, game_id: str) -> OpenGame:
+        return self.games.find(game_id) or abort(404, "this game is gone; start a new one")
 
 
 def make_app(menu: Menu) -> Flask:
@@ -92,7 +93,8 @@ def listen(app: Flask, port: int) -> Any:
         return create_server(app, host=HOST, port=port, threads=8, max_request_body_size=2**16)
     except OSError as error:
         raise BadInputError(
-            f"cannot listen on port {port}: {reason(error)}; choose another --port, or give none"
+            f"cannot listen on port {port}: {reason(error)}; "
+            f"choose another {option('port')}, or give none"
         ) from error
 
 

@@ -4,6 +4,6 @@ site        the folder that a web server publishes
 night       a dated folder in it, with a bank, its report and its exports
 live        the newest night that is sound and not withdrawn; current.parquet is a copy of its bank
 withdrawn   taken back by a rollback
-private     the owner's folder beside the site, for the base seed, the lock and unfinished work
+workspace   a private folder beside the site, for the base seed, the lock and unfinished work
 outbox      where files are finished before a rename puts them in the site
 """

@@ -52,7 +52,7 @@ def make_bank(order: Order, site: Site) -> Path:
     identity = fingerprint(), settings.name, settings.as_flags()
     name = hashlib.sha256(json.dumps(identity).encode())
     name.update(avoid.data)
-    bank = site.private.work_on(name.hexdigest()[:16]) / BANK
+    bank = site.workspace.work_on(name.hexdigest()[:16]) / BANK
     with suppress(BadInputError), BankFile(bank) as finished:
         finished.check_digest()
         _log.info("Carrying on with the bank that an earlier run generated.")
@@ -73,7 +73,7 @@ def make_night(order: Order, bank: Path, site: Site, outbox: Path) -> Night:
     with order.watch() as progress:
         report = write_report(copy, folder, against, order.settings.workers, progress, name)
     if not report["ok"]:
-        site.private.drop_work()
+        site.workspace.drop_work()
         failed = [f"{c['name']} ({c['detail']})" for c in report["checks"] if not c["ok"]]
         raise JobFailedError(f"the new bank failed its checks: {'; '.join(failed)}")
     _log.info(f"All {len(report['checks'])} checks passed.")

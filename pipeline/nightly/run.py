@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
+from minebank.engine.options import option
 from minebank.pipeline.files import reason
 from minebank.pipeline.nightly.generate import Export, Order, Watch, make_bank, make_night
 from minebank.pipeline.nightly.manifest import Manifest, Outcome, Run
 from minebank.pipeline.nightly.seeds import is_guessable, night_seed, stored_base_seed
 from minebank.pipeline.nightly.site import CURRENT, Site
-from minebank.pipeline.nightly.workspace import Private
+from minebank.pipeline.nightly.workspace import Workspace
 from minebank.pipeline.settings.model import Settings
 
 KEEP = 7
@@ -42,32 +43,34 @@ def run_night(
 ) -> Ending:
     """Make a night live, by default today's in UTC. The settings' seed, if any, is the base seed.
 
-    Once the site is in hand, any failure ends in the manifest, and in the result.
+    Once the folder is locked, any failure ends in the manifest, and in the result.
     """
     order = Order(str(day or datetime.now(UTC).date()), settings, exports, watch)
-    private = Private(_resolved(folder))
-    with private.locked():
-        site = Site(private)
+    workspace = Workspace(_resolved(folder))
+    with workspace.locked():
+        site = Site(workspace)
         if day:
             _check_not_past(order.date, site)
         try:
             run = _run(order, site, keep)
         except BaseException as error:
             why = explain(error)
-            _note_failure(private, Run(Outcome.FAILED, _for_the_public(why, private), order.date))
+            _note_failure(
+                workspace, Run(Outcome.FAILED, _for_the_public(why, workspace), order.date)
+            )
             if not isinstance(error, MinebankError | OSError | MemoryError):
                 raise
             run = Run(Outcome.FAILED, why, order.date)
-        return Ending(run, Manifest.read(private.site))
+        return Ending(run, Manifest.read(workspace.site))
 
 
 def roll_back(folder: Path) -> Ending:
     """Withdraw the live night, and make the one before it live again."""
-    private = Private(_resolved(folder))
-    if not private.site.is_dir():
+    workspace = Workspace(_resolved(folder))
+    if not workspace.site.is_dir():
         raise BadInputError(f"there is no folder {folder} to roll back")
-    with private.locked():
-        site = Site(private)
+    with workspace.locked():
+        site = Site(workspace)
         # After a kill, the manifest and current.parquet may differ. Players may have had either.
         shown = [known.date for known in (site.manifest, site.served) if known]
         bad = max(filter(None, shown), default=site.live.date if site.live else "")
@@ -86,7 +89,7 @@ def _run(order: Order, site: Site, keep: int) -> Run:
         site.remove(night)
     if order.date not in site.nights:
         run = _make_and_publish(order, site, keep)
-    site.private.drop_work()
+    site.workspace.drop_work()
     site.prune(keep)
     fate = "was rolled back" if order.date in site.withdrawn else "is finished"
     return run or Run(Outcome.UNCHANGED, f"{order.date} {fate}, and is not made again", order.date)
@@ -112,14 +115,14 @@ def _make_and_publish(order: Order, site: Site, keep: int) -> Run:
     place = site.folder / order.date
     if os.path.lexists(place) and (place.is_symlink() or place.is_file() or any(place.iterdir())):
         raise JobFailedError(f"{place} is in the way, and holds no night; move it elsewhere")
-    order = replace(order, settings=_tonights(order, site.private))
+    order = replace(order, settings=_tonights(order, site.workspace))
     settings = order.settings
     _log.info(
         f"Making {order.date} in {site.folder}: {settings.size_text}, {settings.mines} mines, "
         f"logic {settings.logic}, {settings.per_start} boards a start."
     )
     bank = make_bank(order, site)
-    with site.private.outbox() as outbox:
+    with site.workspace.outbox() as outbox:
         night = make_night(order, bank, site, outbox)
         why = f"{order.date} is live, with {night.boards:,} boards that passed every check"
         run = Run(Outcome.PUBLISHED, why, order.date)
@@ -127,11 +130,11 @@ def _make_and_publish(order: Order, site: Site, keep: int) -> Run:
     return run
 
 
-def _tonights(order: Order, private: Private) -> Settings:
+def _tonights(order: Order, workspace: Workspace) -> Settings:
     """Return the settings with the night's seed in place of the base seed."""
     base = order.settings.seed
     if base is None:
-        base = stored_base_seed(private.seed)
+        base = stored_base_seed(workspace.seed)
     if is_guessable(base):
         _log.info("A base seed this short can be guessed. For a live game, give none.")
     return replace(order.settings, seed=night_seed(base, date.fromisoformat(order.date)))
@@ -141,8 +144,8 @@ def _check_not_past(day: str, site: Site) -> None:
     live = site.live
     if live and day < live.date and not (day in site.nights and site.is_sound(site.nights[day])):
         raise BadInputError(
-            f"{day} is before the live night, {live.date}; make an old night in another --dir, "
-            f"or if {live.date} is a mistake, delete its folder"
+            f"{day} is before the live night, {live.date}; make an old night in another "
+            f"{option('folder')}, or if {live.date} is a mistake, delete its folder"
         )
 
 
@@ -165,16 +168,18 @@ def explain(error: BaseException) -> str:
     return f"an unexpected {type(error).__name__}; see the log"
 
 
-def _for_the_public(message: str, private: Private) -> str:
+def _for_the_public(message: str, workspace: Workspace) -> str:
     """Leave out this machine's paths and the cluster's addresses."""
-    message = message.replace(str(private.folder), "(private folder)")
-    message = message.replace(f"{private.site}{os.sep}", "")
+    message = message.replace(str(workspace.folder), "(private folder)")
+    message = message.replace(f"{workspace.site}{os.sep}", "")
     return _PATH.sub("(path)", _ADDRESS.sub("(address)", message))
 
 
-def _note_failure(private: Private, run: Run) -> None:
+def _note_failure(workspace: Workspace, run: Run) -> None:
     try:
-        private.make_room()
-        Site(private).note_failure(run)  # afresh: the run may have stopped in the midst of a change
+        workspace.make_room()
+        Site(workspace).note_failure(
+            run
+        )  # afresh: the run may have stopped in the midst of a change
     except OSError as error:
         _log.info(f"Could not put the failure in the manifest: {reason(error)}.")

@@ -11,6 +11,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.pipeline.files import reason, sync_folder
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest, Run
 from minebank.pipeline.nightly.nights import (
@@ -21,7 +22,7 @@ from minebank.pipeline.nightly.nights import (
     sha256_of,
     write_object,
 )
-from minebank.pipeline.nightly.workspace import Private
+from minebank.pipeline.nightly.workspace import Workspace
 
 CURRENT = "current.parquet"
 
@@ -31,8 +32,8 @@ _log = logging.getLogger("minebank")
 class Site:
     """What the folder holds. Make one only under the lock."""
 
-    def __init__(self, private: Private) -> None:
-        self.private, self.folder = private, private.site
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.folder = workspace, workspace.site
         self.manifest = Manifest.read(self.folder)
         self.nights = {night.date: night for night in find_nights(self.folder)}
         self._current = sha256_of(self.folder / CURRENT)
@@ -79,13 +80,13 @@ class Site:
         night = self.served
         if night is None or self.is_sound(night):
             return False
-        with self.private.outbox() as outbox:
+        with self.workspace.outbox() as outbox:
             copy_file(self.folder / CURRENT, outbox / BANK).replace(self.bank_of(night))
         self._soundness[night.date] = True
         return True
 
     def settle(self, run: Run) -> None:
-        with self.private.outbox() as outbox:
+        with self.workspace.outbox() as outbox:
             live = self.live
             self._switch(outbox, live, run, self.folder)
 
@@ -97,7 +98,7 @@ class Site:
 
     def note_failure(self, run: Run) -> None:
         """Change `last_run` alone."""
-        with self.private.outbox() as outbox:
+        with self.workspace.outbox() as outbox:
             self._prepare_manifest(outbox, self.manifest or self._describe(self.served), run)
             self._move_in(outbox, MANIFEST)
 
@@ -111,7 +112,7 @@ class Site:
                 _log.info(f"Could not prune {day}: {reason(error)}.")
 
     def remove(self, night: Night) -> None:
-        with self.private.outbox() as outbox:
+        with self.workspace.outbox() as outbox:
             remove(self.folder, night, outbox)
         del self.nights[night.date]
 
@@ -148,8 +149,8 @@ class Site:
         for path in self.folder / MANIFEST, self.folder / CURRENT:
             if path.is_dir() or (path.exists() and not (self.manifest or self.nights)):
                 raise BadInputError(
-                    f"{path} was not written by minebank nightly; move it away, or give --dir "
-                    "a folder of its own"
+                    f"{path} was not written by minebank nightly; move it away, or give "
+                    f"{option('folder')} a folder of its own"
                 )
 
 

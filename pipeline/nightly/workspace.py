@@ -11,13 +11,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.options import option
 from minebank.pipeline.files import reason
 
 _OUTBOX_IN_SITE = ".minebank-outbox"
 _SPARE_BYTES = 32_768
 
 
-class Private:
+class Workspace:
     """What a run keeps out of the site's sight."""
 
     def __init__(self, site: Path) -> None:
@@ -79,7 +80,7 @@ class Private:
 
     def _make_folders(self) -> None:
         if self.site.exists() and not self.site.is_dir():
-            raise BadInputError(f"{self.site} is a file; --dir takes a folder")
+            raise BadInputError(f"{self.site} is a file; {option('folder')} takes a folder")
         try:
             self.site.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -34,14 +34,14 @@ def write_report(
 
     from minebank.pipeline.report.examine import examine
 
-    findings = examine(bank, name or bank.name, against, workers, progress)
+    examination = examine(bank, name or bank.name, against, workers, progress)
 
     from minebank.pipeline.report.page import report_page
     from minebank.pipeline.report.publishing import publish
     from minebank.pipeline.report.summary import summarise
 
-    summary = summarise(findings)
-    publish(out / PAGE, report_page(findings, summary), out / NUMBERS, summary)
+    summary = summarise(examination)
+    publish(out / PAGE, report_page(examination, summary), out / NUMBERS, summary)
     return summary
 
 

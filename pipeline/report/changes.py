@@ -25,11 +25,13 @@ def compare(new: Tally, old: Tally, old_name: str) -> dict[str, Any]:
     gaps = _gaps(new, old, same_size)
     limit = limit_for(len(gaps), _FALSE_ALARMS)
     before, after = _means(old), _means(new)
+    kinds = {name: values.dtype for name, values in measures.grades(new.sample[:1]).items()}
     changes = [
         {
             "name": name,
             "old": before[name],
             "new": after[name],
+            "is_share": name in kinds and kinds[name] == np.bool_,
             "sigma": z,
             "beyond_chance": abs(z) > limit,
         }

@@ -14,7 +14,7 @@ from minebank.pipeline.report.tally import Tally
 
 
 @dataclass(frozen=True)
-class Findings:
+class Examination:
     name: str
     verification: Verification
     checks: list[Check | Skipped]
@@ -30,7 +30,7 @@ def examine(
     against: Path | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
-) -> Findings:
+) -> Examination:
     """Check a bank. Damage to it is a failed check; damage to the older bank is bad input."""
     old = _tally(against) if against else None
     found = verify(bank, workers, progress)
@@ -42,11 +42,11 @@ def examine(
     ]
     if found.counts["file"] and (found.checked < found.boards or not found.boards):
         unread = skip_fairness("the bank cannot be read whole")
-        return Findings(name, found, promise_checks(found, None) + unread)
+        return Examination(name, found, promise_checks(found, None) + unread)
     tally = _tally(bank)
     fairness, groups = fairness_checks(tally, workers)
     checks = promise_checks(found, tally.metadata) + fairness
-    return Findings(name, found, checks, tally, groups, old, against.name if against else "")
+    return Examination(name, found, checks, tally, groups, old, against.name if against else "")
 
 
 def _tally(path: Path) -> Tally:

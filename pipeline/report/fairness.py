@@ -127,11 +127,14 @@ def _against_fresh(tally: Tally, groups: Groups) -> Iterator[Check | Skipped]:
     yield check(PATTERNS, patterns, len(patterns))
     names, mines = measures.squares(layouts)
     ranking = np.argsort(-abs(rough_gaps(mines.reshape(members, count, -1)[order])), kind="stable")
-    yield check(SQUARES, {names[i]: mines[:, i] for i in ranking[:_SHORTLIST]}, len(names))
+    lines = sum(tally.metadata.size)  # rows and columns come first; a square has a mine or not
+    widest = {names[i]: mines[:, i] if i < lines else mines[:, i] > 0 for i in ranking[:_SHORTLIST]}
+    yield check(SQUARES, widest, len(names))
     difficulty = measures.difficulty(rows)
     yield check(DIFFICULTY, difficulty, len(difficulty))
 
 
 def _detail(measure: str, values: NDArray[Any], from_bank: int) -> str:
-    bank, fresh = (amount(measure, float(part.mean())) for part in np.split(values, [from_bank]))
+    is_share = values.dtype == np.bool_
+    bank, fresh = (amount(float(part.mean()), is_share) for part in np.split(values, [from_bank]))
     return f"widest gap: {measure}, {bank} against {fresh} in fresh boards"

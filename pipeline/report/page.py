@@ -10,7 +10,7 @@ from minebank.pipeline.number_text import counted, percent
 from minebank.pipeline.report import charts
 from minebank.pipeline.report.charts import Picture
 from minebank.pipeline.report.drawings import draw
-from minebank.pipeline.report.examine import Findings
+from minebank.pipeline.report.examine import Examination
 from minebank.pipeline.report.publishing import fill
 from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
 
@@ -25,13 +25,13 @@ _REASONS = {
 _NOISE = 5  # standard errors that the mine map's colours span at least, so that chance looks pale
 
 
-def report_page(findings: Findings, summary: dict[str, Any]) -> str:
+def report_page(examination: Examination, summary: dict[str, Any]) -> str:
     sections, drawings = {}, {}
-    if tally := findings.tally:
+    if tally := examination.tally:
         with charts.styled():
-            bbbv, *others = _histograms(findings, tally)
+            bbbv, *others = _histograms(examination, tally)
             sections = {
-                "Difficulty": [bbbv, _techniques(tally, findings.old), *others],
+                "Difficulty": [bbbv, _techniques(tally, examination.old), *others],
                 "Mines and starts": [_mine_map(tally), *_funnel(summary), *_start_maps(tally)],
             }
         drawings = {which: draw(row) for which, row in tally.examples().items()}
@@ -41,13 +41,13 @@ def report_page(findings: Findings, summary: dict[str, Any]) -> str:
     )
 
 
-def _histograms(findings: Findings, tally: Tally) -> list[Picture]:
+def _histograms(examination: Examination, tally: Tally) -> list[Picture]:
     def chart(name: str, label: str, marks: tuple[int, ...] = ()) -> str:
         others = {}
-        if findings.old:
-            others["old bank"] = getattr(findings.old, name)
-        elif findings.groups:
-            fresh = findings.groups.fresh.ravel()
+        if examination.old:
+            others["old bank"] = getattr(examination.old, name)
+        elif examination.groups:
+            fresh = examination.groups.fresh.ravel()
             values = hard_rounds(fresh) if name == "hard_rounds" else fresh[name]
             others["fresh boards"] = Histogram.of(values)
         return charts.histogram(getattr(tally, name), label, others, marks)

@@ -13,31 +13,31 @@ from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import hard_rounds
 from minebank.pipeline.report.changes import compare
 from minebank.pipeline.report.checks import Check, Skipped
-from minebank.pipeline.report.examine import Findings
+from minebank.pipeline.report.examine import Examination
 from minebank.pipeline.report.tally import Tally, technique_counts
 
 _MOST_PROBLEMS = 20
 
 
-def summarise(findings: Findings) -> dict[str, Any]:
-    checks = [check for check in findings.checks if isinstance(check, Check)]
-    tally, groups = findings.tally, findings.groups
+def summarise(examination: Examination) -> dict[str, Any]:
+    checks = [check for check in examination.checks if isinstance(check, Check)]
+    tally, groups = examination.tally, examination.groups
     summary = {
         "ok": all(check.ok for check in checks),
-        "name": findings.name,
-        "boards": findings.verification.boards,
+        "name": examination.name,
+        "boards": examination.verification.boards,
         "checks": [{"name": check.name, "ok": check.ok} | asdict(check) for check in checks],
-        "skipped": [asdict(check) for check in findings.checks if isinstance(check, Skipped)],
-        "problems": [asdict(one) for one in findings.verification.problems[:_MOST_PROBLEMS]],
+        "skipped": [asdict(check) for check in examination.checks if isinstance(check, Skipped)],
+        "problems": [asdict(one) for one in examination.verification.problems[:_MOST_PROBLEMS]],
         "bbbv": {"mean": None},
         "techniques": {},
         "fresh_boards": groups.fresh.size if groups else 0,
         "against": None,
     }
     if tally:
-        summary |= _origin(tally.metadata, findings.name) | _contents(tally)
-        if findings.old:
-            summary["against"] = compare(tally, findings.old, findings.old_name)
+        summary |= _origin(tally.metadata, examination.name) | _contents(tally)
+        if examination.old:
+            summary["against"] = compare(tally, examination.old, examination.old_name)
     return summary
 
 
@@ -47,6 +47,7 @@ def _origin(metadata: Metadata, name: str) -> dict[str, Any]:
     return {
         **{key: data[key] for key in ("settings", "seed", "method", "proposals", "version")},
         "command": _command(metadata, name),
+        "needs_original": bool(metadata.cut_short or metadata.skipped),
         "cut_short": metadata.cut_short,
         "candidates": metadata.candidates,
         "acceptance": metadata.boards / metadata.candidates if metadata.candidates else None,

@@ -65,8 +65,15 @@ def parse_whole(what: str, value: object, low: int, high: int) -> int:
     return number
 
 
+class BadSeedError(BadInputError):
+    """Its message shows the value, which a caller with a secret seed must not pass on."""
+
+
 def parse_seed(value: object) -> int:
-    return parse_whole("seed", value, 0, SEED_LIMIT - 1)
+    try:
+        return parse_whole("seed", value, 0, SEED_LIMIT - 1)
+    except BadInputError as error:
+        raise BadSeedError(str(error)) from None
 
 
 def seed_or_drawn(given: object) -> int:

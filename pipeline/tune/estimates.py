@@ -2,12 +2,13 @@
 
 import math
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import JobFailedError, TooHardError
+from minebank.engine.options import option
 from minebank.pipeline.bank.rows import Rows, hard_rounds
 from minebank.pipeline.generation.plan import (
     PILOT_CANDIDATES,
@@ -21,6 +22,7 @@ from minebank.pipeline.generation.workers import Workers
 from minebank.pipeline.report.tally import Histogram
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.tune.overheads import Overheads
+from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.trials import Trial, run_trial
 
 _BOARDS = 4000  # gives expert's mean 3BV to about 0.3
@@ -28,30 +30,6 @@ _TASKS, _WALK_TASKS, _PROBE_TASKS = 10, 12, 2  # the most work for a trial
 _LEAST_CHAINS, _LEAST_PROBES = 24, 4
 _MAY_WALK_BELOW = 3 * PILOT_HITS / PILOT_CANDIDATES  # the plan's own pilot sees other candidates
 _LAYOUTS_PER_BOARD = 2  # with fewer, repeats slow a run down, and may starve a start
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A row of the table. What describes the boards is None if none was found."""
-
-    mines: int
-    logic: str
-    method: str  # the one that `generate` would use
-    acceptance: float  # of uniform layouts; with no hits, the top of the interval
-    upper_bound: bool
-    acceptance_low: float
-    acceptance_high: float
-    hits: int
-    candidates: int
-    proposals: int | None = None
-    boards: int = 0  # on which the figures below rest
-    bbbv_mean: float | None = None
-    bbbv_sd: float | None = None
-    bbbv_error: float | None = None  # of the mean
-    techniques: dict[str, float] = field(default_factory=dict)  # shares
-    hard_rounds_mean: float | None = None
-    seconds: float | None = None  # for a full bank
-    note: str | None = None
 
 
 def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimate:
@@ -81,14 +59,14 @@ def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimat
         )
     row = replace(row, method=str(plan.method), proposals=plan.recipe.proposals)
     if not len(trial.rows):
-        cure = "" if may_walk else "; try --method walk"
+        cure = "" if may_walk else f"; try {option('method', 'walk')}"
         return replace(row, note=f"no board found{cure}")
     # Exact boards describe a setting best, if there are as many.
     row = _with_boards(row, max(exact.rows, trial.rows, key=len))
     goal = settings.per_start.high * len(settings.start_squares)
     if trial.distinct_layouts(*settings.size) < _LAYOUTS_PER_BOARD * goal:
-        note = f"layouts repeat so often that {goal:,} boards may not exist; lower --per-start"
-        return replace(row, note=note)
+        note = f"layouts repeat so often that {goal:,} boards may not exist"
+        return replace(row, note=f"{note}; lower {option('per_start')}")
     if trial.candidates / len(trial.rows) * settings.per_start.low > plan.budget:
         return replace(row, note="too rare for a run's budget")
     per_board = trial.seconds / len(trial.rows) + overheads.per_board

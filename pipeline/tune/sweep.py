@@ -4,17 +4,15 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.settings.parse import seed_or_drawn
 from minebank.pipeline.tune.overheads import measure_overheads
 from minebank.pipeline.tune.request import Request
+from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.search import reaches, search
-
-if TYPE_CHECKING:
-    from minebank.pipeline.tune.estimates import Estimate
 
 _USUAL_SEARCH = 6  # steps, for the progress bar
 
@@ -27,6 +25,7 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
     """Return the JSON value: `rows`, `best`, and the settings that they share."""
     overheads = measure_overheads(request.settings)
 
+    # Only now, so that loading them counted as start-up.
     from minebank.pipeline.generation.workers import workers_for
     from minebank.pipeline.tune.estimates import estimate
 
@@ -74,9 +73,7 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
     }
 
 
-def _choose(
-    rows: list["Estimate"], target: int | None
-) -> tuple["Estimate | None", "Estimate | None"]:
+def _choose(rows: list[Estimate], target: int | None) -> tuple[Estimate | None, Estimate | None]:
     """Return the best row, and the one closest to the target. A lone row is the best."""
     means = [(row.bbbv_mean, row) for row in rows if row.bbbv_mean is not None]
     if not means or target is None:

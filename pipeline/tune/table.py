@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from minebank.engine.options import option
 from minebank.pipeline.number_text import METHODS, counted, duration, figure, percent
 
 TEXT_COLUMNS = ("logic", "method")  # the others hold figures
@@ -87,7 +88,7 @@ def conclusion(result: dict[str, Any]) -> str | None:
     low, high = result["searched"]
     return (
         f"No mine count from {low} to {high} gives a mean 3BV of {target}. The closest is {found}. "
-        f"Try a {cure} --size, or --3bv to keep only such boards."
+        f"Try a {cure} {option('size')}, or {option('bbbv')} to keep only such boards."
     )
 
 

@@ -1,0 +1,44 @@
+"""The settings as keyword arguments, for every function that takes them with `Unpack`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, TypedDict
+
+from minebank.engine.board import Square
+
+
+class Filters(TypedDict, total=False):
+    """What a board must be like, whether it is made or taken from a bank."""
+
+    bbbv: int | tuple[int, int] | None
+    needs: str | tuple[str, str] | None
+
+
+class SharedOptions(Filters, total=False):
+    """The settings that mean the same to every function."""
+
+    size: tuple[int, int] | None
+    per_start: int | tuple[int, int] | None
+    method: str | None
+    seed: int | None
+    max_seconds: float | None
+    workers: int | None
+    scheduler: str | None
+
+
+class SettingsOptions(SharedOptions, total=False):
+    """All the settings. Tuning takes several mine counts and logics in place of one."""
+
+    mines: int | None
+    logic: str | None
+    starts: Sequence[Square | str] | None
+
+
+FILTERS = tuple(Filters.__annotations__)
+
+
+def given(options: Mapping[str, object], known: Collection[str]) -> dict[str, Any]:
+    """Return the options that are not None. Refuse an unknown one, as a plain signature would."""
+    for name in options:
+        if name not in known:
+            raise TypeError(f"got an unexpected keyword argument {name!r}")
+    return {name: value for name, value in options.items() if value is not None}
