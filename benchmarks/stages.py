@@ -16,13 +16,13 @@ from minebank.engine.filter.search import by_search
 from minebank.engine.filter.solver import SEARCH, Solver, is_doomed
 from minebank.engine.native.intrinsics import instruction, keep_apart
 from minebank.engine.native.planes import Plane, from_words, some
-from minebank.engine.sampling.acceptance import Judge, scratch_for, set_start
+from minebank.engine.sampling.acceptance import Acceptor, scratch_for, set_start
 from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
 from minebank.engine.sampling.rejection import draw_uniform
 from minebank.pipeline.bank.file import BankFile, write_bank
 from minebank.pipeline.generation.plan import recipe_for
-from minebank.pipeline.generation.tasks import make_portions
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.generation.tasks import make_task
+from minebank.pipeline.settings.loading import load_settings
 
 STAGES = ["sampling", "early rejection", "single", "pair", "search", "scoring"]
 PER_START = 2000
@@ -72,13 +72,13 @@ def _timed_solve(solver: Solver, mines: Plane, spent: Any) -> tuple[bool, bool]:
 
 
 @njit(_nrt=False)
-def _timed_run(judge: Judge, sampler: Sampler, only_sample: bool, spent: Any) -> int:
-    solver, total = judge.solver, 0
+def _timed_run(acceptor: Acceptor, sampler: Sampler, only_sample: bool, spent: Any) -> int:
+    solver, total = acceptor.solver, 0
     solver.search.steps_left, spent[-1] = 1 << 60, cycles()
-    for start in range(judge.width * judge.height):
-        y, x = divmod(start, judge.width)
-        set_start(judge, x, y)
-        allow_squares(sampler, judge.width, judge.height, x, y)
+    for start in range(acceptor.width * acceptor.height):
+        y, x = divmod(start, acceptor.width)
+        set_start(acceptor, x, y)
+        allow_squares(sampler, acceptor.width, acceptor.height, x, y)
         for index in range(PER_START):
             draw_layout(sampler, stream(1, x, y, index))
             if only_sample:
@@ -113,14 +113,16 @@ def _process(flags: str, bank: Path) -> Run:
 def stages(folder: Path) -> None:
     settings, bank = load_settings("expert"), folder / "bank.parquet"
     recipe, starts = recipe_for(settings, seed=1), settings.start_squares
-    judge, sampler = scratch_for(Judge, recipe), scratch_for(Sampler, recipe)
-    judge.follow(recipe)
+    acceptor, sampler = scratch_for(Acceptor, recipe), scratch_for(Sampler, recipe)
+    acceptor.follow(recipe)
     sampler.follow(recipe)
-    portions = make_portions([(i, *xy, 0, PER_START, PER_START) for i, xy in enumerate(starts)])
-    filtering = _cpu_seconds(lambda: draw_uniform(recipe, portions)) / PER_START / len(starts)
+    chunks = make_task([(i, *xy, 0, PER_START, PER_START) for i, xy in enumerate(starts)])
+    filtering = _cpu_seconds(lambda: draw_uniform(recipe, chunks)) / PER_START / len(starts)
     spent = np.zeros(len(STAGES) + 2, np.int64)
-    floor = _cpu_seconds(lambda: _timed_run(judge, sampler, True, spent)) / PER_START / len(starts)
-    _timed_run(judge, sampler, False, spent)
+    floor = (
+        _cpu_seconds(lambda: _timed_run(acceptor, sampler, True, spent)) / PER_START / len(starts)
+    )
+    _timed_run(acceptor, sampler, False, spent)
 
     whole = _process("--per-start 1000", bank)
     candidates = whole.json["candidates"]
@@ -131,7 +133,7 @@ def stages(folder: Path) -> None:
     shares = spent[:-2] / spent[:-2].sum()
     seconds = dict(zip(STAGES, shares * filtering * candidates, strict=True))
     seconds |= {"writing": writing, "start-up": start_up}
-    seconds["the rest: ids, repeats, spool"] = whole.cpu_seconds - sum(seconds.values())
+    seconds["the rest: ids, repeats, row buffer"] = whole.cpu_seconds - sum(seconds.values())
     seconds["the whole process"] = whole.cpu_seconds
     print_table(
         "Where the time goes",

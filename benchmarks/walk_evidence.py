@@ -15,9 +15,10 @@ from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.walk import walk
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.generation.plan import make_plan
-from minebank.pipeline.generation.tasks import make_portions, try_portions
+from minebank.pipeline.generation.tasks import make_task, run_task
 from minebank.pipeline.generation.workers import workers_for
-from minebank.pipeline.settings.model import Settings, load_settings
+from minebank.pipeline.settings.loading import load_settings
+from minebank.pipeline.settings.model import Settings
 
 # Settings, the boards to draw, and what to hold the walk against.
 CASES = [
@@ -43,16 +44,16 @@ def draw(settings: Settings, recipe: Recipe, boards: int) -> Rows:
     with workers_for(settings) as workers:
         while sum(map(len, parts)) < boards:
             firsts = range(first, first := first + 4 * step, step)
-            tasks = [make_portions([(0, *settings.starts[0], i, i + step, step)]) for i in firsts]
-            parts += [t.passed for t in workers.map(try_portions, ((recipe, t) for t in tasks))]
+            tasks = [make_task([(0, *settings.starts[0], i, i + step, step)]) for i in firsts]
+            parts += [t.passed for t in workers.map(run_task, ((recipe, t) for t in tasks))]
     return join(parts)[:boards]
 
 
 def moved_share(settings: Settings, recipe: Recipe) -> float:
-    findings, layouts = room_for(1, recipe)
+    results, layouts = room_for(1, recipe)
     unmoved = []
     for index in range(30):
-        *_, chain = walk(recipe, settings.starts[0], index, findings, layouts[0])
+        *_, chain = walk(recipe, settings.starts[0], index, results, layouts[0])
         unmoved += [] if chain.distance else [chain.unmoved_count]
     return 1 - float(np.mean(unmoved)) / recipe.mines
 

@@ -17,9 +17,9 @@ from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to
 from minebank.engine.native.scratch import Scratch, number, part
 from minebank.engine.packing import Packed, packed_size
 from minebank.engine.sampling.recipe import Recipe
-from minebank.engine.sampling.verdict import FINDING, PASSED, Rejection
+from minebank.engine.sampling.verdict import PASSED, RESULT, Rejection
 
-Findings: TypeAlias = NDArray[np.void]
+Results: TypeAlias = NDArray[np.void]
 Work = TypeVar("Work", bound=Scratch)
 
 _UNSOLVED, _TOO_EASY = int(Rejection.UNSOLVED), int(Rejection.TOO_EASY)
@@ -27,7 +27,7 @@ _OUTSIDE_3BV = int(Rejection.OUTSIDE_3BV)
 _threads = threading.local()
 
 
-class Judge(Scratch):
+class Acceptor(Scratch):
     width = number()
     height = number()
     easiest = number()
@@ -52,15 +52,15 @@ def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
     return held[key]
 
 
-def room_for(count: int, recipe: Recipe) -> tuple[Findings, Packed]:
-    """Return arrays for some findings and their layouts."""
+def room_for(count: int, recipe: Recipe) -> tuple[Results, Packed]:
+    """Return arrays for some results and their layouts."""
     size = packed_size(recipe.width, recipe.height)
-    return np.zeros(count, FINDING), np.zeros((count, size), np.uint8)
+    return np.zeros(count, RESULT), np.zeros((count, size), np.uint8)
 
 
-def check_not_too_hard(judge: Judge, recipe: Recipe, start: Square, index: int) -> None:
+def check_not_too_hard(acceptor: Acceptor, recipe: Recipe, start: Square, index: int) -> None:
     """Fail the run if the solver passed its limits on this candidate."""
-    if judge.solver.search.steps_left < 0:
+    if acceptor.solver.search.steps_left < 0:
         vars(_threads).clear()  # the search stopped half-way, and left its scratch dirty
         raise TooHardError(
             f"candidate {index:,} of start {start[0]},{start[1]} with seed {recipe.seed} is past "
@@ -70,33 +70,33 @@ def check_not_too_hard(judge: Judge, recipe: Recipe, start: Square, index: int) 
 
 
 @subkernel
-def set_start(judge: Judge, x: int, y: int) -> None:
+def set_start(acceptor: Acceptor, x: int, y: int) -> None:
     for row in range(SIDE):
-        judge.rows[row] = ~(-2 << judge.width - 1) if row < judge.height else 0
-    solver = judge.solver
-    solver.board = from_rows(solver.board, judge.rows)
+        acceptor.rows[row] = ~(-2 << acceptor.width - 1) if row < acceptor.height else 0
+    solver = acceptor.solver
+    solver.board = from_rows(solver.board, acceptor.rows)
     solver.start = only(solver.board, x, y)
 
 
 @inlined
-def verdict_on(judge: Judge, mines: Plane, finding: Any, packed: Packed) -> int:
+def verdict_on(acceptor: Acceptor, mines: Plane, result: Any, packed: Packed) -> int:
     """Return PASSED or a rejection. For a layout that passes, write its grade and its bytes."""
-    solver = judge.solver
-    solver.search.steps_left = judge.step_limit
-    technique = technique_of(solver, mines, judge.hardest)
+    solver = acceptor.solver
+    solver.search.steps_left = acceptor.step_limit
+    technique = technique_of(solver, mines, acceptor.hardest)
     if technique == GUESS:
         return _UNSOLVED
-    if technique < judge.easiest:
+    if technique < acceptor.easiest:
         return _TOO_EASY
     bbbv, openings = bbbv_and_openings(solver.board, mines)
-    if not judge.least_bbbv <= bbbv <= judge.most_bbbv:
+    if not acceptor.least_bbbv <= bbbv <= acceptor.most_bbbv:
         return _OUTSIDE_3BV
-    finding.technique, finding.bbbv, finding.openings = technique, bbbv, openings
-    finding.pair_rounds = solver.pair_rounds
-    finding.search_rounds = solver.search_rounds
-    finding.count_rounds = solver.count_rounds
-    to_rows(mines, judge.rows)
-    _pack(judge.rows, judge.width, judge.height, packed)
+    result.technique, result.bbbv, result.openings = technique, bbbv, openings
+    result.pair_rounds = solver.pair_rounds
+    result.search_rounds = solver.search_rounds
+    result.count_rounds = solver.count_rounds
+    to_rows(mines, acceptor.rows)
+    _pack(acceptor.rows, acceptor.width, acceptor.height, packed)
     return PASSED
 
 

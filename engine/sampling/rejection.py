@@ -7,8 +7,8 @@ from minebank.engine.native.jit import kernel
 from minebank.engine.native.planes import from_words
 from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
-    Findings,
-    Judge,
+    Acceptor,
+    Results,
     check_not_too_hard,
     room_for,
     scratch_for,
@@ -20,49 +20,49 @@ from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
 
 
-def draw_uniform(recipe: Recipe, portions: NDArray[np.void]) -> tuple[Findings, Packed]:
-    """Try the portions' candidates. Return the findings, and a layout for each that passed."""
-    judge, sampler = scratch_for(Judge, recipe), scratch_for(Sampler, recipe)
-    judge.follow(recipe)
+def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Packed]:
+    """Try the chunks' candidates. Return the results, and a layout for each that passed."""
+    acceptor, sampler = scratch_for(Acceptor, recipe), scratch_for(Sampler, recipe)
+    acceptor.follow(recipe)
     sampler.follow(recipe)
-    most = np.minimum(portions["wanted"], portions["end"] - portions["first"]).sum()
-    findings, layouts = room_for(most, recipe)
-    count = _draw(judge, sampler, recipe.seed, portions, findings, layouts)
-    last = findings[count - 1]
-    portion = portions[portions["start"] == last["start"]][0]
-    check_not_too_hard(judge, recipe, (portion["x"], portion["y"]), last["index"])
-    return findings[:count], layouts[:count]
+    most = np.minimum(chunks["wanted"], chunks["end"] - chunks["first"]).sum()
+    results, layouts = room_for(most, recipe)
+    count = _draw(acceptor, sampler, recipe.seed, chunks, results, layouts)
+    last = results[count - 1]
+    chunk = chunks[chunks["start"] == last["start"]][0]
+    check_not_too_hard(acceptor, recipe, (chunk["x"], chunk["y"]), last["index"])
+    return results[:count], layouts[:count]
 
 
 @kernel
 def _draw(
-    judge: Judge,
+    acceptor: Acceptor,
     sampler: Sampler,
     seed: int,
-    portions: NDArray[np.void],
-    findings: Findings,
+    chunks: NDArray[np.void],
+    results: Results,
     layouts: Packed,
 ) -> int:
     count = 0
-    for i in range(len(portions)):
-        portion = portions[i]
-        set_start(judge, portion.x, portion.y)
-        allow_squares(sampler, judge.width, judge.height, portion.x, portion.y)
+    for i in range(len(chunks)):
+        chunk = chunks[i]
+        set_start(acceptor, chunk.x, chunk.y)
+        allow_squares(sampler, acceptor.width, acceptor.height, chunk.x, chunk.y)
         passed = 0
-        for index in range(portion.first, portion.end):
-            draw_layout(sampler, stream(seed, portion.x, portion.y, index))
-            mines, finding = from_words(judge.solver.board, sampler.layout), findings[count]
-            verdict = verdict_on(judge, mines, finding, layouts[count])
-            too_hard = judge.solver.search.steps_left < 0
-            if verdict != PASSED and index + 1 < portion.end and not too_hard:
-                finding.rejected[verdict] += 1
+        for index in range(chunk.first, chunk.end):
+            draw_layout(sampler, stream(seed, chunk.x, chunk.y, index))
+            mines, result = from_words(acceptor.solver.board, sampler.layout), results[count]
+            verdict = verdict_on(acceptor, mines, result, layouts[count])
+            too_hard = acceptor.solver.search.steps_left < 0
+            if verdict != PASSED and index + 1 < chunk.end and not too_hard:
+                result.rejected[verdict] += 1
                 continue
-            finding.start, finding.index, finding.verdict = portion.start, index, verdict
+            result.start, result.index, result.verdict = chunk.start, index, verdict
             count += 1
             passed += verdict == PASSED
             if too_hard:
                 return count
-            if passed == portion.wanted:
-                finding.stopped = index + 1 < portion.end
+            if passed == chunk.wanted:
+                result.stopped = index + 1 < chunk.end
                 break
     return count

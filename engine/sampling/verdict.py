@@ -25,16 +25,16 @@ PASSED = len(Rejection)  # the verdict that is no rejection
 FILTERS = int(Rejection.REPEAT)  # the reasons before this one concern a candidate alone
 
 # A run of one start's candidates to try: from `first` to before `end`, or until `wanted` pass.
-PORTION = np.dtype([(name, "i8") for name in ("start", "x", "y", "first", "end", "wanted")])
+CHUNK = np.dtype([(name, "i8") for name in ("start", "x", "y", "first", "end", "wanted")])
 
-# A candidate that passed the filters, or that ended its portion.
-FINDING = np.dtype(
+# A candidate that passed the filters, or that ended its chunk.
+RESULT = np.dtype(
     [
         ("index", "i8"),
         ("start", "i4"),
-        ("rejected", "i4", (FILTERS,)),  # since the portion's last finding
+        ("rejected", "i4", (FILTERS,)),  # since the chunk's last result
         ("verdict", "u1"),
-        ("stopped", "?"),  # the portion ended early, here
+        ("stopped", "?"),  # the chunk ended early, here
         *GRADE_FIELDS,
     ],
     align=True,

@@ -19,8 +19,8 @@ from minebank.engine.native.planes import Plane, only, size, some
 from minebank.engine.native.scratch import Scratch, number, part, plane
 from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
-    Findings,
-    Judge,
+    Acceptor,
+    Results,
     check_not_too_hard,
     room_for,
     scratch_for,
@@ -38,7 +38,7 @@ _WALKING = -1
 
 
 class Chain(Scratch):
-    judge = part(Judge)
+    acceptor = part(Acceptor)
     sampler = part(Sampler)  # the first `grown` of its squares hold the mines
     trail = part(Trail)
 
@@ -56,22 +56,22 @@ def effort_for(recipe: Recipe) -> int:
     return 2000 + 100 * recipe.mines
 
 
-def draw_by_walk(recipe: Recipe, portions: NDArray[np.void]) -> tuple[Findings, Packed]:
-    """Run a chain for each candidate. Return a finding and a layout for each."""
-    findings, layouts = room_for((portions["end"] - portions["first"]).sum(), recipe)
+def draw_by_walk(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Packed]:
+    """Run a chain for each candidate. Return a result and a layout for each."""
+    results, layouts = room_for((chunks["end"] - chunks["first"]).sum(), recipe)
     count = 0
-    for start, x, y, first, end, wanted in portions.tolist():
+    for start, x, y, first, end, wanted in chunks.tolist():
         for index in range(first, end):
-            finding = findings[count : count + 1]
-            for _ in walk(recipe, (x, y), index, finding, layouts[count]):
+            result = results[count : count + 1]
+            for _ in walk(recipe, (x, y), index, result, layouts[count]):
                 pass
             count += 1
-            wanted -= finding["verdict"].item() == PASSED
-            finding["start"], finding["index"] = start, index
+            wanted -= result["verdict"].item() == PASSED
+            result["start"], result["index"] = start, index
             if not wanted:
-                finding["stopped"] = index + 1 < end
+                result["stopped"] = index + 1 < end
                 break
-    return findings[:count], layouts[:count]
+    return results[:count], layouts[:count]
 
 
 class Scouted(NamedTuple):
@@ -83,8 +83,8 @@ class Scouted(NamedTuple):
 
 def scout(recipe: Recipe, start: Square, index: int, share: float) -> Scouted:
     """Run one chain until a share of its mines has moved, or until its end."""
-    finding, layouts = room_for(1, recipe)
-    for chain in walk(recipe, start, index, finding, layouts[0], stride=recipe.mines // 2 + 1):
+    result, layouts = room_for(1, recipe)
+    for chain in walk(recipe, start, index, result, layouts[0], stride=recipe.mines // 2 + 1):
         if not chain.distance and chain.unmoved_count <= (1 - share) * recipe.mines:
             break
     if not chain.distance:
@@ -99,7 +99,7 @@ def walk(
     recipe: Recipe,
     start: Square,
     index: int,
-    finding: Findings,
+    result: Results,
     layout: Packed,
     stride: int | None = None,
 ) -> Iterator[Chain]:
@@ -108,37 +108,37 @@ def walk(
     Once it is in the allowed set, that is after every `stride` proposals.
     """
     chain = scratch_for(Chain, recipe)
-    judge = chain.judge
-    judge.follow(recipe)
+    acceptor = chain.acceptor
+    acceptor.follow(recipe)
     chain.sampler.follow(recipe)
     chain.effort, chain.proposals = effort_for(recipe), recipe.proposals or 0
     most = _SLICE // (chain.shape.width * chain.shape.height)
     _begin(chain, recipe.seed, *start, index)
-    while (verdict := _advance(chain, stride or most, most, finding, layout)) == _WALKING:
+    while (verdict := _advance(chain, stride or most, most, result, layout)) == _WALKING:
         yield chain
-    check_not_too_hard(judge, recipe, start, index)
-    finding["verdict"] = verdict
+    check_not_too_hard(acceptor, recipe, start, index)
+    result["verdict"] = verdict
     yield chain
 
 
 @kernel
 def _begin(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
-    judge = chain.judge
-    set_start(judge, x, y)
-    allow_squares(chain.sampler, judge.width, judge.height, x, y)
-    begin_trail(chain.trail, judge.solver)
-    judge.solver.search.steps_left = judge.step_limit
+    acceptor = chain.acceptor
+    set_start(acceptor, x, y)
+    allow_squares(chain.sampler, acceptor.width, acceptor.height, x, y)
+    begin_trail(chain.trail, acceptor.solver)
+    acceptor.solver.search.steps_left = acceptor.step_limit
     chain.state = int(np.int64(stream(seed, x, y, index)))
     chain.grown, chain.distance = 0, 1 << 30
 
 
 @kernel
-def _advance(chain: Chain, stride: int, most: int, finding: Any, layout: Packed) -> int:
+def _advance(chain: Chain, stride: int, most: int, result: Any, layout: Packed) -> int:
     """Make a stride of proposals, or up to `most` in whole strides while outside the allowed set.
 
     Return the verdict, or _WALKING.
     """
-    judge = chain.judge
+    acceptor = chain.acceptor
     for made in range(max(most // stride, 1) * stride):
         if not chain.distance and made >= stride and made % stride == 0:
             break
@@ -150,9 +150,9 @@ def _advance(chain: Chain, stride: int, most: int, finding: Any, layout: Packed)
             chain.proposals -= 1  # kept or not: counting only kept moves would skew the walk
         else:
             # The trail is not trusted: the board is proved from its start, like any other.
-            return verdict_on(judge, chain.trail.mines, finding[0], layout)
+            return verdict_on(acceptor, chain.trail.mines, result[0], layout)
         _propose(chain)
-        if judge.solver.search.steps_left < 0:
+        if acceptor.solver.search.steps_left < 0:
             return _UNREACHED  # too hard, which the caller finds out
     return _WALKING
 
@@ -160,7 +160,7 @@ def _advance(chain: Chain, stride: int, most: int, finding: Any, layout: Packed)
 @inlined
 def _propose(chain: Chain) -> None:
     """Propose one more mine, or a move, and keep it if that is no further from the allowed set."""
-    judge, sampler, trail = chain.judge, chain.sampler, chain.trail
+    acceptor, sampler, trail = chain.acceptor, chain.sampler, chain.trail
     if chain.grown == sampler.room:
         return
     # While growing, every fourth proposal is a move, which loosens a layout with no room left.
@@ -173,12 +173,12 @@ def _propose(chain: Chain) -> None:
     taken = put ^ put if growing else _plane_of(chain, mine)
     mines, whole = trail.mines ^ taken ^ put, chain.grown + growing == sampler.mines
 
-    distance = _distance_from_band(judge, mines) if whole else chain.distance
+    distance = _distance_from_band(acceptor, mines) if whole else chain.distance
     if distance > chain.distance:
         return
-    if not stays_solvable(trail, judge.solver, taken, put, judge.hardest):
+    if not stays_solvable(trail, acceptor.solver, taken, put, acceptor.hardest):
         return
-    if not distance and _too_easy(judge, mines):
+    if not distance and _too_easy(acceptor, mines):
         if not chain.distance:
             return
         distance = 1
@@ -193,21 +193,23 @@ def _propose(chain: Chain) -> None:
 @inlined
 def _plane_of(chain: Chain, place: int) -> Plane:
     y, x = divmod(int(chain.sampler.squares[place]), chain.sampler.row_bits)
-    return only(chain.judge.solver.board, x, y)
+    return only(chain.acceptor.solver.board, x, y)
 
 
 @subkernel
-def _distance_from_band(judge: Judge, mines: Plane) -> int:
+def _distance_from_band(acceptor: Acceptor, mines: Plane) -> int:
     """Return twice how far 3BV is outside its band. That leaves 1 for a board that is too easy."""
-    any_but_one = judge.least_bbbv <= 2 and judge.most_bbbv >= judge.width * judge.height
-    if any_but_one and some(lone_numbers(judge.solver.board, mines)):
+    any_but_one = (
+        acceptor.least_bbbv <= 2 and acceptor.most_bbbv >= acceptor.width * acceptor.height
+    )
+    if any_but_one and some(lone_numbers(acceptor.solver.board, mines)):
         return 0  # that is a second click, so there is no need to count the openings
-    bbbv, _ = bbbv_and_openings(judge.solver.board, mines)
-    return 2 * max(judge.least_bbbv - bbbv, bbbv - judge.most_bbbv, 0)
+    bbbv, _ = bbbv_and_openings(acceptor.solver.board, mines)
+    return 2 * max(acceptor.least_bbbv - bbbv, bbbv - acceptor.most_bbbv, 0)
 
 
 @inlined
-def _too_easy(judge: Judge, mines: Plane) -> bool:
-    if judge.easiest == SINGLE:
+def _too_easy(acceptor: Acceptor, mines: Plane) -> bool:
+    if acceptor.easiest == SINGLE:
         return False
-    return is_solvable(judge.solver, mines, judge.easiest - 1)
+    return is_solvable(acceptor.solver, mines, acceptor.easiest - 1)

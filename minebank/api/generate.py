@@ -12,7 +12,7 @@ from minebank.engine.board import Square
 from minebank.formats.reading import BUILTIN, home_expanded
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.generation import deal as dealing
-from minebank.pipeline.settings.model import DEFAULT_PRESET, load_settings
+from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
 from minebank.pipeline.settings.parse import parse_seconds, parse_square
 
 

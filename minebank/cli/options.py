@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
-from minebank.pipeline.settings.model import Settings, load_settings
+from minebank.pipeline.settings.loading import load_settings
+from minebank.pipeline.settings.model import Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

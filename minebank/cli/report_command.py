@@ -11,7 +11,7 @@ from minebank.cli.output import echo_json, progress_bar
 from minebank.formats.reading import bank_path
 from minebank.pipeline.number_text import METHODS, amount, counted
 from minebank.pipeline.report import PAGE, default_folder, write_report
-from minebank.pipeline.settings.model import parse_table
+from minebank.pipeline.settings.loading import parse_table
 
 
 @click.command("report", short_help="Judge a bank, and draw what it is like.")

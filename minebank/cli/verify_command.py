@@ -7,7 +7,7 @@ import click
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.pipeline.settings.model import parse_table
+from minebank.pipeline.settings.loading import parse_table
 
 if TYPE_CHECKING:
     from minebank.pipeline.bank.verify import Verification
@@ -41,7 +41,7 @@ def command(bank: str, workers: str | None, as_json: bool) -> None:
 
 
 def _show(bank: str, found: "Verification") -> None:
-    from minebank.pipeline.bank.verify import PROMISES
+    from minebank.pipeline.bank.verify import CHECKS
     from minebank.pipeline.number_text import counted
 
     total = sum(found.counts.values())
@@ -52,7 +52,7 @@ def _show(bank: str, found: "Verification") -> None:
     if found.checked == found.boards > 0:
         if total:
             click.echo()
-        for promise, meaning in PROMISES.items():
+        for promise, meaning in CHECKS.items():
             click.echo(f"{'FAIL' if found.counts[promise] else 'ok':<5}{promise:<12} {meaning}")
         click.echo()
     boards = counted(found.boards, "board")

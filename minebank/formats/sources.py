@@ -7,7 +7,7 @@ from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.files import user_path
-from minebank.pipeline.settings.model import PRESETS, load_settings
+from minebank.pipeline.settings.loading import PRESETS, load_settings
 
 BUILTIN = "builtin"
 PARQUET_MAGIC = b"PAR1"

@@ -14,7 +14,8 @@ from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import located, shorten
 from minebank.formats.reading import BUILTIN, bank_path, is_settings_file
 from minebank.pipeline.bank.file import BankFile, builtin_path
-from minebank.pipeline.settings.model import PRESETS, Settings, load_settings
+from minebank.pipeline.settings.loading import PRESETS, load_settings
+from minebank.pipeline.settings.model import Settings
 from minebank.play.preferences import LOGICS, SIZES, Preferences
 
 CUSTOM, SHARED = "custom", "shared"

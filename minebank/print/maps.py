@@ -21,7 +21,8 @@ from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.model import PRESETS, Settings, load_settings
+from minebank.pipeline.settings.loading import PRESETS, load_settings
+from minebank.pipeline.settings.model import Settings
 from minebank.print.page import page_for
 
 MOST_MAPS = 500

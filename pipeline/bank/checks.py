@@ -16,7 +16,7 @@ from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.settings.model import Settings
 
-PROMISES = {
+CHECKS = {
     "file": "the digest matches, and so does each row's id, size and mine count",
     "coverage": "each start has the boards that the settings and the metadata say, in order",
     "solvability": "each board is solved from its start without a guess, within the bank's logic",

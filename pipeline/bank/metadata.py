@@ -6,7 +6,8 @@ from typing import Any, Self
 from minebank.engine.board import Logic, Square, check_size, check_square
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.model import Method, Settings, parse_table
+from minebank.pipeline.settings.loading import parse_table
+from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.version import VERSION
 
 FORMAT = 1

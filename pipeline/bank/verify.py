@@ -11,11 +11,11 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from minebank.engine.packing import MirrorKeys, mirror_keys
-from minebank.pipeline.bank.checks import PROMISES, Problem, RowChecker, check_starts, id_text
+from minebank.pipeline.bank.checks import CHECKS, Problem, RowChecker, check_starts, id_text
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, DamagedBankError
 from minebank.pipeline.bank.rows import Rows
 
-__all__ = ["PROMISES", "Problem", "Verification", "verify"]
+__all__ = ["CHECKS", "Problem", "Verification", "verify"]
 
 MOST_LISTED = 50_000  # for each promise, so that memory stays flat; `counts` has them all
 
@@ -29,7 +29,7 @@ class Verification:
     boards: int = 0
     checked: int = 0  # fewer than `boards` if a part of the file cannot be read
     problems: list[Problem] = field(default_factory=list)
-    counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(PROMISES, 0))
+    counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CHECKS, 0))
 
     @property
     def ok(self) -> bool:

@@ -1,7 +1,7 @@
 """Checkpoints, from which a long run carries on after a kill.
 
 The file is a run of entries. An entry holds the waves since the last one, and where the
-harvest then stood. Its checksum covers all before it and the run's identity, so a torn or damaged
+builder then stood. Its checksum covers all before it and the run's identity, so a torn or damaged
 entry, or one of another run, ends the reading. What came before it is still good.
 """
 
@@ -27,7 +27,7 @@ from minebank.pipeline.generation.fingerprint import fingerprint
 from minebank.pipeline.settings.environment import seconds_from
 
 if TYPE_CHECKING:
-    from minebank.pipeline.generation.scheduling import Harvest
+    from minebank.pipeline.generation.scheduling import BankBuilder
 
 SUFFIX = ".checkpoint"
 
@@ -61,29 +61,29 @@ class Checkpoint:
             return int(next(arrays)[0])
         return None
 
-    def restore(self, harvest: "Harvest") -> None:
+    def restore(self, builder: "BankBuilder") -> None:
         for arrays in self._entries():
-            numbers, accounts, skipped = islice(arrays, 3)
+            numbers, counters, skipped = islice(arrays, 3)
             for rows, counts in zip(arrays, arrays, strict=True):
-                harvest.row_buffer.add(rows, counts)
-                harvest.ledger.take(mirror_keys(rows["mines"], *harvest.plan.settings.size))
-            harvest.accounts[:], harvest.skipped = accounts, skipped
-            harvest.milestone = int(numbers[1])
-        harvest.ledger.take(harvest.skipped["key"].copy())
-        self._waves = len(harvest.row_buffer)
+                builder.row_buffer.add(rows, counts)
+                builder.deduplicator.take(mirror_keys(rows["mines"], *builder.plan.settings.size))
+            builder.counters[:], builder.skipped = counters, skipped
+            builder.milestone = int(numbers[1])
+        builder.deduplicator.take(builder.skipped["key"].copy())
+        self._waves = len(builder.row_buffer)
         if self._bytes:
-            _log.info(f"Carrying on from a checkpoint with {harvest.boards:,} boards.")
+            _log.info(f"Carrying on from a checkpoint with {builder.boards:,} boards.")
         elif self._lock.is_locked and self.path.exists():
             _log.info("Starting afresh: the checkpoint is damaged, or from another version.")
 
-    def save_if_due(self, harvest: "Harvest") -> None:
+    def save_if_due(self, builder: "BankBuilder") -> None:
         # The clock starts after the first wave, so that compiling does not count.
         self._saved_at = self._saved_at or time.monotonic()
         if time.monotonic() - self._saved_at < self._interval or not self._usable:
             return
         with self._or_go_without():
             if self._claim():
-                self._append(harvest)
+                self._append(builder)
         self._saved_at = time.monotonic()
 
     def discard(self) -> None:
@@ -116,17 +116,17 @@ class Checkpoint:
         self._usable = self._lock.is_locked
         return self._usable
 
-    def _append(self, harvest: "Harvest") -> None:
+    def _append(self, builder: "BankBuilder") -> None:
         """Write an entry a wave at a time, and its length and checksum last."""
-        numbers = np.array([harvest.plan.recipe.seed, harvest.milestone])
-        waves = map(harvest.row_buffer.wave, range(self._waves, len(harvest.row_buffer)))
+        numbers = np.array([builder.plan.recipe.seed, builder.milestone])
+        waves = map(builder.row_buffer.wave, range(self._waves, len(builder.row_buffer)))
         checksum = hashlib.sha256(self._checksum)
         self.path.touch()
         with self.path.open("r+b") as file:
             file.truncate(self._bytes)
             file.seek(self._bytes + _HEADER)
             for array in chain(
-                [numbers, harvest.accounts, harvest.skipped], chain.from_iterable(waves)
+                [numbers, builder.counters, builder.skipped], chain.from_iterable(waves)
             ):
                 header = io.BytesIO()
                 npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(array))
@@ -138,7 +138,7 @@ class Checkpoint:
             file.write((end - self._bytes - _HEADER).to_bytes(8, "little") + checksum.digest())
             file.flush()
             os.fsync(file.fileno())
-        self._checksum, self._waves, self._bytes = checksum.digest(), len(harvest.row_buffer), end
+        self._checksum, self._waves, self._bytes = checksum.digest(), len(builder.row_buffer), end
 
     def _entries(self) -> Iterator[Iterator[Any]]:
         """Yield the arrays of each sound entry, and note where the last one ends."""

@@ -23,7 +23,7 @@ from minebank.pipeline.settings.environment import seconds_from
 
 Result = TypeVar("Result")
 
-_PATIENCE = 30.0  # seconds with no worker, or no answer from the scheduler
+_TIMEOUT_SECONDS = 30.0  # seconds with no worker, or no answer from the scheduler
 _CONNECT_SECONDS = 10.0
 _POLL_SECONDS = 1.0
 _BATCHES = 3  # under way at once, so that workers stay busy while one is fetched
@@ -39,11 +39,11 @@ class ClusterLostError(JobFailedError):
 def connect(address: str, most_tasks: int | None = None) -> Iterator["Cluster"]:
     """Yield the cluster of the scheduler at `address`, if its workers run this very minebank."""
     distributed = _import_distributed()
-    patience = seconds_from("MINEBANK_CLUSTER_SECONDS", _PATIENCE)
+    timeout = seconds_from("MINEBANK_CLUSTER_SECONDS", _TIMEOUT_SECONDS)
     with _silenced("distributed"), _silenced("tornado"):
         try:
-            timeout = min(patience, _CONNECT_SECONDS)
-            client = distributed.Client(address, timeout=timeout, set_as_default=False)
+            connecting = min(timeout, _CONNECT_SECONDS)
+            client = distributed.Client(address, timeout=connecting, set_as_default=False)
         except Exception as error:  # each of Dask's transports has its own kinds
             why = "" if isinstance(error, OSError) else f" ({str(error)[:120]})"
             raise BadInputError(
@@ -51,20 +51,20 @@ def connect(address: str, most_tasks: int | None = None) -> Iterator["Cluster"]:
                 "`dask scheduler` prints, or leave out --scheduler"
             ) from error
         try:
-            cluster = Cluster(client, address, most_tasks, patience)
+            cluster = Cluster(client, address, most_tasks, timeout)
             cluster.check_versions()
             yield cluster
         finally:
             with suppress(OSError):
-                client.close(timeout=timeout)
+                client.close(timeout=connecting)
 
 
 class Cluster:
     """Workers behind a scheduler. They may come and go, and Dask redoes a lost one's tasks."""
 
-    def __init__(self, client: Any, address: str, most_tasks: int | None, patience: float) -> None:
+    def __init__(self, client: Any, address: str, most_tasks: int | None, timeout: float) -> None:
         self._client, self._address = client, address
-        self._most_tasks, self._patience = most_tasks, patience
+        self._most_tasks, self._timeout = most_tasks, timeout
         self._identify, self._run = _remote_functions(fingerprint())
 
     @property
@@ -109,17 +109,17 @@ class Cluster:
         while not wait([outcome], _POLL_SECONDS).done:
             if self._threads():
                 staffed_at = time.monotonic()
-            elif time.monotonic() - staffed_at > self._patience:
+            elif time.monotonic() - staffed_at > self._timeout:
                 raise ClusterLostError(
                     f"the Dask scheduler at {self._address} has had no worker for "
-                    f"{self._patience:g} s; start one with `dask worker`, and run this again"
+                    f"{self._timeout:g} s; start one with `dask worker`, and run this again"
                 )
         with self._watching():
             return outcome.result()
 
     def _threads(self) -> int:
         with self._watching():
-            threads: dict[str, int] = in_background(self._client.nthreads).result(self._patience)
+            threads: dict[str, int] = in_background(self._client.nthreads).result(self._timeout)
             return sum(threads.values())
 
     @contextmanager

@@ -84,13 +84,13 @@ def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
     """Return the first board of the one start. Try at least once, then until told to stop."""
     from minebank.pipeline.generation.advice import advice
     from minebank.pipeline.generation.plan import make_plan
-    from minebank.pipeline.generation.tasks import make_portions, try_portions
+    from minebank.pipeline.generation.tasks import make_task, run_task
 
     plan, first = make_plan(_for_any_click(settings)), 0
     while first < plan.patience:
         end = first + min(max(first, _FIRST_TRY), plan.task_candidates)
-        portions = make_portions([(0, *settings.starts[0], first, end, 1)])
-        if len(rows := try_portions(plan.recipe, portions).passed):
+        chunks = make_task([(0, *settings.starts[0], first, end, 1)])
+        if len(rows := run_task(plan.recipe, chunks).passed):
             row: np.void = rows[0]
             return row
         if stop.is_set():

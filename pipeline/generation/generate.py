@@ -21,7 +21,7 @@ from minebank.pipeline.generation.advice import advice
 from minebank.pipeline.generation.checkpoint import Checkpoint
 from minebank.pipeline.generation.cluster import ClusterLostError
 from minebank.pipeline.generation.plan import Plan, make_plan, recipe_for
-from minebank.pipeline.generation.scheduling import End, Exclusions, Harvest
+from minebank.pipeline.generation.scheduling import BankBuilder, End, Exclusions
 from minebank.pipeline.generation.workers import workers_for
 from minebank.pipeline.settings.model import Settings, default_path
 from minebank.pipeline.settings.parse import seed_or_drawn
@@ -50,9 +50,9 @@ def generate(
         if settings.seed is None:
             settings = replace(settings, seed=seed_or_drawn(checkpoint.seed()))
         try:
-            with _harvested(settings, exclusions, target, progress, checkpoint) as (harvest, end):
-                metadata = _describe(harvest, cut_short=end == End.TIME)
-                write_bank(out or default_path(settings), metadata, harvest.row_buffer.by_start())
+            with _built(settings, exclusions, target, progress, checkpoint) as (builder, end):
+                metadata = _describe(builder, cut_short=end == End.TIME)
+                write_bank(out or default_path(settings), metadata, builder.row_buffer.by_start())
         except ClusterLostError:
             raise
         except JobFailedError:
@@ -65,8 +65,8 @@ def generate(
 def generate_rows(settings: Settings) -> Rows:
     """Return the rows of a small bank, with no file."""
     settings = replace(settings, seed=seed_or_drawn(settings.seed))
-    with _harvested(settings, Exclusions()) as (harvest, _):
-        return join(list(harvest.row_buffer.by_start()))
+    with _built(settings, Exclusions()) as (builder, _):
+        return join(list(builder.row_buffer.by_start()))
 
 
 def remake(
@@ -85,56 +85,56 @@ def remake(
     numbers = {start: number for number, start in enumerate(settings.start_squares)}
     exclusions = Exclusions(candidates=tuple((numbers[x, y], i) for x, y, i in original.skipped))
     cutoffs = [start.cutoff for start in original.starts] if original.cut_short else None
-    harvest = Harvest(plan, exclusions, nearest_folder(out), cutoffs)
-    with closing(harvest.row_buffer), workers_for(settings) as pool:
-        end = harvest.gather(pool, settings.per_start.high, on_progress=_shown(progress, settings))
-        _check_minimum(harvest, end)
-        metadata = _describe(harvest, original.cut_short)
-        write_bank(out, metadata, harvest.row_buffer.by_start())
+    builder = BankBuilder(plan, exclusions, nearest_folder(out), cutoffs)
+    with closing(builder.row_buffer), workers_for(settings) as pool:
+        end = builder.gather(pool, settings.per_start.high, on_progress=_shown(progress, settings))
+        _check_minimum(builder, end)
+        metadata = _describe(builder, original.cut_short)
+        write_bank(out, metadata, builder.row_buffer.by_start())
     return metadata
 
 
 @contextmanager
-def _harvested(
+def _built(
     settings: Settings,
     exclusions: Exclusions,
     beside: Path | None = None,
     progress: Progress | None = None,
     checkpoint: Checkpoint | None = None,
-) -> Iterator[tuple[Harvest, End]]:
-    """Yield a harvest in which every start has its minimum, and why it ended."""
+) -> Iterator[tuple[BankBuilder, End]]:
+    """Yield a builder in which every start has its minimum, and why it ended."""
     with ExitStack() as stack:
         workers = stack.enter_context(workers_for(settings))
         plan = make_plan(settings)
 
-        def begin() -> Harvest:
-            harvest = Harvest(plan, exclusions, beside and nearest_folder(beside))
-            stack.callback(harvest.row_buffer.close)
-            return harvest
+        def begin() -> BankBuilder:
+            builder = BankBuilder(plan, exclusions, beside and nearest_folder(beside))
+            stack.callback(builder.row_buffer.close)
+            return builder
 
         def save() -> None:
             if checkpoint:
-                checkpoint.save_if_due(harvest)
+                checkpoint.save_if_due(builder)
 
-        harvest, shown, (low, high) = begin(), _shown(progress, settings), settings.per_start
+        builder, shown, (low, high) = begin(), _shown(progress, settings), settings.per_start
         if checkpoint:
-            checkpoint.restore(harvest)
+            checkpoint.restore(builder)
         limited, deadline = False, np.inf
         if settings.max_seconds is not None:
-            harvest.warm_up()
+            builder.warm_up()
             limited, deadline = True, time.monotonic() + settings.max_seconds
-        end = harvest.gather(workers, low if limited else high, deadline, shown, save)
+        end = builder.gather(workers, low if limited else high, deadline, shown, save)
         if limited and end == End.FULL:
-            end = harvest.gather(workers, high, deadline, shown, save, halt_at_repeat=True)
+            end = builder.gather(workers, high, deadline, shown, save, halt_at_repeat=True)
         if end == End.REPEAT:
             # The repeat may belong to a start that paused at its minimum. Only a run that never
             # pauses can tell, so try one, and fall back on what there is.
             unpaused = begin()
             end = unpaused.gather(workers, high, deadline)
             if end != End.TIME or not unpaused.short.any():
-                harvest = unpaused
-        _check_minimum(harvest, end)
-        yield harvest, end
+                builder = unpaused
+        _check_minimum(builder, end)
+        yield builder, end
 
 
 def _shown(progress: Progress | None, settings: Settings) -> Callable[[int], None]:
@@ -142,16 +142,16 @@ def _shown(progress: Progress | None, settings: Settings) -> Callable[[int], Non
     return lambda boards: progress(boards, goal) if progress else None
 
 
-def _check_minimum(harvest: Harvest, end: End) -> None:
+def _check_minimum(builder: BankBuilder, end: End) -> None:
     """Raise JobFailedError if a start fell short: which ones, the rate seen, and what to change."""
-    short, plan = harvest.short, harvest.plan
+    short, plan = builder.short, builder.plan
     if not short.any():
         return
-    counts, tried = harvest.accounts["count"][short], harvest.accounts["scanned"][short].sum()
-    starts = [start for start, is_short in zip(harvest.starts, short, strict=True) if is_short]
+    counts, tried = builder.counters["count"][short], builder.counters["scanned"][short].sum()
+    starts = [start for start, is_short in zip(builder.starts, short, strict=True) if is_short]
     named = [f"{x},{y} has {n}" for (x, y), n in zip(starts[:4], counts, strict=False)]
     why = {End.TIME: "the time ran out", End.HOPELESS: "these settings look hopeless"}
-    cure = advice(plan.settings, plan.method, harvest.rejections(short))
+    cure = advice(plan.settings, plan.method, builder.rejections(short))
     if end == End.TIME:
         cure = "Try a larger --max-seconds or a lower --per-start."
     examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
@@ -164,26 +164,26 @@ def _check_minimum(harvest: Harvest, end: End) -> None:
     )
 
 
-def _describe(harvest: Harvest, cut_short: bool) -> Metadata:
-    settings = harvest.plan.settings
-    fulls = harvest.accounts["count"] == settings.per_start.high
+def _describe(builder: BankBuilder, cut_short: bool) -> Metadata:
+    settings = builder.plan.settings
+    fulls = builder.counters["count"] == settings.per_start.high
     starts = tuple(
         StartRecord(
             square=square,
-            count=int(account["count"]),
-            candidates=int(account["candidates"]),
-            rejected={why: int(n) for why in Rejection if (n := account["rejected"][why])},
-            cutoff=int(account["scanned"]) if cut_short and not full else None,
+            count=int(counter["count"]),
+            candidates=int(counter["candidates"]),
+            rejected={why: int(n) for why in Rejection if (n := counter["rejected"][why])},
+            cutoff=int(counter["scanned"]) if cut_short and not full else None,
         )
-        for square, account, full in zip(harvest.starts, harvest.accounts, fulls, strict=True)
+        for square, counter, full in zip(builder.starts, builder.counters, fulls, strict=True)
     )
-    skipped = sorted(harvest.skipped[["start", "index"]].tolist())
+    skipped = sorted(builder.skipped[["start", "index"]].tolist())
     return Metadata(
         size=settings.size,
         logic=settings.logic,
-        method=str(harvest.plan.method),
+        method=str(builder.plan.method),
         starts=starts,
         settings=settings,
-        proposals=harvest.plan.recipe.proposals,
-        skipped=tuple((*harvest.starts[start], index) for start, index in skipped),
+        proposals=builder.plan.recipe.proposals,
+        skipped=tuple((*builder.starts[start], index) for start, index in skipped),
     )

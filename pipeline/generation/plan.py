@@ -16,7 +16,7 @@ from minebank.engine.errors import JobFailedError
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import FILTERS, Rejection
 from minebank.pipeline.generation.advice import advice
-from minebank.pipeline.generation.tasks import make_portions, try_portions
+from minebank.pipeline.generation.tasks import make_task, run_task
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT, Span
 
@@ -130,10 +130,10 @@ def _try_rejection(settings: Settings) -> tuple[int, Mapping[Rejection, int]]:
     rejected = np.zeros(FILTERS, np.int64)
     while first * len(starts) < PILOT_CANDIDATES and hits < PILOT_HITS:
         end = min(first + min(max(first, 32), most), -(-PILOT_CANDIDATES // len(starts)))
-        portions = [(i, x, y, first, end, PILOT_HITS) for i, (x, y) in enumerate(starts)]
-        tried = try_portions(recipe, make_portions(portions))
+        chunks = [(i, x, y, first, end, PILOT_HITS) for i, (x, y) in enumerate(starts)]
+        tried = run_task(recipe, make_task(chunks))
         hits += len(tried.passed)
-        rejected += tried.findings["rejected"].sum(axis=0)
+        rejected += tried.results["rejected"].sum(axis=0)
         first = end
     return hits, dict(zip(Rejection, rejected.tolist(), strict=False))
 

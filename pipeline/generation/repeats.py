@@ -1,4 +1,4 @@
-"""Deciding which findings a bank keeps: in order, each layout once, until a start is full."""
+"""Deciding which results a bank keeps: in order, each layout once, until a start is full."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from minebank.engine.sampling.verdict import FILTERS, PASSED, Rejection
 IGNORED = PASSED + 1  # the outcome of work done ahead, which leaves no trace
 
 # Where one start stands.
-ACCOUNT = np.dtype(
+COUNTER = np.dtype(
     [
         ("count", "i8"),
         ("scanned", "i8"),  # the next candidate to try
@@ -27,32 +27,32 @@ _REPEAT, _EXCLUDED = int(Rejection.REPEAT), int(Rejection.EXCLUDED)
 _FIRST_SLOTS = 1 << 12
 
 
-class Ledger:
-    """An account for each start, and the mirror keys of the layouts that are taken."""
+class Deduplicator:
+    """An counter for each start, and the mirror keys of the layouts that are taken."""
 
     def __init__(self, starts: int) -> None:
-        self.accounts = np.zeros(starts, ACCOUNT)
+        self.counters = np.zeros(starts, COUNTER)
         self._slots = np.zeros(_FIRST_SLOTS, np.uint64)
         self._taken = 0
 
     def enter(
-        self, findings: NDArray[np.void], keys: MirrorKeys, quota: int, halt_at_repeat: bool
+        self, results: NDArray[np.void], keys: MirrorKeys, quota: int, halt_at_repeat: bool
     ) -> tuple[NDArray[np.uint8], bool]:
-        """Enter findings in order of (index, start). Return each one's outcome, and if it halted.
+        """Enter results in order of (index, start). Return each one's outcome, and if it halted.
 
-        A finding whose verdict is EXCLUDED takes its layout, but is not kept.
+        A result whose verdict is EXCLUDED takes its layout, but is not kept.
         """
-        self._make_room(len(findings))
-        order = np.argsort(findings["index"] * len(self.accounts) + findings["start"])
-        outcomes = np.full(len(findings), IGNORED, np.uint8)
+        self._make_room(len(results))
+        order = np.argsort(results["index"] * len(self.counters) + results["start"])
+        outcomes = np.full(len(results), IGNORED, np.uint8)
         halted = _enter(
-            self.accounts, self._slots, findings, keys, order, outcomes, quota, halt_at_repeat
+            self.counters, self._slots, results, keys, order, outcomes, quota, halt_at_repeat
         )
         self._taken += int(np.isin(outcomes, (PASSED, _EXCLUDED)).sum())
         return outcomes, halted
 
     def take(self, keys: MirrorKeys) -> None:
-        """Mark layouts as taken, with no entry in any account."""
+        """Mark layouts as taken, with no entry in any counter."""
         self._make_room(len(keys))
         _take_all(self._slots, keys)
         self._taken += len(keys)
@@ -68,9 +68,9 @@ class Ledger:
 
 @kernel
 def _enter(
-    accounts: Any,
+    counters: Any,
     slots: MirrorKeys,
-    findings: Any,
+    results: Any,
     keys: MirrorKeys,
     order: NDArray[np.int64],
     outcomes: NDArray[np.uint8],
@@ -79,34 +79,34 @@ def _enter(
 ) -> bool:
     for place in range(len(order)):
         i = order[place]
-        finding, account = findings[i], accounts[findings[i].start]
-        if account.count >= quota:
+        result, counter = results[i], counters[results[i].start]
+        if counter.count >= quota:
             continue
-        outcome = finding.verdict
+        outcome = result.verdict
         if outcome >= FILTERS and not _take(slots, keys[i]):
             if halt_at_repeat:
                 return True
             outcome = _REPEAT
         outcomes[i] = outcome
-        _book(account, finding, outcome)
-        if finding.stopped and account.count < quota:
-            break  # this start has untried candidates, which come before the other findings
+        _book(counter, result, outcome)
+        if result.stopped and counter.count < quota:
+            break  # this start has untried candidates, which come before the other results
     return False
 
 
 @inlined
-def _book(account: Any, finding: Any, outcome: int) -> None:
-    account.scanned = finding.index + 1
+def _book(counter: Any, result: Any, outcome: int) -> None:
+    counter.scanned = result.index + 1
     for why in range(FILTERS):
-        account.since[why] += finding.rejected[why]
+        counter.since[why] += result.rejected[why]
     if outcome != PASSED:
-        account.since[outcome] += 1
+        counter.since[outcome] += 1
         return
-    account.count += 1
-    account.candidates = account.scanned
+    counter.count += 1
+    counter.candidates = counter.scanned
     for why in range(PASSED):
-        account.rejected[why] += account.since[why]
-        account.since[why] = 0
+        counter.rejected[why] += counter.since[why]
+        counter.since[why] = 0
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The one task that workers run: trying some portions of candidates."""
+"""The one task that workers run: trying some chunks of candidates."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
@@ -9,63 +9,63 @@ from numpy.typing import NDArray
 from minebank.engine.grades import GRADE_FIELDS
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.engine.sampling.recipe import Recipe
-from minebank.engine.sampling.verdict import PASSED, PORTION
+from minebank.engine.sampling.verdict import CHUNK, PASSED
 from minebank.pipeline.bank.rows import Rows, make_rows, select
 
-Portion: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
+Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
 
 
-class Tried(NamedTuple):
-    """A row and a mirror key for each finding. They mean something where it passed."""
+class TaskOutput(NamedTuple):
+    """A row and a mirror key for each result. They mean something where it passed."""
 
-    findings: NDArray[np.void]
+    results: NDArray[np.void]
     rows: Rows
     keys: MirrorKeys
 
     @property
     def passed(self) -> Rows:
-        return select(self.rows, self.findings["verdict"] == PASSED)
+        return select(self.rows, self.results["verdict"] == PASSED)
 
     @property
     def candidates(self) -> int:
-        return len(self.findings) + int(self.findings["rejected"].sum())
+        return len(self.results) + int(self.results["rejected"].sum())
 
 
-def try_portions(recipe: Recipe, portions: NDArray[np.void]) -> Tried:
+def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
     if recipe.proposals is None:
         from minebank.engine.sampling.rejection import draw_uniform as draw
     else:
         from minebank.engine.sampling.walk import draw_by_walk as draw
 
-    findings, layouts = draw(recipe, portions)
-    portion = np.searchsorted(portions["start"], findings["start"])
+    results, layouts = draw(recipe, chunks)
+    chunk = np.searchsorted(chunks["start"], results["start"])
     rows = make_rows(
         recipe.width,
         recipe.height,
         layouts,
-        start_x=portions["x"][portion],
-        start_y=portions["y"][portion],
+        start_x=chunks["x"][chunk],
+        start_y=chunks["y"][chunk],
         mine_count=recipe.mines,
-        **{name: findings[name] for name, _ in GRADE_FIELDS},
+        **{name: results[name] for name, _ in GRADE_FIELDS},
     )
-    return Tried(findings, rows, mirror_keys(layouts, recipe.width, recipe.height))
+    return TaskOutput(results, rows, mirror_keys(layouts, recipe.width, recipe.height))
 
 
-def make_portions(portions: list[Portion]) -> NDArray[np.void]:
-    """Make one task of some portions, which are in start order."""
-    return np.array(portions, PORTION)
+def make_task(chunks: list[Chunk]) -> NDArray[np.void]:
+    """Make one task of some chunks, which are in start order."""
+    return np.array(chunks, CHUNK)
 
 
-def into_tasks(portions: list[Portion], size: int) -> Iterator[NDArray[np.void]]:
-    """Cut and gather portions into tasks of `size` candidates. Each piece wants as many boards."""
+def into_tasks(chunks: list[Chunk], size: int) -> Iterator[NDArray[np.void]]:
+    """Cut and gather chunks into tasks of `size` candidates. Each piece wants as many boards."""
     task, room = [], size
-    for start, x, y, first, end, wanted in portions:
+    for start, x, y, first, end, wanted in chunks:
         while first < end:
             cut = min(end, first + room)
             task.append((start, x, y, first, cut, wanted))
             room, first = room - (cut - first), cut
             if not room:
-                yield make_portions(task)
+                yield make_task(task)
                 task, room = [], size
     if task:
-        yield make_portions(task)
+        yield make_task(task)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.verify import PROMISES, Verification
+from minebank.pipeline.bank.verify import CHECKS, Verification
 from minebank.pipeline.number_text import counted
 
 
@@ -34,7 +34,7 @@ def promise_checks(found: Verification, metadata: Metadata | None) -> list[Check
     """Return a check for each promise. There is no metadata if the bank cannot be read whole."""
     firsts = {problem.promise: problem for problem in reversed(found.problems)}
     checks: list[Check | Skipped] = []
-    for name in PROMISES:
+    for name in CHECKS:
         if count := found.counts[name]:
             more = f" (and {count - 1:,} more)" * (count > 1)
             checks.append(Check(name, count, 0, "problems", f"{firsts[name]}{more}"))
@@ -51,7 +51,7 @@ def _kept(name: str, metadata: Metadata) -> str:
     if name == "solvability":
         return f"{counted(metadata.boards, 'board')} solved with logic {metadata.logic}, no guess"
     if name != "coverage":
-        return PROMISES[name]
+        return CHECKS[name]
     counts = [start.count for start in metadata.starts] or [0]
     fewest, most = min(counts), max(counts)
     each = f"{fewest:,} to " * (fewest < most) + counted(most, "board")

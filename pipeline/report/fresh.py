@@ -13,7 +13,7 @@ from minebank.engine.board import Square
 from minebank.engine.sampling.verdict import PASSED
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.generation.plan import Plan, recipe_for
-from minebank.pipeline.generation.tasks import into_tasks, try_portions
+from minebank.pipeline.generation.tasks import into_tasks, run_task
 from minebank.pipeline.generation.workers import workers_for
 from minebank.pipeline.report.tally import Tally, evenly
 from minebank.pipeline.settings.model import Settings
@@ -85,15 +85,15 @@ def _draw(
         while lacking.any() and scanned.sum() < budget:
             each = min(1 / rate, (budget - scanned.sum()) / lacking.sum())
             runs = np.ceil(lacking * each).astype(np.int64)
-            portions = [
+            chunks = [
                 (start, *squares[start], scanned[start], scanned[start] + run, lacking[start])
                 for start, run in enumerate(runs.tolist())
                 if run
             ]
-            calls = [(plan.recipe, task) for task in into_tasks(portions, plan.task_candidates)]
-            for tried in pool.map(try_portions, calls):
+            calls = [(plan.recipe, task) for task in into_tasks(chunks, plan.task_candidates)]
+            for tried in pool.map(run_task, calls):
                 rows.append(tried.passed)
-                owners.append(tried.findings["start"][tried.findings["verdict"] == PASSED])
+                owners.append(tried.results["start"][tried.results["verdict"] == PASSED])
                 lacking -= np.bincount(owners[-1], minlength=len(lacking))
             lacking, scanned = np.maximum(lacking, 0), scanned + runs
             rate = min(rate, (int((wanted - lacking).sum()) + 1) / int(scanned.sum()))

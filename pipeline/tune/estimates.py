@@ -17,7 +17,7 @@ from minebank.pipeline.generation.plan import (
     make_plan,
     recipe_for,
 )
-from minebank.pipeline.generation.tasks import make_portions, try_portions
+from minebank.pipeline.generation.tasks import make_task, run_task
 from minebank.pipeline.generation.workers import Workers
 from minebank.pipeline.report.tally import Histogram
 from minebank.pipeline.settings.model import Method, Settings
@@ -98,7 +98,7 @@ def _reachable(settings: Settings, pool: Workers) -> bool:
 def _load_walk(plan: Plan) -> None:
     """Load or compile the walk's kernels, so that this is no part of what is timed."""
     start = plan.settings.start_squares[0]
-    try_portions(plan.recipe._replace(mines=1, proposals=0), make_portions([(0, *start, 0, 1, 1)]))
+    run_task(plan.recipe._replace(mines=1, proposals=0), make_task([(0, *start, 0, 1, 1)]))
 
 
 def _with_boards(row: Estimate, rows: Rows) -> Estimate:

@@ -8,14 +8,14 @@ import numpy as np
 
 from minebank.engine.grades import GRADE_FIELDS
 from minebank.engine.packing import mirror_keys, packed_size
-from minebank.engine.sampling.verdict import FINDING, PASSED
+from minebank.engine.sampling.verdict import PASSED, RESULT
 from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import make_rows
 from minebank.pipeline.generation import generate  # noqa: F401 - for the time that importing it takes
 from minebank.pipeline.generation.plan import recipe_for
-from minebank.pipeline.generation.repeats import Ledger
-from minebank.pipeline.generation.tasks import make_portions, try_portions
+from minebank.pipeline.generation.repeats import Deduplicator
+from minebank.pipeline.generation.tasks import make_task, run_task
 from minebank.pipeline.settings.model import Settings
 
 _REHEARSED_BOARDS, _REHEARSED_SQUARES = 8000, 4_000_000
@@ -23,9 +23,9 @@ _REHEARSED_BOARDS, _REHEARSED_SQUARES = 8000, 4_000_000
 
 def warm_up(settings: Settings) -> None:
 
-    portions = make_portions([(0, *settings.start_squares[0], 0, 1, 1)])
-    tried = try_portions(recipe_for(settings, 0), portions)
-    Ledger(1).enter(tried.findings, tried.keys, quota=1, halt_at_repeat=False)
+    portions = make_task([(0, *settings.start_squares[0], 0, 1, 1)])
+    tried = run_task(recipe_for(settings, 0), portions)
+    Deduplicator(1).enter(tried.results, tried.keys, quota=1, halt_at_repeat=False)
 
 
 def seconds_per_board(settings: Settings) -> float:
@@ -37,14 +37,14 @@ def seconds_per_board(settings: Settings) -> float:
     )
     zeros = dict.fromkeys(["start_x", "start_y", "mine_count", *dict(GRADE_FIELDS)], 0)
     rows, keys = make_rows(*settings.size, mines, **zeros), mirror_keys(mines, *settings.size)
-    findings = np.zeros(count, FINDING)
+    findings = np.zeros(count, RESULT)
     findings["index"], findings["verdict"] = np.arange(count), PASSED
     metadata = Metadata(settings.size, settings.logic, IMPORTED, (StartRecord((0, 0), count),))
     times = []
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(2):  # the first time pays for what is done only once
             began = time.perf_counter()
-            Ledger(1).enter(findings, keys, count, halt_at_repeat=False)
+            Deduplicator(1).enter(findings, keys, count, halt_at_repeat=False)
             write_bank(Path(folder) / "rehearsal.parquet", metadata, [rows])
             times.append(time.perf_counter() - began)
     return min(times) / count

@@ -7,7 +7,8 @@ from typing import Any
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.model import Settings, load_settings
+from minebank.pipeline.settings.loading import load_settings
+from minebank.pipeline.settings.model import Settings
 
 _MOST_MINES = 65535
 _USUAL_DENSITY = 0.17  # where a search begins

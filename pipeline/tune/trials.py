@@ -12,7 +12,7 @@ from minebank.engine.packing import mirror_keys
 from minebank.engine.sampling.recipe import Recipe
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.generation.plan import Plan, spread_starts
-from minebank.pipeline.generation.tasks import into_tasks, try_portions
+from minebank.pipeline.generation.tasks import into_tasks, run_task
 from minebank.pipeline.generation.workers import Workers
 
 _CONFIDENCE = 0.95
@@ -58,9 +58,9 @@ def run_trial(plan: Plan, pool: Workers, boards: int, most: int) -> Trial:
         )
         tried = int(ends.sum())
         runs = zip(starts, firsts.tolist(), ends.tolist(), strict=True)
-        portions = [(i, *xy, first, end, end - first) for i, (xy, first, end) in enumerate(runs)]
+        chunks = [(i, *xy, first, end, end - first) for i, (xy, first, end) in enumerate(runs)]
         size = min(plan.task_candidates, -(-int((ends - firsts).sum()) // (2 * pool.count)))
-        calls = [(plan.recipe, task) for task in into_tasks(portions, size)]
+        calls = [(plan.recipe, task) for task in into_tasks(chunks, size)]
         for result, spent in pool.map(_timed, calls):
             parts.append(result)
             seconds += spent / pool.count
@@ -69,6 +69,6 @@ def run_trial(plan: Plan, pool: Workers, boards: int, most: int) -> Trial:
     return Trial(join(parts), tried, seconds)
 
 
-def _timed(recipe: Recipe, portions: NDArray[np.void]) -> tuple[Rows, float]:
+def _timed(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Rows, float]:
     began = time.perf_counter()
-    return try_portions(recipe, portions).passed, time.perf_counter() - began
+    return run_task(recipe, chunks).passed, time.perf_counter() - began

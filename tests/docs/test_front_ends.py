@@ -23,7 +23,7 @@ from minebank.formats.writing import write_pack
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.metadata import Metadata, StartRecord
 from minebank.pipeline.bank.schema import schema
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 
 PAGE = "front-ends.md"
 START = (15, 8)

@@ -13,7 +13,7 @@ from minebank.pipeline.generation.generate import generate, generate_rows
 from minebank.pipeline.report.checks import Check
 from minebank.pipeline.report.fairness import fairness_checks
 from minebank.pipeline.report.tally import Tally
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.parse import Span
 
 CORNERS = ["0,0", "7,0", "0,7", "7,7"]

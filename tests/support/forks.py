@@ -103,7 +103,7 @@ def _serve():
     from minebank.cli import nightly_command  # noqa: F401
     from minebank.pipeline.nightly.run import run_night
     from minebank.pipeline.report import page
-    from minebank.pipeline.settings.model import load_settings
+    from minebank.pipeline.settings.loading import load_settings
 
     # Every check still runs, but the charts would take most of the time.
     page.report_page = lambda findings, summary: "<p>A page"

@@ -16,7 +16,7 @@ from minebank.engine.player import solve_many
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
 from minebank.engine.scores import score
-from minebank.pipeline.generation.tasks import make_portions, try_portions
+from minebank.pipeline.generation.tasks import make_task, run_task
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = Technique
 GRADE = ["technique", "pair_rounds", "search_rounds", "count_rounds"]
@@ -25,9 +25,9 @@ GRADE = ["technique", "pair_rounds", "search_rounds", "count_rounds"]
 def passing(width, height, mines, start, candidates, hardest=COUNT, seed=7, **more):
     """Return the indexes and rows of the candidates that the filter solves."""
     recipe = Recipe(width, height, mines, SINGLE, hardest, 1, 65535, seed, **more)
-    tried = try_portions(recipe, make_portions([(0, *start, 0, candidates, candidates)]))
+    tried = run_task(recipe, make_task([(0, *start, 0, candidates, candidates)]))
     assert tried.candidates == candidates
-    return tried.findings["index"][tried.findings["verdict"] == PASSED], tried.passed
+    return tried.results["index"][tried.results["verdict"] == PASSED], tried.passed
 
 
 # width, height, mines, start, candidates, how many of them the oracle grades too

@@ -19,14 +19,14 @@ from minebank.pipeline.bank.verify import verify
 from minebank.pipeline.generation import plan
 from minebank.pipeline.generation.generate import generate, generate_rows
 from minebank.pipeline.generation.plan import make_plan
-from minebank.pipeline.generation.tasks import make_portions, try_portions
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.generation.tasks import make_task, run_task
+from minebank.pipeline.settings.loading import load_settings
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = Technique
 
 
 def chains(recipe, start, count):
-    return try_portions(recipe, make_portions([(0, *start, 0, count, count)]))
+    return run_task(recipe, make_task([(0, *start, 0, count, count)]))
 
 
 @pytest.mark.parametrize("hardest", [SINGLE, PAIR, SEARCH, COUNT])
@@ -36,7 +36,7 @@ def chains(recipe, start, count):
 )
 def test_the_trail_never_lets_an_unsolvable_layout_in(width, height, mines, count, hardest):
     tried = chains(Recipe(width, height, mines, SINGLE, hardest, 1, 65535, 1, 600), (2, 2), count)
-    verdicts = Counter(tried.findings["verdict"].tolist())
+    verdicts = Counter(tried.results["verdict"].tolist())
     assert verdicts.keys() <= {PASSED, Rejection.UNREACHED}
     assert verdicts[PASSED] > count / 2
 
@@ -128,9 +128,9 @@ def test_where_chains_are_slow_a_few_that_do_not_arrive_are_not_hopeless(monkeyp
 
 def test_a_chain_far_from_the_allowed_set_is_not_looked_at_after_each_stride():
     recipe = make_plan(load_settings(seed=1)).recipe._replace(mines=1, easiest=SEARCH, proposals=9)
-    finding, layouts = room_for(1, recipe)
-    assert len(list(walk.walk(recipe, (0, 0), 0, finding, layouts[0], stride=1))) == 1
-    assert finding["verdict"] == Rejection.UNREACHED
+    result, layouts = room_for(1, recipe)
+    assert len(list(walk.walk(recipe, (0, 0), 0, result, layouts[0], stride=1))) == 1
+    assert result["verdict"] == Rejection.UNREACHED
 
 
 def test_the_length_of_a_chain_stays_as_it_is():

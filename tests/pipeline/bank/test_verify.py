@@ -20,7 +20,7 @@ from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import board_of, make_rows
 from minebank.pipeline.bank.verify import verify
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.parse import Needs, Span
 
 STARTS = [(6, 0), (0, 5)]

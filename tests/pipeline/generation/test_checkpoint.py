@@ -15,7 +15,7 @@ from minebank.pipeline.generation import checkpoint, scheduling
 from minebank.pipeline.generation import generate as generating
 from minebank.pipeline.generation.checkpoint import Checkpoint
 from minebank.pipeline.generation.generate import generate
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 
 PLAIN = load_settings("easy", per_start=8, seed=5, workers=1)
 # So few layouts exist that many candidates repeat one from before the break.
@@ -86,9 +86,9 @@ def test_a_resumed_run_ends_as_an_unbroken_one(settings, breaks, tmp_path, unbro
 
 def test_a_resumed_run_does_not_try_old_candidates_again(tmp_path, monkeypatch):
     break_off(PLAIN, tmp_path / "bank.parquet", 3)
-    firsts, try_portions = [], scheduling.try_portions
+    firsts, run_task = [], scheduling.run_task
     monkeypatch.setattr(
-        scheduling, "try_portions", lambda r, p: firsts.extend(p["first"]) or try_portions(r, p)
+        scheduling, "run_task", lambda r, p: firsts.extend(p["first"]) or run_task(r, p)
     )
     generate(PLAIN, tmp_path / "bank.parquet")
     assert min(firsts) >= 3
@@ -216,7 +216,7 @@ def test_a_bad_interval_is_named(tmp_path, monkeypatch):
 
 
 def test_no_room_for_a_checkpoint_costs_only_the_checkpoint(run, tmp_path):
-    def limit():  # the accounts of 480 starts are larger than this bank
+    def limit():  # the counters of 480 starts are larger than this bank
         resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
 
     flags = "--mines", 40, "--per-start", 1, "--out", "bank.parquet"

@@ -19,7 +19,7 @@ from minebank import engine, pipeline
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.generation.cluster import ClusterLostError, connect
 from minebank.pipeline.generation.generate import generate
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 # One rare start, which takes some dozens of tasks.
@@ -116,7 +116,7 @@ def test_map_is_ordered_and_lazy_and_passes_errors_on(dask):
 def test_with_no_worker_the_run_ends(dask, monkeypatch):
     with connect(dask.address) as cluster:
         threads = cluster.count
-        monkeypatch.setattr(cluster, "_patience", 0)
+        monkeypatch.setattr(cluster, "_timeout", 0)
         monkeypatch.setattr(cluster, "_threads", lambda: sum(dask.client.nthreads().values()))
         with pytest.raises(ClusterLostError, match=r"has had no worker .* `dask worker`"):
             list(cluster.map(truediv, [(1, 1)] * threads))
@@ -157,7 +157,7 @@ def other_minebank(folder, file, line):
     ("file", "line", "named"),
     [
         ("pipeline/version.py", 'VERSION = "0.9.0"', r"has minebank 0\.9\.0"),
-        ("engine/sampling.py", "# changed", r"has minebank \S+ \(sources"),
+        ("engine/sampling/layouts.py", "# changed", r"has minebank \S+ \(sources"),
         ("__init__.py", "raise ImportError", "has no minebank"),
     ],
 )

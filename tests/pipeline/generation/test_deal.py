@@ -10,7 +10,7 @@ from minebank.engine.player import solve
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.generation.deal import deal
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 
 
 def built_in():
@@ -41,9 +41,9 @@ def test_the_wait_holds_while_kernels_compile_and_the_process_still_ends_cleanly
     script = """if True:
         from minebank.pipeline.bank import file
         from minebank.pipeline.generation import deal
-        from minebank.pipeline.settings import model
+        from minebank.pipeline.settings import loading
         backup = lambda: file.BankFile(file.builtin_path())
-        print(deal.deal(model.load_settings(), (3, 3), 2.5, backup).fresh)
+        print(deal.deal(loading.load_settings(), (3, 3), 2.5, backup).fresh)
     """
     env = os.environ | {"MINEBANK_CACHE_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)

@@ -28,7 +28,7 @@ from minebank.pipeline.bank.verify import verify
 from minebank.pipeline.generation import generate as generating
 from minebank.pipeline.generation import plan, scheduling
 from minebank.pipeline.generation.generate import generate, generate_rows, remake
-from minebank.pipeline.settings.model import PRESETS, load_settings
+from minebank.pipeline.settings.loading import PRESETS, load_settings
 
 TINY = {"size": "5x4", "mines": 4, "per_start": 4, "seed": 3}
 

@@ -18,7 +18,7 @@ from minebank.pipeline.report import fresh, measures, tally
 from minebank.pipeline.report.chance import gap, limit_for
 from minebank.pipeline.report.checks import Skipped
 from minebank.pipeline.report.fairness import AGAINST_FRESH, FALSE_ALARMS, fairness_checks
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 
 
 @pytest.fixture(scope="module")

@@ -21,7 +21,7 @@ from minebank.pipeline.report import write_report
 from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import examine
 from minebank.pipeline.report.summary import summarise
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 
 MARKUP = '<img src=x onerror="document.title=1">$x$.parquet'
 

@@ -2,7 +2,7 @@ import pytest
 
 from minebank.engine.board import Logic, Technique
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 
 FILE = 'size = "9x7"\nmines = 12\nlogic = "pair"\nper_start = "3-5"\nstart = [[0, 0], [8, 6]]\n'
 

@@ -9,7 +9,7 @@ from manual import examples
 
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.generation.generate import generate
-from minebank.pipeline.settings.model import load_settings
+from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.parse import Span
 from minebank.pipeline.tune import estimates, table
 from minebank.pipeline.tune.overheads import Overheads

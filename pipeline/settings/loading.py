@@ -1,0 +1,120 @@
+"""Loading settings from a preset or a TOML file, with overrides on top."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from importlib.resources import files
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from minebank.engine.board import Square
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.files import decode, read_bytes, user_path
+from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.model import Method, Settings
+
+PRESETS = ("easy", "normal", "expert", "evil")
+DEFAULT_PRESET = "expert"
+
+_FILE_LIMIT = 2**20
+
+
+def load_settings(source: str | Path | None = None, **overrides: object) -> Settings:
+    """Read a preset or a TOML file, and apply the overrides that are not None.
+
+    What a file leaves out comes from the default preset.
+    """
+    fields = _read_preset(DEFAULT_PRESET)
+    name = str(source or DEFAULT_PRESET).strip().lower()
+    if name in PRESETS:
+        fields |= _read_preset(name)
+    else:
+        fields |= _read_file(user_path(str(source)))
+        name = Path(str(source)).stem
+    changed = fields | parse_table({k: v for k, v in overrides.items() if v is not None})
+    if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):
+        name = "{}x{}-{}".format(*changed["size"], changed["mines"])
+    return Settings(name=name, **changed)
+
+
+def parse_table(table: Mapping[str, object]) -> dict[str, Any]:
+    """Turn the keys and values of a settings file into fields of `Settings`."""
+    fields: dict[str, Any] = {}
+    for key, value in table.items():
+        plain = key.lower().replace("-", "_")
+        field, read = _KEYS[parse.parse_choice("setting", _ALIASES.get(plain, plain), _KEYS)]
+        if field in fields:
+            raise BadInputError(f"{key} is given twice, in two spellings")
+        fields[field] = read(value)
+    return fields
+
+
+def _parse_starts(value: object) -> tuple[Square, ...]:
+    several = isinstance(value, list | tuple) and all(
+        not isinstance(item, Integral) for item in value
+    )
+    items = value if several and isinstance(value, list | tuple) else [value]
+    if not items:
+        raise BadInputError("start lists no square; leave it out for every square")
+    return tuple(parse.parse_square(item) for item in items)
+
+
+def _parse_scheduler(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise BadInputError("scheduler must be an address, such as tcp://127.0.0.1:8786")
+    return value.strip()
+
+
+_ALIASES = {"starts": "start", "bbbv": "3bv"}
+_KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
+    "size": ("size", parse.parse_size),
+    "mines": ("mines", lambda value: parse.parse_whole("mines", value, 1, 65535)),
+    "logic": ("logic", parse.parse_logic),
+    "per_start": ("per_start", lambda value: parse.parse_span("per-start", value, 1, 10**9)),
+    "start": ("starts", _parse_starts),
+    "3bv": ("bbbv", parse.parse_bbbv),
+    "needs": ("needs", parse.parse_needs),
+    "method": ("method", lambda value: Method(parse.parse_choice("method", value, Method))),
+    "seed": ("seed", parse.parse_seed),
+    "max_seconds": ("max_seconds", lambda value: parse.parse_seconds("max-seconds", value)),
+    "workers": ("workers", lambda value: parse.parse_whole("workers", value, 1, 1024)),
+    "scheduler": ("scheduler", _parse_scheduler),
+}
+
+
+def _read_preset(name: str) -> dict[str, Any]:
+    text = (files("minebank.configs") / f"{name}.toml").read_text(encoding="utf-8")
+    return parse_table(tomllib.loads(text))
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    if not path.suffix and len(path.parts) == 1 and not path.is_file():
+        advice = parse.suggest(path.name, PRESETS)
+        raise BadInputError(f"{path} is neither a preset nor a settings file; {advice}")
+    text = decode(read_bytes(path, _FILE_LIMIT))
+    if text is None:
+        raise BadInputError(f"{path} is not a text file; settings are written in TOML")
+    text = _without_title(text.replace("\xa0", " "))
+    try:
+        if not (table := tomllib.loads(text)):
+            raise BadInputError("it sets nothing; write lines such as mines = 99")
+        return parse_table(table)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        unquoted = re.search(r"(?m)^ *\w+ *= *([a-zA-Z\u201c\u2018]|\d+[x×-])", text)
+        cure = '; put text in straight quotes, as in size = "30x16"' if unquoted else ""
+        raise BadInputError(f"{path} is not valid TOML: {error}{cure}") from error
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from error
+
+
+def _without_title(text: str) -> str:
+    """Blank the lines of prose above the first setting, and any Markdown fence."""
+    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
+    for number, line in enumerate(lines):
+        first_word = re.split(r"[\s:]", line.strip().lower().replace("-", "_"), maxsplit=1)[0]
+        is_setting = "=" in line or line.lstrip().startswith("[") or first_word in _KEYS
+        if is_setting and not line.lstrip().startswith("#"):
+            break
+        lines[number] = ""
+    return "\n".join(lines)
