@@ -19,6 +19,7 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import layout_ids, pack
 
@@ -198,3 +199,10 @@ class Board:
     def __repr__(self) -> str:
         size = f"{self.width}x{self.height}"
         return f"<Board {self.id}: {size}, {self.mine_count} mines, start {self.start}>"
+
+    def __str__(self) -> str:
+        return Drawing(self.numbers, self.start).text()
+
+    def _repr_svg_(self) -> str:
+        """Draw the board in a notebook."""
+        return Drawing(self.numbers, self.start).svg(repr(self).strip("<>"))

@@ -6,48 +6,56 @@ The names in `__all__` are the public API. Every submodule is private.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = [
-    "BadInputError",
-    "Bank",
-    "Board",
-    "Deal",
-    "Game",
-    "Grade",
-    "Hint",
-    "JobFailedError",
-    "MinebankError",
-    "NoMatchError",
-    "ProvedBoard",
-    "__version__",
-    "deal",
-    "generate",
-    "grade",
-    "open_bank",
-]
+from minebank.pipeline.version import VERSION
 
-from minebank.pipeline.version import VERSION as __version__  # noqa: N811
+__version__ = VERSION
 
+# A public name stands once in each branch: for editors and type checkers, and for Python.
+# It must not be a submodule's name too, or importing that submodule would replace it.
 if TYPE_CHECKING:
-    from minebank.api.banks import Bank, ProvedBoard, open_bank
-    from minebank.api.generate import Deal, deal, generate
-    from minebank.api.grades import Grade, grade
-    from minebank.engine.board import Board
-    from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
-    from minebank.engine.game import Game
-    from minebank.engine.hints import Hint
-    from minebank.pipeline.bank.query import NoMatchError
+    from minebank.api.arguments import read_boards as read_boards
+    from minebank.api.audit import Audit as Audit
+    from minebank.api.audit import audit as audit
+    from minebank.api.banks import Bank as Bank
+    from minebank.api.banks import ProvedBoard as ProvedBoard
+    from minebank.api.banks import open_bank as open_bank
+    from minebank.api.export import ExportResult as ExportResult
+    from minebank.api.export import export as export
+    from minebank.api.generate import Deal as Deal
+    from minebank.api.generate import deal as deal
+    from minebank.api.generate import generate as generate
+    from minebank.api.grades import Grade as Grade
+    from minebank.api.grades import grade as grade
+    from minebank.api.import_boards import ImportResult as ImportResult
+    from minebank.api.import_boards import import_boards as import_boards
+    from minebank.api.verify import verify as verify
+    from minebank.engine.board import Board as Board
+    from minebank.engine.errors import BadInputError as BadInputError
+    from minebank.engine.errors import JobFailedError as JobFailedError
+    from minebank.engine.errors import MinebankError as MinebankError
+    from minebank.engine.game import Game as Game
+    from minebank.engine.hints import Hint as Hint
+    from minebank.pipeline.bank.query import NoMatchError as NoMatchError
+    from minebank.pipeline.bank.verify import Verification as Verification
 else:
-    # Names load at their first use: the command line passes through here before numpy may load.
+    # Names load at their first use, so that --help and each command load only what they need.
     _HOMES = {
+        "api.arguments": ["read_boards"],
+        "api.audit": ["Audit", "audit"],
         "api.banks": ["Bank", "ProvedBoard", "open_bank"],
-        "api.grades": ["Grade", "grade"],
+        "api.export": ["ExportResult", "export"],
         "api.generate": ["Deal", "deal", "generate"],
+        "api.grades": ["Grade", "grade"],
+        "api.import_boards": ["ImportResult", "import_boards"],
+        "api.verify": ["verify"],
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
         "engine.game": ["Game"],
         "engine.hints": ["Hint"],
         "pipeline.bank.query": ["NoMatchError"],
+        "pipeline.bank.verify": ["Verification"],
     }
+    __all__ = sorted(["__version__", *(name for names in _HOMES.values() for name in names)])
 
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():

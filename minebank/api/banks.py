@@ -1,18 +1,21 @@
 """Open a bank, and take boards from it. Nothing here imports numba."""
 
 import os
+import re
 from collections.abc import Iterator, MutableSet
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import pyarrow as pa
+
 from minebank.engine.board import Board, Square, check_square
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades
-from minebank.formats.reading import BUILTIN, bank_path
 from minebank.formats.records import entries_of
+from minebank.formats.sources import BUILTIN, bank_path
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
-from minebank.pipeline.bank.query import Query, pick_row
+from minebank.pipeline.bank.query import NoMatchError, Query, pick_row
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.settings.parse import parse_seed
 
@@ -84,21 +87,21 @@ class Bank:
 
     def pick(
         self,
-        start: Square,
+        start: Square | None = None,
         *,
         bbbv: int | tuple[int, int] | None = None,
         needs: str | tuple[str, str] | None = None,
         served: MutableSet[str] | None = None,
         seed: int | None = None,
     ) -> ProvedBoard:
-        """Return a random board for a clicked square, or raise `NoMatchError`.
+        """Return a random board for a clicked square, or for any start, or raise `NoMatchError`.
 
         `bbbv` is a 3BV or (low, high). `needs` is the least technique or (least, hardest).
         A board whose id is in `served` is never picked, and the picked board's id is added.
         """
         if served is not None and not isinstance(served, MutableSet):
             raise BadInputError("served must be a set of ids, such as set()")
-        wanted = Query.parse([start], bbbv, needs)
+        wanted = Query.parse([] if start is None else [start], bbbv, needs)
         seed = None if seed is None else parse_seed(seed)
         return next(proved_boards(pick_row(self._open_file(), wanted, seed, served)))
 
@@ -117,6 +120,31 @@ class Bank:
             check_square("the start", square, self.width, self.height)
             first, count = file.span_of(square)
         return self._matching(first, first + count, wanted)
+
+    def find(self, id: str) -> ProvedBoard:
+        """Return the board with this id, or raise `NoMatchError`. It reads until it finds it."""
+        # A CSV export writes an x before the digits.
+        match = isinstance(id, str) and re.fullmatch("x?([0-9a-f]{16})", id.strip().lower())
+        if not match:
+            raise BadInputError(f"a board's id is text of 16 hex digits, not {id!r:.60}")
+        for rows in self._open_file().batches():
+            for board in proved_boards(rows[rows["id"] == match[1].encode()]):
+                return board
+        raise NoMatchError(f"{self.path} has no board with the id {match[1]}")
+
+    def to_arrow(self) -> Any:
+        """Return every row as a `pyarrow.Table`.
+
+        Whole numbers are int32, because `width * height` would wrap in the file's one-byte columns.
+        """
+        file = self._open_file()
+        size = file.metadata.size
+        wide = pa.schema(
+            column.with_type(pa.int32()) if pa.types.is_integer(column.type) else column
+            for column in file.format.schema(*size)
+        )
+        parts = [file.format.to_table(rows, *size).cast(wide) for rows in file.batches()]
+        return pa.concat_tables(parts) if parts else wide.empty_table()
 
     def close(self) -> None:
         self._closed = True
@@ -153,4 +181,4 @@ class Bank:
 
 def open_bank(path: str | os.PathLike[str] = BUILTIN) -> Bank:
     """Open a bank's file, or the built-in expert bank. Only its footer is read."""
-    return Bank(BankFile(bank_path(path if isinstance(path, str) else Path(path))))
+    return Bank(BankFile(bank_path(path)))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from minebank.engine.board import Board, Square
+from minebank.engine.board import Board, Square, Technique
+from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import SOLVING, Grades, plain_facts
 
@@ -27,6 +28,11 @@ def grade(board: Board) -> Grade:
     square."""
     if not isinstance(board, Board):
         raise BadInputError("grade takes a Board, such as Board.from_mines(4, 3, [(3, 2)], (0, 0))")
+    return grade_and_position(board)[0]
+
+
+def grade_and_position(board: Board) -> tuple[Grade, Drawing | None]:
+    """Return the grade and, if the board needs a guess, the position where logic ends."""
     from minebank.engine.difficulty.zini import zini
     from minebank.engine.player import solve
     from minebank.engine.player.openings import solvable_openings
@@ -34,6 +40,9 @@ def grade(board: Board) -> Grade:
 
     scores: dict[str, Any] = vars(score(board.layout)) | {"zini": zini(board.layout)}
     if board.start is None:
-        ways = solvable_openings(board.layout)
-        return Grade(**scores, solvable_from=tuple((at, str(way.technique)) for at, way in ways))
-    return Grade(**scores, **plain_facts(SOLVING, vars(solve(board))))
+        ways = tuple((at, str(way.technique)) for at, way in solvable_openings(board.layout))
+        return Grade(**scores, solvable_from=ways), None
+    solution, stuck = solve(board), None
+    if solution.technique == Technique.GUESS:
+        stuck = Drawing.of_position(solution.shown, solution.known_mines)
+    return Grade(**scores, **plain_facts(SOLVING, vars(solution))), stuck

@@ -1,16 +1,15 @@
-"""minebank verify"""
+"""`minebank verify`: prove a bank's promises again."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+import minebank
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.pipeline.settings.loading import parse_table
-
-if TYPE_CHECKING:
-    from minebank.pipeline.bank.verify import Verification
+from minebank.pipeline.bank.checks import CHECKS
+from minebank.pipeline.number_text import counted
 
 _MOST_SHOWN = 100
 
@@ -19,19 +18,15 @@ _MOST_SHOWN = 100
 @click.argument("bank")
 @settings_options("workers")
 @json_option
-def command(bank: str, workers: str | None, as_json: bool) -> None:
+def command(bank: str, as_json: bool, **options: Any) -> None:
     """Prove a bank's promises again, with a second solver.
 
     It plays every board from the revealed numbers alone, and checks the digest, the scores, the
     boards for each start and that no layout repeats. It names each bad row, and then exits with 1.
     BANK is a file, or the word builtin.
     """
-    from minebank.formats.reading import bank_path
-    from minebank.pipeline.bank.verify import verify
-
-    threads = None if workers is None else parse_table({"workers": workers})["workers"]
     with progress_bar() as progress:
-        found = verify(bank_path(bank), threads, progress)
+        found = minebank.verify(bank, progress=progress, **options)
     if as_json:
         echo_json(found.as_json())
     else:
@@ -40,10 +35,7 @@ def command(bank: str, workers: str | None, as_json: bool) -> None:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
-def _show(bank: str, found: "Verification") -> None:
-    from minebank.pipeline.bank.verify import CHECKS
-    from minebank.pipeline.number_text import counted
-
+def _show(bank: str, found: "minebank.Verification") -> None:
     total = sum(found.counts.values())
     for problem in found.problems[:_MOST_SHOWN]:
         click.echo(problem)

@@ -25,15 +25,24 @@ _LONGEST_CELL = MAX_SIDE**2 * len("[254, 254], ")
 _READ = (*NEEDED, "start", "start_x", "start_y", "mine_count")
 
 
+class _Lines:
+    """Takes the csv module's lines of text to a file of bytes."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def write(self, line: str) -> None:
+        # Pairs always stand in quotes, but the csv module sees no need where there is no mine.
+        self._file.write(line.replace(",[],", ',"[]",').encode())
+
+
 def write_csv(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
-    file.write(",".join(COLUMNS).encode() + b"\n")
+    writer = csv.writer(_Lines(file), lineterminator="\n")
+    writer.writerow(COLUMNS)
     for entry in entries:
-        mines = mines_text(entry, compact)
-        cells = entry.columns | {
-            "id": _HEX_MARK + entry.columns["id"],
-            "mines": _HEX_MARK + mines if compact else f'"{mines}"',
-        }
-        file.write(",".join(map(str, cells.values())).encode() + b"\n")
+        mines = _HEX_MARK * compact + mines_text(entry, compact)
+        cells = entry.columns | {"id": _HEX_MARK + entry.columns["id"], "mines": mines}
+        writer.writerow(cells.values())
 
 
 def header_delimiter(line: Line) -> str | None:

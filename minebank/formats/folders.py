@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.formats.records import Entry
 from minebank.pipeline.files import beside, check_writable, sync_folder
 
@@ -30,7 +31,9 @@ def check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise BadInputError(f"cannot write {folder}: it is a file, and this export is a folder")
     if folder.resolve() == Path.cwd():
-        raise BadInputError("cannot replace the current folder; name a new one, as in --out pack")
+        raise BadInputError(
+            f"cannot replace the current folder; name a new one, as in {option('out', 'pack')}"
+        )
     probe = beside(folder.resolve())
     try:
         check_writable(probe)

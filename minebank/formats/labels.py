@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from minebank.engine.board import Board, Square, check_size, check_square
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
 from minebank.pipeline.settings.parse import parse_size, parse_square
 
@@ -42,13 +43,11 @@ def parse_label(text: str, width: int, height: int) -> Square:
     return column - 1, height - int(match[2])
 
 
-def parse_start(text: str, width: int, height: int) -> Square:
-    """Return the start that `3,4` or `A1` names."""
-    if text.strip()[:1].isalpha():
-        return parse_label(text, width, height)
-    square = parse_square(text)
-    check_square("the start", square, width, height)
-    return square
+def parse_start(start: Square | str, width: int, height: int) -> Square:
+    """Return the start that `(3, 4)`, `3,4` or `A1` names."""
+    if isinstance(start, str) and start.strip()[:1].isalpha():
+        return parse_label(start, width, height)
+    return check_square("the start", parse_square(start), width, height)
 
 
 def board_from_hazards(size: str, hazards: str, start: str | None) -> Board:
@@ -62,7 +61,9 @@ def board_from_hazards(size: str, hazards: str, start: str | None) -> Board:
             raise BadInputError(f"the hazard {label(square, height)} is listed twice")
         mines.add(square)
     if not mines:
-        raise BadInputError("no hazard is listed; write them as in --hazards B2,D3,A4")
+        raise BadInputError(
+            f"no hazard is listed; write them as in {option('hazards', 'B2,D3,A4')}"
+        )
     first = None if start is None else parse_start(start, width, height)
     if first is not None and first in mines:
         raise BadInputError(f"the start {label(first, height)} is on a hazard; choose another")

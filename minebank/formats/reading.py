@@ -35,11 +35,11 @@ _START_IN_NAME = re.compile(r"start[-_ =]?x?(\d{1,3})[-_,xy]{1,2}(\d{1,3})(?!\d)
 _log = logging.getLogger(__name__)
 
 
-def read_boards(sources: Iterable[str]) -> Iterator[ParsedBoard]:
+def read_boards(sources: Iterable[str | os.PathLike[str]]) -> Iterator[ParsedBoard]:
     """Yield the boards of files, folders, banks, pasted IDs and links, and `-`, standard input."""
     for source in sources:
         yield from _at_least_one(
-            _read_source(source), "standard input" if source == "-" else source
+            _read_source(source), "standard input" if source == "-" else str(source)
         )
 
 
@@ -62,13 +62,15 @@ def read_data(data: bytes, source: str, name: str = "") -> Iterator[ParsedBoard]
     return _with_start([found], name)
 
 
-def _read_source(source: str) -> Iterator[ParsedBoard]:
+def _read_source(source: str | os.PathLike[str]) -> Iterator[ParsedBoard]:
+    path = user_path(source)
+    if not isinstance(source, str):  # a Path is never a word or pasted text
+        return _read_folder(path) if path.is_dir() else _read_file(path)
     if source == "-":
         return read_data(_read_stdin(), "standard input")
     if source == BUILTIN:
         return _read_bank(bank_path(source), source)
     # Unlike Path's, these answer False for an ID that is too long to be a file's name.
-    path = user_path(source)
     if source and os.path.isdir(path):  # noqa: PTH112
         return _read_folder(path)
     if source and os.path.exists(path):  # noqa: PTH110

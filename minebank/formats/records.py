@@ -11,7 +11,7 @@ import numpy as np
 from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, plain_facts
-from minebank.engine.packing import packed_size, unpack
+from minebank.engine.packing import pack, packed_size, unpack
 from minebank.formats.parsed_board import check_mine_count, hex_bytes, layout_of, shorten
 from minebank.pipeline.bank.rows import Rows, row_type
 from minebank.pipeline.settings.parse import parse_square, parse_whole
@@ -43,6 +43,15 @@ def entries_of(batches: Iterable[Rows]) -> Iterator[Entry]:
             columns |= plain_facts(_WORDED, columns)
             layout = unpack(columns["mines"][None], width, height)[0]
             yield Entry(Board(layout, (columns["start_x"], columns["start_y"])), columns)
+
+
+def entry_of(board: Board) -> Entry:
+    """Return the entry of a board that has a start, and its grades as attributes."""
+    assert board.start
+    x, y = board.start
+    stored = {"start_x": x, "start_y": y, "mines": pack(board.layout[None])[0]}
+    columns = {name: stored[name] if name in stored else getattr(board, name) for name in COLUMNS}
+    return Entry(board, columns)
 
 
 def mines_text(entry: Entry, compact: bool) -> str:

@@ -8,6 +8,7 @@ from typing import BinaryIO, TypeAlias
 
 from minebank.engine.board import MAX_SIDE, Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.formats import csv, folders, grids, json, links, mbf, mine, sqlite, tatham
 from minebank.formats.records import Entry, entries_of
 from minebank.pipeline.bank.rows import Rows
@@ -32,13 +33,15 @@ class Format:
         if max(width, height) > self.longest_side:
             raise BadInputError(
                 f"the {self.name} format cannot hold a {width}x{height} board, since its sides "
-                f"go up to {self.longest_side}; use --format json or mbf"
+                f"go up to {self.longest_side}; use {option('format', 'json')} or mbf"
             )
 
     def check_compact(self, compact: bool) -> None:
         if compact and not self.has_compact:
             names = [form.name for form in FORMATS.values() if form.has_compact]
-            raise BadInputError(f"--compact is for {', '.join(names)}, and not for {self.name}")
+            raise BadInputError(
+                f"{option('compact')} is for {', '.join(names)}, and not for {self.name}"
+            )
 
     def check_out(self, out: Path, split: bool = False) -> None:
         (folders.check_folder if self.folder or split else check_writable)(out)

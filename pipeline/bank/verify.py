@@ -38,7 +38,7 @@ class Verification:
     def as_json(self) -> dict[str, Any]:
         return {"ok": self.ok} | asdict(self)
 
-    def add(self, problems: Iterable[Problem]) -> None:
+    def _add(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
             self.counts[problem.promise] += 1
             if self.counts[problem.promise] <= MOST_LISTED:
@@ -53,19 +53,19 @@ def verify(
     try:
         bank = BankFile(path)
     except DamagedBankError as error:
-        found.add([_damage(error)])
+        found._add([_damage(error)])
         return found
     with bank:
         found.boards = len(bank)
-        found.add(check_starts(bank.metadata))
+        found._add(check_starts(bank.metadata))
         keys, readable = _check_rows(bank, found, workers, progress)
         found.checked = int(readable.sum())
-        found.add(_repeats(bank, keys, readable))
+        found._add(_repeats(bank, keys, readable))
         if found.checked == found.boards:
             try:
                 bank.check_digest()
             except DamagedBankError as error:
-                found.add([_damage(error)])
+                found._add([_damage(error)])
     found.problems.sort(key=lambda problem: -1 if problem.row is None else problem.row)
     return found
 
@@ -83,7 +83,7 @@ def _check_rows(
     parallel = Parallel(workers or -1, backend="threading", return_as="generator", batch_size=1)
     results = parallel(delayed(_check_group)(bank, first) for first in firsts)
     for (problems, group_keys), first in zip(results, firsts, strict=True):
-        found.add(problems)
+        found._add(problems)
         keys[first : first + len(group_keys)] = group_keys
         readable[first : first + len(group_keys)] = True
         if progress:

@@ -6,6 +6,7 @@ import inspect
 import json
 import pickle
 import pkgutil
+import re
 import shlex
 import subprocess
 import sys
@@ -33,7 +34,7 @@ SIGNATURES = {
     "scheduler=None, progress=None)",
     "Board": "(layout, start=None)",
     "Board.from_mines": "(width, height, mines, start=None)",
-    "Bank.pick": "(self, start, *, bbbv=None, needs=None, served=None, seed=None)",
+    "Bank.pick": "(self, start=None, *, bbbv=None, needs=None, served=None, seed=None)",
     "Bank.boards": "(self, start=None, *, bbbv=None, needs=None)",
 }
 BOARD = "from_mines height id layout mine_count mines numbers start width"
@@ -42,10 +43,14 @@ MEMBERS = {
     "Game": "board check chord current_hint give_up hint loss mines_left reveal rows seconds state "
     "thumb_down toggle_flag wild_clicks_lose",
     "Hint": "clues mine reason square technique",
-    "Bank": "boards close height logic mine_count path pick seed starts width",
+    "Bank": "boards close find height logic mine_count path pick seed starts to_arrow width",
     "Board": BOARD,
     "ProvedBoard": f"{BOARD} as_json technique bbbv openings {ROUNDS}",
     "Deal": "board fresh",
+    "Audit": "as_json board grade origin stuck",
+    "ExportResult": "as_json boards excluded format out repeats seed",
+    "ImportResult": "as_json boards left_out logic out read size starts_chosen",
+    "Verification": "as_json boards checked counts ok problems",
     "Grade": f"bbbv openings islands zini technique solvable_from {ROUNDS}",
 }
 ERRORS = ["MinebankError", "BadInputError", "JobFailedError", "NoMatchError"]
@@ -69,9 +74,11 @@ def python(code):
     return subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
 
-def test_the_public_names_are_pinned():
-    names = {*MEMBERS, *ERRORS, "open_bank", "grade", "deal", "generate", "__version__"}
-    assert set(minebank.__all__) == names
+def test_type_checkers_and_python_see_the_same_names():
+    names = set(minebank.__all__)
+    typed = re.findall(r"import (\w+) as \1\b", inspect.getsource(minebank))
+    assert names == {*typed, "__version__"}
+    assert all(hasattr(minebank, name) for name in names)
     assert all(issubclass(getattr(minebank, name), minebank.MinebankError) for name in ERRORS)
     # Importing a submodule would put it in the place of a function of the same name.
     submodules = {module.name for module in pkgutil.iter_modules(minebank.__path__)}

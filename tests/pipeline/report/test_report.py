@@ -79,7 +79,9 @@ def test_a_drawing_colours_each_square_by_its_technique(bank):
     rows = all_rows(bank)
     row = rows[rows["technique"] == Technique.SEARCH][0]
     drawn = np.full((8, 9), -1)
-    for name, path in draw(row).patches.items():
+    names = list(map(str, Technique))
+    svg = draw(row).svg("A board", dict.fromkeys(names, "red"))
+    for name, path in re.findall(f'class="({"|".join(names)})" d="(.*?)"', svg):
         for x, y in re.findall(r"M(\d+) (\d+)", path):
             drawn[int(y) // 10, int(x) // 10] = Technique[name.upper()]
     assert (drawn == solve(board_of(row)).settled_by).all()

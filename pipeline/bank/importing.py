@@ -9,29 +9,28 @@ import numpy as np
 
 from minebank.engine.board import Board, Logic, Square, Technique
 from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grades import SOLVING
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player import solve
-from minebank.engine.player.openings import solvable_openings
+from minebank.engine.player.openings import easiest_start
 from minebank.engine.scores import score_many
-from minebank.formats.labels import parse_start
-from minebank.formats.parsed_board import ParsedBoard
 from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.query import start_keys
 from minebank.pipeline.bank.rows import Rows, make_rows
 
-_SOLVED = ("technique", "pair_rounds", "search_rounds", "count_rounds")
-
 
 @dataclass(frozen=True)
 class LeftOut:
+    """A board that the bank did not take, and why."""
+
     origin: str
     reason: str  # size, start, guess, logic, too_hard or repeat
     message: str
 
 
 @dataclass
-class Sifted:
+class Selection:
     """The boards that a bank can take, and the rest."""
 
     size: tuple[int, int]
@@ -44,56 +43,53 @@ class _UnfitError(Exception):
     """Carries a `LeftOut`'s reason and message."""
 
 
-def sift(
-    boards: Sequence[ParsedBoard],
+def select_boards(
+    boards: Sequence[tuple[str, Board]],
     size: tuple[int, int],
-    start: str | None,
+    start: Square | None,
     logic: Logic,
-    progress: Callable[[int, int], None],
-) -> Sifted:
-    """Grade each board. One with no start gets the opening from which it is easiest."""
-    sifted = Sifted(size)
-    square = None if start is None else parse_start(start, *size)
-    fitting = [found.board.layout for found in boards if found.board.layout.shape == size[::-1]]
+    progress: Callable[[int, int], None] | None,
+) -> Selection:
+    """Grade each board, which comes with its origin. One with no start gets the easiest."""
+    selection = Selection(size)
+    fitting = [board.layout for _, board in boards if board.layout.shape == size[::-1]]
     keys = iter(mirror_keys(pack(np.stack(fitting)), *size).tolist())
     firsts: dict[int, str] = {}
-    for done, found in enumerate(boards):
-        progress(done, len(boards))
-        board = found.board
+    for done, (origin, board) in enumerate(boards, 1):
         try:
             if (board.width, board.height) != size:
                 raise _UnfitError("size", f"it is {board.width}x{board.height}")
             if (key := next(keys)) in firsts:
                 raise _UnfitError("repeat", f"it repeats {firsts[key]}, perhaps mirrored")
-            sifted.kept.append(_prove(board, square or board.start, logic))
+            selection.kept.append(_prove(board, start or board.start, logic))
         except _UnfitError as unfit:
-            sifted.left_out.append(LeftOut(found.origin, *unfit.args))
+            selection.left_out.append(LeftOut(origin, *unfit.args))
         except TooHardError as error:
-            sifted.left_out.append(LeftOut(found.origin, "too_hard", str(error)))
+            selection.left_out.append(LeftOut(origin, "too_hard", str(error)))
         else:
-            firsts[key] = found.origin
-            sifted.starts_chosen += not (square or board.start)
-    return sifted
+            firsts[key] = origin
+            selection.starts_chosen += not (start or board.start)
+        if progress:
+            progress(done, len(boards))
+    return selection
 
 
-def write_imported(path: Path, sifted: Sifted) -> Metadata:
+def write_imported(path: Path, selection: Selection) -> Metadata:
     """Write the kept boards as a bank, whose logic is the weakest that solves them all."""
-    rows = _rows_of(sifted)
+    rows = _rows_of(selection)
     rows = rows[np.argsort(start_keys(rows), kind="stable")]
     counts = Counter(zip(rows["start_x"].tolist(), rows["start_y"].tolist(), strict=True))
     starts = tuple(StartRecord(square, count) for square, count in counts.items())
-    metadata = Metadata(sifted.size, list(Logic)[rows["technique"].max()], IMPORTED, starts)
+    logic = Logic.allowing(Technique(rows["technique"].max()))
+    metadata = Metadata(selection.size, logic, IMPORTED, starts)
     write_bank(path, metadata, [rows])
     return metadata
 
 
 def _prove(board: Board, start: Square | None, logic: Logic) -> tuple[Board, dict[str, int]]:
+    start = start or easiest_start(board.layout)
     if start is None:
-        ways = solvable_openings(board.layout)
-        easiest = min(ways, key=lambda way: way[1].technique, default=None)
-        if easiest is None:
-            raise _UnfitError("guess", "it has no start, and no opening that spares a guess")
-        start = easiest[0]
+        raise _UnfitError("guess", "it has no start, and needs a guess from every opening")
     try:
         board = Board(board.layout, start)
     except BadInputError as error:
@@ -103,14 +99,14 @@ def _prove(board: Board, start: Square | None, logic: Logic) -> tuple[Board, dic
         raise _UnfitError("guess", "it needs a guess from {},{}".format(*start))
     if solution.technique > logic.hardest:
         raise _UnfitError("logic", f"it needs {solution.technique}, which is beyond logic {logic}")
-    return board, {name: getattr(solution, name) for name in _SOLVED}
+    return board, {fact.name: getattr(solution, fact.name) for fact in SOLVING}
 
 
-def _rows_of(sifted: Sifted) -> Rows:
-    boards, grades = zip(*sifted.kept, strict=True)
+def _rows_of(selection: Selection) -> Rows:
+    boards, grades = zip(*selection.kept, strict=True)
     layouts = np.stack([board.layout for board in boards])
     start_x, start_y = np.array([board.start for board in boards]).T
-    width, height = sifted.size
+    width, height = selection.size
     scores = score_many(layouts)
     return make_rows(
         width,
@@ -121,5 +117,5 @@ def _rows_of(sifted: Sifted) -> Rows:
         mine_count=layouts.sum(axis=(1, 2)),
         bbbv=scores["bbbv"],
         openings=scores["openings"],
-        **{name: [grade[name] for grade in grades] for name in _SOLVED},
+        **{fact.name: [grade[fact.name] for grade in grades] for fact in SOLVING},
     )

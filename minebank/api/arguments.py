@@ -1,0 +1,73 @@
+"""Arguments that several functions share: boards to read, and paths to write."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeAlias
+
+from minebank.engine.board import Board
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
+from minebank.formats import FORMATS, ParsedBoard, reading
+from minebank.pipeline.files import user_path
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Sources: TypeAlias = PathLike | Board | Iterable[PathLike | Board]
+Progress: TypeAlias = Callable[[int, int], None]  # how much is done, and of how much
+
+
+def read_boards(sources: Sources) -> Iterator[Board]:
+    """Yield the boards of files, folders, banks, Tatham IDs and links, reading as it goes."""
+    return (found.board for found in parsed_boards(listed(sources)))
+
+
+def listed(sources: Sources) -> list[PathLike | Board]:
+    """Return one source, or several, as a list."""
+    if isinstance(sources, str | bytes) or not isinstance(sources, Iterable):
+        return [sources]
+    return list(sources)
+
+
+def parsed_boards(sources: Iterable[PathLike | Board]) -> Iterator[ParsedBoard]:
+    """Yield each board with its origin. A `Board` is named by its place among the sources."""
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Board):
+            yield ParsedBoard(source, f"board {number}")
+        else:
+            yield from reading.read_boards([source])
+
+
+def bank_out(out: PathLike, sources: Iterable[PathLike | Board]) -> Path:
+    """Return the bank that `out` names, unless the name asks for something that a bank is not."""
+    path = user_path(out)
+    check_names_a_file(out)
+    if out == "-":
+        raise BadInputError(
+            f"a bank cannot be printed; name a file, such as {option('out', 'bank.parquet')}"
+        )
+    check_not_an_input(path, sources)
+    if path.suffix.lower() in {form.suffix for form in FORMATS.values()}:
+        raise BadInputError(
+            f"a bank is a Parquet file, so {out} would mislead; write "
+            f"{option('out', path.with_suffix('.parquet'))}, and convert that with minebank export"
+        )
+    return path
+
+
+def check_names_a_file(out: PathLike) -> None:
+    """Refuse `name/`, which `Path` would turn into a file called `name`."""
+    if os.fspath(out).endswith(("/", os.sep)):
+        raise BadInputError(f"cannot write {out}: that names a folder; name a file")
+
+
+def check_not_an_input(out: Path, sources: Iterable[PathLike | Board]) -> None:
+    """Refuse an output that would replace one of these."""
+    for source in sources:
+        if isinstance(source, Board):
+            continue
+        with suppress(OSError):  # an ID or a link is no path
+            if out.exists() and user_path(source).resolve().is_relative_to(out.resolve()):
+                raise BadInputError(
+                    f"{option('out', out)} would replace {source}; choose another name"
+                )

@@ -1,0 +1,198 @@
+"""Write banks, or a level pack chosen from them, in another format."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from io import TextIOBase
+from itertools import groupby, islice
+from numbers import Integral
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from minebank.api.arguments import (
+    PathLike,
+    Progress,
+    Sources,
+    check_names_a_file,
+    check_not_an_input,
+    listed,
+    read_boards,
+)
+from minebank.api.banks import Bank
+from minebank.engine.board import Board, Square
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
+from minebank.engine.packing import MirrorKeys, mirror_keys, pack
+from minebank.formats.labels import parse_start
+from minebank.formats.records import entries_of
+from minebank.formats.sources import bank_path
+from minebank.formats.writing import FORMATS, Format, find_format, write_pack
+from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, builtin_path
+from minebank.pipeline.bank.query import Query
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.files import user_path
+from minebank.pipeline.packs.level_pack import SORTS, Pack, Request, choose_pack
+from minebank.pipeline.settings import parse
+
+_MOST_BOARDS = 10**12
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportResult:
+    """What `export` wrote, and how many matching boards it left out."""
+
+    boards: int
+    format: str
+    out: str | None  # None for an open file
+    seed: int | None  # None if chance had no part
+    excluded: int
+    repeats: int
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the object that `minebank export --json` prints."""
+        return asdict(self)
+
+
+def export(
+    banks: Bank | PathLike | Iterable[Bank | PathLike],
+    *,
+    out: PathLike | BinaryIO,
+    format: str | None = None,
+    starts: Sequence[Square | str] | None = None,
+    bbbv: int | tuple[int, int] | None = None,
+    needs: str | tuple[str, str] | None = None,
+    limit: int | tuple[int, int] | None = None,
+    per_start: int | tuple[int, int] | None = None,
+    seed: int | None = None,
+    sort: str | None = None,
+    exclude: Sources = (),
+    split: str | None = None,
+    compact: bool = False,
+    progress: Progress | None = None,
+) -> ExportResult:
+    """Write the boards of one bank or several as one pack, as `minebank export` does.
+
+    `out` is a path, or a file that is open for bytes. If too few boards match, nothing is written
+    and `NoMatchError` is raised.
+    """
+    form = find_format(format) if format else _format_of(out)
+    form.check_compact(compact)
+    by_start = split is not None and bool(parse.parse_choice("split", split, ["start"]))
+    earlier = listed(exclude)
+    with ExitStack() as stack:
+        files = _opened(banks, stack)
+        target = _target(out, form, by_start, [*(file.path for file in files), *earlier])
+        request = Request(
+            Query.parse(_squares(starts, files), bbbv, needs),
+            limit=_amount("limit", limit),
+            per_start=_amount("per-start", per_start),
+            sort=None if sort is None else parse.parse_choice("sort", sort, SORTS),
+            seed=parse.seed_or_drawn(seed),
+            by_start=by_start,
+        )
+        chosen = choose_pack(files, request, _mirror_keys_of(earlier))
+        for size in chosen.sizes:
+            form.check_size(*size)
+        batches = _batches(chosen, progress)
+        if isinstance(target, Path):
+            write_pack(batches, form, target, compact=compact, split=by_start)
+        else:
+            form.write(target, entries_of(batches), compact)
+            target.flush()
+    by_chance = request.limit or request.per_start or request.sort == "random"
+    return ExportResult(
+        boards=len(chosen),
+        format=form.name,
+        # As it was spelt, which `Path` would tidy.
+        out=os.path.expanduser(out) if isinstance(out, str | os.PathLike) else None,  # noqa: PTH111
+        seed=request.seed if by_chance else None,
+        excluded=chosen.excluded,
+        repeats=chosen.repeats,
+    )
+
+
+def _format_of(out: PathLike | BinaryIO) -> Format:
+    """Return the first format with this file's suffix."""
+    fault = "there is no file name to tell the format"
+    if isinstance(out, str | os.PathLike):
+        for form in FORMATS.values():
+            if form.suffix == Path(out).suffix.lower() and not form.folder:
+                return form
+        fault = f"the name {out} does not tell the format"
+    raise BadInputError(f"{fault}; add {option('format')}: {', '.join(FORMATS)}")
+
+
+def _opened(banks: Bank | PathLike | Iterable[Bank | PathLike], stack: ExitStack) -> list[BankFile]:
+    """Open the banks that are not open yet, until `stack` closes."""
+    if isinstance(banks, Bank | str) or not isinstance(banks, Iterable):
+        banks = [banks]
+    files = [
+        one._open_file() if isinstance(one, Bank) else stack.enter_context(BankFile(bank_path(one)))
+        for one in banks
+    ]
+    if not files:
+        raise BadInputError("there is no bank to export; name at least one")
+    return files
+
+
+def _target(
+    out: PathLike | BinaryIO, form: Format, by_start: bool, inputs: list[PathLike | Board]
+) -> Path | BinaryIO:
+    """Return where the pack goes, or refuse before any work is done."""
+    is_folder = form.folder or by_start
+    if not isinstance(out, str | os.PathLike):
+        if isinstance(out, TextIOBase) or not hasattr(out, "write"):
+            raise BadInputError("out must be a path, or a file that is open for bytes")
+        if is_folder:
+            raise BadInputError(f"this export is a folder, so {option('out')} must name a path")
+        return out
+    path = user_path(out)
+    check_not_an_input(path, [*inputs, builtin_path()])
+    if not is_folder:
+        check_names_a_file(out)
+    form.check_out(path, by_start)
+    return path
+
+
+def _squares(starts: Any, files: Sequence[BankFile]) -> list[Square]:
+    if starts is None:
+        return []
+    several = isinstance(starts, Iterable) and not isinstance(starts, str)
+    named = list(starts) if several else [starts]
+    if any(isinstance(part, Integral) for part in named):
+        named = [starts]  # one square
+    sizes = [file.metadata.size for file in files]
+    if len({height for _, height in sizes}) == 1:
+        return [parse_start(start, *max(sizes)) for start in named]
+    # Labels count from the bottom, so they need one height.
+    return [parse.parse_square(start) for start in named]
+
+
+def _amount(what: str, value: object) -> parse.Span | None:
+    if value is None:
+        return None
+    span = parse.parse_span(what, value, 0, _MOST_BOARDS)
+    if not span.high:
+        raise BadInputError(f"{what} must be 1 or more")
+    return span
+
+
+def _mirror_keys_of(packs: Sources) -> MirrorKeys:
+    keys = [np.empty(0, np.uint64)]
+    layouts = (board.layout for board in read_boards(packs))
+    for (height, width), run in groupby(layouts, lambda layout: layout.shape):
+        while batch := list(islice(run, GROUP_ROWS)):
+            keys.append(mirror_keys(pack(np.stack(batch)), width, height))
+    return np.concatenate(keys)
+
+
+def _batches(chosen: Pack, progress: Progress | None) -> Iterator[Rows]:
+    done = 0
+    for rows in chosen.batches():
+        yield rows
+        done += len(rows)
+        if progress:
+            progress(done, len(chosen))

@@ -1,0 +1,88 @@
+"""Make a bank of boards from elsewhere. The solver loads once they have all been read."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from minebank.api.arguments import PathLike, Progress, Sources, bank_out, listed, parsed_boards
+from minebank.engine.board import Square
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
+from minebank.formats.labels import parse_start
+from minebank.formats.parsed_board import ParsedBoard
+from minebank.pipeline.bank.file import builtin_path
+from minebank.pipeline.files import check_writable
+from minebank.pipeline.settings.parse import parse_logic, parse_size
+
+if TYPE_CHECKING:
+    from minebank.pipeline.bank.importing import LeftOut
+
+_SIZES_LISTED = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportResult:
+    """What `import_boards` did. If it kept no board, `out` and `logic` are None."""
+
+    boards: int
+    read: int
+    out: str | None
+    logic: str | None
+    starts_chosen: int
+    left_out: tuple["LeftOut", ...]
+    size: tuple[int, int]
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the object that `minebank import --json` prints."""
+        return vars(self) | {"left_out": list(map(asdict, self.left_out)), "size": list(self.size)}
+
+
+def import_boards(
+    sources: Sources,
+    *,
+    out: PathLike,
+    start: Square | str | None = None,
+    size: tuple[int, int] | None = None,
+    logic: str | None = None,
+    progress: Progress | None = None,
+) -> ImportResult:
+    """Write a bank of the boards that need no guess, as `minebank import` does.
+
+    The result says why each of the others was left out. If all were, nothing is written.
+    """
+    named = listed(sources)
+    path = bank_out(out, [*named, builtin_path()])
+    allowed = parse_logic(logic or "count")
+    asked = None if size is None else parse_size(size)
+    check_writable(path)
+    found = list(parsed_boards(named))
+    size = _one_size(found, asked)
+    square = None if start is None else parse_start(start, *size)
+    from minebank.pipeline.bank.importing import select_boards, write_imported
+
+    boards = [(one.origin, one.board) for one in found]
+    selection = select_boards(boards, size, square, allowed, progress)
+    metadata = write_imported(path, selection) if selection.kept else None
+    return ImportResult(
+        boards=len(selection.kept),
+        read=len(found),
+        out=str(path) if metadata else None,
+        logic=str(metadata.logic) if metadata else None,
+        starts_chosen=selection.starts_chosen,
+        left_out=tuple(selection.left_out),
+        size=size,
+    )
+
+
+def _one_size(found: Sequence[ParsedBoard], asked: tuple[int, int] | None) -> tuple[int, int]:
+    if not found:
+        raise BadInputError("there is no board to import; name at least one")
+    sizes = Counter((one.board.width, one.board.height) for one in found).most_common()
+    commonest = sizes[0][0]
+    if asked in dict(sizes) or (asked is None and len(sizes) == 1):
+        return asked or commonest
+    counts = ", ".join(f"{count:,} of {w}x{h}" for (w, h), count in sizes[:_SIZES_LISTED])
+    fault = "no board is {}x{}".format(*asked) if asked else "a bank holds one size"
+    example = option("size", "{}x{}".format(*commonest))
+    raise BadInputError(f"{fault}, and these are {counts}; choose one, as in {example}")
