@@ -19,7 +19,8 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.drawing import Drawing
+# Kernels are cached by what they import with `from`. This way, an edit to it recompiles nothing.
+import minebank.engine.drawing as drawing
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import layout_ids, pack
 
@@ -201,8 +202,8 @@ class Board:
         return f"<Board {self.id}: {size}, {self.mine_count} mines, start {self.start}>"
 
     def __str__(self) -> str:
-        return Drawing(self.numbers, self.start).text()
+        return drawing.Drawing(self.numbers, self.start).text()
 
     def _repr_svg_(self) -> str:
         """Draw the board in a notebook."""
-        return Drawing(self.numbers, self.start).svg(repr(self).strip("<>"))
+        return drawing.Drawing(self.numbers, self.start).svg(repr(self).strip("<>"))
