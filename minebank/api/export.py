@@ -82,9 +82,18 @@ def export(
     form.check_compact(compact)
     by_start = split is not None and bool(parse.parse_choice("split", split, ["start"]))
     earlier = listed(exclude)
+    if isinstance(banks, Bank | str) or not isinstance(banks, Iterable):
+        banks = [banks]
+    banks = list(banks)
+    if not banks:
+        raise BadInputError("there is no bank to export; name at least one")
+    paths = [bank.path if isinstance(bank, Bank) else bank_path(bank) for bank in banks]
+    target = _target(out, form, by_start, [*paths, *earlier])
     with ExitStack() as stack:
-        files = _opened(banks, stack)
-        target = _target(out, form, by_start, [*(file.path for file in files), *earlier])
+        files = [
+            bank._open_file() if isinstance(bank, Bank) else stack.enter_context(BankFile(path))
+            for bank, path in zip(banks, paths, strict=True)
+        ]
         request = Request(
             Query.parse(_squares(starts, files), bbbv, needs),
             limit=_amount("limit", limit),
@@ -125,19 +134,6 @@ def _format_of(out: PathLike | BinaryIO) -> Format:
     raise BadInputError(f"{fault}; add {option('format')}: {', '.join(FORMATS)}")
 
 
-def _opened(banks: Bank | PathLike | Iterable[Bank | PathLike], stack: ExitStack) -> list[BankFile]:
-    """Open the banks that are not open yet, until `stack` closes."""
-    if isinstance(banks, Bank | str) or not isinstance(banks, Iterable):
-        banks = [banks]
-    files = [
-        one._open_file() if isinstance(one, Bank) else stack.enter_context(BankFile(bank_path(one)))
-        for one in banks
-    ]
-    if not files:
-        raise BadInputError("there is no bank to export; name at least one")
-    return files
-
-
 def _target(
     out: PathLike | BinaryIO, form: Format, by_start: bool, inputs: list[PathLike | Board]
 ) -> Path | BinaryIO:
@@ -147,7 +143,9 @@ def _target(
         if isinstance(out, TextIOBase) or not hasattr(out, "write"):
             raise BadInputError("out must be a path, or a file that is open for bytes")
         if is_folder:
-            raise BadInputError(f"this export is a folder, so {option('out')} must name a path")
+            raise BadInputError(
+                f"cannot print a folder, or put it in an open file; give {option('out')} a path"
+            )
         return out
     path = user_path(out)
     check_not_an_input(path, [*inputs, builtin_path()])

@@ -20,29 +20,28 @@ from minebank.formats.records import (
 from minebank.pipeline.number_text import counted
 
 _HEX_MARK = "x"  # without it, a spreadsheet takes hex such as 12e4 for a number
+_PLACEHOLDER = "@"
 _DELIMITERS = ",;\t|"
 _LONGEST_CELL = MAX_SIDE**2 * len("[254, 254], ")
 _READ = (*NEEDED, "start", "start_x", "start_y", "mine_count")
 
 
-class _Lines:
-    """Takes the csv module's lines of text to a file of bytes."""
+class _Echo:
+    """Makes `writerow` return its line."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-
-    def write(self, line: str) -> None:
-        # Pairs always stand in quotes, but the csv module sees no need where there is no mine.
-        self._file.write(line.replace(",[],", ',"[]",').encode())
+    def write(self, line: str) -> str:
+        return line
 
 
 def write_csv(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
-    writer = csv.writer(_Lines(file), lineterminator="\n")
-    writer.writerow(COLUMNS)
+    line_of = csv.writer(_Echo(), lineterminator="\n").writerow
+    file.write(line_of(COLUMNS).encode())
     for entry in entries:
-        mines = _HEX_MARK * compact + mines_text(entry, compact)
-        cells = entry.columns | {"id": _HEX_MARK + entry.columns["id"], "mines": mines}
-        writer.writerow(cells.values())
+        cells = entry.columns | {"id": _HEX_MARK + entry.columns["id"], "mines": _PLACEHOLDER}
+        # The csv module would take twice as long over this long cell, and leave [] unquoted.
+        mines = mines_text(entry, compact)
+        mines = _HEX_MARK + mines if compact else f'"{mines}"'
+        file.write(line_of(cells.values()).replace(_PLACEHOLDER, mines).encode())
 
 
 def header_delimiter(line: Line) -> str | None:

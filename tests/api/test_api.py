@@ -175,7 +175,7 @@ def test_threads_are_never_served_the_same_board(bank):
         ((0, 0), {"bbbv": 99}, "NoMatchError", "with 3bv 99; those that it has are of 3bv 10-59"),
         ((12, 0), {}, "BadInputError", "off the 12x9 board"),
         ((-1, 0), {}, "BadInputError", "off the 12x9 board"),
-        (None, {}, "BadInputError", "start must be"),
+        ("here", {}, "BadInputError", "start must be"),
         ((0, 0), {"needs": "pear"}, "BadInputError", "did you mean pair"),
         ((0, 0), {"served": []}, "BadInputError", "must be a set"),
     ],
