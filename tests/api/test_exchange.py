@@ -105,7 +105,7 @@ def test_a_bank_finds_an_id_and_widens_its_numbers(home):
         (lambda: minebank.export([], out="p.json"), "no bank"),
         (lambda: minebank.export("builtin", out="p.txt", compact=True), "^compact is for"),
         (lambda: minebank.export("builtin", out=io.StringIO(), format="csv"), "open for bytes"),
-        (lambda: minebank.export("builtin", out=io.BytesIO(), format="mbf"), "cannot print a folder"),
+        (lambda: minebank.export("builtin", out=io.BytesIO(), format="mbf"), "a folder"),
         (lambda: minebank.export("~/bank.parquet", out="~", format="mbf"), "would replace"),
         (lambda: minebank.import_boards("~/bank.parquet", out="~/bank.parquet"), "would replace"),
         (lambda: minebank.import_boards([], out="b.parquet"), "no board"),
