@@ -1,18 +1,25 @@
 """Make new boards: one for a game, or a whole bank. numba loads only when that work begins."""
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 
 from minebank.api.banks import Bank, ProvedBoard, open_bank, proved_boards
+from minebank.api.paths import path_of
 from minebank.engine.board import Square
-from minebank.formats.reading import BUILTIN, home_expanded
+from minebank.engine.errors import BadInputError
+from minebank.formats.sources import BUILTIN
 from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.files import check_writable, user_path
 from minebank.pipeline.generation import deal as dealing
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
+from minebank.pipeline.settings.model import Settings, default_path
 from minebank.pipeline.settings.parse import parse_seconds, parse_square
 
 
@@ -22,6 +29,47 @@ class Deal:
 
     board: ProvedBoard
     fresh: bool
+
+
+class GenerationSummary(TypedDict):
+    file: str
+    boards: int
+    candidates: int
+    acceptance: float
+    starts: int
+    short_starts: int
+    cut_short: bool
+    seed: int
+    method: str
+    proposals: int | None
+    seconds: float
+
+
+class GeneratedBank(Bank):
+    """An open bank that `generate` or `remake` has just written."""
+
+    def __init__(self, _file: BankFile, _seconds: float) -> None:
+        super().__init__(_file)
+        self._seconds = _seconds
+
+    def summary(self) -> GenerationSummary:
+        """Return what the run made and what it took, as `minebank generate --json` prints it."""
+        metadata = self._file.metadata
+        assert metadata.settings and metadata.settings.seed is not None
+        wanted = metadata.settings.per_start.high
+        return {
+            "file": str(self.path),
+            "boards": metadata.boards,
+            "candidates": metadata.candidates,
+            "acceptance": metadata.boards / metadata.candidates,
+            "starts": len(metadata.starts),
+            "short_starts": sum(start.count < wanted for start in metadata.starts),
+            "cut_short": metadata.cut_short,
+            "seed": metadata.settings.seed,
+            "method": str(metadata.method),
+            "proposals": metadata.proposals,
+            "seconds": round(self._seconds, 3),
+        }
 
 
 def deal(
@@ -62,7 +110,7 @@ def deal(
 def generate(
     settings: str | os.PathLike[str] = DEFAULT_PRESET,
     *,
-    out: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
     size: tuple[int, int] | None = None,
     mines: int | None = None,
     logic: str | None = None,
@@ -76,12 +124,14 @@ def generate(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
-) -> Bank:
+) -> GeneratedBank:
     """Write a bank to `out`, as `minebank generate` does, and return it open.
 
-    `progress` is called with the boards so far and the boards wanted. If a start falls short,
-    nothing is written and `JobFailedError` is raised.
+    By default `out` is datasets/<name>-<seed>.parquet. `progress` is called with the boards so far
+    and the boards wanted. If a start falls short, nothing is written and
+    `JobFailedError` is raised.
     """
+    began = time.monotonic()
     asked = load_settings(
         os.fspath(settings),
         size=size,
@@ -97,8 +147,41 @@ def generate(
         workers=workers,
         scheduler=scheduler,
     )
-    from minebank.pipeline.generation import generate as generating
+    path = _writable(out, asked)
 
-    path = home_expanded(out)
-    generating.generate(asked, path, progress)
-    return open_bank(path)
+    from minebank.pipeline.generation import generate as generating  # loads numba
+
+    made = generating.generate(asked, path, progress)
+    assert made.settings
+    file = BankFile(path or default_path(replace(asked, seed=made.settings.seed)))
+    return GeneratedBank(file, time.monotonic() - began)
+
+
+def remake(
+    bank: Bank | str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> GeneratedBank:
+    """Make a bank's rows again from its metadata, write them to `out`, and return the new bank."""
+    began = time.monotonic()
+    running = load_settings(workers=workers, scheduler=scheduler)
+    with BankFile(path_of(bank)) as file:
+        original = file.metadata
+    if original.settings is None:
+        raise BadInputError("an imported bank was not generated, so it cannot be made again")
+    path = _writable(out, original.settings) or default_path(original.settings)
+
+    from minebank.pipeline.generation import generate as generating  # loads numba
+
+    generating.remake(original, path, progress, running.workers, running.scheduler)
+    return GeneratedBank(BankFile(path), time.monotonic() - began)
+
+
+def _writable(out: str | os.PathLike[str] | None, settings: Settings) -> Path | None:
+    """Return the path that was given, if any. Refuse a bad one before numba is waited for."""
+    path = None if out is None else user_path(out)
+    check_writable(path or default_path(settings))
+    return path

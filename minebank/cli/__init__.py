@@ -1,7 +1,7 @@
 """The command line. Private: its commands, flags and JSON keys are the contract.
 
-Each command is `command` in the module `<name>_command`. Those modules import what is slow
-inside their functions, so that --help and bad input never wait for numba.
+Each command is `command` in the module `<name>_command`. It parses its flags, calls a function of
+`minebank`, and prints. Those functions load at their first use, so --help waits for none of them.
 """
 
 import atexit
@@ -14,6 +14,7 @@ from typing import NoReturn
 
 import click
 
+from minebank.cli.flags import as_flag
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import spell_options_with
 from minebank.pipeline.files import reason
@@ -24,15 +25,6 @@ COMMANDS = [
     *("pick", "export", "audit", "import", "play", "print"),
 ]
 ANSWER_IS_NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
-
-
-_FLAGS = {"bbbv": "3bv", "starts": "start", "target_bbbv": "target-3bv", "folder": "dir"}
-
-
-def as_flag(name: str, value: object) -> str:
-    """Spell one of the API's options as a flag."""
-    flag = "--" + _FLAGS.get(name, name).replace("_", "-")
-    return flag if value is None or value is True else f"{flag} {value}"
 
 
 class _Commands(click.Group):
@@ -47,15 +39,31 @@ class _Commands(click.Group):
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # These load numpy, which must wait until `main` has limited its threads.
+        from minebank.cli.options import GroupedCommand
         from minebank.pipeline.settings.parse import parse_choice
 
         name = parse_choice("command", cmd_name, COMMANDS)
         try:
             module = import_module(f"{__name__}.{name}_command")
-        except ModuleNotFoundError:
-            return None
-        command: click.Command = module.command
-        return command
+        except ImportError as error:
+            return _broken(name, error)
+        return GroupedCommand.of(module.command)
+
+
+def _broken(name: str, error: ImportError) -> click.Command:
+    """Return a stand-in that says why a command cannot run, so that the others are still listed."""
+
+    def fail(**_: object) -> NoReturn:
+        raise error
+
+    return click.Command(
+        name,
+        context_settings={"ignore_unknown_options": True, "allow_extra_args": True},
+        callback=fail,
+        short_help=f"Cannot be loaded: {error}",
+        add_help_option=False,
+    )
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -93,6 +101,8 @@ def main() -> None:
         _fail(str(error), BAD_INPUT)
     except JobFailedError as error:
         _fail(str(error), ANSWER_IS_NO)
+    except ImportError as error:
+        _fail(f"this command cannot be loaded: {error}; install minebank again", ANSWER_IS_NO)
     except OSError as error:
         _fail(f"{error.filename or 'the job failed'}: {reason(error)}", ANSWER_IS_NO)
     except (click.Abort, KeyboardInterrupt):

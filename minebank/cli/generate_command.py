@@ -1,24 +1,21 @@
 """minebank generate"""
 
-import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import minebank
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.exchange import bank_out
-from minebank.cli.options import given, json_option, settings_from, settings_options
+from minebank.cli.options import as_keywords, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.cli.report_command import for_people as report_for_people
 from minebank.engine.errors import BadInputError
-from minebank.formats.reading import bank_path
 from minebank.pipeline.files import check_writable
-from minebank.pipeline.report import PAGE, default_folder, write_report
-from minebank.pipeline.settings.model import Method, Settings, default_path
-
-if TYPE_CHECKING:
-    from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.report import PAGE, default_folder
+from minebank.pipeline.settings.loading import DEFAULT_PRESET
+from minebank.pipeline.settings.model import Method
 
 
 @click.command("generate", short_help="Write a bank of boards that need no guess.")
@@ -47,74 +44,38 @@ def command(
 
     The presets are easy, normal, expert (the default) and evil. Flags override a preset or file.
     """
-    began = time.monotonic()
-    settings = settings_from(source, flags)
-    original = _original(remake, source, flags) if remake else None
+    options = as_keywords(flags)
+    if remake and (source or options.keys() - {"workers", "scheduler"}):
+        raise BadInputError("--remake takes its settings from the bank; leave the others out")
     out = None if target is None else bank_out(target, [source] if source else [])
-    check_writable(out or default_path(settings))
-    if report:
-        check_writable(default_folder(out or default_path(settings)) / PAGE)
-
-    from minebank.pipeline.generation import generate
-
+    if report:  # now, and not after a long run
+        check_writable(default_folder(out or Path("bank")) / PAGE)
     with progress_bar() as progress:
-        if original:
-            out = out or default_path(original.settings or settings)
-            metadata = generate.remake(
-                original, out, progress, settings.workers, settings.scheduler
-            )
+        if remake:
+            bank = minebank.remake(remake, out=out, progress=progress, **options)
         else:
-            metadata = generate.generate(settings, out, progress)
-    assert metadata.settings
-    summary = _summary(metadata, metadata.settings, out, time.monotonic() - began)
-    if not as_json:
-        click.echo(_for_people(metadata, metadata.settings, summary))
+            settings = source or DEFAULT_PRESET
+            bank = minebank.generate(settings, out=out, progress=progress, **options)
+    with bank:
+        summary: dict[str, object] = dict(bank.summary())
+        if not as_json:
+            click.echo(_for_people(bank))
     if report:
-        summary |= _report(Path(summary["file"]), settings.workers, quiet=as_json)
+        with progress_bar() as progress:
+            judged = minebank.report(bank.path, workers=flags["workers"], progress=progress)
+        summary |= {"ok": judged.ok, "report": str(judged.page)}
+        if not as_json:
+            click.echo(f"\n{report_for_people(judged)}")
     if as_json:
         echo_json(summary)
-    if report and not summary["ok"]:
+    if report and not judged.ok:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
-def _report(bank: Path, workers: int | None, quiet: bool) -> dict[str, Any]:
-    folder = default_folder(bank)
-    with progress_bar() as progress:
-        report = write_report(bank, folder, workers=workers, progress=progress)
-    if not quiet:
-        click.echo(f"\n{report_for_people(report, folder)}")
-    return {"ok": report["ok"], "report": str(folder / PAGE)}
-
-
-def _original(bank: str, source: str | None, flags: dict[str, Any]) -> "Metadata":
-    from minebank.pipeline.bank.file import BankFile
-
-    if source or given(flags).keys() - {"workers", "scheduler"}:
-        raise BadInputError("--remake takes its settings from the bank; leave the others out")
-    with BankFile(bank_path(bank)) as file:
-        return file.metadata
-
-
-def _summary(
-    metadata: "Metadata", settings: Settings, out: Path | None, seconds: float
-) -> dict[str, Any]:
-    counts = [start.count for start in metadata.starts]
-    return {
-        "file": str(out or default_path(settings)),
-        "boards": metadata.boards,
-        "candidates": metadata.candidates,
-        "acceptance": metadata.boards / metadata.candidates,
-        "starts": len(counts),
-        "short_starts": sum(count < settings.per_start.high for count in counts),
-        "cut_short": metadata.cut_short,
-        "seed": settings.seed,
-        "method": metadata.method,
-        "proposals": metadata.proposals,
-        "seconds": round(seconds, 3),
-    }
-
-
-def _for_people(metadata: "Metadata", settings: Settings, summary: dict[str, Any]) -> str:
+def _for_people(bank: "minebank.GeneratedBank") -> str:
+    summary, metadata = bank.summary(), bank._open_file().metadata
+    settings = metadata.settings
+    assert settings
     fewest, most = (pick(start.count for start in metadata.starts) for pick in (min, max))
     each = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     starts = f"{each} for each of {summary['starts']:,} starts"

@@ -5,27 +5,20 @@ import os
 import signal
 import sys
 import time
-from dataclasses import replace
-from pathlib import Path
 from typing import Any, TextIO
 
 import click
 
+import minebank
 from minebank.cli import ANSWER_IS_NO, BAD_INPUT, INTERRUPTED
 from minebank.cli.exchange import FORMAT_NAMES
-from minebank.cli.options import json_option, settings_from, settings_options
+from minebank.cli.options import SETTINGS, as_keywords, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError, MinebankError
-from minebank.formats import Format, export_bank, find_format
-from minebank.pipeline.nightly.generate import Export
-from minebank.pipeline.nightly.manifest import TIME_FORMAT, Outcome
-from minebank.pipeline.nightly.nights import parse_date
-from minebank.pipeline.nightly.run import KEEP, Ending, explain, roll_back, run_night
-from minebank.pipeline.nightly.seeds import parse_base_seed
-from minebank.pipeline.settings.model import Settings
-from minebank.pipeline.settings.parse import parse_whole
-
-_MOST_NIGHTS = 100_000
+from minebank.pipeline.nightly import KEEP
+from minebank.pipeline.nightly.failures import explain
+from minebank.pipeline.nightly.manifest import TIME_FORMAT
+from minebank.pipeline.settings.loading import DEFAULT_PRESET
 
 _log = logging.getLogger("minebank")
 
@@ -34,7 +27,7 @@ _log = logging.getLogger("minebank")
 @click.argument("source", metavar="[PRESET|FILE.toml]", required=False)
 @click.option("--dir", "folder", metavar="DIR", required=True, help="The folder to publish.")
 @click.option("--date", "day", metavar="YYYY-MM-DD", help="The night to make; today in UTC.")
-@click.option("--keep", metavar="N", default=str(KEEP), help=f"Nights to keep; {KEEP} by default.")
+@click.option("--keep", metavar="N", default=KEEP, help=f"Nights to keep; {KEEP} by default.")
 @click.option(
     "--export",
     "formats",
@@ -43,7 +36,11 @@ _log = logging.getLogger("minebank")
     help=f"Also write {FORMAT_NAMES}. Repeatable.",
 )
 @click.option("--rollback", is_flag=True, help="Make the previous night live again.")
-@settings_options(seed="The secret base seed; by default one is drawn, and kept beside DIR.")
+# Read by the API, so that a bad value reaches the log with its time, and a seed is never shown.
+@settings_options(
+    types=dict.fromkeys(SETTINGS, click.STRING),
+    seed="The secret base seed; by default one is drawn, and kept beside DIR.",
+)
 @json_option
 def command(as_json: bool, **options: Any) -> None:
     """Generate tonight's bank, prove it, and only then make it DIR/current.parquet.
@@ -56,7 +53,7 @@ def command(as_json: bool, **options: Any) -> None:
     # A timer's time-out sends this. Taken as Ctrl-C, it reaches the manifest.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        run, manifest = _work(**options)
+        run = _run(**options)
     except (MinebankError, OSError) as error:
         code = BAD_INPUT if isinstance(error, BadInputError) else ANSWER_IS_NO
         raise _failure(explain(error), code) from error
@@ -64,68 +61,38 @@ def command(as_json: bool, **options: Any) -> None:
         _log.error("Stopped.")
         os._exit(INTERRUPTED)  # as the main function does, but with the time in the log
     if as_json:
-        stored = manifest.as_json() if manifest else {}
-        echo_json(stored | {"outcome": run.outcome, "reason": run.reason})
-    if run.outcome == Outcome.FAILED:
-        live = (
-            f"{manifest.date} is still live" if manifest and manifest.date else "No night is live"
-        )
+        echo_json(run.as_json())
+    if not run.ok:
+        live = f"{run.live} is still live" if run.live else "No night is live"
         raise _failure(f"{run.reason.rstrip('.')}. {live}.", ANSWER_IS_NO)
     if not as_json:
         outcome = run.outcome.replace("_", " ").capitalize()
         click.echo(_stamped(f"{outcome}: {run.reason}.", sys.stdout))
 
 
-def _work(
+def _run(
     source: str | None,
     folder: str,
     day: str | None,
-    keep: str,
+    keep: int,
     formats: tuple[str, ...],
     rollback: bool,
     **flags: Any,
-) -> Ending:
-    if not folder.strip():
-        raise BadInputError("--dir is empty; name a folder, or . for this one")
+) -> "minebank.NightlyRun":
     if rollback:
         if day is not None:
             raise BadInputError("--rollback goes back one night at a time; leave out --date")
-        return roll_back(Path(folder))
-    settings = _settings(source, flags)
-    forms = dict.fromkeys(map(find_format, formats))
-    return run_night(
-        settings,
-        Path(folder),
-        None if day is None else parse_date(day),
-        parse_whole("keep", keep, 1, _MOST_NIGHTS),
-        [_export(form, settings) for form in forms],
-        progress_bar,
-    )
-
-
-def _settings(source: str | None, flags: dict[str, Any]) -> Settings:
-    """Return settings whose seed is the base seed, which is longer than others, and secret."""
-    try:
-        settings = settings_from(source, flags | {"seed": None})
-    except BadInputError as error:
-        if ": seed must be" not in str(error):
-            raise
-        raise BadInputError(
-            f"{source}: seed must be a whole number below 2^53; give a longer one with --seed"
-        ) from None
-    if flags["seed"] is None:
-        return settings
-    return replace(settings, seed=parse_base_seed(flags["seed"]))
-
-
-def _export(form: Format, settings: Settings) -> Export:
-    form.check_size(*settings.size)
-    name = f"boards{form.suffix}"
-    if form.folder:
-        name = form.name
-    elif form.suffix != f".{form.name}":  # three formats are .txt
-        name = f"boards.{form.name}{form.suffix}"
-    return Export(form.name, name, lambda bank, out: export_bank(bank, form.name, out))
+        return minebank.roll_back(folder)
+    with progress_bar() as progress:
+        return minebank.nightly(
+            source or DEFAULT_PRESET,
+            folder=folder,
+            date=day,
+            keep=keep,
+            exports=formats,
+            progress=progress,
+            **as_keywords(flags),
+        )
 
 
 def _failure(message: str, code: int) -> click.exceptions.Exit:

@@ -1,53 +1,125 @@
-"""The flags that several commands share."""
+"""The flags that several commands share, and how a command's help lists its flags."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple, Self, TypeVar
 
 import click
 
-from minebank.pipeline.settings.loading import load_settings
-from minebank.pipeline.settings.model import Settings
+from minebank.cli.flags import as_flag
+from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.keywords import FILTERS
+from minebank.pipeline.settings.loading import parse_table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-# Values stay text here: `load_settings` parses them, just as it parses a settings file.
+
+class Parsed(click.ParamType):
+    """A value that one of minebank's parsers reads, so that a flag and a file fail alike."""
+
+    name = "value"
+
+    def __init__(self, read: Callable[[str], object]) -> None:
+        self._read = read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self._read(value)
+
+
+def _setting(name: str) -> Parsed:
+    return Parsed(lambda text: parse_table({name: text})[name])
+
+
+class _Flag(NamedTuple):
+    metavar: str
+    help: str
+    type: click.ParamType = click.STRING  # for words, which the API takes as they are
+
+
 _SETTINGS_FLAGS = {
-    "size": ("--size", "WxH", "Across, then down; sides go from 3 to 64."),
-    "mines": ("--mines", "N", "The number of mines."),
-    "logic": ("--logic", "LOGIC", "What a board may need: simple, pair, both or count."),
-    "per_start": ("--per-start", "N|MIN-MAX", "Boards for each start square."),
-    "start": ("--start", "X,Y", "Only this start square, from 0,0 at the top-left. Repeatable."),
-    "bbbv": ("--3bv", "LO-HI", "Only boards with this 3BV."),
-    "needs": ("--needs", "T|T-T", "Only boards that need at least single, pair, search or count."),
-    "method": ("--method", "METHOD", "uniform (exact), walk (dense and rare boards) or auto."),
-    "seed": ("--seed", "N", "The same seed gives the same boards."),
-    "max_seconds": ("--max-seconds", "S", "Stop after this long."),
-    "workers": ("--workers", "N", "Cores to use; all of them by default."),
-    "scheduler": ("--scheduler", "ADDRESS", "Run on this Dask cluster."),
+    "size": _Flag("WxH", "Across, then down; sides go from 3 to 64.", _setting("size")),
+    "mines": _Flag("N", "The number of mines.", _setting("mines")),
+    "logic": _Flag("LOGIC", "What a board may need: simple, pair, both or count."),
+    "per_start": _Flag(
+        "N|MIN-MAX",
+        "Boards for each start square.",
+        Parsed(lambda text: parse.parse_span("per-start", text, 0, 10**9)),  # export allows 0
+    ),
+    "start": _Flag("X,Y", "Only this start square, from 0,0 at the top-left. Repeatable."),
+    "bbbv": _Flag("LO-HI", "Only boards with this 3BV.", _setting("bbbv")),
+    "needs": _Flag("T|T-T", "Only boards that need at least single, pair, search or count."),
+    "method": _Flag("METHOD", "uniform (exact), walk (dense and rare boards) or auto."),
+    "seed": _Flag("N", "The same seed gives the same boards.", _setting("seed")),
+    "max_seconds": _Flag("S", "Stop after this long.", _setting("max_seconds")),
+    "workers": _Flag("N", "Cores to use; all of them by default.", _setting("workers")),
+    "scheduler": _Flag("ADDRESS", "Run on this Dask cluster."),
 }
+SETTINGS = tuple(_SETTINGS_FLAGS)
+
+# A flag that is not listed here comes first, under Options.
+_HEADINGS = {
+    "Boards": ("--size", "--mines", "--logic", "--per-start", "--start", "--method", "--seed"),
+    "Filters": tuple(map(as_flag, FILTERS)),
+    "Running": ("--max-seconds", "--workers", "--scheduler"),
+    "Output": ("--out", "--format", "--compact", "--split", "--save", "--report", "--json"),
+}
+_MOST_UNGROUPED = 5
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
 
-def settings_options(*names: str, **helps: str) -> Callable[[Command], Command]:
-    """Add the named SETTINGS flags, or all of them. `helps` rewords a flag for one command."""
+def settings_options(
+    *names: str,
+    hidden: Collection[str] = (),
+    types: Mapping[str, click.ParamType] | None = None,
+    **helps: str,
+) -> Callable[[Command], Command]:
+    """Add the named SETTINGS flags, or all of them.
+
+    For one command, `helps` rewords a flag and `types` reads it another way. A `hidden` flag does
+    nothing for the command: it is accepted, and left out of the help.
+    """
 
     def add(command: Command) -> Command:
-        for name in reversed(names or list(_SETTINGS_FLAGS)):
-            flag, metavar, text = _SETTINGS_FLAGS[name]
+        for name in reversed(names or SETTINGS):
+            flag = _SETTINGS_FLAGS[name]
             command = click.option(
-                flag, name, metavar=metavar, help=helps.get(name, text), multiple=name == "start"
+                as_flag(name),
+                name,
+                type=(types or {}).get(name, flag.type),
+                metavar=flag.metavar,
+                help=helps.get(name, flag.help),
+                multiple=name == "start",
+                hidden=name in hidden,
             )(command)
         return command
 
     return add
 
 
-def given(flags: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the flags that the user typed."""
-    return {name: value for name, value in flags.items() if value not in (None, ())}
+def as_keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the flags that the user typed, as the API's keyword arguments."""
+    typed = {name: value for name, value in flags.items() if value not in (None, ())}
+    return {"starts" if name == "start" else name: value for name, value in typed.items()}
 
 
-def settings_from(source: str | None, flags: Mapping[str, Any]) -> Settings:
-    """Return a preset's or file's settings, with the flags on top."""
-    return load_settings(source, **given(flags))
+class GroupedCommand(click.Command):
+    """A command whose help lists its flags under headings, unless they are few."""
+
+    @classmethod
+    def of(cls, command: click.Command) -> Self:
+        names = inspect.signature(click.Command).parameters
+        return cls(**{name: getattr(command, name) for name in names})
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        lines = {p.opts[0]: line for p in self.get_params(ctx) if (line := p.get_help_record(ctx))}
+        width = max(len(flag) for flag, _ in lines.values())
+        lines = {name: (flag.ljust(width), text) for name, (flag, text) in lines.items()}
+        groups = {
+            heading: [lines.pop(flag) for flag in flags if flag in lines]
+            for heading, flags in (_HEADINGS if len(lines) > _MOST_UNGROUPED else {}).items()
+        }
+        for heading, group in ({"Options": list(lines.values())} | groups).items():
+            if group:
+                with formatter.section(heading):
+                    formatter.write_dl(group)

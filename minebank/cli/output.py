@@ -1,6 +1,7 @@
 """What commands show: results on stdout, progress on stderr and only to a terminal."""
 
 import json
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,7 +19,7 @@ def progress_bar(unit: str = "boards") -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
-    from tqdm import tqdm
+    from tqdm import tqdm  # only a terminal needs it
 
     shape = "{percentage:3.0f}% |{bar}| {n:,} of {total:,} " + unit + ", {remaining} left"
     bar = None
@@ -31,8 +32,20 @@ def progress_bar(unit: str = "boards") -> Iterator[Callable[[int, int], None]]:
         bar.total = total
         bar.update(done - bar.n)
 
+    def close(_: object = None) -> bool:
+        nonlocal bar
+        if bar is not None:
+            bar.close()
+        bar = None
+        return True
+
+    # A line of the log ends the bar, and the next news begins a new one.
+    handlers = logging.getLogger("minebank").handlers
+    for handler in handlers:
+        handler.addFilter(close)
     try:
         yield show
     finally:
-        if bar is not None:
-            bar.close()
+        close()
+        for handler in handlers:
+            handler.removeFilter(close)

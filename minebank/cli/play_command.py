@@ -1,12 +1,12 @@
 """`minebank play`: the game, in a browser."""
 
+import webbrowser
 from typing import Any
 
 import click
 
-from minebank.cli.options import given, settings_options
-
-_UNUSED = "Has no effect on play."
+from minebank.cli.options import as_keywords, settings_options
+from minebank.engine.background import in_background
 
 
 @click.command("play", short_help="Play the no-guess game in a browser.")
@@ -20,7 +20,7 @@ _UNUSED = "Has no effect on play."
     start="Where a BOARD starts, from 0,0 at the top-left.",
     seed="The same seed and first clicks give the same games.",
     max_seconds="The maximum wait, in place of the saved one.",
-    **dict.fromkeys(["per_start", "workers", "scheduler"], _UNUSED),
+    hidden=("per_start", "workers", "scheduler"),
 )
 def command(
     source: str | None, bank: str | None, port: int, no_browser: bool, **flags: Any
@@ -35,14 +35,12 @@ def command(
     minebank play expert
     minebank play --size 20x12 --mines 55
     """
-    import webbrowser
-
-    from minebank.engine.background import in_background
+    # These load pyarrow and flask, which --help need not wait for.
     from minebank.play.levels import make_menu
     from minebank.play.preferences import load_preferences
     from minebank.play.server import HOST, listen, make_app
 
-    menu = make_menu(load_preferences(), source, given(flags), bank)
+    menu = make_menu(load_preferences(), source, bank, **as_keywords(flags))
     server = listen(make_app(menu), port)
     address = f"http://{HOST}:{server.effective_port}/"
     click.echo(f"Play at {address} (Ctrl-C stops the game)")

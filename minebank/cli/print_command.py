@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from minebank.cli.options import given, json_option, settings_options
+import minebank
+from minebank.cli.options import as_keywords, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.pipeline.files import check_writable
 from minebank.print.page import PAPERS
+from minebank.print.words import map_name
 
 
 @click.command("print")
@@ -20,7 +21,7 @@ from minebank.print.page import PAPERS
     metavar="DIR",
     help="The folder for players.pdf and host-key.pdf.",
 )
-@click.option("--count", metavar="N", help="How many different maps.")
+@click.option("--count", type=int, metavar="N", help="How many different maps.")
 @click.option("--hazards", metavar="B2,D3", help="Print your own map, with hazards here.")
 @click.option(
     "--paper",
@@ -35,7 +36,7 @@ from minebank.print.page import PAPERS
     per_start="Maps for each start square, in place of --count.",
 )
 @json_option
-def command(source: str | None, out: Path, paper: str, as_json: bool, **flags: Any) -> None:
+def command(source: str | None, out: Path, as_json: bool, **flags: Any) -> None:
     """Print a pencil-and-paper kit: players' sheets and a host's key.
 
     With no source it makes new maps that need no guess: 4x4, with 3 hazards, from A1. A source is
@@ -45,27 +46,16 @@ def command(source: str | None, out: Path, paper: str, as_json: bool, **flags: A
     For a class:  minebank print --count 12 --out kit
     Your own:     minebank print --size 4x4 --hazards B2,D3,A4 --start A1 --out kit
     """
-    from minebank.print.maps import choose_maps
-
-    players, host_key = out / "players.pdf", out / "host-key.pdf"
-    check_writable(players)
-    check_writable(host_key)
-    choice = choose_maps(source, given(flags), paper)
-
-    from minebank.print.kit import write_kit
-
     with progress_bar("maps") as progress:
-        keys = write_kit(choice.boards, paper, players, host_key, progress)
+        kit = minebank.print_kit(source, out=out, progress=progress, **as_keywords(flags))
     if as_json:
-        maps = [{"code": key.sheet.code, "technique": str(key.technique)} for key in keys]
-        files = {"players": str(players), "host_key": str(host_key)}
-        echo_json(files | {"seed": choice.seed, "maps": maps})
+        echo_json(kit.as_json())
         return
-    for key in keys:
-        verdict = f"guess-free, needs {key.technique}"
-        if key.guesses:
-            verdict = f"not guess-free: the guess comes at step {key.guesses[0]}"
-        click.echo(f"{key.sheet.name}: {verdict}")
-    if choice.seed is not None:
-        click.echo(f"For the same maps again, add --seed {choice.seed}")
-    click.echo(f"Wrote {players} and {host_key}. Print them at 100%, on separate sheets.")
+    for number, one in enumerate(kit.maps, 1):
+        verdict = f"guess-free, needs {one.technique}"
+        if one.first_guess is not None:
+            verdict = f"not guess-free: the guess comes at step {one.first_guess}"
+        click.echo(f"{map_name(number, one.code)}: {verdict}")
+    if kit.seed is not None:
+        click.echo(f"For the same maps again, add --seed {kit.seed}")
+    click.echo(f"Wrote {kit.players} and {kit.host_key}. Print them at 100%, on separate sheets.")

@@ -5,13 +5,11 @@ from typing import Any
 
 import click
 
+import minebank
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.formats.reading import bank_path
 from minebank.pipeline.number_text import METHODS, amount, counted
-from minebank.pipeline.report import PAGE, default_folder, write_report
-from minebank.pipeline.settings.loading import parse_table
 
 
 @click.command("report", short_help="Judge a bank, and draw what it is like.")
@@ -30,7 +28,7 @@ from minebank.pipeline.settings.loading import parse_table
 @settings_options("workers")
 @json_option
 def command(
-    bank: str, against: str | None, out: Path | None, workers: str | None, as_json: bool
+    bank: str, against: str | None, out: Path | None, workers: int | None, as_json: bool
 ) -> None:
     """Judge whether a bank is fit to ship, and write report.html and report.json.
 
@@ -38,20 +36,18 @@ def command(
     check fails, it still writes the report, and then exits with 1. BANK is a file, or the word
     builtin.
     """
-    threads = None if workers is None else parse_table({"workers": workers})["workers"]
-    new, old = bank_path(bank), None if against is None else bank_path(against)
-    out = out or default_folder(new)
     with progress_bar() as progress:
-        report = write_report(new, out, old, threads, progress)
+        report = minebank.report(bank, out=out, against=against, workers=workers, progress=progress)
     if as_json:
-        echo_json(report)
+        echo_json(report.as_json())
     else:
-        click.echo(for_people(report, out))
-    if not report["ok"]:
+        click.echo(for_people(report))
+    if not report.ok:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
-def for_people(report: dict[str, Any], out: Path) -> str:
+def for_people(written: "minebank.Report") -> str:
+    report = written.as_json()
     verdict = f"{report['name']} is {'fit' if report['ok'] else 'NOT fit'} to ship"
     if report["techniques"]:
         verdict += (
@@ -66,7 +62,7 @@ def for_people(report: dict[str, Any], out: Path) -> str:
     lines += [f"{'n/a':<5}{check['name']:<21}{check['detail']}" for check in report["skipped"]]
     if report["against"]:
         lines += ["", *_changes(report["against"])]
-    return "\n".join([*lines, "", f"Report: {out / PAGE}"])
+    return "\n".join([*lines, "", f"Report: {written.page}"])
 
 
 def _changes(old: dict[str, Any]) -> list[str]:

@@ -6,42 +6,45 @@ from typing import Any
 
 import click
 
+import minebank
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.options import given, json_option, settings_options
+from minebank.cli.options import Parsed, as_keywords, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.engine.errors import BadInputError, JobFailedError
-from minebank.pipeline.files import check_writable
-from minebank.pipeline.tune import NUMBERS, PAGE, table
-from minebank.pipeline.tune.request import parse_request
-from minebank.pipeline.tune.saving import save_best
-from minebank.pipeline.tune.sweep import tune
+from minebank.engine.errors import JobFailedError
+from minebank.pipeline.files import user_path
+from minebank.pipeline.settings.loading import DEFAULT_PRESET
+from minebank.pipeline.tune import PAGE, table
+from minebank.pipeline.tune.request import parse_sweep
 
 
 @click.command("tune", short_help="Measure what settings feel like and cost.")
 @click.argument("source", metavar="[PRESET|FILE.toml]", required=False)
 @settings_options(
+    types={"mines": Parsed(parse_sweep), "logic": Parsed(lambda text: text.split(","))},
     mines="The number of mines, or a sweep as LO-HI[:STEP], such as 80-120:10.",
     logic="simple, pair, both or count, or several with commas, such as simple,both.",
     seed="The same seed gives the same figures, but for the times.",
     max_seconds="Begin no more settings after this long.",
 )
-@click.option("--target-3bv", "target", metavar="N", help="Find the mine count with this mean 3BV.")
+@click.option(
+    "--target-3bv", "target", type=int, metavar="N", help="Find the mine count with this mean 3BV."
+)
 @click.option(
     "--save",
-    type=click.Path(path_type=Path),
+    type=Parsed(user_path),
     metavar="FILE.toml",
     help="Write the setting found, or the only one measured, for generate.",
 )
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=Parsed(user_path),
     metavar="DIR",
     help="Write tune.html, a page of curves, and tune.json in this folder.",
 )
 @json_option
 def command(
     source: str | None,
-    target: str | None,
+    target: int | None,
     save: Path | None,
     out: Path | None,
     as_json: bool,
@@ -53,33 +56,25 @@ def command(
     minebank tune --size 30x16 --mines 80-120:10 --logic simple,both
     minebank tune --size 16x16 --target-3bv 50 --save level.toml
     """
-    request = parse_request(source, given(flags), target)
-    if save and not request.target and (count := len(request.mines) * len(request.logics)) > 1:
-        raise BadInputError(
-            f"--save writes one setting, but this sweep has {count}; "
-            "add --target-3bv N, or name one mine count and one logic"
-        )
-    for path in filter(None, (save, out and out / PAGE, out and out / NUMBERS)):
-        check_writable(path)
     with progress_bar("settings") as progress:
-        result = tune(request, progress)
-
-    written = []
-    if out:
-        from minebank.pipeline.tune.page import write_page
-
-        write_page(out, result)
-        written.append(f"Page: {out / PAGE}")
-    if save and result["best"]:
-        save_best(save, request, result)
+        tuning = minebank.tune(
+            source or DEFAULT_PRESET,
+            target_bbbv=target,
+            save=save,
+            out=out,
+            progress=progress,
+            **as_keywords(flags),
+        )
+    written = [f"Page: {out / PAGE}"] if out else []
+    if save and tuning.best:
         written.append(f"Saved. Make its bank with: minebank generate {shlex.quote(str(save))}")
     if as_json:
-        echo_json(result)
+        echo_json(tuning.as_json())
     else:
-        click.echo(_for_people(result, written))
-    if save and not result["best"]:
+        click.echo(_for_people(tuning.as_json(), written))
+    if save and not tuning.best:
         raise JobFailedError(f"no setting fits, so {save} was not written")
-    if request.target and not result["best"]:
+    if target and not tuning.best:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 

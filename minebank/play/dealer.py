@@ -4,16 +4,11 @@ import itertools
 import math
 import time
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from minebank.engine.background import in_background
-from minebank.engine.board import Board, Logic, Square, Technique, squares_of
-from minebank.engine.errors import TooHardError
+from minebank.engine.board import Board, Logic, Square, Technique
 from minebank.engine.game import Game
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
@@ -52,7 +47,10 @@ class Dealer:
 
     def deal_shared(self, board: Board) -> Hand:
         self.hints_ready.result()
-        board, technique, bbbv = _graded(board)
+
+        from minebank.play.shared_board import graded  # loads numba, after the page is served
+
+        board, technique, bbbv = graded(board)
         logic = Logic.BOTH if technique <= Logic.BOTH.hardest else Logic.COUNT
         return Hand(Game(board, logic=logic), bbbv, SHARED, technique == Technique.GUESS)
 
@@ -67,32 +65,3 @@ class Dealer:
             wait([warm_up(level)])  # if it fails, so will the deal, which says why
         # This position is a coin toss, so a hint tries every technique, and compiles them all.
         Game(Board.from_mines(3, 2, [(2, 0)], (0, 0)), logic=Logic.COUNT).hint()
-
-
-@cache
-def _graded(board: Board) -> tuple[Board, Technique, int]:
-    """Return the board with a start, its technique from there, and its 3BV."""
-    from minebank.engine.player import solve
-    from minebank.engine.scores import score
-
-    technique = Technique.GUESS  # also for a board that is too hard to prove
-    with suppress(TooHardError):
-        board = Board(board.layout, board.start or _best_start(board))
-        technique = solve(board).technique
-    return (
-        Board(board.layout, board.start or _any_start(board)),
-        technique,
-        score(board.layout).bbbv,
-    )
-
-
-def _best_start(board: Board) -> Square:
-    from minebank.engine.player.openings import solvable_openings
-
-    ways = [(solution.technique, start) for start, solution in solvable_openings(board.layout)]
-    return min(ways)[1] if ways else _any_start(board)
-
-
-def _any_start(board: Board) -> Square:
-    """Return the first safe square that shows the lowest number."""
-    return squares_of(board.numbers == np.min(board.numbers[~board.layout]))[0]

@@ -1,26 +1,26 @@
 """From the command's arguments to what the menu offers."""
 
 import logging
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.formats import read_boards
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import located, shorten
-from minebank.formats.reading import BUILTIN, bank_path, is_settings_file
+from minebank.formats.sources import bank_path, source_kind
 from minebank.pipeline.bank.file import BankFile, builtin_path
-from minebank.pipeline.settings.loading import PRESETS, load_settings
+from minebank.pipeline.settings.keywords import FILTERS, SettingsOptions
+from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
 from minebank.play.preferences import LOGICS, SIZES, Preferences
 
 CUSTOM, SHARED = "custom", "shared"
 _FREE_LOGIC = ("easy", "normal")  # every other level has a logic of its own
-_SHAPING_FLAGS = {"size", "mines", "logic", "bbbv", "needs", "method"}
+_SHAPING = ("size", "mines", "logic", *FILTERS, "method")  # the options that make a level
 
 _log = logging.getLogger(__name__)
 
@@ -59,38 +59,36 @@ def mine_count_of(level: Settings | Board) -> int:
 
 
 def make_menu(
-    saved: Preferences, source: str | None, flags: Mapping[str, Any], bank: str | None
+    saved: Preferences,
+    source: str | None = None,
+    bank: str | None = None,
+    **options: Unpack[SettingsOptions],
 ) -> Menu:
-    """Add what was asked for to the three sizes. `flags` are the SETTINGS flags that were typed."""
+    """Add what was asked for to the three sizes. Give only the options that the player chose."""
     sizes = {name: load_settings(name) for name in SIZES}
     menu = Menu({**sizes}, saved, [BankFile(builtin_path())])
-    if source is not None and _names_a_board(source):
-        menu = _with_level(menu, SHARED, _shared_board(source, flags))
+    if source is not None and not source_kind(source).is_settings:
+        menu = _with_level(menu, SHARED, _shared_board(source, options))
     else:
-        settings = load_settings(source, **flags)
+        settings = load_settings(source, **options)
         menu = replace(menu, seed=settings.seed)
-        if source is not None or _SHAPING_FLAGS & flags.keys():
-            menu = _with_settings(menu, settings, logic_typed="logic" in flags)
+        if source is not None or options.keys() & _SHAPING:
+            menu = _with_settings(menu, settings, logic_typed="logic" in options)
     if bank is not None:
         menu = _with_bank(menu, BankFile(bank_path(bank)), opens=source is None)
-    if "max_seconds" in flags:
-        waiting = menu.preferences.updated({"max_wait": flags["max_seconds"]}, menu.levels)
+    if "max_seconds" in options:
+        waiting = menu.preferences.updated({"max_wait": options["max_seconds"]}, menu.levels)
         menu = replace(menu, preferences=waiting)
     return menu
 
 
-def _names_a_board(source: str) -> bool:
-    if source.strip().lower() in PRESETS or is_settings_file(source):
-        return False
-    # A bare word that is no file is most likely a misspelt preset.
-    return source == BUILTIN or not source.isalpha() or len(source) > 20 or Path(source).exists()
-
-
-def _shared_board(source: str, flags: Mapping[str, Any]) -> Board:
-    if _SHAPING_FLAGS & flags.keys() or len(flags.get("start", ())) > 1:
+def _shared_board(source: str, options: SettingsOptions) -> Board:
+    starts = options.get("starts") or ()
+    if options.keys() & _SHAPING or len(starts) > 1:
+        *some, last = map(option, _SHAPING)
         raise BadInputError(
-            "a BOARD is played as it is: give at most one --start, and no --size, --mines, "
-            "--logic, --3bv, --needs or --method"
+            f"a board is played as it is: give at most one {option('starts')}, "
+            f"and no {', '.join(some)} or {last}"
         )
     first, *others = islice(read_boards([source]), 2)
     if others:
@@ -99,8 +97,11 @@ def _shared_board(source: str, flags: Mapping[str, Any]) -> Board:
     with located(first.origin):
         if board.layout.all():
             raise BadInputError("every square is a mine, so there is nothing to play")
-        for start in flags.get("start", ()):
-            board = Board(board.layout, parse_start(start, board.width, board.height))
+        for start in starts:
+            square = (
+                parse_start(start, board.width, board.height) if isinstance(start, str) else start
+            )
+            board = Board(board.layout, square)
     return board
 
 

@@ -25,6 +25,7 @@ from minebank.engine.board import Square
 from minebank.formats.labels import column_label, label
 from minebank.pipeline.number_text import counted
 from minebank.print.page import FOOTER, HEADER, LABELS, MARGIN, MM, ROOMY_SQUARE, Page
+from minebank.print.words import map_name
 
 Flowable: TypeAlias = Any  # reportlab has no type annotations
 
@@ -60,7 +61,7 @@ class Sheet:
 
     @property
     def name(self) -> str:
-        return f"Map {self.number}, code {self.code}"
+        return map_name(self.number, self.code)
 
     def label(self, square: Square) -> str:
         return label(square, self.height)

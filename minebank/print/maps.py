@@ -1,38 +1,36 @@
 """Where a kit's maps come from: made fresh, drawn from a bank, or read."""
 
 import math
-from collections.abc import Mapping
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from minebank.engine.board import Board, Technique, neighbours
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
-from minebank.engine.packing import mirror_keys, pack
+from minebank.engine.options import option
 from minebank.formats import read_boards
 from minebank.formats.labels import board_from_hazards, label, parse_start
-from minebank.formats.parsed_board import ParsedBoard, located
-from minebank.formats.reading import BUILTIN, bank_path, is_settings_file
-from minebank.pipeline.bank.file import MAGIC, BankFile
+from minebank.formats.parsed_board import located
+from minebank.formats.sources import SourceKind, bank_path, source_kind
+from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import board_of
-from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.loading import PRESETS, load_settings
+from minebank.pipeline.settings.keywords import FILTERS, SettingsOptions
+from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
 from minebank.print.page import page_for
+from minebank.print.words import too_few
 
 MOST_MAPS = 500
 DEFAULT_SIZE = "4x4"
 
 _HAZARD_SHARE = 3 / 16
-_MOST_ENUMERATED = 20_000
-_FLAG_NAMES = {"bbbv": "3bv"}
-
-Flags = Mapping[str, Any]  # the flags that the user typed, as text
 
 
 @dataclass(frozen=True)
@@ -43,166 +41,148 @@ class Choice:
     seed: int | None = None
 
 
-def choose_maps(source: str | None, flags: Flags, paper: str) -> Choice:
-    flags = dict(flags)
-    count = None
-    if "count" in flags:
-        count = parse.parse_whole("count", flags.pop("count"), 1, MOST_MAPS)
-    if "hazards" in flags:
-        return _own_map(source, flags, count)
-    if source is None or _is_settings(source):
-        count = count or (None if "per_start" in flags else 1)
-        return _fresh(_settings(source, flags, count), count, paper)
-    if _is_bank(source):
-        return _from_bank(bank_path(source), flags, count or 1)
-    return _read(source, flags, count)
+def choose_maps(
+    source: Board | str | os.PathLike[str] | None = None,
+    *,
+    count: int | None = None,
+    hazards: str | Sequence[str] | None = None,
+    paper: str = "a4",
+    **options: Unpack[SettingsOptions],
+) -> Choice:
+    """Return a kit's maps. Options that do not apply to the source are refused."""
+    if count is not None:
+        count = parse.parse_whole("count", count, 1, MOST_MAPS)
+    if hazards is not None:
+        if source is not None or count not in (None, 1):
+            raise BadInputError(
+                f"{option('hazards')} gives one whole map; "
+                f"add only {option('size')} and {option('starts')} to it"
+            )
+        return _own_map(hazards, options)
+    if isinstance(source, Board):
+        _allow_only(options, "a board", "starts")
+        if count not in (None, 1):
+            raise JobFailedError(too_few("the source holds", 1))
+        return Choice([_started(source, _one_start(options))])
+    if source is None or (kind := source_kind(source)).is_settings:
+        count = count or (None if "per_start" in options else 1)
+        name = None if source is None else os.fspath(source)
+        return _fresh(_settings(name, options, count), count, paper)
+    if kind is SourceKind.BANK:
+        return _from_bank(bank_path(source), options, count or 1)
+    return _read(os.fspath(source), options, count)
 
 
-def _is_settings(source: str) -> bool:
-    word = source.strip().lower()
-    misspelt = word.isalpha() and len(word) < 16 and word != BUILTIN and not Path(source).exists()
-    return word in PRESETS or is_settings_file(source) or misspelt
-
-
-def _is_bank(source: str) -> bool:
-    try:
-        if not Path(source).is_file():
-            return source == BUILTIN
-        with Path(source).open("rb") as file:
-            return file.read(len(MAGIC)) == MAGIC
-    except OSError:
-        return False  # the reader says what is wrong
-
-
-def _allow_only(flags: Flags, what: str, *names: str) -> None:
-    for name in flags:
+def _allow_only(options: SettingsOptions, what: str, *names: str) -> None:
+    for name in options:
         if name not in names:
-            flag = _FLAG_NAMES.get(name, name).replace("_", "-")
-            raise BadInputError(f"--{flag} does not apply to {what}; leave it out")
+            raise BadInputError(f"{option(name)} does not apply to {what}; leave it out")
 
 
-def _one_start(flags: Flags) -> str | None:
-    if len(flags.get("start", ())) > 1:
-        raise BadInputError("a map has one start; give --start once")
-    return next(iter(flags.get("start", ())), None)
+def _starts(options: SettingsOptions) -> list[str]:
+    """Return each start as a label or X,Y, to be read once the map's size is known."""
+    starts = options.get("starts") or ()
+    return [
+        start if isinstance(start, str) else "{},{}".format(*parse.parse_square(start))
+        for start in ([starts] if isinstance(starts, str) else starts)
+    ]
 
 
-def _own_map(source: str | None, flags: Flags, count: int | None) -> Choice:
-    if source is not None or count not in (None, 1):
-        raise BadInputError("--hazards gives one whole map; add only --size and --start to it")
-    _allow_only(flags, "a map given by --hazards", "hazards", "size", "start")
-    size, start = flags.get("size", DEFAULT_SIZE), _one_start(flags) or "A1"
-    return Choice([board_from_hazards(size, flags["hazards"], start)])
+def _one_start(options: SettingsOptions) -> str | None:
+    if len(starts := _starts(options)) > 1:
+        raise BadInputError(f"a map has one start; give {option('starts')} only one square")
+    return next(iter(starts), None)
 
 
-def _read(source: str, flags: Flags, count: int | None) -> Choice:
-    _allow_only(flags, "boards that are read from a file, ID or link", "start")
+def _own_map(hazards: str | Sequence[str], options: SettingsOptions) -> Choice:
+    _allow_only(options, f"a map given by {option('hazards')}", "size", "starts")
+    size = "{}x{}".format(*parse.parse_size(options.get("size", DEFAULT_SIZE)))
+    labels = hazards if isinstance(hazards, str) else ",".join(map(str, hazards))
+    return Choice([board_from_hazards(size, labels, _one_start(options) or "A1")])
+
+
+def _read(source: str, options: SettingsOptions, count: int | None) -> Choice:
+    _allow_only(options, "boards that are read from a file, ID or link", "starts")
     found = list(islice(read_boards([source]), count or MOST_MAPS + 1))
     if len(found) > MOST_MAPS:
-        raise BadInputError(f"a kit holds at most {MOST_MAPS} maps; add --count to take the first")
+        raise BadInputError(
+            f"a kit holds at most {MOST_MAPS} maps; add {option('count')} to take the first"
+        )
     if count and len(found) < count:
-        raise JobFailedError(_too_few("the source holds", len(found)))
-    return Choice([_started(each, _one_start(flags)) for each in found])
+        raise JobFailedError(too_few("the source holds", len(found)))
+    start, boards = _one_start(options), []
+    for each in found:
+        with located(each.origin):
+            boards.append(_started(each.board, start))
+    return Choice(boards)
 
 
-def _started(found: ParsedBoard, start: str | None) -> Board:
-    board = found.board
-    with located(found.origin):
-        if start is None:
-            if board.start is None:
-                raise BadInputError("the board has no start; name a safe one, as in --start A1")
-            return board
+def _started(board: Board, start: str | None) -> Board:
+    if start is not None:
         x, y = parse_start(start, board.width, board.height)
         if board.layout[y, x]:
             name = label((x, y), board.height)
             raise BadInputError(f"the start {name} is on a hazard; choose another")
         return Board(board.layout, (x, y))
+    if board.start is not None:
+        return board
+
+    from minebank.engine.player.openings import easiest_start  # loads numba
+
+    if (easiest := easiest_start(board.layout)) is None:
+        raise BadInputError(
+            "the board has no start, and needs a guess from every opening; "
+            f"name a safe square with {option('starts')}"
+        )
+    return Board(board.layout, easiest)
 
 
-def _from_bank(path: Path, flags: Flags, count: int) -> Choice:
-    _allow_only(flags, "a bank", "start", "bbbv", "needs", "seed")
-    seed = parse.seed_or_drawn(flags.get("seed"))
+def _from_bank(path: Path, options: SettingsOptions, count: int) -> Choice:
+    _allow_only(options, "a bank", "starts", "seed", *FILTERS)
+    seed = parse.seed_or_drawn(options.get("seed"))
     with BankFile(path) as bank:
-        starts = [parse_start(text, *bank.metadata.size) for text in flags.get("start", ())]
-        wanted = Query.parse(starts, flags.get("bbbv"), flags.get("needs"))
+        starts = [parse_start(text, *bank.metadata.size) for text in _starts(options)]
+        filters: dict[str, Any] = {name: options.get(name) for name in FILTERS}
+        wanted = Query.parse(starts, **filters)
         numbers = np.flatnonzero(
             np.concatenate([np.zeros(0, np.bool_), *map(wanted.matches, bank.batches())])
         )
         if len(numbers) < count:
-            raise JobFailedError(_too_few(f"with these flags, {path} has", len(numbers)))
+            raise JobFailedError(too_few(f"with these options, {path} has", len(numbers)))
         chosen = np.random.default_rng(seed).choice(numbers, count, replace=False)
         return Choice([board_of(bank.read(int(number), 1)[0]) for number in chosen], seed)
 
 
-def _settings(source: str | None, flags: Flags, count: int | None) -> Settings:
+def _settings(source: str | None, options: SettingsOptions, count: int | None) -> Settings:
     """Return the usual settings, but with the kit's defaults, and starts that may be labels."""
-    overrides = dict(flags)
+    overrides: dict[str, Any] = dict(options)
     if source is None:
         width, height = parse.parse_size(overrides.setdefault("size", DEFAULT_SIZE))
         overrides.setdefault("mines", max(round(width * height * _HAZARD_SHARE), 1))
         overrides.setdefault("logic", "count")  # fair, since the solvers are told the total
     base = load_settings(source) if source else None
     width, height = parse.parse_size(overrides.get("size", base and base.size))
-    if "start" in flags:
-        overrides["start"] = [parse_start(text, width, height) for text in flags["start"]]
+    if starts_given := _starts(options):
+        overrides["starts"] = [parse_start(text, width, height) for text in starts_given]
     elif not (base and base.starts):
-        overrides["start"] = [(0, max(height - 1, 0))]
-    if count and "per_start" in flags:
-        raise BadInputError("--count and --per-start both say how many maps; give one of them")
+        overrides["starts"] = [(0, max(height - 1, 0))]
+    if count and "per_start" in options:
+        raise BadInputError(
+            f"{option('count')} and {option('per_start')} both say how many maps; give one of them"
+        )
     settings = load_settings(source, **overrides)
     starts = len(settings.start_squares)
     if count:
         each = math.ceil(count / starts)
         settings = replace(settings, per_start=parse.Span(each, each))
     elif settings.per_start.high * starts > MOST_MAPS:
-        raise BadInputError(f"a kit holds at most {MOST_MAPS} maps; lower --per-start")
+        raise BadInputError(f"a kit holds at most {MOST_MAPS} maps; lower {option('per_start')}")
     return replace(settings, seed=parse.seed_or_drawn(settings.seed))
 
 
 def _fresh(settings: Settings, count: int | None, paper: str) -> Choice:
     page_for(*settings.size, paper)
-    _check_enough_exist(settings)
-    from minebank.engine.player import solve
-    from minebank.pipeline.generation.generate import generate_rows
 
-    boards = [board_of(row) for row in generate_rows(settings)]
-    for board in boards:
-        if solve(board, settings.logic.hardest).technique == Technique.GUESS:
-            raise JobFailedError(f"the two solvers disagree on {board!r}; please report this bug")
-    return Choice(boards[:count], settings.seed)
+    from minebank.print.new_maps import new_maps  # loads numba
 
-
-def _check_enough_exist(settings: Settings) -> None:
-    """Where every layout can be tried, say exactly how many maps there are to be had."""
-    width, height = settings.size
-    (x, y), *other_starts = settings.start_squares
-    clear = {(x, y), *neighbours((x, y), width, height)}
-    free = [at for at in range(width * height) if (at % width, at // width) not in clear]
-    if other_starts or math.comb(len(free), settings.mines) > _MOST_ENUMERATED:
-        return
-    from minebank.engine.player import solve_many
-    from minebank.engine.scores import score_many
-
-    mines = np.array(list(combinations(free, settings.mines)))
-    layouts = np.zeros((len(mines), height, width), np.bool_)
-    np.put_along_axis(layouts.reshape(len(mines), -1), mines, True, axis=1)
-    starts = np.full(len(mines), x), np.full(len(mines), y)
-    technique = solve_many(layouts, *starts, settings.logic.hardest)["technique"]
-    bbbv = score_many(layouts)["bbbv"]
-    kept = (technique >= settings.techniques.low) & (technique <= settings.techniques.high)
-    kept &= (bbbv >= settings.band.low) & (bbbv <= settings.band.high)
-    existing = len(np.unique(mirror_keys(pack(layouts[kept]), width, height)))
-    if existing < settings.per_start.low:
-        what = (
-            f"{settings.size_text} with {counted(settings.mines, 'hazard')}, from "
-            f"{label((x, y), height)} and with these settings, has"
-        )
-        raise JobFailedError(
-            f"{_too_few(what, existing, 'guess-free map')}, or use a larger --size"
-        )
-
-
-def _too_few(holder: str, have: int, noun: str = "map") -> str:
-    if not have:
-        return f"{holder} no {noun}; ask for less"
-    return f"{holder} only {counted(have, noun)}; ask for --count {have} or fewer"
+    return Choice(new_maps(settings)[:count], settings.seed)

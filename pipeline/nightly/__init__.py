@@ -7,3 +7,5 @@ withdrawn   taken back by a rollback
 workspace   a private folder beside the site, for the base seed, the lock and unfinished work
 outbox      where files are finished before a rename puts them in the site
 """
+
+KEEP = 7  # nights, by default

@@ -4,23 +4,22 @@ import hashlib
 import json
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.packing import MirrorKeys, mirror_keys
+from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.generation.fingerprint import fingerprint
 from minebank.pipeline.nightly.nights import BANK, Night, seal
 from minebank.pipeline.nightly.site import Site, copy_file
-from minebank.pipeline.report import write_report
+from minebank.pipeline.report.summary import RemakeCommand
+from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.model import Settings
-
-# Opens a display of one step's progress, which takes how much is done, and of how much.
-Watch: TypeAlias = Callable[[], AbstractContextManager[Callable[[int, int], None] | None]]
 
 _log = logging.getLogger("minebank")
 
@@ -38,18 +37,18 @@ class Order:
 
     date: str
     settings: Settings
+    remake_command: RemakeCommand
     exports: Sequence[Export] = ()
-    watch: Watch = nullcontext
+    progress: Callable[[int, int], None] | None = None  # of generating, and then of proving
 
 
 def make_bank(order: Order, site: Site) -> Path:
     """Return a bank with no layout of the site's nights. It may be a killed run's finished work."""
-    from minebank.pipeline.bank.file import BankFile
-    from minebank.pipeline.generation.generate import generate
+    from minebank.pipeline.generation.generate import generate  # loads numba
 
     earlier = [site.bank_of(night) for night in site.nights.values() if site.is_sound(night)]
     avoid, settings = _keys_of(earlier), order.settings
-    identity = fingerprint(), settings.name, settings.as_flags()
+    identity = fingerprint(), settings.name, settings.as_table(), settings.seed
     name = hashlib.sha256(json.dumps(identity).encode())
     name.update(avoid.data)
     bank = site.workspace.work_on(name.hexdigest()[:16]) / BANK
@@ -57,8 +56,7 @@ def make_bank(order: Order, site: Site) -> Path:
         finished.check_digest()
         _log.info("Carrying on with the bank that an earlier run generated.")
         return bank
-    with order.watch() as progress:
-        made = generate(settings, bank, progress, avoid=avoid)
+    made = generate(settings, bank, order.progress, avoid=avoid)
     skipped = f", and skipped {len(made.skipped):,} that kept nights have" if made.skipped else ""
     _log.info(f"Generated {made.boards:,} boards{skipped}.")
     return bank
@@ -70,8 +68,15 @@ def make_night(order: Order, bank: Path, site: Site, outbox: Path) -> Night:
     folder.mkdir()
     copy = copy_file(bank, folder / BANK)  # what is proved is the very file that is published
     name, against = f"{order.date}/{BANK}", site.bank_of(live) if live else None
-    with order.watch() as progress:
-        report = write_report(copy, folder, against, order.settings.workers, progress, name)
+    report = write_report(
+        copy,
+        folder,
+        against,
+        order.settings.workers,
+        order.progress,
+        name,
+        remake_command=order.remake_command,
+    )
     if not report["ok"]:
         site.workspace.drop_work()
         failed = [f"{c['name']} ({c['detail']})" for c in report["checks"] if not c["ok"]]
@@ -90,8 +95,6 @@ def _log_changes(report: dict[str, Any]) -> None:
 
 
 def _keys_of(banks: list[Path]) -> MirrorKeys:
-    from minebank.pipeline.bank.file import BankFile
-
     keys = [np.empty(0, np.uint64)]
     for path in banks:
         with BankFile(path) as bank:

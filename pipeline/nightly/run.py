@@ -3,24 +3,22 @@
 import logging
 import os
 import re
-from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
 from minebank.engine.options import option
 from minebank.pipeline.files import reason
-from minebank.pipeline.nightly.generate import Export, Order, Watch, make_bank, make_night
+from minebank.pipeline.nightly import KEEP
+from minebank.pipeline.nightly.failures import explain
+from minebank.pipeline.nightly.generate import Order, make_bank, make_night
 from minebank.pipeline.nightly.manifest import Manifest, Outcome, Run
 from minebank.pipeline.nightly.seeds import is_guessable, night_seed, stored_base_seed
 from minebank.pipeline.nightly.site import CURRENT, Site
 from minebank.pipeline.nightly.workspace import Workspace
 from minebank.pipeline.settings.model import Settings
-
-KEEP = 7
 
 _ADDRESS = re.compile(r"\w+://[^\s;]+|(\[[\w:]+\]|[\w.-]+):\d+\b")
 _PATH = re.compile(r'(?<![^\s"])/[^\s":;]+')
@@ -33,23 +31,16 @@ class Ending(NamedTuple):
     manifest: Manifest | None
 
 
-def run_night(
-    settings: Settings,
-    folder: Path,
-    day: date | None = None,
-    keep: int = KEEP,
-    exports: Sequence[Export] = (),
-    watch: Watch = nullcontext,
-) -> Ending:
-    """Make a night live, by default today's in UTC. The settings' seed, if any, is the base seed.
+def run_night(order: Order, folder: Path, keep: int = KEEP, dated: bool = False) -> Ending:
+    """Make a night live. The settings' seed, if any, is the base seed.
 
-    Once the folder is locked, any failure ends in the manifest, and in the result.
+    Once the folder is locked, any failure ends in the manifest, and in the result. If the caller
+    `dated` the night, one before the live night is bad input instead.
     """
-    order = Order(str(day or datetime.now(UTC).date()), settings, exports, watch)
     workspace = Workspace(_resolved(folder))
     with workspace.locked():
         site = Site(workspace)
-        if day:
+        if dated:
             _check_not_past(order.date, site)
         try:
             run = _run(order, site, keep)
@@ -152,20 +143,6 @@ def _check_not_past(day: str, site: Site) -> None:
 def _resolved(folder: Path) -> Path:
     """Return the real folder, so that every way to name it leads to the same lock and seed."""
     return Path(os.path.realpath(folder))
-
-
-def explain(error: BaseException) -> str:
-    """Say in one line why a run failed."""
-    match error:
-        case MinebankError():
-            return " ".join(str(error).split("\n"))
-        case OSError():
-            return f"{error.filename or 'the job failed'}: {reason(error)}"
-        case MemoryError():
-            return "out of memory"
-        case KeyboardInterrupt():
-            return "the run was stopped"
-    return f"an unexpected {type(error).__name__}; see the log"
 
 
 def _for_the_public(message: str, workspace: Workspace) -> str:

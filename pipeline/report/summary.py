@@ -1,8 +1,8 @@
 """A report's numbers: the value in report.json, from which the page takes its figures."""
 
-import shlex
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,11 +15,15 @@ from minebank.pipeline.report.changes import compare
 from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.examine import Examination
 from minebank.pipeline.report.tally import Tally, technique_counts
+from minebank.pipeline.settings.model import Settings
 
 _MOST_PROBLEMS = 20
 
+# Spells the command that makes a bank again, from its settings or from its file's name.
+RemakeCommand: TypeAlias = Callable[[Settings | str], str]
 
-def summarise(examination: Examination) -> dict[str, Any]:
+
+def summarise(examination: Examination, remake_command: RemakeCommand) -> dict[str, Any]:
     checks = [check for check in examination.checks if isinstance(check, Check)]
     tally, groups = examination.tally, examination.groups
     summary = {
@@ -35,34 +39,28 @@ def summarise(examination: Examination) -> dict[str, Any]:
         "against": None,
     }
     if tally:
-        summary |= _origin(tally.metadata, examination.name) | _contents(tally)
+        summary |= _origin(tally.metadata, examination.name, remake_command) | _contents(tally)
         if examination.old:
             summary["against"] = compare(tally, examination.old, examination.old_name)
     return summary
 
 
-def _origin(metadata: Metadata, name: str) -> dict[str, Any]:
+def _origin(metadata: Metadata, name: str, remake_command: RemakeCommand) -> dict[str, Any]:
     data, starts = metadata.as_json(), metadata.starts
     rejected = {str(why): sum(start.rejected.get(why, 0) for start in starts) for why in Rejection}
+    # Settings cannot give the cut-offs of a time limit, nor the candidates that were skipped.
+    needs_original = bool(metadata.cut_short or metadata.skipped)
     return {
         **{key: data[key] for key in ("settings", "seed", "method", "proposals", "version")},
-        "command": _command(metadata, name),
-        "needs_original": bool(metadata.cut_short or metadata.skipped),
+        "command": metadata.settings
+        and remake_command(name if needs_original else metadata.settings),
+        "needs_original": needs_original,
         "cut_short": metadata.cut_short,
         "candidates": metadata.candidates,
         "acceptance": metadata.boards / metadata.candidates if metadata.candidates else None,
         "rejected": {why: count for why, count in rejected.items() if count},
         "starts": {key: data["starts"][key] for key in ("x", "y", "count", "candidates")},
     }
-
-
-def _command(metadata: Metadata, name: str) -> str | None:
-    """Return the command that makes a bank again. Flags cannot give cut-offs and skips."""
-    if metadata.settings is None:
-        return None
-    remake = metadata.cut_short or metadata.skipped
-    flags = ["--remake", name] if remake else metadata.settings.as_flags()
-    return shlex.join(["minebank", "generate", *flags])
 
 
 def _contents(tally: Tally) -> dict[str, Any]:

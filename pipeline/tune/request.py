@@ -1,12 +1,13 @@
 """What `tune` is asked to measure. Nothing here imports numba, so bad input is refused at once."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Unpack
 
-from minebank.engine.board import Logic
+from minebank.engine.board import Logic, Square
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.keywords import SharedOptions
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
 
@@ -27,41 +28,56 @@ class Request:
         return replace(self.settings, mines=mines, logic=logic)
 
 
-def parse_request(source: str | None, flags: Mapping[str, Any], target: str | None) -> Request:
-    """Read the flags that were given. `mines` may be a range, and `logic` a list."""
-    flags = dict(flags)
-    logics: tuple[Logic, ...] = ()
-    if "logic" in flags:
-        logics = tuple(dict.fromkeys(map(parse.parse_logic, flags["logic"].split(","))))
-        flags["logic"] = logics[0]
+def make_request(
+    source: str | None = None,
+    mines: int | tuple[int, int] | range | None = None,
+    logic: str | Sequence[str] | None = None,
+    target: int | None = None,
+    starts: Sequence[Square] | None = None,
+    **options: Unpack[SharedOptions],
+) -> Request:
+    """Check what is asked, with each of its mine counts and logics."""
+    named = [logic] if isinstance(logic, str) else logic or ()
+    logics = tuple(dict.fromkeys(map(parse.parse_logic, named)))
     wanted = None if target is None else parse.parse_whole("target-3bv", target, 1, parse.MAX_BBBV)
-    span, mines = _parse_mines(flags["mines"]) if "mines" in flags else (None, range(0))
-    if span:
-        flags["mines"] = mines[-1]
-    elif wanted and "size" in flags:
-        width, height = parse.parse_size(flags["size"])
-        flags["mines"] = min(max(round(_USUAL_DENSITY * width * height), 1), _MOST_MINES)
-    settings = load_settings(source, **flags)
+    span, counts = (None, range(0)) if mines is None else _mine_counts(mines)
+    most = counts[-1] if counts else None
+    if not span and wanted and (size := options.get("size")):
+        width, height = parse.parse_size(size)
+        most = min(max(round(_USUAL_DENSITY * width * height), 1), _MOST_MINES)
+    first = logics[0] if logics else None
+    settings = load_settings(source, mines=most, logic=first, starts=starts, **options)
     if not wanted:
-        mines = mines or range(settings.mines, settings.mines + 1)
-    request = Request(settings, mines, logics or (settings.logic,), wanted)
-    for logic in request.logics:
-        for count in mines or [settings.mines]:
-            request.settings_for(count, logic)
+        counts = counts or range(settings.mines, settings.mines + 1)
+    request = Request(settings, counts, logics or (settings.logic,), wanted)
+    for each in request.logics:
+        for count in counts or [settings.mines]:
+            request.settings_for(count, each)
     if not wanted:
         return request
     if not span or span.low == span.high:
         peak = round(_PEAK_DENSITY * settings.width * settings.height)
         span = parse.Span(1, max(peak, settings.mines))
     # With no step, the range only bounds the search.
-    return replace(request, bounds=span, mines=mines if mines.step > 1 else range(0))
+    return replace(request, bounds=span, mines=counts if counts.step > 1 else range(0))
 
 
-def _parse_mines(text: str) -> tuple[parse.Span, range]:
+def parse_sweep(text: str) -> range:
+    """Return the mine counts that `99`, `80-120` or `80-120:10` names."""
     ends, colon, step = text.partition(":")
     try:
         span = parse.parse_span("mines", ends, 1, _MOST_MINES)
         stride = parse.parse_whole("the step of mines", step, 1, _MOST_MINES) if colon else 1
     except BadInputError as error:
-        raise BadInputError(f"{error}; a sweep looks like --mines 80-120:10") from error
+        raise BadInputError(f"{error}; a sweep looks like 80-120:10") from error
+    return range(span.low, span.high + 1, stride)
+
+
+def _mine_counts(mines: int | tuple[int, int] | range) -> tuple[parse.Span, range]:
+    """Return the bounds of a search, and the counts of a sweep."""
+    ends, step = (
+        ((mines.start, mines.stop - 1), mines.step) if isinstance(mines, range) else (mines, 1)
+    )
+    stride = parse.parse_whole("the step of mines", step, 1, _MOST_MINES)
+    span = parse.parse_span("mines", ends, 1, _MOST_MINES)
     return span, range(span.low, span.high + 1, stride)

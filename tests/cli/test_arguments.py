@@ -83,6 +83,6 @@ def test_export_takes_a_label_where_it_names_one_square(run, small):
 def test_play_and_print_take_a_settings_file_of_any_name(tmp_path):
     path = tmp_path / "level.txt"
     path.write_text(SETTINGS)
-    assert make_menu(Preferences(), str(path), {}, None).levels["custom"].size == (5, 6)
-    [board] = choose_maps(str(path), {}, "a4").boards
+    assert make_menu(Preferences(), str(path)).levels["custom"].size == (5, 6)
+    [board] = choose_maps(path).boards
     assert (board.width, board.height, board.mine_count) == (5, 6, 4)

@@ -45,7 +45,7 @@ def compiling(monkeypatch):
 
 
 def menu(source=None, bank=None, **flags):
-    return make_menu(load_preferences(), source, flags, bank)
+    return make_menu(load_preferences(), source, bank, **flags)
 
 
 def serve(*args, **flags):
@@ -121,7 +121,7 @@ def test_a_level_without_a_bank_keeps_dealing_past_the_wait(compiling):
 
 
 def test_a_failed_deal_says_why_and_takes_another_click():
-    tab = Tab(serve(size="4x4", mines=8, logic="count", start=("0,0",)))
+    tab = Tab(serve(size="4x4", mines=8, logic="count", starts=[(0, 0)]))
     tab.send("reveal", 1, 1)
     assert tab.dealt()["state"] == "ready"
     assert "too many mines" in tab.view["problem"]

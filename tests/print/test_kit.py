@@ -94,7 +94,7 @@ def kit(tmp_path):
 
 
 def choose(source=None, **flags):
-    return choose_maps(source and str(source), flags, "a4").boards
+    return choose_maps(source, **flags).boards
 
 
 def test_a_hosts_own_map(run, tmp_path):
@@ -194,12 +194,12 @@ def test_every_small_map_can_be_had_and_one_more_is_refused():
             turns = [np.rot90(side, n) for side in (board.layout, board.layout.T) for n in range(4)]
             classes.add(min(turn.tobytes() for turn in turns))
     assert len(set(choose(count=str(len(classes)), seed="1"))) == len(classes)
-    with pytest.raises(JobFailedError, match=f"only {len(classes)} guess-free maps; .*--count"):
+    with pytest.raises(JobFailedError, match=f"only {len(classes)} guess-free maps; .*count="):
         choose(count=str(len(classes) + 1))
 
 
 def test_the_usual_settings_make_other_maps(tmp_path):
-    (board,) = choose(size="6x5", needs="pair-pair", start=("c2",), seed="1")
+    (board,) = choose(size="6x5", needs="pair-pair", starts=("c2",), seed="1")
     assert (board.width, board.height, board.mine_count, board.start) == (6, 5, 6, (2, 3))
     assert solve(board).technique == Technique.PAIR
     assert [(board.mine_count, board.start) for board in choose("Easy", seed="1")] == [(10, (0, 7))]
@@ -213,13 +213,13 @@ def test_maps_come_from_a_bank(run, tmp_path):
     path = tmp_path / "bank.parquet"
     with BankFile(path) as bank:
         corner = set(map(board_of, bank.rows_for((0, 7))))
-    assert set(choose(path, start=("A1",), count="3")) == corner
+    assert set(choose(path, starts=("A1",), count="3")) == corner
     assert choose(path, count="5", seed="1") == choose(path, count="5", seed="1")
     boards = choose(path, count="9", needs="single-single", seed="1")
     assert {solve(board).technique for board in boards} == {Technique.SINGLE}
     with pytest.raises(JobFailedError, match="only 3 maps"):
-        choose(path, start=("0,7",), count="4")
-    with pytest.raises(BadInputError, match="--mines does not apply to a bank"):
+        choose(path, starts=("0,7",), count="4")
+    with pytest.raises(BadInputError, match="mines does not apply to a bank"):
         choose(path, mines="3")
 
 
@@ -227,12 +227,13 @@ def test_maps_come_from_a_file(tmp_path):
     path = tmp_path / "boards.json"
     path.write_text(json.dumps([{"width": 4, "height": 3, "mines": [[3, y]]} for y in (0, 1)]))
     boards = [Board.from_mines(4, 3, [(3, y)], (0, 2)) for y in (0, 1)]
-    assert choose(path, start=("A1",)) == boards
-    assert choose(path, start=("0,2",), count="1") == boards[:1]
+    assert choose(path, starts=("A1",)) == boards
+    assert choose(path, starts=("0,2",), count="1") == boards[:1]
+    assert [board.start for board in choose(path)] == [(0, 0), (0, 0)]
     with pytest.raises(BadInputError, match="has no start"):
-        choose(path)
+        choose("2x2:u8")
     with pytest.raises(BadInputError, match="D3 is on a hazard"):
-        choose(path, start=("D3",))
+        choose(path, starts=("D3",))
 
 
 @pytest.mark.parametrize(

@@ -100,15 +100,14 @@ def _run(job):
 
 
 def _serve():
+    import minebank
     from minebank.cli import nightly_command  # noqa: F401
-    from minebank.pipeline.nightly.run import run_night
     from minebank.pipeline.report import page
-    from minebank.pipeline.settings.loading import load_settings
 
     # Every check still runs, but the charts would take most of the time.
-    page.report_page = lambda findings, summary: "<p>A page"
+    page.report_page = lambda examination, summary: "<p>A page"
     with tempfile.TemporaryDirectory() as folder:
-        run_night(load_settings("easy", per_start=1, seed=1), Path(folder, "warm"))
+        minebank.nightly("easy", folder=Path(folder, "warm"), per_start=1, seed=1)
     for line in sys.stdin:
         job = json.loads(line)
         if "reap" in job:

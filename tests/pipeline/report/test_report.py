@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,17 +12,20 @@ from browser import chromium
 from false_alarms import rewrite, rows_by_start
 from made_up import made_up_bank
 
+from minebank.cli.flags import remake_command
 from minebank.engine.board import Technique
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys, unpack
 from minebank.engine.player import solve
 from minebank.pipeline.bank.rows import board_of, hard_rounds
 from minebank.pipeline.generation.generate import generate
-from minebank.pipeline.report import write_report
+from minebank.pipeline.report import writing
 from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import examine
 from minebank.pipeline.report.summary import summarise
 from minebank.pipeline.settings.loading import load_settings
+
+write_report = partial(writing.write_report, remake_command=remake_command)
 
 MARKUP = '<img src=x onerror="document.title=1">$x$.parquet'
 

@@ -14,15 +14,20 @@ from minebank.pipeline.settings.parse import Span
 from minebank.pipeline.tune import estimates, table
 from minebank.pipeline.tune.overheads import Overheads
 from minebank.pipeline.tune.page import write_page
-from minebank.pipeline.tune.request import parse_request
+from minebank.pipeline.tune.request import make_request, parse_sweep
 from minebank.pipeline.tune.saving import save_best
 from minebank.pipeline.tune.search import reaches, search
 from minebank.pipeline.tune.sweep import tune
 from minebank.pipeline.tune.trials import Trial
 
 
-def tuned(source=None, target=None, **flags):
-    return tune(parse_request(source, {"seed": "1"} | flags, target))
+def request_for(source=None, target=None, mines=None, logic=None, **options):
+    mines, logic = mines and parse_sweep(mines), logic and logic.split(",")
+    return make_request(source, mines, logic, target, **options)
+
+
+def tuned(source=None, target=None, **options):
+    return tune(request_for(source, target, **{"seed": 1} | options))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +39,7 @@ def tuned(source=None, target=None, **flags):
     ],
 )
 def test_rows_agree_with_known_figures(preset, start, logic, acceptance, bbbv, search_share):
-    result = tuned(preset, start=[start], logic=logic)
+    result = tuned(preset, starts=[start], logic=logic)
     (row,) = result["rows"]
     assert row == result["best"]
     assert row["acceptance"] == pytest.approx(acceptance, rel=0.05)
@@ -70,7 +75,7 @@ def test_the_projection_is_overheads_and_the_trials_time_for_each_board(monkeypa
 
 @pytest.fixture(scope="module")
 def dense():
-    return tuned(size="16x16", mines="40-200:40", start=["7,7"], logic="simple")
+    return tuned(size="16x16", mines="40-200:40", starts=["7,7"], logic="simple")
 
 
 def test_no_hits_is_an_upper_bound_and_a_walk_describes_the_boards(dense):
@@ -104,7 +109,7 @@ def test_uniform_never_walks_and_a_page_needs_no_boards(tmp_path):
 
 
 def test_too_few_layouts_are_noted():
-    assert "lower --per-start" in tuned(size="4x4", mines="2")["rows"][0]["note"]
+    assert "lower per_start" in tuned(size="4x4", mines="2")["rows"][0]["note"]
 
 
 def test_a_time_limit_ends_a_sweep():
@@ -139,9 +144,7 @@ def test_a_saved_setting_gives_a_bank_with_the_target_3bv(run, tmp_path):
 
 
 def test_every_setting_survives_saving(tmp_path):
-    request = parse_request(
-        "easy", {"start": ["0,0", "3,4"], "bbbv": "10-20", "logic": "pair"}, None
-    )
+    request = request_for("easy", starts=[(0, 0), (3, 4)], bbbv=(10, 20), logic="pair")
     save_best(tmp_path / "easy.toml", request, tune(request))
     assert load_settings(tmp_path / "easy.toml") == request.settings
 
@@ -167,7 +170,7 @@ def test_a_target_out_of_reach_exits_1_and_saves_nothing(run, tmp_path):
 )
 def test_bad_requests_name_the_cause(flags, words):
     with pytest.raises(BadInputError, match=words):
-        parse_request("easy", flags, None)
+        request_for("easy", **flags)
 
 
 def test_saving_a_sweep_is_refused_before_the_work(run):

@@ -1,0 +1,56 @@
+"""Judge whether a bank is fit to ship."""
+
+import os
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from minebank.api.banks import Bank
+from minebank.api.paths import path_of
+from minebank.cli.flags import remake_command
+from minebank.pipeline.files import user_path
+from minebank.pipeline.report import PAGE, default_folder
+from minebank.pipeline.report.writing import write_report
+from minebank.pipeline.settings.loading import parse_table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """A report that has been written. The bank is fit to ship if it is `ok`."""
+
+    ok: bool
+    boards: int
+    failed: tuple[str, ...]  # the names of the checks that failed
+    page: Path
+    _json: dict[str, Any] = field(repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """Return all the figures, as `minebank report --json` prints them."""
+        return deepcopy(self._json)
+
+
+def report(
+    bank: Bank | str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    against: Bank | str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Verify a bank, test its fairness, and write report.html and report.json in the folder `out`.
+
+    `against` is an older bank to compare with. A failed check raises nothing: look at `ok`.
+    """
+    threads = None if workers is None else parse_table({"workers": workers})["workers"]
+    new, old = path_of(bank), None if against is None else path_of(against)
+    folder = default_folder(new) if out is None else user_path(out)
+    summary = write_report(new, folder, old, threads, progress, remake_command=remake_command)
+    return Report(
+        ok=summary["ok"],
+        boards=summary["boards"],
+        failed=tuple(check["name"] for check in summary["checks"] if not check["ok"]),
+        page=folder / PAGE,
+        _json=summary,
+    )

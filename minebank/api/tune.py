@@ -1,0 +1,78 @@
+"""Measure what settings feel like and cost, before a bank is made."""
+
+import os
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, Unpack
+
+from minebank.engine.board import Square
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
+from minebank.pipeline.files import check_writable, user_path
+from minebank.pipeline.settings.keywords import SharedOptions, given
+from minebank.pipeline.settings.loading import DEFAULT_PRESET
+from minebank.pipeline.tune import NUMBERS, PAGE, sweep
+from minebank.pipeline.tune.request import make_request
+from minebank.pipeline.tune.result import Estimate
+from minebank.pipeline.tune.saving import save_best
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    """An estimate for each mine count and logic that was measured."""
+
+    rows: tuple[Estimate, ...]
+    best: Estimate | None  # the one that reaches the target, or the only one measured
+    closest: Estimate | None  # to the target, even if it is far off
+    seed: int
+    cut_short: bool
+    _json: dict[str, Any] = field(repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """Return what `minebank tune --json` prints."""
+        return deepcopy(self._json)
+
+
+def tune(
+    settings: str | os.PathLike[str] = DEFAULT_PRESET,
+    *,
+    mines: int | tuple[int, int] | range | None = None,
+    logic: str | Sequence[str] | None = None,
+    starts: Sequence[Square] | None = None,
+    target_bbbv: int | None = None,
+    save: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    **options: Unpack[SharedOptions],
+) -> Tuning:
+    """Measure each mine count with each logic, or find the count whose mean 3BV is `target_bbbv`.
+
+    `save` names a settings file, which is written if there is a `best`. `out` names a folder for
+    tune.html and tune.json. `progress` is called with the settings measured and expected.
+    """
+    shared = given(options, SharedOptions.__annotations__)
+    request = make_request(os.fspath(settings), mines, logic, target_bbbv, starts, **shared)
+    file, folder = (None if path is None else user_path(path) for path in (save, out))
+    if file and not request.target and (count := len(request.mines) * len(request.logics)) > 1:
+        raise BadInputError(
+            f"{option('save')} writes one setting, but this sweep has {count}; "
+            f"add {option('target_bbbv')}, or name one mine count and one logic"
+        )
+    for path in filter(None, (file, folder and folder / PAGE, folder and folder / NUMBERS)):
+        check_writable(path)
+    result = sweep.tune(request, progress)
+    if folder:
+        from minebank.pipeline.tune.page import write_page  # matplotlib is slow to load
+
+        write_page(folder, result)
+    if file and result["best"]:
+        save_best(file, request, result)
+    return Tuning(
+        rows=tuple(Estimate(**row) for row in result["rows"]),
+        best=result["best"] and Estimate(**result["best"]),
+        closest=result["closest"] and Estimate(**result["closest"]),
+        seed=result["seed"],
+        cut_short=result["cut_short"],
+        _json=deepcopy(result),
+    )

@@ -1,0 +1,37 @@
+"""How options are spelt as flags."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # this module loads before numpy may
+    from minebank.pipeline.settings.model import Settings
+
+# Any other flag is the API's name for the option, with hyphens.
+_FLAGS = {
+    "bbbv": "3bv",
+    "exports": "export",
+    "folder": "dir",
+    "starts": "start",
+    "target_bbbv": "target-3bv",
+}
+
+
+def as_flag(name: str, value: object = None) -> str:
+    """Spell one of the API's options as a flag."""
+    flag = "--" + _FLAGS.get(name, name).replace("_", "-")
+    return flag if value is None or value is True else f"{flag} {value}"
+
+
+def settings_flags(settings: "Settings") -> list[str]:
+    """Return the flags that decide what boards a bank holds, with the seed."""
+    table = settings.as_table()
+    if settings.seed is not None:
+        table["seed"] = settings.seed
+    pairs = [("start", f"{x},{y}") for x, y in table.pop("start", [])] + list(table.items())
+    return [word for key, value in pairs for word in (as_flag(key), str(value))]
+
+
+def remake_command(original: "Settings | str") -> str:
+    """Return the command that makes a bank again, from its settings or else from its file."""
+    flags = ["--remake", original] if isinstance(original, str) else settings_flags(original)
+    return shlex.join(["minebank", "generate", *flags])

@@ -1,0 +1,27 @@
+"""What the game must know of a board that was made elsewhere."""
+
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+
+from minebank.engine.board import Board, Square, Technique, squares_of
+from minebank.engine.errors import TooHardError
+from minebank.engine.player import solve
+from minebank.engine.player.openings import easiest_start
+from minebank.engine.scores import score
+
+
+@cache
+def graded(board: Board) -> tuple[Board, Technique, int]:
+    """Return the board with a start, its technique from there, and its 3BV."""
+    start, technique = board.start, Technique.GUESS  # also for a board that is too hard to prove
+    with suppress(TooHardError):
+        start = start or easiest_start(board.layout) or _any_start(board)
+        technique = solve(Board(board.layout, start)).technique
+    return Board(board.layout, start or _any_start(board)), technique, score(board.layout).bbbv
+
+
+def _any_start(board: Board) -> Square:
+    """Return the first safe square that shows the lowest number."""
+    return squares_of(board.numbers == np.min(board.numbers[~board.layout]))[0]

@@ -1,0 +1,37 @@
+"""From a bank to its report's two files."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from minebank.pipeline.files import check_writable
+from minebank.pipeline.report import NUMBERS, PAGE
+from minebank.pipeline.report.examine import examine
+from minebank.pipeline.report.summary import RemakeCommand, summarise
+
+
+def write_report(
+    bank: Path,
+    out: Path,
+    against: Path | None = None,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    name: str | None = None,
+    *,
+    remake_command: RemakeCommand,
+) -> dict[str, Any]:
+    """Verify a bank, write report.html and report.json in the folder `out`, and return the JSON.
+
+    Both call the bank `name`, by default its file's name, and neither holds a path.
+    """
+    for file in (PAGE, NUMBERS):
+        check_writable(out / file)
+    examination = examine(bank, name or bank.name, against, workers, progress)
+    summary = summarise(examination, remake_command)
+
+    # These load matplotlib and jinja2, which bad input need not wait for.
+    from minebank.pipeline.report.page import report_page
+    from minebank.pipeline.report.publishing import publish
+
+    publish(out / PAGE, report_page(examination, summary), out / NUMBERS, summary)
+    return summary
