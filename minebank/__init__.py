@@ -22,12 +22,24 @@ if TYPE_CHECKING:
     from minebank.api.export import ExportResult as ExportResult
     from minebank.api.export import export as export
     from minebank.api.generate import Deal as Deal
+    from minebank.api.generate import GeneratedBank as GeneratedBank
     from minebank.api.generate import deal as deal
     from minebank.api.generate import generate as generate
+    from minebank.api.generate import remake as remake
     from minebank.api.grades import Grade as Grade
     from minebank.api.grades import grade as grade
     from minebank.api.import_boards import ImportResult as ImportResult
     from minebank.api.import_boards import import_boards as import_boards
+    from minebank.api.kit import Kit as Kit
+    from minebank.api.kit import KitMap as KitMap
+    from minebank.api.kit import print_kit as print_kit
+    from minebank.api.nightly import NightlyRun as NightlyRun
+    from minebank.api.nightly import nightly as nightly
+    from minebank.api.nightly import roll_back as roll_back
+    from minebank.api.report import Report as Report
+    from minebank.api.report import report as report
+    from minebank.api.tune import Tuning as Tuning
+    from minebank.api.tune import tune as tune
     from minebank.api.verify import verify as verify
     from minebank.engine.board import Board as Board
     from minebank.engine.errors import BadInputError as BadInputError
@@ -37,6 +49,7 @@ if TYPE_CHECKING:
     from minebank.engine.hints import Hint as Hint
     from minebank.pipeline.bank.query import NoMatchError as NoMatchError
     from minebank.pipeline.bank.verify import Verification as Verification
+    from minebank.pipeline.tune.result import Estimate as Estimate
 else:
     # Names load at their first use, so that --help and each command load only what they need.
     _HOMES = {
@@ -44,9 +57,13 @@ else:
         "api.audit": ["Audit", "audit"],
         "api.banks": ["Bank", "ProvedBoard", "open_bank"],
         "api.export": ["ExportResult", "export"],
-        "api.generate": ["Deal", "deal", "generate"],
+        "api.generate": ["Deal", "GeneratedBank", "deal", "generate", "remake"],
         "api.grades": ["Grade", "grade"],
         "api.import_boards": ["ImportResult", "import_boards"],
+        "api.kit": ["Kit", "KitMap", "print_kit"],
+        "api.nightly": ["NightlyRun", "nightly", "roll_back"],
+        "api.report": ["Report", "report"],
+        "api.tune": ["Tuning", "tune"],
         "api.verify": ["verify"],
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
@@ -54,6 +71,7 @@ else:
         "engine.hints": ["Hint"],
         "pipeline.bank.query": ["NoMatchError"],
         "pipeline.bank.verify": ["Verification"],
+        "pipeline.tune.result": ["Estimate"],
     }
     __all__ = sorted(["__version__", *(name for names in _HOMES.values() for name in names)])
 

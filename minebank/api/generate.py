@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank, ProvedBoard, open_bank, proved_boards
 from minebank.api.paths import path_of
 from minebank.engine.board import Square
@@ -74,7 +75,7 @@ class GeneratedBank(Bank):
 
 def deal(
     start: Square,
-    settings: str | os.PathLike[str] = DEFAULT_PRESET,
+    settings: PathLike = DEFAULT_PRESET,
     *,
     size: tuple[int, int] | None = None,
     mines: int | None = None,
@@ -82,7 +83,7 @@ def deal(
     bbbv: int | tuple[int, int] | None = None,
     needs: str | tuple[str, str] | None = None,
     max_wait: float = 60.0,
-    bank: Bank | str | os.PathLike[str] | None = BUILTIN,
+    bank: Bank | PathLike | None = BUILTIN,
     seed: int | None = None,
 ) -> Deal:
     """Make a board for a clicked square, by a preset or settings file and the options on top.
@@ -108,9 +109,9 @@ def deal(
 
 
 def generate(
-    settings: str | os.PathLike[str] = DEFAULT_PRESET,
+    settings: PathLike = DEFAULT_PRESET,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
     size: tuple[int, int] | None = None,
     mines: int | None = None,
     logic: str | None = None,
@@ -123,7 +124,7 @@ def generate(
     max_seconds: float | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> GeneratedBank:
     """Write a bank to `out`, as `minebank generate` does, and return it open.
 
@@ -158,12 +159,12 @@ def generate(
 
 
 def remake(
-    bank: Bank | str | os.PathLike[str],
+    bank: Bank | PathLike,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> GeneratedBank:
     """Make a bank's rows again from its metadata, write them to `out`, and return the new bank."""
     began = time.monotonic()
@@ -180,7 +181,7 @@ def remake(
     return GeneratedBank(BankFile(path), time.monotonic() - began)
 
 
-def _writable(out: str | os.PathLike[str] | None, settings: Settings) -> Path | None:
+def _writable(out: PathLike | None, settings: Settings) -> Path | None:
     """Return the path that was given, if any. Refuse a bad one before numba is waited for."""
     path = None if out is None else user_path(out)
     check_writable(path or default_path(settings))

@@ -1,11 +1,11 @@
 """Print the pencil-and-paper kit."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
+from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
 from minebank.engine.board import Board
 from minebank.pipeline.files import check_writable, user_path
@@ -45,13 +45,13 @@ class Kit:
 
 
 def print_kit(
-    source: Bank | Board | str | os.PathLike[str] | None = None,
+    source: Bank | Board | PathLike | None = None,
     *,
-    out: str | os.PathLike[str],
+    out: PathLike,
     count: int | None = None,
     hazards: str | Sequence[str] | None = None,
     paper: str = "a4",
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **options: Unpack[SettingsOptions],
 ) -> Kit:
     """Write players.pdf and host-key.pdf in the folder `out`.

@@ -2,13 +2,14 @@
 
 import datetime
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Unpack
 
+from minebank.api.arguments import PathLike, Progress
 from minebank.cli.flags import remake_command
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -46,13 +47,13 @@ class NightlyRun:
 
 
 def nightly(
-    settings: str | os.PathLike[str] = DEFAULT_PRESET,
+    settings: PathLike = DEFAULT_PRESET,
     *,
-    folder: str | os.PathLike[str],
+    folder: PathLike,
     date: datetime.date | str | None = None,
     keep: int = KEEP,
     exports: Sequence[str] = (),
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **options: Unpack[SettingsOptions],
 ) -> NightlyRun:
     """Generate a night's bank, by default today's in UTC, prove it, and only then make it live.
@@ -70,12 +71,12 @@ def nightly(
     return _result(run.run_night(order, site, nights, dated=date is not None))
 
 
-def roll_back(folder: str | os.PathLike[str]) -> NightlyRun:
+def roll_back(folder: PathLike) -> NightlyRun:
     """Withdraw the live night, and make the one before it live again, or raise `JobFailedError`."""
     return _result(run.roll_back(_site(folder)))
 
 
-def _site(folder: str | os.PathLike[str]) -> Path:
+def _site(folder: PathLike) -> Path:
     if isinstance(folder, str) and not folder.strip():
         raise BadInputError(f"{option('folder')} is empty; name a folder, or . for this one")
     return user_path(folder)

@@ -1,12 +1,11 @@
 """Judge whether a bank is fit to ship."""
 
-import os
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
 from minebank.api.paths import path_of
 from minebank.cli.flags import remake_command
@@ -32,12 +31,12 @@ class Report:
 
 
 def report(
-    bank: Bank | str | os.PathLike[str],
+    bank: Bank | PathLike,
     *,
-    out: str | os.PathLike[str] | None = None,
-    against: Bank | str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
+    against: Bank | PathLike | None = None,
     workers: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Verify a bank, test its fairness, and write report.html and report.json in the folder `out`.
 

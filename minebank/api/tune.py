@@ -1,11 +1,12 @@
 """Measure what settings feel like and cost, before a bank is made."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
+from minebank.api.arguments import PathLike, Progress
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -35,15 +36,15 @@ class Tuning:
 
 
 def tune(
-    settings: str | os.PathLike[str] = DEFAULT_PRESET,
+    settings: PathLike = DEFAULT_PRESET,
     *,
     mines: int | tuple[int, int] | range | None = None,
     logic: str | Sequence[str] | None = None,
     starts: Sequence[Square] | None = None,
     target_bbbv: int | None = None,
-    save: str | os.PathLike[str] | None = None,
-    out: str | os.PathLike[str] | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    save: PathLike | None = None,
+    out: PathLike | None = None,
+    progress: Progress | None = None,
     **options: Unpack[SharedOptions],
 ) -> Tuning:
     """Measure each mine count with each logic, or find the count whose mean 3BV is `target_bbbv`.

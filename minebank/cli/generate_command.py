@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import minebank
+from minebank.api.arguments import bank_out
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.exchange import bank_out
 from minebank.cli.options import as_keywords, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.cli.report_command import for_people as report_for_people

@@ -14,7 +14,7 @@ from minebank.pipeline.settings.loading import parse_table
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-class Parsed(click.ParamType):
+class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in newer clicks
     """A value that one of minebank's parsers reads, so that a flag and a file fail alike."""
 
     name = "value"
@@ -33,7 +33,7 @@ def _setting(name: str) -> Parsed:
 class _Flag(NamedTuple):
     metavar: str
     help: str
-    type: click.ParamType = click.STRING  # for words, which the API takes as they are
+    type: "click.ParamType[Any]" = click.STRING  # for words, which the API takes as they are
 
 
 _SETTINGS_FLAGS = {
@@ -71,7 +71,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 def settings_options(
     *names: str,
     hidden: Collection[str] = (),
-    types: Mapping[str, click.ParamType] | None = None,
+    types: "Mapping[str, click.ParamType[Any]] | None" = None,
     **helps: str,
 ) -> Callable[[Command], Command]:
     """Add the named SETTINGS flags, or all of them.
@@ -112,7 +112,8 @@ class GroupedCommand(click.Command):
         return cls(**{name: getattr(command, name) for name in names})
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        lines = {p.opts[0]: line for p in self.get_params(ctx) if (line := p.get_help_record(ctx))}
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        lines = {one.opts[0]: line for one in options if (line := one.get_help_record(ctx))}
         width = max(len(flag) for flag, _ in lines.values())
         lines = {name: (flag.ljust(width), text) for name, (flag, text) in lines.items()}
         groups = {

@@ -37,7 +37,7 @@ def make(path, avoid=None, **flags):
 
 
 def numbers(bank, against=None):
-    return summarise(examine(bank, bank.name, against))
+    return summarise(examine(bank, bank.name, against), remake_command)
 
 
 def all_rows(path):
