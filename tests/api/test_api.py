@@ -29,9 +29,9 @@ SIGNATURES = {
     "grade": "(board)",
     "deal": "(start, settings='expert', *, size=None, mines=None, logic=None, bbbv=None, "
     "needs=None, max_wait=60.0, bank='builtin', seed=None)",
-    "generate": "(settings='expert', *, out, size=None, mines=None, logic=None, per_start=None, "
-    "starts=None, bbbv=None, needs=None, method=None, seed=None, max_seconds=None, workers=None, "
-    "scheduler=None, progress=None)",
+    "generate": "(settings='expert', *, out=None, size=None, mines=None, logic=None, "
+    "per_start=None, starts=None, bbbv=None, needs=None, method=None, seed=None, "
+    "max_seconds=None, workers=None, scheduler=None, progress=None)",
     "Board": "(layout, start=None)",
     "Board.from_mines": "(width, height, mines, start=None)",
     "Bank.pick": "(self, start=None, *, bbbv=None, needs=None, served=None, seed=None)",

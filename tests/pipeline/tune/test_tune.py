@@ -103,7 +103,7 @@ def test_the_page_has_its_curves_and_fits_a_phone(dense, tmp_path):
 
 def test_uniform_never_walks_and_a_page_needs_no_boards(tmp_path):
     result = tuned("easy", mines="45", method="uniform")
-    assert result["rows"][0]["note"] == "no board found; try --method walk"
+    assert result["rows"][0]["note"] == "no board found; try method='walk'"
     write_page(tmp_path, result)
     assert "upper bound" in (tmp_path / "tune.html").read_text()
 
