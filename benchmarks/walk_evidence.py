@@ -13,9 +13,9 @@ from minebank.engine.player import solve_many
 from minebank.engine.sampling.acceptance import room_for
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.walk import walk
-from minebank.pipeline.bank.rows import Rows, join
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.generation import loop
 from minebank.pipeline.generation.plan import make_plan
-from minebank.pipeline.generation.tasks import make_task, run_task
 from minebank.pipeline.generation.workers import workers_for
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
@@ -40,13 +40,8 @@ CASES = [
 
 def draw(settings: Settings, recipe: Recipe, boards: int) -> Rows:
     """Return independent boards, repeats and all."""
-    step, first, parts = boards // 20 if recipe.proposals else 50_000, 0, []
     with workers_for(settings) as workers:
-        while sum(map(len, parts)) < boards:
-            firsts = range(first, first := first + 4 * step, step)
-            tasks = [make_task([(0, *settings.starts[0], i, i + step, step)]) for i in firsts]
-            parts += [t.passed for t in workers.map(run_task, ((recipe, t) for t in tasks))]
-    return join(parts)[:boards]
+        return loop.draw(recipe, settings.starts[:1], boards, 10**15, workers)[0]
 
 
 def moved_share(settings: Settings, recipe: Recipe) -> float:

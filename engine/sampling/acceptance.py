@@ -15,6 +15,7 @@ from minebank.engine.native.intrinsics import reverse_bits
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to_rows
 from minebank.engine.native.scratch import Scratch, number, part
+from minebank.engine.options import option
 from minebank.engine.packing import Packed, packed_size
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED, RESULT, Rejection
@@ -65,7 +66,7 @@ def check_not_too_hard(acceptor: Acceptor, recipe: Recipe, start: Square, index:
         raise TooHardError(
             f"candidate {index:,} of start {start[0]},{start[1]} with seed {recipe.seed} is past "
             f"the solver's limits ({recipe.step_limit:,} steps, or its memory for count). Skipping "
-            "it would skew the bank; use another --seed or a weaker --logic"
+            f"it would skew the bank; use another {option('seed')} or a weaker {option('logic')}"
         )
 
 

@@ -12,7 +12,7 @@ class Rejection(IntEnum):
 
     UNREACHED = 0  # a walk that never came to an allowed layout
     UNSOLVED = 1  # needs a guess, or a harder technique than the settings allow
-    TOO_EASY = 2  # needs less than --needs asks for
+    TOO_EASY = 2  # needs less than the settings ask for
     OUTSIDE_3BV = 3
     REPEAT = 4  # the layout came up before
     EXCLUDED = 5  # an earlier night has the layout

@@ -15,8 +15,9 @@ from minebank.engine.grades import GRADES, Grades
 from minebank.formats.records import entries_of
 from minebank.formats.sources import BUILTIN, bank_path
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
-from minebank.pipeline.bank.query import NoMatchError, Query, pick_row
+from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.sample import pick_row
 from minebank.pipeline.settings.parse import parse_seed
 
 

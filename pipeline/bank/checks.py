@@ -1,8 +1,8 @@
-"""What a bank promises, and the checks that find where it does not keep its word."""
+"""The checks that a bank must pass."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Square, Technique, count_around
 from minebank.engine.errors import TooHardError
+from minebank.engine.grades import SOLVING
 from minebank.engine.packing import layout_ids, pack, unpack
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows
@@ -25,12 +26,14 @@ CHECKS = {
     "filters": "each board has the mines, 3BV and technique that the settings ask for",
 }
 
+_FROM_SOLVING = {fact.name for fact in SOLVING}
+
 
 @dataclass(frozen=True)
 class Problem:
-    """A broken promise. `row` counts from 0; it and `id` are None if no one row is at fault."""
+    """A failed check. `row` counts from 0; it and `id` are None if no one row is at fault."""
 
-    promise: str
+    promise: str  # the check's name, under its key in the JSON
     row: int | None
     id: str | None
     message: str
@@ -61,7 +64,7 @@ def _start_faults(metadata: Metadata) -> Iterator[str]:
         counts[start.square] += start.count
         if start.square not in wanted:
             yield f"start {_name(start.square)} is not one that the settings ask for"
-        rejected = sum(start.rejected.values())
+        rejected = sum(start.rejected.values()) + start.other_rejected
         if start.candidates != start.count + rejected:
             yield (
                 f"start {_name(start.square)} tried {start.candidates:,} candidates, but kept "
@@ -95,7 +98,9 @@ class RowChecker:
         self._compare("scores", "bbbv", scores["bbbv"])
         self._compare("scores", "openings", scores["openings"])
         if self._metadata.settings:
-            self._check_filters(self._metadata.settings, scores["bbbv"], techniques)
+            self._check_filters(
+                self._metadata.settings, {"bbbv": scores["bbbv"], "technique": techniques}
+            )
         return self._problems
 
     def _check_fields(self) -> None:
@@ -173,43 +178,38 @@ class RowChecker:
         rows = self._rows[indices]
         return solve_many(self._layouts[indices], rows["start_x"], rows["start_y"])
 
-    def _check_filters(
-        self, settings: Settings, bbbv: NDArray[np.int32], techniques: NDArray[np.uint8]
-    ) -> None:
+    def _check_filters(self, settings: Settings, facts: dict[str, NDArray[Any]]) -> None:
         self._flag(
             "filters",
             self._mine_counts != settings.mines,
             lambda i: f"it has {self._mine_counts[i]} mines, not the settings' {settings.mines}",
         )
-        wanted = settings.bbbv or "2 or more"
-        self._flag(
-            "filters",
-            (bbbv < settings.band.low) | (bbbv > settings.band.high),
-            lambda i: f"its 3BV is {bbbv[i]}, but the settings ask for {wanted}",
-        )
-        if needs := settings.needs:
-            self._flag(
-                "filters",
-                ((techniques < needs.low) | (techniques > needs.high))
-                & (techniques != Technique.GUESS),
-                lambda i: f"it needs {Technique(techniques[i])}, but the settings ask for {needs}",
-            )
+        # The logic is the solvability check's business, and so is a board that needs a guess.
+        solved = facts["technique"] != Technique.GUESS
+        for each, wanted in replace(settings.filters, bbbv=settings.band):
+            values = facts[each.fact]
+            failed = ~each.test(values, wanted) & (solved | (each.fact not in _FROM_SOLVING))
+            asked = settings.filters.as_table().get(each.key, f"{wanted.low} or more")
+            for i in np.flatnonzero(failed).tolist():
+                self._add(
+                    "filters", i, f"{each.describe(values[i])}, but the settings ask for {asked}"
+                )
 
-    def _compare(self, promise: str, column: str, truth: NDArray[Any]) -> None:
+    def _compare(self, check: str, column: str, truth: NDArray[Any]) -> None:
         stored, show = self._rows[column], Technique if column == "technique" else int
         self._flag(
-            promise,
+            check,
             stored != truth,
             lambda i: f"its {column} is {show(stored[i])}, but should be {show(truth[i])}",
         )
 
-    def _flag(self, promise: str, bad: NDArray[np.bool_], say: Callable[[int], str]) -> None:
+    def _flag(self, check: str, bad: NDArray[np.bool_], say: Callable[[int], str]) -> None:
         for index in np.flatnonzero(bad).tolist():
-            self._add(promise, index, say(index))
+            self._add(check, index, say(index))
 
-    def _add(self, promise: str, index: int, message: str) -> None:
+    def _add(self, check: str, index: int, message: str) -> None:
         row = self._rows[index]
-        self._problems.append(Problem(promise, self._first + index, id_text(row), message))
+        self._problems.append(Problem(check, self._first + index, id_text(row), message))
 
     def _start(self, index: int) -> str:
         return _name((self._rows["start_x"][index], self._rows["start_y"][index]))

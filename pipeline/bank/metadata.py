@@ -1,17 +1,28 @@
 """What a bank says of itself: the JSON under the file's `minebank` key."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 from minebank.engine.board import Logic, Square, check_size, check_square
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.loading import parse_table
+from minebank.pipeline.settings.loading import is_setting, make_settings, parse_table
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.version import VERSION
 
 FORMAT = 1
 IMPORTED = "imported"  # the method of a bank whose boards were made elsewhere
+
+
+_METHODS = Method.UNIFORM, Method.WALK, IMPORTED
+_REASONS = {str(why): why for why in Rejection}
+
+
+class Budget(NamedTuple):
+    """All that decides where a start stops short of its goal, in candidates."""
+
+    per_start: int  # the most that one start may try
+    give_up_after: int  # the fewest, over all starts, after which settings can be called hopeless
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,7 @@ class StartRecord:
     candidates: int = 0  # up to the last one kept
     rejected: dict[Rejection, int] = field(default_factory=dict)
     cutoff: int | None = None  # the first candidate that a time limit left untried
+    other_rejected: int = 0  # for reasons that only a later version knows
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,8 @@ class Metadata:
     proposals: int | None = None  # the length of each chain of a walk
     skipped: tuple[tuple[int, int, int], ...] = ()  # (x, y, index) of each excluded candidate
     version: str = VERSION
+    budget: Budget | None = None  # the first banks, and imported ones, store none
+    unknown_settings: tuple[str, ...] = ()  # keys that only a later version knows
 
     @property
     def boards(self) -> int:
@@ -87,17 +101,18 @@ class Metadata:
             "boards": self.boards,
             "starts": starts,
             "skipped": self.skipped,
-        }
+        } | ({"budget": self.budget._asdict()} if self.budget else {})
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        """Read format 1. Raises ValueError, LookupError or TypeError for anything else."""
-        fields = parse_table(data["settings"])
+        """Pass over unknown keys. Damage raises ValueError, LookupError or TypeError."""
+        table = data["settings"]
+        fields = parse_table({key: value for key, value in table.items() if is_setting(key)})
         check_size(*fields["size"])
-        method = parse.parse_choice("method", data["method"], [*list(Method)[1:], IMPORTED])
+        method = parse.parse_choice("method", data["method"], _METHODS)
         settings = None
         if method != IMPORTED:
-            settings = replace(Settings(str(data["name"]), **fields), seed=_whole(data["seed"]))
+            settings = make_settings(str(data["name"]), fields | {"seed": _whole(data["seed"])})
         metadata = cls(
             size=fields["size"],
             logic=fields["logic"],
@@ -107,6 +122,8 @@ class Metadata:
             proposals=None if data["proposals"] is None else _whole(data["proposals"]),
             skipped=tuple((_whole(x), _whole(y), _whole(i)) for x, y, i in data["skipped"]),
             version=str(data["version"]),
+            budget=None if data.get("budget") is None else _budget(data["budget"]),
+            unknown_settings=tuple(key for key in table if not is_setting(key)),
         )
         for start in metadata.starts:
             check_square("the start", start.square, *metadata.size)
@@ -117,14 +134,19 @@ class Metadata:
         return metadata
 
 
+def _budget(data: dict[str, Any]) -> Budget:
+    return Budget(*(_whole(data[name]) for name in Budget._fields))
+
+
 def _start_record(starts: dict[str, Any], i: int) -> StartRecord:
     cutoff = starts["cutoff"][i] if "cutoff" in starts else None
-    rejected = dict(starts["rejected"])
+    rejected = {why: _whole(counts[i]) for why, counts in starts["rejected"].items()}
     return StartRecord(
         square=(_whole(starts["x"][i]), _whole(starts["y"][i])),
         count=_whole(starts["count"][i]),
         candidates=_whole(starts["candidates"][i]),
-        rejected={Rejection[why.upper()]: _whole(n[i]) for why, n in rejected.items() if n[i]},
+        rejected={_REASONS[why]: n for why, n in rejected.items() if n and why in _REASONS},
+        other_rejected=sum(n for why, n in rejected.items() if why not in _REASONS),
         cutoff=None if cutoff is None else _whole(cutoff),
     )
 

@@ -1,22 +1,17 @@
-"""Which of a bank's boards are wanted, and one of them at random. Nothing here imports numba."""
+"""Which of a bank's boards are wanted. Nothing here imports numba."""
 
-import random
-import threading
-from collections.abc import Iterable, MutableSet
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Square, Technique, check_square
+from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
-from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.parse import Needs, Span
-
-_serving = threading.Lock()  # one set of served ids may be shared between threads and banks
+from minebank.pipeline.settings.filters import Filters
 
 
 class NoMatchError(JobFailedError, LookupError):
@@ -28,34 +23,22 @@ class Query:
     """The boards that are wanted. What is left out allows any."""
 
     starts: tuple[Square, ...] = ()
-    bbbv: Span | None = None
-    needs: Needs | None = None
+    filters: Filters = field(default_factory=Filters)
+    mines: int | None = None
 
     @classmethod
-    def parse(
-        cls, starts: Iterable[object] = (), bbbv: object = None, needs: object = None
-    ) -> Self:
-        """Make a filter from flags or a call's arguments."""
-        return cls(
-            tuple(dict.fromkeys(map(parse.parse_square, starts))),
-            None if bbbv is None else parse.parse_bbbv(bbbv),
-            None if needs is None else parse.parse_needs(needs),
-        )
+    def parse(cls, starts: Iterable[object] = (), *filters: object, **named: object) -> Self:
+        """Read the starts that a user gave, and the filters as `Filters.parse` takes them."""
+        squares = tuple(dict.fromkeys(map(parse.parse_square, starts)))
+        return cls(squares, Filters.parse(*filters, **named))
 
     def matches(self, rows: Rows) -> NDArray[np.bool_]:
-        kept = np.ones(len(rows), np.bool_)
+        kept = self.filters.matches(rows)
         if self.starts:
-            kept = np.isin(start_keys(rows), [y << 8 | x for x, y in self.starts])
-        for name, span in (("bbbv", self.bbbv), ("technique", self.needs)):
-            if span:
-                kept &= (rows[name] >= int(span.low)) & (rows[name] <= int(span.high))
+            kept &= np.isin(start_keys(rows), [y << 8 | x for x, y in self.starts])
+        if self.mines is not None:
+            kept &= rows["mine_count"] == self.mines
         return kept
-
-    @property
-    def grade_text(self) -> str:
-        """The grade that is asked for, as words to follow "board"."""
-        wants = [f"3bv {self.bbbv}"] * bool(self.bbbv) + [f"needs {self.needs}"] * bool(self.needs)
-        return f" with {' and '.join(wants)}" if wants else ""
 
 
 def start_keys(rows: Rows) -> NDArray[np.uint16]:
@@ -64,51 +47,9 @@ def start_keys(rows: Rows) -> NDArray[np.uint16]:
     return keys
 
 
-def pick_row(
-    bank: BankFile, wanted: Query, seed: int | None = None, served: MutableSet[str] | None = None
-) -> Rows:
-    """Return one random row that matches, and is not in `served`, to which its id is added.
+def __getattr__(name: str) -> Any:  # until every caller imports from sample
+    if name != "pick_row":
+        raise AttributeError(name)
+    from minebank.pipeline.bank import sample
 
-    It is for the filter's one start, or for any start if it has none.
-    """
-    dice = random.Random(seed)  # without a seed it is fresh, even in a forked process
-    first, count, where = 0, len(bank), ""
-    for start in wanted.starts:
-        check_square("the start", start, *bank.metadata.size)
-        first, count = bank.span_of(start)
-        where = " for the start {},{}".format(*start)
-    if not count:
-        raise NoMatchError(f"{bank.path} has no board{where}{_starts_text(bank)}")
-    if not (wanted.bbbv or wanted.needs or served is not None):
-        return bank.read(first + dice.randrange(count), 1)
-    every = bank.read(first, count)
-    rows = every[wanted.matches(every)]
-    if not len(rows):
-        raise NoMatchError(
-            f"{bank.path} has no board{where}{wanted.grade_text}; {grades_text(every)}"
-        )
-    with _serving:
-        ids = rows["id"].astype(str).tolist()
-        unserved = [i for i, name in enumerate(ids) if served is None or name not in served]
-        if not unserved:
-            raise NoMatchError(
-                f"every board{where}{wanted.grade_text} in {bank.path} has been served; "
-                "use a new bank, or empty the set"
-            )
-        chosen = dice.choice(unserved)
-        if served is not None:
-            served.add(ids[chosen])
-    return rows[chosen : chosen + 1]
-
-
-def grades_text(rows: Rows) -> str:
-    """Say what there is to choose from."""
-    techniques = ", ".join(str(Technique(t)) for t in np.unique(rows["technique"]))
-    bbbv = Span(rows["bbbv"].min(), rows["bbbv"].max())
-    return f"those that it has are of 3bv {bbbv} and need {techniques}"
-
-
-def _starts_text(bank: BankFile, most: int = 6) -> str:
-    starts = ["{},{}".format(*start.square) for start in bank.metadata.starts if start.count]
-    listed = " ".join(starts[:most]) + " and more" * (len(starts) > most)
-    return f"; its starts are {listed}" if starts else ""
+    return sample.pick_row

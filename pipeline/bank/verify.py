@@ -1,4 +1,4 @@
-"""Prove a bank's promises again, with the solver that did not make it."""
+"""Check a bank, with the solver that did not make it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -7,24 +7,24 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.pipeline.bank.checks import CHECKS, Problem, RowChecker, check_starts, id_text
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, DamagedBankError
 from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.pool import thread_pool
 
 __all__ = ["CHECKS", "Problem", "Verification", "verify"]
 
-MOST_LISTED = 50_000  # for each promise, so that memory stays flat; `counts` has them all
+MOST_LISTED = 50_000  # for each check, so that memory stays flat; `counts` has them all
 
 _SQUARES_AT_ONCE = 1_000_000
 
 
 @dataclass
 class Verification:
-    """What `verify` found. `counts` says how many problems each promise has."""
+    """What `verify` found. `counts` says how many problems each check has."""
 
     boards: int = 0
     checked: int = 0  # fewer than `boards` if a part of the file cannot be read
@@ -48,7 +48,7 @@ class Verification:
 def verify(
     path: Path, workers: int | None = None, progress: Callable[[int, int], None] | None = None
 ) -> Verification:
-    """Check every promise of a bank. Damage is a problem; a file that is no bank is an error."""
+    """Run every check on a bank. Damage is a problem; a file that is no bank is an error."""
     found = Verification()
     try:
         bank = BankFile(path)
@@ -79,15 +79,14 @@ def _check_rows(
     """Add the rows' problems. Return each row's mirror key, and whether it could be read."""
     keys, readable = np.zeros(len(bank), np.uint64), np.zeros(len(bank), np.bool_)
     firsts = range(0, len(bank), GROUP_ROWS)
-    # Threads will do, since the kernels release the GIL.
-    parallel = Parallel(workers or -1, backend="threading", return_as="generator", batch_size=1)
-    results = parallel(delayed(_check_group)(bank, first) for first in firsts)
-    for (problems, group_keys), first in zip(results, firsts, strict=True):
-        found._add(problems)
-        keys[first : first + len(group_keys)] = group_keys
-        readable[first : first + len(group_keys)] = True
-        if progress:
-            progress(min(first + GROUP_ROWS, len(bank)), len(bank))
+    with thread_pool(workers) as pool:
+        results = pool.map(_check_group, ((bank, first) for first in firsts))
+        for (problems, group_keys), first in zip(results, firsts, strict=True):
+            found._add(problems)
+            keys[first : first + len(group_keys)] = group_keys
+            readable[first : first + len(group_keys)] = True
+            if progress:
+                progress(min(first + GROUP_ROWS, len(bank)), len(bank))
     return keys, readable
 
 

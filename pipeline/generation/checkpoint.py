@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -23,11 +23,9 @@ from numpy.lib import format as npy
 
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.files import reason
-from minebank.pipeline.generation.fingerprint import fingerprint
+from minebank.pipeline.generation.builder import BankBuilder
+from minebank.pipeline.generation.fingerprint import checkpoint_fingerprint
 from minebank.pipeline.settings.environment import seconds_from
-
-if TYPE_CHECKING:
-    from minebank.pipeline.generation.scheduling import BankBuilder
 
 SUFFIX = ".checkpoint"
 
@@ -44,7 +42,7 @@ class Checkpoint:
     def __init__(self, folder: Path, identity: object) -> None:
         # The name leaves the code out, so that a later version clears an earlier one's file away.
         name = hashlib.sha256(json.dumps(identity).encode()).digest()
-        self._identity = hashlib.sha256(name + fingerprint().encode()).digest()
+        self._identity = hashlib.sha256(name + checkpoint_fingerprint().encode()).digest()
         self.path = folder / f".minebank-{name.hex()[:16]}{SUFFIX}"
         self._lock = FileLock(self.path.with_suffix(".lock"), timeout=0)
         self._interval = seconds_from("MINEBANK_CHECKPOINT_SECONDS", _SECONDS)
@@ -61,22 +59,27 @@ class Checkpoint:
             return int(next(arrays)[0])
         return None
 
-    def restore(self, builder: "BankBuilder") -> None:
+    def restore(self, builder: BankBuilder) -> None:
         for arrays in self._entries():
             numbers, counters, skipped = islice(arrays, 3)
+            if numbers[2:].tolist() != _plan_numbers(builder):
+                self._checksum, self._bytes = self._identity, 0
+                break
             for rows, counts in zip(arrays, arrays, strict=True):
                 builder.row_buffer.add(rows, counts)
-                builder.deduplicator.take(mirror_keys(rows["mines"], *builder.plan.settings.size))
-            builder.counters[:], builder.skipped = counters, skipped
+                builder.loop.deduplicator.take(
+                    mirror_keys(rows["mines"], *builder.plan.settings.size)
+                )
+            builder.loop.counters[:], builder.loop.skipped = counters, skipped
             builder.milestone = int(numbers[1])
-        builder.deduplicator.take(builder.skipped["key"].copy())
+        builder.loop.deduplicator.take(builder.loop.skipped["key"].copy())
         self._waves = len(builder.row_buffer)
         if self._bytes:
-            _log.info(f"Carrying on from a checkpoint with {builder.boards:,} boards.")
+            _log.info(f"Carrying on from a checkpoint with {builder.loop.boards:,} boards.")
         elif self._lock.is_locked and self.path.exists():
             _log.info("Starting afresh: the checkpoint is damaged, or from another version.")
 
-    def save_if_due(self, builder: "BankBuilder") -> None:
+    def save_if_due(self, builder: BankBuilder) -> None:
         # The clock starts after the first wave, so that compiling does not count.
         self._saved_at = self._saved_at or time.monotonic()
         if time.monotonic() - self._saved_at < self._interval or not self._usable:
@@ -116,9 +119,9 @@ class Checkpoint:
         self._usable = self._lock.is_locked
         return self._usable
 
-    def _append(self, builder: "BankBuilder") -> None:
+    def _append(self, builder: BankBuilder) -> None:
         """Write an entry a wave at a time, and its length and checksum last."""
-        numbers = np.array([builder.plan.recipe.seed, builder.milestone])
+        numbers = np.array([builder.plan.recipe.seed, builder.milestone, *_plan_numbers(builder)])
         waves = map(builder.row_buffer.wave, range(self._waves, len(builder.row_buffer)))
         checksum = hashlib.sha256(self._checksum)
         self.path.touch()
@@ -126,7 +129,7 @@ class Checkpoint:
             file.truncate(self._bytes)
             file.seek(self._bytes + _HEADER)
             for array in chain(
-                [numbers, builder.counters, builder.skipped], chain.from_iterable(waves)
+                [numbers, builder.loop.counters, builder.loop.skipped], chain.from_iterable(waves)
             ):
                 header = io.BytesIO()
                 npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(array))
@@ -159,6 +162,13 @@ class Checkpoint:
                 file.seek(begin)
                 yield _arrays(file, self._bytes)
                 file.seek(self._bytes)
+
+
+def _plan_numbers(builder: BankBuilder) -> list[int]:
+    """Return what planning decided. Comparing this keeps its sources out of the fingerprint."""
+    return [
+        -1 if number is None else int(number) for number in (*builder.plan.recipe, *builder.budget)
+    ]
 
 
 def _arrays(file: BinaryIO, end: int) -> Iterator[Any]:

@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 from minebank.engine.background import in_background
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.options import option
 from minebank.pipeline.generation.fingerprint import fingerprint
 from minebank.pipeline.settings.environment import seconds_from
 
@@ -48,7 +49,7 @@ def connect(address: str, most_tasks: int | None = None) -> Iterator["Cluster"]:
             why = "" if isinstance(error, OSError) else f" ({str(error)[:120]})"
             raise BadInputError(
                 f"cannot reach a Dask scheduler at {address}{why}; give the address that "
-                "`dask scheduler` prints, or leave out --scheduler"
+                f"`dask scheduler` prints, or leave out {option('scheduler')}"
             ) from error
         try:
             cluster = Cluster(client, address, most_tasks, timeout)
@@ -176,8 +177,8 @@ def _import_distributed() -> Any:
         checkout = Path(__file__).resolve().parents[2]
         folder = checkout if (checkout / "pyproject.toml").is_file() else "/path/to/minebank"
         raise BadInputError(
-            "--scheduler needs Dask, which is not installed; add it from minebank's source "
-            f'folder with: python -m pip install "{folder}[cluster]"'
+            f"{option('scheduler')} needs Dask, which is not installed; add it from minebank's "
+            f'source folder with: python -m pip install "{folder}[cluster]"'
         ) from error
     return distributed
 

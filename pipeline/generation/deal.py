@@ -14,11 +14,11 @@ from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import Query
-from minebank.pipeline.bank.rows import Rows, select
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.sample import Choice, at_random, every, sample
+from minebank.pipeline.generation.advice import advice
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import seed_or_drawn
-
-_FIRST_TRY = 64  # candidates; doubling from here wastes little on easy settings
 
 
 class Dealt(NamedTuple):
@@ -48,13 +48,13 @@ def deal(
         finally:
             stop.set()
     bank = backup()
-    if bank is None or not len(rows := fitting_rows(bank, settings, start)):
+    if bank is None or not len(rows := _sample(bank, settings, start, at_random(1, seed))):
         raise failure or JobFailedError(
             f"no board came within {max_wait:g} s, and no bank has one that fits: "
             f"{settings.size_text}, {settings.mines} mines, logic {settings.logic}, from "
             f"{start[0]},{start[1]}. Wait longer, or give such a bank."
         )
-    return Dealt(rows[np.random.default_rng(seed).integers(len(rows))], fresh=False)
+    return Dealt(rows[0], fresh=False)
 
 
 def warm_up(settings: Settings) -> "Future[np.void]":
@@ -67,10 +67,13 @@ def warm_up(settings: Settings) -> "Future[np.void]":
 
 def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
     """Return the bank's boards for a start that the settings allow."""
-    rows = bank.rows_for(start)
-    fits = (rows["mine_count"] == settings.mines) & (bank.metadata.size == settings.size)
-    graded = Query(bbbv=settings.band, needs=settings.techniques)
-    return select(rows, fits & graded.matches(rows))
+    return _sample(bank, settings, start, every)
+
+
+def _sample(bank: BankFile, settings: Settings, start: Square, choose: Choice) -> Rows:
+    if bank.metadata.size != settings.size:
+        return bank.read(0, 0)
+    return sample(bank, Query((start,), settings.allowed, settings.mines), choose)
 
 
 def _for_any_click(settings: Settings) -> Settings:
@@ -81,22 +84,21 @@ def _for_any_click(settings: Settings) -> Settings:
 
 
 def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
-    """Return the first board of the one start. Try at least once, then until told to stop."""
-    from minebank.pipeline.generation.advice import advice
+    """Return the first board of the one start. If told to stop, load the kernels at least."""
+    # These import numba, which must happen on this thread for the wait to hold.
+    from minebank.pipeline.generation.loop import draw, load_kernels
     from minebank.pipeline.generation.plan import make_plan
-    from minebank.pipeline.generation.tasks import make_task, run_task
 
-    plan, first = make_plan(_for_any_click(settings)), 0
-    while first < plan.patience:
-        end = first + min(max(first, _FIRST_TRY), plan.task_candidates)
-        chunks = make_task([(0, *settings.starts[0], first, end, 1)])
-        if len(rows := run_task(plan.recipe, chunks).passed):
-            row: np.void = rows[0]
-            return row
-        if stop.is_set():
-            raise TimeoutError
-        first = end
-    cure = advice(settings, plan.method, {})
+    plan = make_plan(_for_any_click(settings))
+    limit = plan.budget.give_up_after + plan.work_unit
+    rows, loop = draw(plan.recipe, settings.starts, 1, limit, stop=stop.is_set)
+    if len(rows):
+        row: np.void = rows[0]
+        return row
+    if stop.is_set():
+        load_kernels(plan.recipe, settings.starts[0])
+        raise TimeoutError
+    cure = advice(settings, plan.method, loop.rejections())
     raise JobFailedError(
-        f"these settings look hopeless: none of {first:,} candidates passed. {cure}"
+        f"these settings look hopeless: none of {limit:,} candidates passed. {cure}"
     )

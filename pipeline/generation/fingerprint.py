@@ -1,6 +1,8 @@
 """Telling whether two processes would make the same rows."""
 
+import hashlib
 from functools import cache
+from pathlib import Path
 
 from minebank.engine.native.source_hash import hash_of_sources
 from minebank.pipeline.version import VERSION
@@ -8,5 +10,15 @@ from minebank.pipeline.version import VERSION
 
 @cache
 def fingerprint() -> str:
-    sources = hash_of_sources("minebank.pipeline.generation.generate")
+    """Name the version, and the sources that turn a recipe into rows."""
+    sources = hash_of_sources("minebank.pipeline.generation.loop")
     return f"minebank {VERSION} (sources {sources[:12]})"
+
+
+@cache
+def checkpoint_fingerprint() -> str:
+    """Add the files that decide what a checkpoint holds, but not all that they import."""
+    digest = hashlib.sha256(fingerprint().encode())
+    for name in "builder.py", "checkpoint.py", "row_buffer.py":
+        digest.update(Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()

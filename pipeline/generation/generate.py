@@ -11,6 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.file import write_bank
@@ -18,13 +19,16 @@ from minebank.pipeline.bank.metadata import Metadata, StartRecord
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.files import check_writable, nearest_folder
 from minebank.pipeline.generation.advice import advice
+from minebank.pipeline.generation.budget import original_budget
+from minebank.pipeline.generation.builder import BankBuilder
 from minebank.pipeline.generation.checkpoint import Checkpoint
 from minebank.pipeline.generation.cluster import ClusterLostError
+from minebank.pipeline.generation.loop import End, Exclusions, load_kernels
 from minebank.pipeline.generation.plan import Plan, make_plan, recipe_for
-from minebank.pipeline.generation.scheduling import BankBuilder, End, Exclusions
+from minebank.pipeline.generation.repeats import Repeats
 from minebank.pipeline.generation.workers import workers_for
 from minebank.pipeline.settings.model import Settings, default_path
-from minebank.pipeline.settings.parse import seed_or_drawn
+from minebank.pipeline.settings.parse import Span, seed_or_drawn
 
 Progress: TypeAlias = Callable[[int, int], None]  # takes the boards so far, and the goal
 
@@ -51,7 +55,7 @@ def generate(
             settings = replace(settings, seed=seed_or_drawn(checkpoint.seed()))
         try:
             with _built(settings, exclusions, target, progress, checkpoint) as (builder, end):
-                metadata = _describe(builder, cut_short=end == End.TIME)
+                metadata = _describe(builder, cut_short=end == End.STOPPED)
                 write_bank(out or default_path(settings), metadata, builder.row_buffer.by_start())
         except ClusterLostError:
             raise
@@ -69,6 +73,29 @@ def generate_rows(settings: Settings) -> Rows:
         return join(list(builder.row_buffer.by_start()))
 
 
+def generate_boards(
+    settings: Settings, count: int, seed: int, avoid: MirrorKeys | None = None
+) -> Rows:
+    """Return `count` different boards in random order, spread evenly over the settings' starts.
+
+    Layouts whose mirror keys are in `avoid` are skipped. If there are too few boards, it raises
+    JobFailedError.
+    """
+    dice = np.random.PCG64(seed)  # its raw output is the same in every numpy
+    squares = settings.start_squares
+    starts = tuple(squares[i] for i in np.argsort(dice.random_raw(len(squares)))[:count])
+    each = -(-count // len(squares))
+    # The pilot looks at all the starts, so that one pilot serves every seed and count.
+    plan = make_plan(replace(settings, seed=seed))
+    settings = replace(plan.settings, starts=starts, per_start=Span(each, each), max_seconds=None)
+    exclusions = Exclusions() if avoid is None else Exclusions(np.sort(avoid))
+    with _built(settings, exclusions, plan=Plan(settings, plan.recipe)) as (builder, _):
+        rows = join(list(builder.row_buffer.by_start()))
+    turns = np.arange(len(rows)) % each
+    chosen = np.lexsort([dice.random_raw(len(rows)), turns])[:count]
+    return rows[chosen[np.argsort(dice.random_raw(count))]]
+
+
 def remake(
     original: Metadata,
     out: Path,
@@ -79,15 +106,22 @@ def remake(
     """Make a bank's rows again, even if a time limit cut it short or it skipped candidates."""
     if original.settings is None or original.settings.seed is None:
         raise BadInputError("an imported bank was not generated, so it cannot be made again")
+    if original.unknown_settings:
+        raise BadInputError(
+            f"this bank was made by minebank {original.version} with settings that this version "
+            f"does not know ({', '.join(map(repr, original.unknown_settings))}); upgrade minebank "
+            "to make it again"
+        )
     check_writable(out)
     settings = replace(original.settings, workers=workers, scheduler=scheduler)
-    plan = Plan(settings, recipe_for(settings, original.settings.seed, original.proposals))
+    recipe = recipe_for(settings, original.settings.seed, original.proposals)
+    plan = Plan(settings, recipe, original.budget or original_budget(settings, recipe))
     numbers = {start: number for number, start in enumerate(settings.start_squares)}
     exclusions = Exclusions(candidates=tuple((numbers[x, y], i) for x, y, i in original.skipped))
     cutoffs = [start.cutoff for start in original.starts] if original.cut_short else None
     builder = BankBuilder(plan, exclusions, nearest_folder(out), cutoffs)
     with closing(builder.row_buffer), workers_for(settings) as pool:
-        end = builder.gather(pool, settings.per_start.high, on_progress=_shown(progress, settings))
+        end = builder.fill(pool, settings.per_start.high, on_progress=_shown(progress, settings))
         _check_minimum(builder, end)
         metadata = _describe(builder, original.cut_short)
         write_bank(out, metadata, builder.row_buffer.by_start())
@@ -101,11 +135,12 @@ def _built(
     beside: Path | None = None,
     progress: Progress | None = None,
     checkpoint: Checkpoint | None = None,
+    plan: Plan | None = None,
 ) -> Iterator[tuple[BankBuilder, End]]:
     """Yield a builder in which every start has its minimum, and why it ended."""
     with ExitStack() as stack:
         workers = stack.enter_context(workers_for(settings))
-        plan = make_plan(settings)
+        plan = plan or make_plan(settings)
 
         def begin() -> BankBuilder:
             builder = BankBuilder(plan, exclusions, beside and nearest_folder(beside))
@@ -121,39 +156,42 @@ def _built(
             checkpoint.restore(builder)
         limited, deadline = False, np.inf
         if settings.max_seconds is not None:
-            builder.warm_up()
+            load_kernels(plan.recipe, builder.loop.starts[0])
             limited, deadline = True, time.monotonic() + settings.max_seconds
-        end = builder.gather(workers, low if limited else high, deadline, shown, save)
+        end = builder.fill(workers, low if limited else high, deadline, shown, save)
         if limited and end == End.FULL:
-            end = builder.gather(workers, high, deadline, shown, save, halt_at_repeat=True)
+            end = builder.fill(workers, high, deadline, shown, save, Repeats.HALT)
         if end == End.REPEAT:
             # The repeat may belong to a start that paused at its minimum. Only a run that never
             # pauses can tell, so try one, and fall back on what there is.
             unpaused = begin()
-            end = unpaused.gather(workers, high, deadline)
-            if end != End.TIME or not unpaused.short.any():
+            end = unpaused.fill(workers, high, deadline)
+            if end != End.STOPPED or not unpaused.short.any():
                 builder = unpaused
         _check_minimum(builder, end)
         yield builder, end
 
 
-def _shown(progress: Progress | None, settings: Settings) -> Callable[[int], None]:
+def _shown(progress: Progress | None, settings: Settings) -> Callable[[int], None] | None:
     goal = settings.per_start.high * len(settings.start_squares)
-    return lambda boards: progress(boards, goal) if progress else None
+    return (lambda boards: progress(boards, goal)) if progress else None
 
 
 def _check_minimum(builder: BankBuilder, end: End) -> None:
-    """Raise JobFailedError if a start fell short: which ones, the rate seen, and what to change."""
+    """Raise JobFailedError if a start has too few boards, and say what to change."""
     short, plan = builder.short, builder.plan
     if not short.any():
         return
-    counts, tried = builder.counters["count"][short], builder.counters["scanned"][short].sum()
-    starts = [start for start, is_short in zip(builder.starts, short, strict=True) if is_short]
+    counts, tried = (
+        builder.loop.counters["count"][short],
+        builder.loop.counters["scanned"][short].sum(),
+    )
+    starts = [builder.loop.starts[number] for number in np.flatnonzero(short)]
     named = [f"{x},{y} has {n}" for (x, y), n in zip(starts[:4], counts, strict=False)]
-    why = {End.TIME: "the time ran out", End.HOPELESS: "these settings look hopeless"}
-    cure = advice(plan.settings, plan.method, builder.rejections(short))
-    if end == End.TIME:
-        cure = "Try a larger --max-seconds or a lower --per-start."
+    why = {End.STOPPED: "the time ran out", End.HOPELESS: "these settings look hopeless"}
+    cure = advice(plan.settings, plan.method, builder.loop.rejections(short))
+    if end == End.STOPPED:
+        cure = f"Try a larger {option('max_seconds')} or a lower {option('per_start')}."
     examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
     low = plan.settings.per_start.low
     lack = f"fewer than {low:,} boards" if low > 1 else "no board"
@@ -166,7 +204,7 @@ def _check_minimum(builder: BankBuilder, end: End) -> None:
 
 def _describe(builder: BankBuilder, cut_short: bool) -> Metadata:
     settings = builder.plan.settings
-    fulls = builder.counters["count"] == settings.per_start.high
+    fulls = builder.loop.counters["count"] == settings.per_start.high
     starts = tuple(
         StartRecord(
             square=square,
@@ -175,9 +213,11 @@ def _describe(builder: BankBuilder, cut_short: bool) -> Metadata:
             rejected={why: int(n) for why in Rejection if (n := counter["rejected"][why])},
             cutoff=int(counter["scanned"]) if cut_short and not full else None,
         )
-        for square, counter, full in zip(builder.starts, builder.counters, fulls, strict=True)
+        for square, counter, full in zip(
+            builder.loop.starts, builder.loop.counters, fulls, strict=True
+        )
     )
-    skipped = sorted(builder.skipped[["start", "index"]].tolist())
+    skipped = sorted(builder.loop.skipped[["start", "index"]].tolist())
     return Metadata(
         size=settings.size,
         logic=settings.logic,
@@ -185,5 +225,6 @@ def _describe(builder: BankBuilder, cut_short: bool) -> Metadata:
         starts=starts,
         settings=settings,
         proposals=builder.plan.recipe.proposals,
-        skipped=tuple((*builder.starts[start], index) for start, index in skipped),
+        budget=builder.budget,
+        skipped=tuple((*builder.loop.starts[start], index) for start, index in skipped),
     )

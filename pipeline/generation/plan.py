@@ -9,14 +9,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import numpy as np
-
 from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
+from minebank.engine.options import option
 from minebank.engine.sampling.recipe import Recipe
-from minebank.engine.sampling.verdict import FILTERS, Rejection
+from minebank.engine.sampling.verdict import Rejection
+from minebank.pipeline.bank.metadata import Budget
 from minebank.pipeline.generation.advice import advice
-from minebank.pipeline.generation.tasks import make_task, run_task
+from minebank.pipeline.generation.budget import affordable, original_budget, work_unit
+from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT, Span
 
@@ -37,55 +38,24 @@ LEAST_PROPOSALS = 1000
 _LEAST_TRIES = 4
 _OUT_OF_REACH = 0.05  # a shortfall after which the rest of those tries are not worth making
 
-# For expert. These two shrink on larger planes, whose candidates cost more.
-_TASK_CANDIDATES = 32_000  # about 50 ms
-_PATIENCE = 4_000_000  # well under 20 s
-
-_CANDIDATES_PER_BOARD = 100_000
-_CHAINS_PER_BOARD = 100
-
-_LEAST_PATIENCE = 32  # however slow the chains, a few that do not arrive prove nothing
-
 
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
     recipe: Recipe
+    fixed_budget: Budget | None = None  # when making a bank again
 
     @property
     def method(self) -> Method:
         return Method.UNIFORM if self.recipe.proposals is None else Method.WALK
 
     @property
-    def task_candidates(self) -> int:
-        """The candidates in one task."""
-        return max(int(_TASK_CANDIDATES / self._cost), 1)
+    def work_unit(self) -> int:
+        return work_unit(self.recipe)
 
     @property
-    def patience(self) -> int:
-        """The candidates after which settings can be called hopeless."""
-        return max(self.affordable, _LEAST_PATIENCE)
-
-    @property
-    def budget(self) -> int:
-        """The most candidates that one start may try."""
-        per_board = _CANDIDATES_PER_BOARD if self.method == Method.UNIFORM else _CHAINS_PER_BOARD
-        floor = 2 * self.patience // len(self.settings.start_squares)
-        return max(per_board * self.settings.per_start.high, floor)
-
-    @property
-    def affordable(self) -> int:
-        """The candidates that take some seconds."""
-        return int(_PATIENCE / self._cost)
-
-    @property
-    def _cost(self) -> float:
-        """What a candidate may cost, in expert candidates."""
-        width, height = self.settings.size
-        plane = 1 if width <= 32 and height <= 16 else 2.5 if max(width, height) <= 32 else 20
-        if self.recipe.proposals is None:
-            return plane
-        return plane * (self.recipe.proposals + 10 * self.recipe.mines)
+    def budget(self) -> Budget:
+        return self.fixed_budget or original_budget(self.settings, self.recipe)
 
 
 def make_plan(settings: Settings) -> Plan:
@@ -116,41 +86,29 @@ def _proposals(settings: Settings) -> int | None:
         return None
     rejected: Mapping[Rejection, int] = {}
     if settings.method == Method.AUTO:
-        hits, rejected = _try_rejection(settings)
-        if hits >= PILOT_HITS:
+        recipe, starts = recipe_for(settings, PILOT_SEED), spread_starts(settings, PILOT_STARTS)
+        each = -(-PILOT_CANDIDATES // len(starts))
+        hits, pilot = draw(recipe, starts, PILOT_HITS, each, total=PILOT_HITS)
+        if len(hits) == PILOT_HITS:
             return None
+        rejected = pilot.rejections()
     return _chain_length(settings, rejected)
 
 
-def _try_rejection(settings: Settings) -> tuple[int, Mapping[Rejection, int]]:
-    """Return how many of the pilot's candidates passed, and why the others did not."""
-    recipe, starts = recipe_for(settings, PILOT_SEED), spread_starts(settings, PILOT_STARTS)
-    most = max(Plan(settings, recipe).task_candidates // len(starts), 1)
-    first = hits = 0
-    rejected = np.zeros(FILTERS, np.int64)
-    while first * len(starts) < PILOT_CANDIDATES and hits < PILOT_HITS:
-        end = min(first + min(max(first, 32), most), -(-PILOT_CANDIDATES // len(starts)))
-        chunks = [(i, x, y, first, end, PILOT_HITS) for i, (x, y) in enumerate(starts)]
-        tried = run_task(recipe, make_task(chunks))
-        hits += len(tried.passed)
-        rejected += tried.results["rejected"].sum(axis=0)
-        first = end
-    return hits, dict(zip(Rejection, rejected.tolist(), strict=False))
-
-
 def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
+    # Most runs never walk, and are spared this import.
     from minebank.engine.sampling.walk import effort_for, scout
 
     least, most = (max(n * settings.mines, LEAST_PROPOSALS) for n in PROPOSALS_PER_MINE)
     recipe, starts = recipe_for(settings, PILOT_SEED, most), spread_starts(settings, PILOT_STARTS)
     # A chain that never arrives costs its whole effort.
-    affordable = Plan(settings, recipe._replace(proposals=effort_for(recipe))).affordable // 2
+    chains = affordable(recipe._replace(proposals=effort_for(recipe))) // 2
     cure = advice(settings, Method.WALK, rejected)
     lengths: list[int] = []
-    for tries in range(1, max(affordable, _LEAST_TRIES) + 1):
+    for tries in range(1, max(chains, _LEAST_TRIES) + 1):
         length, shortfall = scout(recipe, starts[(tries - 1) % len(starts)], tries - 1, MOVED_SHARE)
         lengths += [] if length is None else [length]
-        out_of_reach = not lengths and tries >= affordable and shortfall > _OUT_OF_REACH
+        out_of_reach = not lengths and tries >= chains and shortfall > _OUT_OF_REACH
         decided = len(lengths) == PILOT_CHAINS or lengths.count(most) > PILOT_CHAINS / 2
         if out_of_reach or decided:
             break
@@ -160,7 +118,7 @@ def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
         )
     if lengths.count(most) > len(lengths) / 2:
         if settings.method == Method.WALK:
-            cure += " On a small board, --method uniform may do."
+            cure += f" On a small board, {option('method', Method.UNIFORM)} may work."
         raise JobFailedError(
             f"these settings look hopeless: most walks stay stuck for {most:,} proposals, so their "
             f"boards would not be fair. {cure}"

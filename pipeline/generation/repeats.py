@@ -1,5 +1,6 @@
-"""Deciding which results a bank keeps: in order, each layout once, until a start is full."""
+"""Deciding which results are kept: in order, each layout once, until a start is full."""
 
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,16 @@ _REPEAT, _EXCLUDED = int(Rejection.REPEAT), int(Rejection.EXCLUDED)
 _FIRST_SLOTS = 1 << 12
 
 
+class Repeats(Enum):
+    """What to do with a layout that came up before."""
+
+    KEEP = auto()  # for statistics, which need independent draws
+    REJECT = auto()
+    HALT = auto()
+
+
 class Deduplicator:
-    """An counter for each start, and the mirror keys of the layouts that are taken."""
+    """A counter for each start, and the mirror keys of the layouts that are taken."""
 
     def __init__(self, starts: int) -> None:
         self.counters = np.zeros(starts, COUNTER)
@@ -36,19 +45,27 @@ class Deduplicator:
         self._taken = 0
 
     def enter(
-        self, results: NDArray[np.void], keys: MirrorKeys, quota: int, halt_at_repeat: bool
+        self,
+        results: NDArray[np.void],
+        keys: MirrorKeys,
+        quotas: NDArray[np.int64],
+        room: int,
+        repeats: Repeats,
     ) -> tuple[NDArray[np.uint8], bool]:
-        """Enter results in order of (index, start). Return each one's outcome, and if it halted.
+        """Enter results in order of (index, start), until `room` more are kept.
 
-        A result whose verdict is EXCLUDED takes its layout, but is not kept.
+        Return each one's outcome, and whether a repeat halted it. A result whose verdict is
+        EXCLUDED takes its layout, but is not kept.
         """
-        self._make_room(len(results))
+        distinct = repeats != Repeats.KEEP
+        if distinct:
+            self._make_room(len(results))
         order = np.argsort(results["index"] * len(self.counters) + results["start"])
         outcomes = np.full(len(results), IGNORED, np.uint8)
-        halted = _enter(
-            self.counters, self._slots, results, keys, order, outcomes, quota, halt_at_repeat
-        )
-        self._taken += int(np.isin(outcomes, (PASSED, _EXCLUDED)).sum())
+        rules = room, distinct, repeats == Repeats.HALT
+        halted = _enter(self.counters, self._slots, results, keys, order, outcomes, quotas, *rules)
+        if distinct:
+            self._taken += int(((outcomes == PASSED) | (outcomes == _EXCLUDED)).sum())
         return outcomes, halted
 
     def take(self, keys: MirrorKeys) -> None:
@@ -74,28 +91,34 @@ def _enter(
     keys: MirrorKeys,
     order: NDArray[np.int64],
     outcomes: NDArray[np.uint8],
-    quota: int,
+    quotas: NDArray[np.int64],
+    room: int,
+    distinct: bool,
     halt_at_repeat: bool,
 ) -> bool:
     for place in range(len(order)):
         i = order[place]
         result, counter = results[i], counters[results[i].start]
+        quota = quotas[result.start]
         if counter.count >= quota:
             continue
         outcome = result.verdict
-        if outcome >= FILTERS and not _take(slots, keys[i]):
+        if distinct and outcome >= FILTERS and not _take(slots, keys[i]):
             if halt_at_repeat:
                 return True
             outcome = _REPEAT
         outcomes[i] = outcome
-        _book(counter, result, outcome)
+        _count(counter, result, outcome)
+        room -= outcome == PASSED
+        if not room:
+            break
         if result.stopped and counter.count < quota:
             break  # this start has untried candidates, which come before the other results
     return False
 
 
 @inlined
-def _book(counter: Any, result: Any, outcome: int) -> None:
+def _count(counter: Any, result: Any, outcome: int) -> None:
     counter.scanned = result.index + 1
     for why in range(FILTERS):
         counter.since[why] += result.rejected[why]

@@ -1,5 +1,6 @@
 """The one task that workers run: trying some chunks of candidates."""
 
+import time
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -14,6 +15,8 @@ from minebank.pipeline.bank.rows import Rows, make_rows, select
 
 Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
 
+_TASK_CANDIDATES = 32_000  # of expert: about 50 ms
+
 
 class TaskOutput(NamedTuple):
     """A row and a mirror key for each result. They mean something where it passed."""
@@ -21,6 +24,7 @@ class TaskOutput(NamedTuple):
     results: NDArray[np.void]
     rows: Rows
     keys: MirrorKeys
+    seconds: float  # that the task took
 
     @property
     def passed(self) -> Rows:
@@ -31,12 +35,23 @@ class TaskOutput(NamedTuple):
         return len(self.results) + int(self.results["rejected"].sum())
 
 
+def task_size(recipe: Recipe) -> int:
+    """Return the candidates in one task. This is free to tune: no row depends on it."""
+    size = recipe.width, recipe.height
+    cost = 1 if size[0] <= 32 and size[1] <= 16 else 2.5 if max(size) <= 32 else 20
+    if recipe.proposals is not None:
+        cost *= recipe.proposals + 10 * recipe.mines
+    return max(int(_TASK_CANDIDATES / cost), 1)
+
+
 def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
+    # Each method's kernels are loaded only if it is used.
     if recipe.proposals is None:
         from minebank.engine.sampling.rejection import draw_uniform as draw
     else:
         from minebank.engine.sampling.walk import draw_by_walk as draw
 
+    began = time.perf_counter()
     results, layouts = draw(recipe, chunks)
     chunk = np.searchsorted(chunks["start"], results["start"])
     rows = make_rows(
@@ -48,7 +63,8 @@ def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
         mine_count=recipe.mines,
         **{name: results[name] for name, _ in GRADE_FIELDS},
     )
-    return TaskOutput(results, rows, mirror_keys(layouts, recipe.width, recipe.height))
+    keys = mirror_keys(layouts, recipe.width, recipe.height)
+    return TaskOutput(results, rows, keys, time.perf_counter() - began)
 
 
 def make_task(chunks: list[Chunk]) -> NDArray[np.void]:

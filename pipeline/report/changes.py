@@ -10,11 +10,12 @@ import numpy as np
 
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.sample import evenly
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for
 from minebank.pipeline.report.fresh import MOST_ALIKE
-from minebank.pipeline.report.tally import Tally, evenly, technique_counts
+from minebank.pipeline.report.tally import Tally, technique_counts
 
 _FALSE_ALARMS = 0.001
 _MOST_STARTS_NAMED = 4

@@ -9,20 +9,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Square
-from minebank.engine.sampling.verdict import PASSED
 from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.sample import evenly
+from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import Plan, recipe_for
-from minebank.pipeline.generation.tasks import into_tasks, run_task
 from minebank.pipeline.generation.workers import workers_for
-from minebank.pipeline.report.tally import Tally, evenly
+from minebank.pipeline.report.tally import Tally
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT, Span
 
 MOST_ALIKE = 8  # boards from one source in a group; more add next to no power
 
 _MOST_BOARDS, _MOST_SQUARES = 20_000, 10_000_000
-_TASKS = Span(16, 400)  # the work to plan for: a quarter of the bank's own, within these
+_WORK_UNITS = Span(16, 400)  # the work to plan for: a quarter of the bank's own, within these
+_SPARE_BOARDS = 10
 _OVERRUN = 3  # times the planned candidates, after which groups that lack boards are left out
 
 
@@ -45,7 +45,7 @@ def fresh_groups(tally: Tally, settings: Settings, workers: int | None) -> Group
     metadata = tally.metadata
     recipe = recipe_for(settings, fresh_seed(settings.seed or 0), metadata.proposals)
     plan = Plan(replace(settings, workers=workers), recipe)
-    least, most = (tasks * plan.task_candidates for tasks in _TASKS)
+    least, most = (units * plan.work_unit for units in _WORK_UNITS)
     candidates = min(max(metadata.candidates // 4, least), most)
     rate = tally.boards / max(metadata.candidates, tally.boards)
     boards = max(min(int(candidates * rate), _MOST_BOARDS, _MOST_SQUARES // tally.mines.size), 1)
@@ -60,8 +60,14 @@ def fresh_groups(tally: Tally, settings: Settings, workers: int | None) -> Group
 
     wanted = from_fresh * np.bincount(starts, minlength=len(counts))
     squares = [start.square for start in metadata.starts]
-    rows, owners = _draw(plan, squares, wanted, rate, _OVERRUN * candidates)
-    drawn = np.bincount(owners, minlength=len(counts))
+    # Starts share the work by what their boards cost the bank, since some are far rarer.
+    costs = wanted * [(start.candidates + 1) / (start.count + 1) for start in metadata.starts]
+    limits = np.ceil(_OVERRUN * candidates * costs / costs.sum()).astype(np.int64)
+    spare = min(int(_SPARE_BOARDS / rate), _OVERRUN * candidates // np.count_nonzero(wanted))
+    limits += spare  # for the unlucky among starts that want few boards
+    with workers_for(plan.settings) as pool:
+        rows, loop = draw(recipe, squares, wanted, limits, pool)
+    drawn = loop.counters["count"]
     filled = _ranks(starts) < drawn[starts] // from_fresh
     return Groups(tally.sample[members[:, filled]], rows[_cut(drawn, from_fresh)], starts[filled])
 
@@ -73,33 +79,6 @@ def _cut(counts: NDArray[np.int64], members: int) -> NDArray[np.int64]:
     return (
         np.concatenate([first + np.arange(count) for first, count in runs]).reshape(-1, members).T
     )
-
-
-def _draw(
-    plan: Plan, squares: list[Square], wanted: NDArray[np.int64], rate: float, budget: int
-) -> tuple[Rows, NDArray[np.int64]]:
-    """Draw up to the wanted boards for each start. Return them by start, and their starts."""
-    lacking, scanned = wanted.copy(), np.zeros_like(wanted)
-    rows, owners = [], []
-    with workers_for(plan.settings) as pool:
-        while lacking.any() and scanned.sum() < budget:
-            each = min(1 / rate, (budget - scanned.sum()) / lacking.sum())
-            runs = np.ceil(lacking * each).astype(np.int64)
-            chunks = [
-                (start, *squares[start], scanned[start], scanned[start] + run, lacking[start])
-                for start, run in enumerate(runs.tolist())
-                if run
-            ]
-            calls = [(plan.recipe, task) for task in into_tasks(chunks, plan.task_candidates)]
-            for tried in pool.map(run_task, calls):
-                rows.append(tried.passed)
-                owners.append(tried.results["start"][tried.results["verdict"] == PASSED])
-                lacking -= np.bincount(owners[-1], minlength=len(lacking))
-            lacking, scanned = np.maximum(lacking, 0), scanned + runs
-            rate = min(rate, (int((wanted - lacking).sum()) + 1) / int(scanned.sum()))
-    order = np.argsort(starts := np.concatenate(owners), kind="stable")
-    order = order[_ranks(starts[order]) < wanted[starts[order]]]
-    return np.concatenate(rows)[order], starts[order]
 
 
 def _ranks(starts: NDArray[np.int64]) -> NDArray[np.int64]:

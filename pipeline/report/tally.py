@@ -10,6 +10,7 @@ from minebank.engine.board import Technique
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import Rows, hard_rounds
+from minebank.pipeline.bank.sample import evenly, read_rows
 
 PERCENTILES = (5, 25, 50, 75, 95)
 
@@ -70,12 +71,6 @@ def technique_counts(counts: NDArray[np.int64]) -> dict[str, int]:
     return {str(t): int(padded[t]) for t in Technique if t < Technique.GUESS or padded[t]}
 
 
-def evenly(count: int, among: int) -> NDArray[np.int64]:
-    """Return `count` evenly spaced numbers below `among`, or all of them."""
-    count = min(count, among)
-    return (2 * np.arange(count) + 1) * among // max(2 * count, 1)
-
-
 class Tally:
     """The counts over a whole bank that has boards, and a sample of its rows."""
 
@@ -88,14 +83,10 @@ class Tally:
         self._by_difficulty: dict[int, tuple[int, np.void]] = {}
 
         numbers = evenly(min(_SAMPLE_BOARDS, _SAMPLE_SQUARES // (width * height)), self.boards)
-        first, taken = 0, []
         for rows in bank.batches():
             self._count(rows)
             self._rank(rows)
-            begin, end = np.searchsorted(numbers, [first, first + len(rows)])
-            taken.append(rows[numbers[begin:end] - first])
-            first += len(rows)
-        self.sample: Rows = np.concatenate(taken)
+        self.sample: Rows = read_rows(bank, numbers)
         ends = np.cumsum([start.count for start in self.metadata.starts])
         self.sample_starts = np.searchsorted(ends, numbers, side="right")  # in metadata.starts
 

@@ -8,10 +8,11 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from minebank.engine.board import Square
+from minebank.engine.board import Logic, Square
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.files import decode, read_bytes, user_path
 from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.model import Method, Settings
 
 PRESETS = ("easy", "normal", "expert", "evil")
@@ -23,23 +24,41 @@ _FILE_LIMIT = 2**20
 def load_settings(source: str | Path | None = None, **overrides: object) -> Settings:
     """Read a preset or a TOML file, and apply the overrides that are not None.
 
-    What a file leaves out comes from the default preset.
+    What a file leaves out comes from the default preset. Unless the file or an override names a
+    logic, `needs` raises it as far as it must.
     """
-    fields = _read_preset(DEFAULT_PRESET)
+    fields, from_file = _read_preset(DEFAULT_PRESET), {}
     name = str(source or DEFAULT_PRESET).strip().lower()
     if name in PRESETS:
         fields |= _read_preset(name)
     else:
-        fields |= _read_file(user_path(str(source)))
+        from_file = _read_file(user_path(str(source)))
+        fields |= from_file
         name = Path(str(source)).stem
-    changed = fields | parse_table({k: v for k, v in overrides.items() if v is not None})
+    given = from_file | parse_table({k: v for k, v in overrides.items() if v is not None})
+    changed = fields | given
+    needs = changed.get("needs")
+    if needs and "logic" not in given and needs.low > changed["logic"].hardest:
+        changed["logic"] = Logic.allowing(needs.low)
     if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):
         name = "{}x{}-{}".format(*changed["size"], changed["mines"])
-    return Settings(name=name, **changed)
+    return make_settings(name, changed)
+
+
+def make_settings(name: str, fields: Mapping[str, Any]) -> Settings:
+    """Make settings from what `parse_table` returns."""
+    filters = Filters(**{key: value for key, value in fields.items() if key in FILTERS})
+    others = {key: value for key, value in fields.items() if key not in FILTERS}
+    return Settings(name=name, filters=filters, **others)
+
+
+def is_setting(key: str) -> bool:
+    """Return whether this version knows a key, as a bank's metadata spells it."""
+    return key in _KEYS
 
 
 def parse_table(table: Mapping[str, object]) -> dict[str, Any]:
-    """Turn the keys and values of a settings file into fields of `Settings`."""
+    """Turn the keys and values of a settings file into fields of `Settings` and of `Filters`."""
     fields: dict[str, Any] = {}
     for key, value in table.items():
         plain = key.lower().replace("-", "_")
@@ -66,15 +85,14 @@ def _parse_scheduler(value: object) -> str:
     return value.strip()
 
 
-_ALIASES = {"starts": "start", "bbbv": "3bv"}
+_ALIASES = {"starts": "start"} | {name: each.key for name, each in FILTERS.items()}
 _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "size": ("size", parse.parse_size),
     "mines": ("mines", lambda value: parse.parse_whole("mines", value, 1, 65535)),
     "logic": ("logic", parse.parse_logic),
     "per_start": ("per_start", lambda value: parse.parse_span("per-start", value, 1, 10**9)),
     "start": ("starts", _parse_starts),
-    "3bv": ("bbbv", parse.parse_bbbv),
-    "needs": ("needs", parse.parse_needs),
+    **{each.key: (name, each.parse) for name, each in FILTERS.items()},
     "method": ("method", lambda value: Method(parse.parse_choice("method", value, Method))),
     "seed": ("seed", parse.parse_seed),
     "max_seconds": ("max_seconds", lambda value: parse.parse_seconds("max-seconds", value)),
@@ -113,8 +131,8 @@ def _without_title(text: str) -> str:
     lines = ["" if line.startswith("```") else line for line in text.split("\n")]
     for number, line in enumerate(lines):
         first_word = re.split(r"[\s:]", line.strip().lower().replace("-", "_"), maxsplit=1)[0]
-        is_setting = "=" in line or line.lstrip().startswith("[") or first_word in _KEYS
-        if is_setting and not line.lstrip().startswith("#"):
+        sets = "=" in line or line.lstrip().startswith("[") or first_word in _KEYS
+        if sets and not line.lstrip().startswith("#"):
             break
         lines[number] = ""
     return "\n".join(lines)

@@ -1,13 +1,15 @@
 """Settings: what a bank is to hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from minebank.engine.board import Logic, Square, Technique, check_square, neighbours
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.parse import Needs, Span
 
 SIDES = Span(3, 64)  # the largest plane is 64 x 64
@@ -31,8 +33,7 @@ class Settings:
     logic: Logic
     per_start: Span
     starts: tuple[Square, ...] = ()  # none means every square
-    bbbv: Span | None = None
-    needs: Needs | None = None
+    filters: Filters = field(default_factory=Filters)
     method: Method = Method.AUTO
     seed: int | None = None
     max_seconds: float | None = None
@@ -48,10 +49,10 @@ class Settings:
             check_square("the start", start, *self.size)
         self._check_mines()
         self._check_bbbv()
-        if self.needs and self.needs.low > self.logic.hardest:
+        if (needs := self.filters.needs) and needs.low > self.logic.hardest:
             raise BadInputError(
                 f"logic {self.logic} stops at {self.logic.hardest}, so no board needs "
-                f"{self.needs.low}; add --logic {list(Logic)[self.needs.low]}"
+                f"{needs.low}; use {option('logic', Logic.allowing(needs.low))}"
             )
 
     @property
@@ -76,13 +77,18 @@ class Settings:
     @property
     def band(self) -> Span:
         """The 3BV that a board may have. One that the first click wins must be asked for."""
-        return self.bbbv or Span(2, parse.MAX_BBBV)
+        return self.filters.bbbv or Span(2, parse.MAX_BBBV)
 
     @property
     def techniques(self) -> Needs:
         """The techniques that a board may have."""
-        low, high = self.needs or (Technique.SINGLE, Technique.COUNT)
+        low, high = self.filters.needs or (Technique.SINGLE, Technique.COUNT)
         return Needs(low, min(high, self.logic.hardest))
+
+    @property
+    def allowed(self) -> Filters:
+        """The filters, with what the logic and the defaults add to them."""
+        return replace(self.filters, bbbv=self.band, needs=self.techniques)
 
     def as_table(self) -> dict[str, Any]:
         """Return the settings that decide what boards a bank holds, as a settings file has them."""
@@ -92,8 +98,7 @@ class Settings:
             "logic": str(self.logic),
             "per_start": str(self.per_start),
             "start": [list(start) for start in self.start_squares] if self.starts else None,
-            "3bv": self.bbbv and str(self.bbbv),
-            "needs": self.needs and str(self.needs),
+            **self.filters.as_table(),
             "method": str(self.method),
         }
         return {key: value for key, value in table.items() if value is not None}
@@ -115,7 +120,9 @@ class Settings:
         block, (x, y) = max(self._block_sizes().items())
         room = self.width * self.height - block
         if self.mines > room:
-            cure = f"use --mines {room} or fewer" if room else "choose others with --start"
+            cure = f"use {option('mines', room)} or fewer"
+            if not room:
+                cure = f"choose others with {option('start')}"
             raise BadInputError(
                 f"too many mines: {self.size_text} has room for {room}, not {self.mines}, since "
                 f"the start {x},{y} and its neighbours stay clear; {cure}"
@@ -125,11 +132,12 @@ class Settings:
         # The start's block is one click. Any other click is within two squares of a mine.
         by_squares = self.width * self.height - self.mines - min(self._block_sizes()) + 1
         most = min(by_squares, 16 * self.mines)
-        if self.bbbv and self.bbbv.high < 1:
+        bbbv = self.filters.bbbv
+        if bbbv and bbbv.high < 1:
             raise BadInputError("3bv 0 is impossible: every board takes a click")
-        if self.bbbv and self.bbbv.low > most:
+        if bbbv and bbbv.low > most:
             raise BadInputError(
-                f"3bv {self.bbbv} is impossible: {self.size_text} with {self.mines} mines "
+                f"3bv {bbbv} is impossible: {self.size_text} with {self.mines} mines "
                 f"cannot have a 3BV above {most}"
             )
 

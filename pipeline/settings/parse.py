@@ -118,7 +118,9 @@ def parse_bbbv(value: object) -> Span:
 
 
 def parse_logic(value: object) -> Logic:
-    return Logic(parse_choice("logic", value, map(str, Logic)))
+    """Return the logic of this name, or the one that stops at the technique of this name."""
+    known = {str(logic): logic for logic in Logic} | {str(logic.hardest): logic for logic in Logic}
+    return known[parse_choice("logic", value, known)]
 
 
 def parse_needs(value: object) -> Needs:
@@ -126,8 +128,9 @@ def parse_needs(value: object) -> Needs:
     words = list(value) if isinstance(value, list | tuple) else re.split(_DASH, str(value))
     if len(words) not in (1, 2):
         raise BadInputError(f"needs must be a technique or two, as in pair-search, not {value!r}")
-    known = [str(technique) for technique in Technique if technique < Technique.GUESS]
-    ends = [Technique[parse_choice("technique", word, known).upper()] for word in words]
+    known = {str(logic.hardest): logic.hardest for logic in Logic}
+    known |= {str(logic): logic.hardest for logic in Logic}  # a logic names its hardest technique
+    ends = [known[parse_choice("technique", word, known)] for word in words]
     needs = Needs(ends[0], ends[1] if len(ends) == 2 else Technique.COUNT)
     if needs.low > needs.high:
         raise BadInputError(f"needs {needs} runs backwards; write {needs.high}-{needs.low}")

@@ -10,6 +10,7 @@ from minebank.engine.board import Technique
 from minebank.engine.errors import JobFailedError, TooHardError
 from minebank.engine.options import option
 from minebank.pipeline.bank.rows import Rows, hard_rounds
+from minebank.pipeline.generation.loop import load_kernels
 from minebank.pipeline.generation.plan import (
     PILOT_CANDIDATES,
     PILOT_HITS,
@@ -17,7 +18,6 @@ from minebank.pipeline.generation.plan import (
     make_plan,
     recipe_for,
 )
-from minebank.pipeline.generation.tasks import make_task, run_task
 from minebank.pipeline.generation.workers import Workers
 from minebank.pipeline.report.tally import Histogram
 from minebank.pipeline.settings.model import Method, Settings
@@ -26,7 +26,7 @@ from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.trials import Trial, run_trial
 
 _BOARDS = 4000  # gives expert's mean 3BV to about 0.3
-_TASKS, _WALK_TASKS, _PROBE_TASKS = 10, 12, 2  # the most work for a trial
+_UNITS, _WALK_UNITS, _PROBE_UNITS = 10, 12, 2  # the most work for a trial
 _LEAST_CHAINS, _LEAST_PROBES = 24, 4
 _MAY_WALK_BELOW = 3 * PILOT_HITS / PILOT_CANDIDATES  # the plan's own pilot sees other candidates
 _LAYOUTS_PER_BOARD = 2  # with fewer, repeats slow a run down, and may starve a start
@@ -35,7 +35,7 @@ _LAYOUTS_PER_BOARD = 2  # with fewer, repeats slow a run down, and may starve a 
 def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimate:
     """Measure settings that have a seed."""
     plan = Plan(settings, recipe_for(settings, settings.seed or 0))
-    exact = run_trial(plan, pool, _BOARDS, _TASKS * plan.task_candidates)
+    exact = run_trial(plan, pool, _BOARDS, _UNITS * plan.work_unit)
     row = _acceptance(settings, exact)
     # Planning a walk that cannot arrive takes long, so a few chains look ahead.
     may_walk = settings.method != Method.UNIFORM
@@ -54,9 +54,7 @@ def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimat
 
     trial = exact
     if plan.method == Method.WALK:
-        trial = run_trial(
-            plan, pool, _BOARDS, max(_WALK_TASKS * plan.task_candidates, _LEAST_CHAINS)
-        )
+        trial = run_trial(plan, pool, _BOARDS, max(_WALK_UNITS * plan.work_unit, _LEAST_CHAINS))
     row = replace(row, method=str(plan.method), proposals=plan.recipe.proposals)
     if not len(trial.rows):
         cure = "" if may_walk else f"; try {option('method', 'walk')}"
@@ -67,7 +65,7 @@ def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimat
     if trial.distinct_layouts(*settings.size) < _LAYOUTS_PER_BOARD * goal:
         note = f"layouts repeat so often that {goal:,} boards may not exist"
         return replace(row, note=f"{note}; lower {option('per_start')}")
-    if trial.candidates / len(trial.rows) * settings.per_start.low > plan.budget:
+    if trial.candidates / len(trial.rows) * settings.per_start.low > plan.budget.per_start:
         return replace(row, note="too rare for a run's budget")
     per_board = trial.seconds / len(trial.rows) + overheads.per_board
     return replace(row, seconds=overheads.start_up + planning + goal * per_board)
@@ -91,14 +89,14 @@ def _acceptance(settings: Settings, trial: Trial) -> Estimate:
 def _reachable(settings: Settings, pool: Workers) -> bool:
     """Return whether any of a few chains gets to an allowed board."""
     plan = Plan(settings, recipe_for(settings, settings.seed or 0, proposals=0))
-    most = max(_PROBE_TASKS * plan.task_candidates, _LEAST_PROBES)
+    most = max(_PROBE_UNITS * plan.work_unit, _LEAST_PROBES)
     return bool(len(run_trial(plan, pool, 1, most).rows))
 
 
 def _load_walk(plan: Plan) -> None:
     """Load or compile the walk's kernels, so that this is no part of what is timed."""
     start = plan.settings.start_squares[0]
-    run_task(plan.recipe._replace(mines=1, proposals=0), make_task([(0, *start, 0, 1, 1)]))
+    load_kernels(plan.recipe._replace(mines=1, proposals=0), start)
 
 
 def _with_boards(row: Estimate, rows: Rows) -> Estimate:

@@ -13,9 +13,9 @@ from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import make_rows
 from minebank.pipeline.generation import generate  # noqa: F401 - for the time that importing it takes
+from minebank.pipeline.generation.loop import load_kernels
 from minebank.pipeline.generation.plan import recipe_for
-from minebank.pipeline.generation.repeats import Deduplicator
-from minebank.pipeline.generation.tasks import make_task, run_task
+from minebank.pipeline.generation.repeats import Deduplicator, Repeats
 from minebank.pipeline.settings.model import Settings
 
 _REHEARSED_BOARDS, _REHEARSED_SQUARES = 8000, 4_000_000
@@ -23,9 +23,7 @@ _REHEARSED_BOARDS, _REHEARSED_SQUARES = 8000, 4_000_000
 
 def warm_up(settings: Settings) -> None:
 
-    portions = make_task([(0, *settings.start_squares[0], 0, 1, 1)])
-    tried = run_task(recipe_for(settings, 0), portions)
-    Deduplicator(1).enter(tried.results, tried.keys, quota=1, halt_at_repeat=False)
+    load_kernels(recipe_for(settings, 0), settings.start_squares[0])
 
 
 def seconds_per_board(settings: Settings) -> float:
@@ -37,14 +35,14 @@ def seconds_per_board(settings: Settings) -> float:
     )
     zeros = dict.fromkeys(["start_x", "start_y", "mine_count", *dict(GRADE_FIELDS)], 0)
     rows, keys = make_rows(*settings.size, mines, **zeros), mirror_keys(mines, *settings.size)
-    findings = np.zeros(count, RESULT)
-    findings["index"], findings["verdict"] = np.arange(count), PASSED
+    results = np.zeros(count, RESULT)
+    results["index"], results["verdict"] = np.arange(count), PASSED
     metadata = Metadata(settings.size, settings.logic, IMPORTED, (StartRecord((0, 0), count),))
     times = []
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(2):  # the first time pays for what is done only once
             began = time.perf_counter()
-            Deduplicator(1).enter(findings, keys, count, halt_at_repeat=False)
+            Deduplicator(1).enter(results, keys, np.array([count]), count, Repeats.REJECT)
             write_bank(Path(folder) / "rehearsal.parquet", metadata, [rows])
             times.append(time.perf_counter() - began)
     return min(times) / count

@@ -11,7 +11,7 @@ from processes import contents, names
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.generation import checkpoint, scheduling
+from minebank.pipeline.generation import budget, checkpoint, loop
 from minebank.pipeline.generation import generate as generating
 from minebank.pipeline.generation.checkpoint import Checkpoint
 from minebank.pipeline.generation.generate import generate
@@ -30,7 +30,7 @@ class KilledError(Exception):
 def small_waves(monkeypatch, caplog):
     """Cut a small bank into many waves, with a checkpoint after each."""
     monkeypatch.setenv("MINEBANK_CHECKPOINT_SECONDS", "0")
-    monkeypatch.setattr(scheduling, "_TASK_BYTES", 150)
+    monkeypatch.setattr(loop, "_TASK_BYTES", 150)
     caplog.set_level(logging.INFO, "minebank")
 
 
@@ -86,10 +86,8 @@ def test_a_resumed_run_ends_as_an_unbroken_one(settings, breaks, tmp_path, unbro
 
 def test_a_resumed_run_does_not_try_old_candidates_again(tmp_path, monkeypatch):
     break_off(PLAIN, tmp_path / "bank.parquet", 3)
-    firsts, run_task = [], scheduling.run_task
-    monkeypatch.setattr(
-        scheduling, "run_task", lambda r, p: firsts.extend(p["first"]) or run_task(r, p)
-    )
+    firsts, run_task = [], loop.run_task
+    monkeypatch.setattr(loop, "run_task", lambda r, p: firsts.extend(p["first"]) or run_task(r, p))
     generate(PLAIN, tmp_path / "bank.parquet")
     assert min(firsts) >= 3
 
@@ -157,10 +155,17 @@ def test_another_runs_checkpoint_is_not_mixed_in(change, options, tmp_path, unbr
 
 def test_another_versions_checkpoint_is_cleared_away(tmp_path, monkeypatch, caplog):
     break_off(PLAIN, tmp_path / "bank.parquet", 2)
-    monkeypatch.setattr(checkpoint, "fingerprint", lambda: "minebank 9")
+    monkeypatch.setattr(checkpoint, "checkpoint_fingerprint", lambda: "minebank 9")
     generate(PLAIN, tmp_path / "bank.parquet")
     assert "Starting afresh" in caplog.text
     assert names(tmp_path) == ["bank.parquet"]
+
+
+def test_a_checkpoint_of_another_plan_is_not_read(tmp_path, monkeypatch, caplog):
+    break_off(PLAIN, tmp_path / "bank.parquet", 3)
+    monkeypatch.setattr(budget, "_AFFORDABLE", 3_000_000)
+    generate(PLAIN, tmp_path / "bank.parquet")
+    assert "Starting afresh" in caplog.text and "Carrying on" not in caplog.text
 
 
 def test_a_checkpoint_that_appears_during_the_pilot_is_not_read(tmp_path, unbroken, monkeypatch):

@@ -25,8 +25,8 @@ from minebank.engine.scores import score
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.bank.verify import verify
+from minebank.pipeline.generation import budget, builder, tasks
 from minebank.pipeline.generation import generate as generating
-from minebank.pipeline.generation import plan, scheduling
 from minebank.pipeline.generation.generate import generate, generate_rows, remake
 from minebank.pipeline.settings.loading import PRESETS, load_settings
 
@@ -100,7 +100,7 @@ def test_the_rows_are_those_that_the_promises_give(flags, workers, tmp_path):
 def test_the_file_does_not_depend_on_how_the_work_is_cut(flags, tmp_path, monkeypatch):
     generate(load_settings(**flags, workers=1), tmp_path / "one.parquet")
     generate(load_settings(**flags, workers=2), tmp_path / "two.parquet")
-    monkeypatch.setattr(plan, "_TASK_CANDIDATES", 7 if flags is TINY else 500)
+    monkeypatch.setattr(tasks, "_TASK_CANDIDATES", 7 if flags is TINY else 500)
     generate(load_settings(**flags, workers=2), tmp_path / "cut.parquet")
     assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
 
@@ -149,7 +149,7 @@ def test_a_board_that_the_first_click_wins_must_be_asked_for():
 def tick_per_look(monkeypatch):
     """Make each look at the clock take a second, so that a time limit cuts at a known place."""
     clock = SimpleNamespace(monotonic=count().__next__)
-    monkeypatch.setattr(scheduling, "time", clock)
+    monkeypatch.setattr(builder, "time", clock)
     monkeypatch.setattr(generating, "time", clock)
 
 
@@ -161,7 +161,7 @@ def tick_per_look(monkeypatch):
     ],
 )
 def test_a_bank_cut_short_has_its_minimum_and_can_be_made_again(flags, tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "_TASK_CANDIDATES", 6)
+    monkeypatch.setattr(tasks, "_TASK_CANDIDATES", 6)
     settings, outcomes = load_settings(**flags, seed=3, workers=1), Counter()
     cut, again, whole = (tmp_path / name for name in ("cut", "again", "whole"))
     generate(settings, whole)
@@ -209,7 +209,7 @@ def test_hopeless_settings_end_with_advice_and_write_nothing(flags, advice, run,
 
 
 def test_starts_that_still_wait_for_their_one_board_are_not_hopeless(monkeypatch):
-    monkeypatch.setattr(plan, "_PATIENCE", 1000)
+    monkeypatch.setattr(budget, "_AFFORDABLE", 1000)
     assert len(generate_rows(load_settings(per_start=1, seed=1))) == 480
 
 

@@ -52,6 +52,23 @@ def test_files_as_people_save_them(data, tmp_path):
     }
 
 
+def test_needs_raises_only_a_logic_that_the_user_did_not_give(tmp_path):
+    assert load_settings("easy", needs="count").logic == Logic.COUNT
+    assert load_settings(needs="single-count").logic == Logic.BOTH
+    (tmp_path / "my.toml").write_text('needs = "count"')
+    assert load_settings(tmp_path / "my.toml").logic == Logic.COUNT
+    (tmp_path / "my.toml").write_text('logic = "both"')
+    with pytest.raises(BadInputError, match=r"stops at search.*logic='count'"):
+        load_settings(tmp_path / "my.toml", needs="count")
+
+
+def test_logic_and_needs_take_each_others_words():
+    assert load_settings(logic="search", needs="simple-both") == load_settings(
+        logic="both", needs="single-search"
+    )
+    assert load_settings(logic="single").logic == Logic.SIMPLE
+
+
 def test_needs_is_a_floor_or_a_range():
     assert load_settings(needs="pair").techniques == (Technique.PAIR, Technique.SEARCH)
     assert load_settings(needs="pair-pair").techniques == (Technique.PAIR, Technique.PAIR)
@@ -91,7 +108,7 @@ def test_a_bad_file_names_its_fault(text, message, tmp_path):
         ("--start 30,0", "off the 30x16 board"),
         ("--3bv 400-500", "cannot have a 3BV above 378"),
         ("--per-start 80-50", "write 50-80"),
-        ("--needs count", "add --logic count"),
+        ("--needs count --logic both", "use --logic count"),
         ("--logic simpel", "did you mean simple?"),
         ("exprt", "did you mean expert?"),
         ("missing.toml", "no such file"),

@@ -1,0 +1,146 @@
+"""The one sampler of banks. Nothing here imports numba.
+
+A query says which boards match, and a choice says which of those to take. The choices use different
+random generators because each must keep giving the boards that its seeds have always given.
+"""
+
+import random
+import threading
+from collections.abc import Callable, Container, Iterator, MutableSet
+from contextlib import nullcontext
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import Technique, check_square
+from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
+from minebank.pipeline.bank.query import NoMatchError, Query
+from minebank.pipeline.bank.rows import Rows, join, select
+from minebank.pipeline.settings.parse import Span
+
+Numbers: TypeAlias = NDArray[np.int64]
+Choice: TypeAlias = Callable[[int], Numbers]  # takes how many boards match; gives places among them
+
+_ROWS_HELD = 10 * GROUP_ROWS  # with more to look through, the chosen rows are read again
+
+_serving = threading.Lock()  # one set of served ids may be shared between threads and banks
+
+
+def every(among: int) -> Numbers:
+    return np.arange(among)
+
+
+def at_random(count: int, seed: int) -> Choice:
+    """Choose `count` different boards, or as many as there are, in random order."""
+    return lambda among: np.random.default_rng(seed).choice(among, min(count, among), replace=False)
+
+
+def evenly(count: int, among: int) -> Numbers:
+    """Return `count` evenly spaced numbers below `among`, or all of them."""
+    count = min(count, among)
+    return (2 * np.arange(count) + 1) * among // max(2 * count, 1)
+
+
+def in_turns(
+    groups: NDArray[Any], dice: np.random.PCG64, limit: int | None, per_group: int | None
+) -> Numbers:
+    """Take a random board from each group in turn, up to the limits. Return their rising places."""
+    _, owners, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    order = np.lexsort([dice.random_raw(len(groups)), owners])
+    turns = np.empty(len(groups), np.int64)
+    turns[order] = np.arange(len(groups)) - (np.cumsum(counts) - counts)[owners[order]]
+    taken = np.lexsort([dice.random_raw(len(groups)), turns])
+    if per_group is not None:
+        taken = taken[turns[taken] < per_group]
+    return np.sort(taken[:limit])
+
+
+def sample(
+    bank: BankFile, wanted: Query, choose: Choice, skip_ids: Container[str] | None = None
+) -> Rows:
+    """Return the chosen rows among those that match, in the choice's order. There may be none."""
+    first, count = _span(bank, wanted)
+    if len(wanted.starts) < 2 and not wanted.filters and wanted.mines is None and skip_ids is None:
+        return read_rows(bank, first + choose(count))
+    numbers, held = [np.empty(0, np.int64)], []
+    for found, rows in matching(bank, wanted):
+        if skip_ids is not None:
+            new = np.array([name not in skip_ids for name in rows["id"].astype(str).tolist()], bool)
+            found, rows = found[new], rows[new]
+        numbers.append(found)
+        if count <= _ROWS_HELD:
+            held.append(rows)
+    places = choose(sum(map(len, numbers)))
+    return join(held)[places] if held else read_rows(bank, np.concatenate(numbers)[places])
+
+
+def matching(bank: BankFile, wanted: Query) -> Iterator[tuple[Numbers, Rows]]:
+    """Yield the rows that match and their numbers, a row group at a time."""
+    first, count = _span(bank, wanted)
+    end = first + count
+    while first < end:
+        rows = bank.read(first, min(end - first, GROUP_ROWS - first % GROUP_ROWS))
+        kept = wanted.matches(rows)
+        yield first + np.flatnonzero(kept), select(rows, kept)
+        first += len(rows)
+
+
+def read_rows(bank: BankFile, numbers: NDArray[Any]) -> Rows:
+    """Return the rows with these numbers, in that order, reading each row group once."""
+    if len(numbers) < 2:
+        return bank.read(int(numbers.sum()), len(numbers))
+    rising, places = np.unique(numbers, return_inverse=True)
+    parts = np.split(rising, np.flatnonzero(np.diff(rising // GROUP_ROWS)) + 1)
+    rows = [bank.read(part[0], part[-1] - part[0] + 1)[part - part[0]] for part in parts]
+    return join(rows)[places]
+
+
+def pick_row(
+    bank: BankFile, wanted: Query, seed: int | None = None, served: MutableSet[str] | None = None
+) -> Rows:
+    """Return one random row that matches, and is not in `served`, to which its id is added.
+
+    It is for the query's one start, or for any start if it has none.
+    """
+    for start in wanted.starts:
+        check_square("the start", start, *bank.metadata.size)
+    dice = random.Random(seed)  # without a seed it is fresh, even in a forked process
+
+    def one(among: int) -> Numbers:
+        return np.array([dice.randrange(among)] if among else [], np.int64)
+
+    with nullcontext() if served is None else _serving:
+        rows = sample(bank, wanted, one, served)
+        if served is not None and len(rows):
+            served.add(rows["id"][0].decode())
+    if not len(rows):
+        raise NoMatchError(_why_none(bank, wanted))
+    return rows
+
+
+def _span(bank: BankFile, wanted: Query) -> tuple[int, int]:
+    """Return the first row that may match, and how many follow."""
+    return bank.span_of(wanted.starts[0]) if len(wanted.starts) == 1 else (0, len(bank))
+
+
+def _why_none(bank: BankFile, wanted: Query) -> str:
+    where = "".join(f" for the start {x},{y}" for x, y in wanted.starts)
+    rows = bank.read(*_span(bank, wanted))
+    if not len(rows):
+        return f"{bank.path} has no board{where}{_starts_text(bank)}"
+    where += f" with {wanted.filters}" if wanted.filters else ""
+    if wanted.matches(rows).any():
+        return (
+            f"every board{where} in {bank.path} has been served; use a new bank, or empty the set"
+        )
+    techniques = ", ".join(str(Technique(t)) for t in np.unique(rows["technique"]))
+    bbbv = Span(rows["bbbv"].min(), rows["bbbv"].max())
+    has = f"those that it has are of 3bv {bbbv} and need {techniques}"
+    return f"{bank.path} has no board{where}; {has}"
+
+
+def _starts_text(bank: BankFile, most: int = 6) -> str:
+    starts = ["{},{}".format(*start.square) for start in bank.metadata.starts if start.count]
+    listed = " ".join(starts[:most]) + " and more" * (len(starts) > most)
+    return f"; its starts are {listed}" if starts else ""

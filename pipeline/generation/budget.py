@@ -1,0 +1,38 @@
+"""How many candidates a run may try. They are counted, never timed, so every machine agrees."""
+
+from minebank.engine.sampling.recipe import Recipe
+from minebank.pipeline.bank.metadata import Budget
+from minebank.pipeline.settings.model import Settings
+
+# All of this is frozen. A bank that stores no budget ran under it, and the length of a seed's
+# chains follows from `affordable`. A new budget goes beside it, in `Plan.budget`.
+_AFFORDABLE = 4_000_000  # expert candidates: well under 20 s
+_WORK_UNIT = 32_000
+_CANDIDATES_PER_BOARD = 100_000
+_CHAINS_PER_BOARD = 100
+_LEAST_TO_GIVE_UP = 32  # however slow the chains, a few that do not arrive prove nothing
+
+
+def original_budget(settings: Settings, recipe: Recipe) -> Budget:
+    """Return the budget of a bank that stores none."""
+    give_up_after = max(affordable(recipe), _LEAST_TO_GIVE_UP)
+    per_board = _CANDIDATES_PER_BOARD if recipe.proposals is None else _CHAINS_PER_BOARD
+    floor = 2 * give_up_after // (len(set(settings.starts)) or settings.width * settings.height)
+    return Budget(max(per_board * settings.per_start.high, floor), give_up_after)
+
+
+def affordable(recipe: Recipe) -> int:
+    """Return the candidates that take some seconds."""
+    return int(_AFFORDABLE / _cost(recipe))
+
+
+def work_unit(recipe: Recipe) -> int:
+    """Return the candidates that take a moment. Tuning and reports count their work in these."""
+    return max(int(_WORK_UNIT / _cost(recipe)), 1)
+
+
+def _cost(recipe: Recipe) -> float:
+    """Return what a candidate counts for, in expert candidates."""
+    width, height = recipe.width, recipe.height
+    plane = 1 if width <= 32 and height <= 16 else 2.5 if max(width, height) <= 32 else 20
+    return plane if recipe.proposals is None else plane * (recipe.proposals + 10 * recipe.mines)

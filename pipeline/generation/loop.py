@@ -1,0 +1,229 @@
+"""The one loop that draws candidates: for banks, pilots, deals, tuning and reports.
+
+It works in waves of tasks. A wave tries the same run of indexes for every start that needs boards,
+and its results are taken in the order (index, start). So what is kept does not depend on how the
+work was cut up.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import takewhile
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from minebank.engine.board import Square
+from minebank.engine.packing import MirrorKeys
+from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.verdict import PASSED, Rejection
+from minebank.pipeline.bank.rows import Rows, join, row_type, select
+from minebank.pipeline.generation.repeats import Deduplicator, Repeats
+from minebank.pipeline.generation.tasks import TaskOutput, into_tasks, run_task, task_size
+from minebank.pipeline.pool import THIS_THREAD, Workers
+
+SKIP = np.dtype([("start", "i8"), ("index", "i8"), ("key", "u8")])
+
+# Takes the rows that a wave kept, sorted by start, and how many each start has.
+Keep: TypeAlias = Callable[[Rows, NDArray[np.int64]], None]
+
+_TASK_BYTES = 300_000  # of rows, which bounds a wave's memory where most candidates pass
+_WAVE_TASKS = 32
+_TASKS_PER_WORKER = 4
+_LEAST_WAVE_SHARE = 256  # a wave below this part of a task costs more to set up than to run
+_NO_LIMIT = sys.maxsize
+
+
+class End(Enum):
+    """Why drawing stopped."""
+
+    FULL = auto()
+    BUDGET = auto()
+    PAUSED = auto()
+    STOPPED = auto()
+    REPEAT = auto()
+    HOPELESS = auto()
+
+
+@dataclass(frozen=True)
+class Exclusions:
+    """Candidates not to keep: by their layouts, or by (start number, index) when remaking."""
+
+    keys: MirrorKeys = field(default_factory=lambda: np.empty(0, np.uint64))  # sorted
+    candidates: tuple[tuple[int, int], ...] = ()
+
+    def mark(self, output: TaskOutput, starts: int) -> None:
+        results, excluded = output.results, np.zeros(len(output.keys), np.bool_)
+        if len(self.keys):
+            excluded |= (
+                self.keys.take(self.keys.searchsorted(output.keys), mode="clip") == output.keys
+            )
+        if self.candidates:
+            places = [index * starts + start for start, index in self.candidates]
+            excluded |= np.isin(results["index"] * starts + results["start"], places)
+        results["verdict"][excluded & (results["verdict"] == PASSED)] = Rejection.EXCLUDED
+
+
+class Loop:
+    """Where each start stands in its candidates, of which it may try as many as its limit."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        starts: Sequence[Square],
+        limits: ArrayLike,
+        keep: Keep,
+        exclusions: Exclusions | None = None,
+    ) -> None:
+        self.recipe, self.starts = recipe, starts
+        self.limits = np.full(len(starts), limits, np.int64)
+        self.deduplicator = Deduplicator(len(starts))
+        self.counters = self.deduplicator.counters
+        self.skipped = np.empty(0, SKIP)
+        self.worked, self.seconds = 0, 0.0  # all the tasks' candidates, needed or not, and time
+        self._keep, self._exclusions = keep, exclusions
+        self._task_rows = _TASK_BYTES // row_type(recipe.width, recipe.height).itemsize
+
+    @property
+    def boards(self) -> int:
+        return int(self.counters["count"].sum())
+
+    def active(self, quotas: ArrayLike) -> NDArray[np.bool_]:
+        """Return which starts lack boards and have candidates left."""
+        active: NDArray[np.bool_] = np.less(self.counters["count"], quotas)
+        active &= self.counters["scanned"] < self.limits
+        return active
+
+    def rejections(self, starts: NDArray[np.bool_] | slice = slice(None)) -> dict[Rejection, int]:
+        """Count all the candidates that some starts have rejected, by reason."""
+        counters = self.counters[starts]
+        totals = (counters["rejected"] + counters["since"]).sum(axis=0)
+        return dict(zip(Rejection, totals.tolist(), strict=True))
+
+    def run(
+        self,
+        workers: Workers,
+        quotas: ArrayLike,
+        repeats: Repeats,
+        *,
+        total: int = _NO_LIMIT,
+        pause_at: int = _NO_LIMIT,
+        stop: Callable[[], bool] = lambda: False,
+        on_progress: Callable[[int], None] | None = None,
+        on_wave: Callable[[], None] = lambda: None,
+    ) -> End:
+        """Draw until each start has its quota, or all together have `total`.
+
+        It pauses once every active start has come to the index `pause_at`. `stop` is asked before
+        each task. Another call carries on.
+        """
+        wanted = np.full(len(self.starts), quotas, np.int64)
+        goal = min(int(wanted.sum()), total)
+        while (boards := self.boards) < total and (self.counters["count"] < wanted).any():
+            active = self.active(wanted)
+            if not active.any():
+                return End.BUDGET
+            if self.counters["scanned"][active].min() >= pause_at:
+                return End.PAUSED
+            tasks = self._next_wave(active, wanted, total - boards, pause_at, workers.count)
+            calls = ((self.recipe, task) for task in takewhile(lambda _: not stop(), tasks))
+            outputs, passed = [], 0
+            for output in workers.map(run_task, calls):
+                outputs.append(output)
+                if on_progress:
+                    passed += int(np.count_nonzero(output.results["verdict"] == PASSED))
+                    new_share = (boards + 1) / (boards + int(self._repeats().sum()) + 1)
+                    on_progress(min(int(boards + new_share * passed), goal))
+            if not outputs:
+                return End.STOPPED
+            halted = self._enter(_joined(outputs), wanted, total - boards, repeats)
+            on_wave()
+            if halted:
+                return End.REPEAT
+        return End.FULL
+
+    def _repeats(self) -> NDArray[np.int64]:
+        counts = self.counters["rejected"] + self.counters["since"]
+        repeats: NDArray[np.int64] = counts[:, Rejection.REPEAT] + counts[:, Rejection.EXCLUDED]
+        return repeats
+
+    def _next_wave(
+        self,
+        active: NDArray[np.bool_],
+        quotas: NDArray[np.int64],
+        room: int,
+        pause_at: int,
+        workers: int,
+    ) -> Iterator[Any]:
+        """Return the tasks of a wave. Only their sizes rest on estimates, never the rows."""
+        numbers = np.flatnonzero(active)
+        scanned, counts = self.counters["scanned"][numbers], self.counters["count"][numbers]
+        repeats, lacking = self._repeats()[numbers], quotas[numbers] - counts
+        tried, kept = int(scanned.sum()) + 1, int(counts.sum()) + 1
+        rows_per_candidate = (kept + int(repeats.sum())) / tried
+        whole = task_size(self.recipe)
+        size = min(whole, int(self._task_rows / rows_per_candidate))
+        most = size * max(_WAVE_TASKS, 2 * _TASKS_PER_WORKER * workers)
+
+        enough = int(min(int(lacking.max()), room / len(numbers)) * tried / kept * 1.2)
+        enough = max(enough, min(whole // _LEAST_WAVE_SHARE, size) // len(numbers))
+        end = min(int(scanned.min()) + max(min(enough, most // len(numbers)), 1), pause_at)
+        ends = np.minimum(end, self.limits[numbers])
+        # A start that has met repeats will meet more, and asks for that many spare results.
+        runs = np.array([numbers, scanned, ends, lacking + repeats]).T[scanned < ends][:most]
+        even = -(-int((runs[:, 2] - runs[:, 1]).sum()) // (_TASKS_PER_WORKER * workers))
+        chunks = [(start, *self.starts[start], *run) for start, *run in runs.tolist()]
+        return into_tasks(chunks, min(size, max(even, size // 8)))
+
+    def _enter(
+        self, output: TaskOutput, quotas: NDArray[np.int64], room: int, repeats: Repeats
+    ) -> bool:
+        self.worked += output.candidates
+        self.seconds += output.seconds
+        if self._exclusions:
+            self._exclusions.mark(output, len(self.starts))
+        results = output.results
+        outcomes, halted = self.deduplicator.enter(results, output.keys, quotas, room, repeats)
+        if (kept := outcomes == PASSED).any():
+            counts = np.bincount(results["start"][kept], minlength=len(self.starts))
+            self._keep(select(output.rows, kept), counts)
+        if self._exclusions and (excluded := outcomes == Rejection.EXCLUDED).any():
+            skipped = np.empty(np.count_nonzero(excluded), SKIP)
+            skipped[["start", "index"]] = results[["start", "index"]][excluded]
+            skipped["key"] = output.keys[excluded]
+            self.skipped = np.concatenate([self.skipped, skipped])
+        return halted
+
+
+def _joined(outputs: list[TaskOutput]) -> TaskOutput:
+    if len(outputs) == 1:
+        return outputs[0]
+    results, rows, keys, seconds = zip(*outputs, strict=True)
+    return TaskOutput(join(results), join(rows), join(keys), sum(seconds))
+
+
+def draw(
+    recipe: Recipe,
+    starts: Sequence[Square],
+    quotas: ArrayLike,
+    limits: ArrayLike,
+    workers: Workers = THIS_THREAD,
+    *,
+    total: int = _NO_LIMIT,
+    stop: Callable[[], bool] = lambda: False,
+) -> tuple[Rows, Loop]:
+    """Return independent boards, by start and with any repeats, and the loop that drew them."""
+    waves: list[tuple[Rows, NDArray[np.int64]]] = []
+    loop = Loop(recipe, starts, limits, lambda rows, counts: waves.append((rows, counts)))
+    loop.run(workers, quotas, Repeats.KEEP, total=total, stop=stop)
+    if len(waves) < 2:
+        return waves[0][0] if waves else np.empty(0, row_type(recipe.width, recipe.height)), loop
+    owners = np.concatenate([np.repeat(np.arange(len(starts)), counts) for _, counts in waves])
+    return join([rows for rows, _ in waves])[np.argsort(owners, kind="stable")], loop
+
+
+def load_kernels(recipe: Recipe, start: Square) -> None:
+    """Load or compile a recipe's kernels, so that this is no part of what is timed."""
+    draw(recipe, [start], quotas=1, limits=1)
