@@ -12,7 +12,7 @@ import pyarrow as pa
 from minebank.engine.board import Board, Square, check_square
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades
-from minebank.formats.records import entries_of
+from minebank.formats.records import records_of
 from minebank.formats.sources import BUILTIN, bank_path
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.query import NoMatchError, Query
@@ -40,7 +40,7 @@ class ProvedBoard(Board, Grades[str, int]):
 
 
 def proved_boards(rows: Rows) -> Iterator[ProvedBoard]:
-    for board, columns in entries_of([rows]):
+    for board, columns in records_of([rows]):
         start = columns["start_x"], columns["start_y"]
         yield ProvedBoard(board.layout, start=start, **{f.name: columns[f.name] for f in GRADES})
 

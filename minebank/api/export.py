@@ -27,7 +27,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats.labels import parse_start
-from minebank.formats.records import entries_of
+from minebank.formats.records import records_of
 from minebank.formats.sources import bank_path
 from minebank.formats.writing import FORMATS, Format, find_format, write_pack
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, builtin_path
@@ -109,7 +109,7 @@ def export(
         if isinstance(target, Path):
             write_pack(batches, form, target, compact=compact, split=by_start)
         else:
-            form.write(target, entries_of(batches), compact)
+            form.write(target, records_of(batches), compact)
             target.flush()
     by_chance = request.limit or request.per_start or request.sort == "random"
     return ExportResult(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import click
 
-from minebank.api.arguments import bank_out as bank_out
 from minebank.formats import FORMATS
 
 FORMAT_NAMES = ", ".join(FORMATS)

@@ -12,7 +12,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats import find_format
 from minebank.formats.labels import parse_start
 from minebank.formats.mbf import mbf_bytes
-from minebank.formats.records import entry_of
+from minebank.formats.records import record_of
 
 
 @click.command("pick", short_help="Print one random board of a bank.")
@@ -50,7 +50,7 @@ def command(
     if form.name == "mbf" and sys.stdout.isatty():
         click.echo(mbf_bytes(board).hex(" "))
     else:
-        form.write(sys.stdout.buffer, [entry_of(board)], compact)
+        form.write(sys.stdout.buffer, [record_of(board)], compact)
         sys.stdout.buffer.flush()
     if form.name == "mbf" and start is None:
         click.echo("MBF holds no start. This board's is {},{}.".format(*board.start), err=True)

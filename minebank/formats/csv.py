@@ -12,7 +12,7 @@ from minebank.formats.parsed_board import Line, ParsedBoard, located
 from minebank.formats.records import (
     COLUMNS,
     NEEDED,
-    Entry,
+    Record,
     board_from_fields,
     field_name,
     mines_text,
@@ -33,13 +33,13 @@ class _Echo:
         return line
 
 
-def write_csv(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
+def write_csv(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
     line_of = csv.writer(_Echo(), lineterminator="\n").writerow
     file.write(line_of(COLUMNS).encode())
-    for entry in entries:
-        cells = entry.columns | {"id": _HEX_MARK + entry.columns["id"], "mines": _PLACEHOLDER}
+    for record in records:
+        cells = record.columns | {"id": _HEX_MARK + record.columns["id"], "mines": _PLACEHOLDER}
         # The csv module would take twice as long over this long cell, and leave [] unquoted.
-        mines = mines_text(entry, compact)
+        mines = mines_text(record, compact)
         mines = _HEX_MARK + mines if compact else f'"{mines}"'
         file.write(line_of(cells.values()).replace(_PLACEHOLDER, mines).encode())
 

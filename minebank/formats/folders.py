@@ -8,7 +8,7 @@ from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats.records import Entry
+from minebank.formats.records import Record
 from minebank.pipeline.files import beside, check_writable, sync_folder
 
 # The names below, by which a folder is known to hold an earlier export and nothing else.
@@ -17,13 +17,13 @@ _EXPORTED = re.compile(
 )
 
 
-def board_name(number: int, entry: Entry) -> str:
+def board_name(number: int, record: Record) -> str:
     """Name a board's own file. The number keeps the pack's order, and MBF has no other start."""
-    return "{:06}-{id}-start-{start_x}-{start_y}".format(number, **entry.columns)
+    return "{:06}-{id}-start-{start_x}-{start_y}".format(number, **record.columns)
 
 
-def start_name(entry: Entry) -> str:
-    return "{start_x}-{start_y}".format_map(entry.columns)
+def start_name(record: Record) -> str:
+    return "{start_x}-{start_y}".format_map(record.columns)
 
 
 def check_folder(folder: Path) -> None:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import ParsedBoard, located, shorten
-from minebank.formats.records import COLUMNS, Entry, board_from_fields, field_name, mines_text
+from minebank.formats.records import COLUMNS, Record, board_from_fields, field_name, mines_text
 
 # A title may stand above, but one such as "[Level 1]" does not begin the data.
 JSON_START = re.compile(r'^[ \t]*+(?:\{\s*+["\'“}]|\[\s*+[{\]])', re.MULTILINE)
@@ -17,17 +17,17 @@ _LEADING = ("width", "height", "start_x", "start_y", "mines")
 _TRAILING = [name for name in COLUMNS if name not in _LEADING]
 
 
-def object_text(entry: Entry, compact: bool) -> str:
+def object_text(record: Record, compact: bool) -> str:
     head = '{{"width":{width},"height":{height},"start":[{start_x},{start_y}],"mines":'
-    mines = mines_text(entry, compact)
-    tail = json.dumps({name: entry.columns[name] for name in _TRAILING}, separators=(",", ":"))
-    return head.format_map(entry.columns) + (f'"{mines}",' if compact else f"{mines},") + tail[1:]
+    mines = mines_text(record, compact)
+    tail = json.dumps({name: record.columns[name] for name in _TRAILING}, separators=(",", ":"))
+    return head.format_map(record.columns) + (f'"{mines}",' if compact else f"{mines},") + tail[1:]
 
 
-def write_json(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
+def write_json(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
     file.write(b"[")
-    for i, entry in enumerate(entries):
-        file.write((",\n" if i else "\n").encode() + object_text(entry, compact).encode())
+    for i, record in enumerate(records):
+        file.write((",\n" if i else "\n").encode() + object_text(record, compact).encode())
     file.write(b"\n]\n")
 
 

@@ -14,9 +14,12 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats import csv, grids, json, mbf, mine, pasted, sqlite
 from minebank.formats.parsed_board import Line, NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.sources import BUILTIN as BUILTIN
-from minebank.formats.sources import PARQUET_MAGIC, SourceKind, is_bank_file, source_kind
-from minebank.formats.sources import bank_path as bank_path
+from minebank.formats.sources import (
+    BUILTIN,
+    PARQUET_MAGIC,
+    bank_path,
+    is_bank_file,
+)
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.files import decode, read_bytes, user_path
 
@@ -186,11 +189,3 @@ def _with_start(boards: Iterable[ParsedBoard], name: str) -> Iterator[ParsedBoar
             board = Board(found[0].board.layout, (int(match[1]), int(match[2])))
         found = [ParsedBoard(board, found[0].origin)]
     return iter(found)
-
-
-# For callers that have yet to move to `sources` and `user_path`.
-home_expanded = user_path
-
-
-def is_settings_file(source: str) -> bool:
-    return source_kind(source) is SourceKind.SETTINGS

@@ -24,14 +24,14 @@ _SPREADSHEET_NUMBER = re.compile(r"'?(\d{1,9}(?:[.,]\d{1,2})?(?:[eE]\+?0?\d)?)")
 _PAIR = re.compile(r"(-?\d{1,9})\s*[,;]\s*(-?\d{1,9})")
 
 
-class Entry(NamedTuple):
+class Record(NamedTuple):
     """A board to write, and its row of the bank as plain values."""
 
     board: Board
     columns: dict[str, Any]
 
 
-def entries_of(batches: Iterable[Rows]) -> Iterator[Entry]:
+def records_of(batches: Iterable[Rows]) -> Iterator[Record]:
     """Yield each row. A batch holds one size, but the next may hold another."""
     for rows in batches:
         if not len(rows):
@@ -42,24 +42,24 @@ def entries_of(batches: Iterable[Rows]) -> Iterator[Entry]:
             columns["id"] = columns["id"].decode()
             columns |= plain_facts(_WORDED, columns)
             layout = unpack(columns["mines"][None], width, height)[0]
-            yield Entry(Board(layout, (columns["start_x"], columns["start_y"])), columns)
+            yield Record(Board(layout, (columns["start_x"], columns["start_y"])), columns)
 
 
-def entry_of(board: Board) -> Entry:
-    """Return the entry of a board that has a start, and its grades as attributes."""
+def record_of(board: Board) -> Record:
+    """Return the record of a board that has a start, and its grades as attributes."""
     assert board.start
     x, y = board.start
     stored = {"start_x": x, "start_y": y, "mines": pack(board.layout[None])[0]}
     columns = {name: stored[name] if name in stored else getattr(board, name) for name in COLUMNS}
-    return Entry(board, columns)
+    return Record(board, columns)
 
 
-def mines_text(entry: Entry, compact: bool) -> str:
+def mines_text(record: Record, compact: bool) -> str:
     """Return the mines as JSON pairs, or as the hex of the bank's bytes."""
     if compact:
-        return str(entry.columns["mines"].tobytes().hex())
-    pairs = _pair_texts(entry.board.width, entry.board.height)
-    return f"[{','.join(pairs[entry.board.layout.ravel()].tolist())}]"
+        return str(record.columns["mines"].tobytes().hex())
+    pairs = _pair_texts(record.board.width, record.board.height)
+    return f"[{','.join(pairs[record.board.layout.ravel()].tolist())}]"
 
 
 @lru_cache(maxsize=16)

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.records import COLUMNS, Entry, board_from_fields, mines_text
+from minebank.formats.records import COLUMNS, Record, board_from_fields, mines_text
 
 MAGIC = b"SQLite format 3\0"
 
@@ -21,8 +21,8 @@ _CREATE = "CREATE TABLE boards (position INTEGER PRIMARY KEY, {})".format(
 _INSERT = f"INSERT INTO boards VALUES (NULL, {', '.join(f':{name}' for name in COLUMNS)})"
 
 
-def write_sqlite(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
-    rows = (entry.columns | {"mines": mines_text(entry, compact)} for entry in entries)
+def write_sqlite(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    rows = (record.columns | {"mines": mines_text(record, compact)} for record in records)
     # SQLite writes only to a path of its own, and `file` may be a pipe.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "boards.sqlite")

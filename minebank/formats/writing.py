@@ -10,12 +10,12 @@ from minebank.engine.board import MAX_SIDE, Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats import csv, folders, grids, json, links, mbf, mine, sqlite, tatham
-from minebank.formats.records import Entry, entries_of
+from minebank.formats.records import Record, records_of
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.files import check_writable, write_whole
 from minebank.pipeline.settings.parse import parse_choice
 
-Writer: TypeAlias = Callable[[BinaryIO, Iterable[Entry], bool], None]  # the flag is `compact`
+Writer: TypeAlias = Callable[[BinaryIO, Iterable[Record], bool], None]  # the flag is `compact`
 
 
 @dataclass(frozen=True)
@@ -48,19 +48,19 @@ class Format:
 
 
 def _each(text: Callable[[Board], str], between: str = "", end: str = "") -> Writer:
-    def write(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
-        for i, entry in enumerate(entries):
-            file.write(((between if i else "") + text(entry.board) + end).encode())
+    def write(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+        for i, record in enumerate(records):
+            file.write(((between if i else "") + text(record.board) + end).encode())
 
     return write
 
 
-def _write_jsonl(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
-    file.writelines(json.object_text(entry, compact).encode() + b"\n" for entry in entries)
+def _write_jsonl(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    file.writelines(json.object_text(record, compact).encode() + b"\n" for record in records)
 
 
-def _write_mbf(file: BinaryIO, entries: Iterable[Entry], compact: bool) -> None:
-    file.writelines(mbf.mbf_bytes(entry.board) for entry in entries)
+def _write_mbf(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    file.writelines(mbf.mbf_bytes(record.board) for record in records)
 
 
 FORMATS = {
@@ -99,13 +99,13 @@ def write_pack(
 ) -> None:
     """Write rows whole or not at all. To `split` them, each start's rows must come together."""
     form.check_out(out, split)
-    entries = entries_of(batches)
+    records = records_of(batches)
     if not (form.folder or split):
         with write_whole(out) as file:
-            form.write(file, entries, compact)
+            form.write(file, records, compact)
         return
     with folders.write_folder(out) as folder:
-        parts = groupby(entries, folders.start_name) if split else [("", entries)]
+        parts = groupby(records, folders.start_name) if split else [("", records)]
         for name, part in parts:
             if form.folder:
                 _write_one_a_file(part, form, folder / name)
@@ -114,8 +114,8 @@ def write_pack(
                     form.write(file, part, compact)
 
 
-def _write_one_a_file(entries: Iterable[Entry], form: Format, folder: Path) -> None:
+def _write_one_a_file(records: Iterable[Record], form: Format, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
-    for number, entry in enumerate(entries, 1):
-        with (folder / (folders.board_name(number, entry) + form.suffix)).open("xb") as file:
-            form.write(file, [entry], False)
+    for number, record in enumerate(records, 1):
+        with (folder / (folders.board_name(number, record) + form.suffix)).open("xb") as file:
+            form.write(file, [record], False)
