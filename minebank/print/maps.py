@@ -8,8 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
 
-import numpy as np
-
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
@@ -20,6 +18,7 @@ from minebank.formats.sources import SourceKind, bank_path, source_kind
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import board_of
+from minebank.pipeline.bank.sample import at_random, sample
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.keywords import FILTERS, SettingsOptions
 from minebank.pipeline.settings.loading import load_settings
@@ -144,13 +143,10 @@ def _from_bank(path: Path, options: SettingsOptions, count: int) -> Choice:
         starts = [parse_start(text, *bank.metadata.size) for text in _starts(options)]
         filters: dict[str, Any] = {name: options.get(name) for name in FILTERS}
         wanted = Query.parse(starts, **filters)
-        numbers = np.flatnonzero(
-            np.concatenate([np.zeros(0, np.bool_), *map(wanted.matches, bank.batches())])
-        )
-        if len(numbers) < count:
-            raise JobFailedError(too_few(f"with these options, {path} has", len(numbers)))
-        chosen = np.random.default_rng(seed).choice(numbers, count, replace=False)
-        return Choice([board_of(bank.read(int(number), 1)[0]) for number in chosen], seed)
+        rows = sample(bank, wanted, at_random(count, seed))
+    if len(rows) < count:
+        raise JobFailedError(too_few(f"with these options, {path} has", len(rows)))
+    return Choice([board_of(row) for row in rows], seed)
 
 
 def _settings(source: str | None, options: SettingsOptions, count: int | None) -> Settings:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,11 +45,3 @@ def start_keys(rows: Rows) -> NDArray[np.uint16]:
     """Return a number for each row's start, which sorts as a bank's rows do."""
     keys: NDArray[np.uint16] = rows["start_y"].astype(np.uint16) << 8 | rows["start_x"]
     return keys
-
-
-def __getattr__(name: str) -> Any:  # until every caller imports from sample
-    if name != "pick_row":
-        raise AttributeError(name)
-    from minebank.pipeline.bank import sample
-
-    return sample.pick_row

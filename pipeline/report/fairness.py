@@ -35,6 +35,8 @@ def fairness_checks(
     settings = tally.metadata.settings
     if settings is None:
         return skip_fairness("an imported bank has no settings to say what is fair"), None
+    if tally.metadata.unknown_settings:
+        return skip_fairness("the bank has settings that only a later minebank knows"), None
     if (share := _replaced(tally)[tally.sample_starts].mean()) > _MOST_REPLACED:
         why = f"these settings have so few layouts that {share:.0%} of the boards replace a repeat"
         return skip_fairness(why), None

@@ -103,14 +103,6 @@ class Settings:
         }
         return {key: value for key, value in table.items() if value is not None}
 
-    def as_flags(self) -> list[str]:
-        """Return the flags that give `as_table`'s settings and the seed."""
-        table = self.as_table()
-        if self.seed is not None:
-            table["seed"] = self.seed
-        flags = [("start", f"{x},{y}") for x, y in table.pop("start", [])] + list(table.items())
-        return [word for key, value in flags for word in (f"--{key.replace('_', '-')}", str(value))]
-
     def _block_sizes(self) -> dict[int, Square]:
         """Map each number of squares that a start keeps clear to a start that does."""
         starts = self.starts or [(1, 1), (0, 0)]
@@ -145,11 +137,3 @@ class Settings:
 def default_path(settings: Settings) -> Path:
     """Return where a bank goes by default. With the seed in it, that is never the built-in bank."""
     return Path("datasets") / f"{settings.name}-{settings.seed}.parquet"
-
-
-def __getattr__(name: str) -> Any:  # until every caller imports from loading
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from minebank.pipeline.settings import loading
-
-    return getattr(loading, name)

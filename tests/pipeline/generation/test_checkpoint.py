@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from processes import contents, names
 
+from minebank.cli.flags import settings_flags
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.file import BankFile
@@ -240,7 +241,7 @@ main()
 
 
 def test_generate_carries_on_after_kill_9(run, tmp_path, unbroken):
-    flags = ["generate", *PLAIN.as_flags(), "--out", "bank.parquet"]
+    flags = ["generate", *settings_flags(PLAIN), "--out", "bank.parquet"]
     killed = subprocess.run([sys.executable, "-c", KILLED_AFTER_A_CHECKPOINT, *flags], cwd=tmp_path)
     assert killed.returncode == -9
     assert not (tmp_path / "bank.parquet").exists()

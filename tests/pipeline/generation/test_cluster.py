@@ -16,6 +16,7 @@ from distributed import Client
 from processes import PATIENCE, contents, wait_until
 
 from minebank import engine, pipeline
+from minebank.cli.flags import settings_flags
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.generation.cluster import ClusterLostError, connect
 from minebank.pipeline.generation.generate import generate
@@ -97,7 +98,7 @@ def test_the_rows_are_a_local_runs_though_a_worker_is_killed(dask, local, tmp_pa
         assert min(tasks.values()) > 0, "one start should spread over both workers"
         assert contents(tmp_path / "bank.parquet") == local
 
-        flags = *RARE.as_flags(), "--scheduler", dask.address, "--out", "again.parquet"
+        flags = *settings_flags(RARE), "--scheduler", dask.address, "--out", "again.parquet"
         assert run("generate", *flags).stderr == ""
         assert contents(tmp_path / "again.parquet") == local
 

@@ -137,7 +137,7 @@ def test_a_saved_setting_gives_a_bank_with_the_target_3bv(run, tmp_path):
     done = run("tune", *flags, "--target-3bv", 20, "--save", "level.toml", "--out", "page")
     assert "Closest to 20" in done.stdout and (tmp_path / "page/tune.html").exists()
     settings = load_settings(tmp_path / "level.toml")
-    assert (str(settings.needs), settings.seed) == ("pair", 3)
+    assert (str(settings.filters.needs), settings.seed) == ("pair", 3)
     generate(settings, tmp_path / "bank.parquet")
     bbbv = np.concatenate(rows_by_start(tmp_path / "bank.parquet")[1])["bbbv"]
     assert bbbv.mean() == pytest.approx(20, abs=1.2)
