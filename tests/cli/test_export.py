@@ -90,8 +90,8 @@ def test_per_start(choose):
 @pytest.mark.parametrize(
     ("asked", "message"),
     [
-        ({"limit": Span(11, 11)}, "too few boards match: 10, not 11; use --limit 10"),
-        ({"per_start": Span(6, 6)}, "the start 0,0 has 5, not 6.*--per-start 5-6"),
+        ({"limit": Span(11, 11)}, "too few boards match: 10, not 11; use limit=10"),
+        ({"per_start": Span(6, 6)}, "the start 0,0 has 5, not 6.*per_start='5-6'"),
         ({"per_start": Span(1, 1), "wanted": Query(((0, 0), (1, 1)))}, "the start 1,1 has 0"),
         ({"wanted": Query.parse(bbbv=900)}, "no board matches"),
     ],
