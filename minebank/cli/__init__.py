@@ -10,6 +10,7 @@ import logging
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -20,10 +21,9 @@ from minebank.engine.options import spell_options_with
 from minebank.pipeline.files import reason
 from minebank.pipeline.version import VERSION
 
-COMMANDS = [
-    *("generate", "verify", "report", "tune", "nightly"),
-    *("pick", "export", "audit", "import", "play", "print"),
-]
+COMMANDS = sorted(
+    file.stem.removesuffix("_command") for file in Path(__file__).parent.glob("*_command.py")
+)
 ANSWER_IS_NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 

@@ -68,7 +68,7 @@ class BankBuilder:
             self.milestone *= 2
 
     def _is_hopeless(self, active: NDArray[np.bool_]) -> bool:
-        """Acceptor by the candidates since the last milestone, for the neediest starts."""
+        """Decide by the candidates since the last milestone, for the neediest starts."""
         low, short = self.plan.settings.per_start.low, active & self.short
         counters = self.loop.counters[short if short.any() else active]
         tried = len(counters) * (self.milestone // 2)
