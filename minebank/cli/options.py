@@ -8,7 +8,7 @@ import click
 
 from minebank.cli.flags import as_flag
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.keywords import FILTERS
+from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.settings.loading import parse_table
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -13,7 +13,8 @@ from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import located, shorten
 from minebank.formats.sources import bank_path, source_kind
 from minebank.pipeline.bank.file import BankFile, builtin_path
-from minebank.pipeline.settings.keywords import FILTERS, SettingsOptions
+from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.keywords import SettingsOptions
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
 from minebank.play.preferences import LOGICS, SIZES, Preferences

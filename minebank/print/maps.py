@@ -20,7 +20,8 @@ from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.bank.sample import at_random, sample
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.keywords import FILTERS, SettingsOptions
+from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.keywords import SettingsOptions
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
 from minebank.print.page import page_for

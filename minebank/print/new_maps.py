@@ -46,8 +46,7 @@ def _check_enough_exist(settings: Settings) -> None:
     starts = np.full(len(mines), x), np.full(len(mines), y)
     technique = solve_many(layouts, *starts, settings.logic.hardest)["technique"]
     bbbv = score_many(layouts)["bbbv"]
-    kept = (technique >= settings.techniques.low) & (technique <= settings.techniques.high)
-    kept &= (bbbv >= settings.band.low) & (bbbv <= settings.band.high)
+    kept = settings.allowed.matches({"bbbv": bbbv, "technique": technique})
     existing = len(np.unique(mirror_keys(pack(layouts[kept]), width, height)))
     if existing < settings.per_start.low:
         what = (

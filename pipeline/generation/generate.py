@@ -186,7 +186,7 @@ def _check_minimum(builder: BankBuilder, end: End) -> None:
         builder.loop.counters["count"][short],
         builder.loop.counters["scanned"][short].sum(),
     )
-    starts = [builder.loop.starts[number] for number in np.flatnonzero(short)]
+    starts = [builder.loop.starts[number] for number in np.flatnonzero(short).tolist()]
     named = [f"{x},{y} has {n}" for (x, y), n in zip(starts[:4], counts, strict=False)]
     why = {End.STOPPED: "the time ran out", End.HOPELESS: "these settings look hopeless"}
     cure = advice(plan.settings, plan.method, builder.loop.rejections(short))

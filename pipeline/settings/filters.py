@@ -1,6 +1,7 @@
 """Filters on a board's facts. Settings, queries, verifying and dealing all use this one class.
 
-A new filter is a field of `Filters`. To be generated as well, it goes into the engine's `Recipe`.
+A new filter is a field of `Filters`, with its keyword's type in keywords.py. To be generated as
+well, it goes into the engine's `Recipe`.
 """
 
 from collections.abc import Callable, Iterator, Mapping

@@ -6,14 +6,14 @@ from typing import Any, TypedDict
 from minebank.engine.board import Square
 
 
-class Filters(TypedDict, total=False):
-    """What a board must be like, whether it is made or taken from a bank."""
+class FilterOptions(TypedDict, total=False):
+    """The fields of `Filters`, as a caller writes them."""
 
     bbbv: int | tuple[int, int] | None
     needs: str | tuple[str, str] | None
 
 
-class SharedOptions(Filters, total=False):
+class SharedOptions(FilterOptions, total=False):
     """The settings that mean the same to every function."""
 
     size: tuple[int, int] | None
@@ -31,9 +31,6 @@ class SettingsOptions(SharedOptions, total=False):
     mines: int | None
     logic: str | None
     starts: Sequence[Square | str] | None
-
-
-FILTERS = tuple(Filters.__annotations__)
 
 
 def given(options: Mapping[str, object], known: Collection[str]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import board_of, make_rows
 from minebank.pipeline.bank.verify import verify
+from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.parse import Needs, Span
 
@@ -197,11 +198,25 @@ def test_the_filters_are_held_against_each_board(faults, rows):
         return [row for _, row, _ in found]
 
     assert rejected(mines=8) == list(range(12))
-    assert rejected(needs=Needs(Technique.PAIR, Technique.COUNT)) == [0, 1, 2, 6, 7, 8]
-    assert rejected(needs=Needs(Technique.SINGLE, Technique.SINGLE)) == [3, 4, 5, 9, 10, 11]
+    assert rejected(filters=Filters(needs=Needs(Technique.PAIR, Technique.COUNT))) == [
+        0,
+        1,
+        2,
+        6,
+        7,
+        8,
+    ]
+    assert rejected(filters=Filters(needs=Needs(Technique.SINGLE, Technique.SINGLE))) == [
+        3,
+        4,
+        5,
+        9,
+        10,
+        11,
+    ]
     low, high = int(rows["bbbv"].min()), int(rows["bbbv"].max())
     extremes = np.flatnonzero(np.isin(rows["bbbv"], (low, high))).tolist()
-    assert rejected(bbbv=Span(low + 1, high - 1)) == extremes
+    assert rejected(filters=Filters(bbbv=Span(low + 1, high - 1))) == extremes
 
 
 def test_an_imported_bank_may_have_what_a_generated_one_may_not(faults, rows):

@@ -39,9 +39,9 @@ def break_off(settings, out, waves, **options):
     """Run for some waves. Return the checkpoint, and the boards after each wave."""
     save, boards = Checkpoint.save_if_due, []
 
-    def save_and_stop(self, gathered):
-        save(self, gathered)
-        boards.append(gathered.boards)
+    def save_and_stop(self, builder):
+        save(self, builder)
+        boards.append(builder.loop.boards)
         if len(boards) == waves:
             raise KilledError(self.path)
 
