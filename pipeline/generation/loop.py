@@ -82,7 +82,7 @@ class Loop:
         self.deduplicator = Deduplicator(len(starts))
         self.counters = self.deduplicator.counters
         self.skipped = np.empty(0, SKIP)
-        self.worked, self.seconds = 0, 0.0  # all the tasks' candidates, needed or not, and time
+        self.seconds = 0.0  # that all the tasks took
         self._keep, self._exclusions = keep, exclusions
         self._task_rows = _TASK_BYTES // row_type(recipe.width, recipe.height).itemsize
 
@@ -180,7 +180,6 @@ class Loop:
     def _enter(
         self, output: TaskOutput, quotas: NDArray[np.int64], room: int, repeats: Repeats
     ) -> bool:
-        self.worked += output.candidates
         self.seconds += output.seconds
         if self._exclusions:
             self._exclusions.mark(output, len(self.starts))

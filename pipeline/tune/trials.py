@@ -7,12 +7,14 @@ from statistics import NormalDist
 import numpy as np
 
 from minebank.engine.packing import mirror_keys
-from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.generation.loop import draw
+from minebank.pipeline.bank.rows import Rows, join, row_type
+from minebank.pipeline.generation.loop import Loop
 from minebank.pipeline.generation.plan import Plan, spread_starts
+from minebank.pipeline.generation.repeats import Repeats
 from minebank.pipeline.generation.workers import Workers
 
 _CONFIDENCE = 0.95
+_FIRST_SHARE = 16  # the first step is this much smaller than a unit of work
 _MOST_STARTS = 1024
 
 
@@ -43,11 +45,14 @@ class Trial:
 def run_trial(plan: Plan, pool: Workers, boards: int, most: int) -> Trial:
     """Try candidates evenly over the starts, until `boards` pass or `most` are tried."""
     starts = spread_starts(plan.settings, _MOST_STARTS)
-    # Candidate n is index n // len(starts) of start n % len(starts).
-    places = np.arange(len(starts))
-    limits = (most - places + len(starts) - 1) // len(starts)
-    rows, loop = draw(plan.recipe, starts, boards, limits, pool, total=boards)
-    tried = most
-    if len(rows) == boards:  # count up to the last one kept
-        tried = int(((loop.counters["candidates"] - 1) * len(starts) + places).max()) + 1
-    return Trial(rows, tried, loop.seconds * tried / loop.worked / pool.count)
+    parts = [np.empty(0, row_type(*plan.settings.size))]
+    loop = Loop(plan.recipe, starts, 0, lambda rows, _: parts.append(rows))
+    tried, step = 0, max(plan.work_unit // _FIRST_SHARE, 4)
+    # Each step is run to its end, so that a seed gives the figures that it always has.
+    while loop.boards < boards and tried < most:
+        tried = min(tried + step, most)
+        # Candidate n is index n // len(starts) of start n % len(starts).
+        loop.limits[:] = (tried - np.arange(len(starts)) + len(starts) - 1) // len(starts)
+        loop.run(pool, loop.limits, Repeats.KEEP)
+        step = min(math.ceil(1.1 * (boards - loop.boards) * tried / max(loop.boards, 1)), 8 * tried)
+    return Trial(join(parts), tried, loop.seconds / pool.count)
