@@ -1,0 +1,65 @@
+"""The facts that rating a board adds to its grades. Nothing here imports numba."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from minebank.engine.difficulty.patterns import OFFERED, Pattern
+from minebank.engine.grades import Fact, record_fields
+
+_WHOLE, _REAL = np.dtype("<i4"), np.dtype("<f8")
+
+
+def _fact(name: str, dtype: np.dtype[Any], meaning: str, needs_start: bool = True) -> Fact:
+    return Fact(name, dtype, meaning, None, needs_start)
+
+
+# Format 2's columns after format 1's. Its digest takes these, in this order.
+RATED = (
+    _fact("tier", _WHOLE, "The highest tier of pattern that the board needs, from 1 to 5"),
+    _fact("stalls", _WHOLE, "Positions on the way where no single clue settles a square"),
+    *(_fact(each.column, _WHOLE, f"Stalls that offer `{each}`") for each in OFFERED),
+    _fact("zini", _WHOLE, "Greedy ZiNi: the clicks that win with flags and chords", False),
+    _fact("par_seconds", _REAL, "How long a skilled player takes, to two decimals"),
+    _fact("rating", _REAL, "One number that orders boards by how hard they are, to two decimals"),
+    _fact("lessons", _WHOLE, "A bit for each pattern that the board teaches; `single` is bit 0"),
+)
+
+# What the rater finds out. A board that needs a guess has tier 0, and only its scores are true.
+RATING = np.dtype(
+    [
+        *record_fields(RATED),
+        *((name, _WHOLE) for name in ("bbbv", "openings")),
+        ("opened", _WHOLE),  # the safe squares that the first click reveals
+        ("first_stall", _WHOLE),  # those revealed at the first stall; all, if there is none
+    ]
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difficulty:
+    """How hard a board is for a player. `patterns` counts the stalls that offer each one."""
+
+    tier: int
+    stalls: int
+    patterns: Mapping[str, int]
+    par_seconds: float
+    rating: float
+
+
+def difficulty_of(row: Any) -> Difficulty:
+    """Read a rated row, or any mapping of the RATED facts."""
+    return Difficulty(
+        tier=int(row["tier"]),
+        stalls=int(row["stalls"]),
+        patterns={str(each): int(row[each.column]) for each in OFFERED if row[each.column]},
+        par_seconds=float(row["par_seconds"]),
+        rating=float(row["rating"]),
+    )
+
+
+def lessons_of(row: Any) -> list[Pattern]:
+    """List the patterns that a rated row's board teaches."""
+    return [pattern for pattern in Pattern if int(row["lessons"]) >> pattern & 1]
