@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.resources import files
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,7 +19,7 @@ from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.bank.schema import FORMATS, Format
+from minebank.pipeline.bank.schema import FORMATS, Format, format_of
 from minebank.pipeline.files import reason, write_whole
 
 GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
@@ -38,8 +39,12 @@ def builtin_path() -> Path:
 
 
 def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
-    """Write a bank whole or not at all. The batches come in row order, in any sizes."""
-    digest, version = hashlib.sha256(), FORMATS[1]
+    """Write a bank whole or not at all. The batches come in row order, in any sizes.
+
+    Rated rows make a bank of format 2, and plain rows one of format 1.
+    """
+    first = list(islice(batches := iter(batches), 1))
+    digest, version = hashlib.sha256(), format_of(first[0]) if first else FORMATS[1]
     schema = version.schema(*metadata.size)
     options = {
         "compression": "snappy",
@@ -55,13 +60,14 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     ):
         # One group is encoded while the next is made ready.
         encoding = encoder.submit(lambda: None)
-        for rows in _row_groups(batches):
+        for rows in _row_groups(chain(first, batches)):
             digest.update(version.digested(rows))
             table = version.to_table(rows, *metadata.size)
             encoding.result()
             encoding = encoder.submit(writer.write_table, table)
         encoding.result()
-        text = json.dumps({"digest": _BLANK_DIGEST} | metadata.as_json(), separators=(",", ":"))
+        about = {"digest": _BLANK_DIGEST} | metadata.as_json() | {"format": version.number}
+        text = json.dumps(about, separators=(",", ":"))
         digest.update(text.encode())
         writer.add_key_value_metadata({_KEY: text.replace(_BLANK_DIGEST, digest.hexdigest(), 1)})
 

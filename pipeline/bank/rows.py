@@ -7,33 +7,80 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Board
-from minebank.engine.grades import GRADES, Fact, record_fields
+from minebank.engine.difficulty.facts import RATED
+from minebank.engine.grades import GRADES, record_fields
 from minebank.engine.packing import Packed, layout_ids, packed_size, unpack
 
 Rows: TypeAlias = NDArray[np.void]
 
 
-def row_type(width: int, height: int, facts: tuple[Fact, ...] = GRADES) -> np.dtype[np.void]:
-    """Return the record of one row. Its bytes, as they lie, are what format 1's digest covers."""
+def row_type(width: int, height: int, rated: bool = False) -> np.dtype[np.void]:
+    """Return the record of one row. Its bytes, as they lie, are what a bank's digest covers.
+
+    A rated row is a plain row, followed by the RATED facts.
+    """
     return np.dtype(
         [
             ("id", "S16"),
             *((name, "u1") for name in ("width", "height", "start_x", "start_y")),
             ("mine_count", "<u2"),
             ("mines", "u1", (packed_size(width, height),)),
-            *record_fields(facts),
+            *record_fields(GRADES + RATED if rated else GRADES),
         ]
     )
 
 
 def make_rows(width: int, height: int, mines: Packed, **columns: Any) -> Rows:
-    """Make rows from packed layouts. `columns` gives the start, mine count and grade."""
-    rows = np.empty(len(mines), row_type(width, height))
+    """Make rows from packed layouts. `columns` gives the start, mine count and grade.
+
+    If it has the RATED facts too, the rows are rated.
+    """
+    rows = np.empty(len(mines), row_type(width, height, rated="tier" in columns))
     columns |= {"width": width, "height": height, "mines": mines}
     columns["id"] = layout_ids(mines, width, height)
     for name in rows.dtype.names or ():
         rows[name] = columns[name]
     return rows
+
+
+def is_rated(rows: Rows | np.void) -> bool:
+    return "tier" in (rows.dtype.names or ())
+
+
+def rated(rows: Rows, ratings: NDArray[np.void] | None = None) -> Rows:
+    """Return rows of one size with the RATED facts, from their RATING records if those are known.
+
+    Rows that have the facts come back as they are. Only working them out loads the solver.
+    """
+    if is_rated(rows):
+        return rows
+    wider = np.zeros(len(rows), np.dtype([*rows.dtype.descr, *record_fields(RATED)]))
+    if len(rows):
+        _bytes_of(wider)[:, : rows.itemsize] = _bytes_of(rows)
+        ratings = ratings_of(rows) if ratings is None else ratings
+        for fact in RATED:
+            wider[fact.name] = ratings[fact.name]
+    return wider
+
+
+def unrated(rows: Rows) -> Rows:
+    """Return rows without the RATED facts."""
+    if not is_rated(rows):
+        return rows
+    record = np.dtype(rows.dtype.descr[: -len(RATED)])
+    return np.ascontiguousarray(_bytes_of(rows)[:, : record.itemsize]).view(record)[:, 0]
+
+
+def ratings_of(rows: Rows) -> NDArray[np.void]:
+    """Work out the RATING records of some rows of one size, from their mines and starts."""
+    from minebank.engine.difficulty.rater import rate_many
+
+    size = int(rows["width"][0]), int(rows["height"][0])
+    return rate_many(np.ascontiguousarray(rows["mines"]), *size, rows["start_x"], rows["start_y"])
+
+
+def _bytes_of(rows: Rows) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(rows).view(np.uint8).reshape(len(rows), rows.itemsize)
 
 
 def join(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:

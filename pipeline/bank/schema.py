@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from minebank.engine.difficulty.facts import RATED
 from minebank.engine.grades import GRADES, Fact
 from minebank.engine.packing import packed_size
-from minebank.pipeline.bank.rows import Rows, row_type
+from minebank.pipeline.bank.rows import Rows, is_rated, row_type
 
 Arrow: TypeAlias = Any  # pyarrow has no type annotations
 
@@ -20,10 +21,15 @@ class Format:
     """A version of the file. Once it is released, its columns and its digest never change."""
 
     number: int
-    facts: tuple[Fact, ...]
+    rated: bool
+    whole: Arrow = None  # the file's type for every whole number; None for the row's own
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        return GRADES + RATED if self.rated else GRADES
 
     def row_type(self, width: int, height: int) -> np.dtype[np.void]:
-        return row_type(width, height, self.facts)
+        return row_type(width, height, self.rated)
 
     def schema(self, width: int, height: int) -> Arrow:
         return _schema(self, width, height)
@@ -38,6 +44,8 @@ class Format:
             column = rows[field.name]
             if (words := self._words(field.name)) is not None:
                 column = words[column]
+            elif field.type == pa.int32():
+                column = column.astype(np.int32)
             column = np.ascontiguousarray(column)
             parts = _string_buffers(column) if field.type == pa.string() else [column]
             buffers = [None, *map(pa.py_buffer, parts)]
@@ -58,6 +66,10 @@ class Format:
                 rows[name] = matches.argmax(axis=1)
             elif name == "id":
                 rows[name] = _strings(array, rows.dtype[name].itemsize)
+            elif array.type == pa.int32():
+                rows[name] = numbers = np.frombuffer(array.buffers()[1], np.int32, len(rows))
+                if (rows[name] != numbers).any():
+                    raise ValueError(f"a row has an impossible {name}")
             else:
                 rows[name] = np.frombuffer(array.buffers()[1], rows.dtype[name], len(rows))
         return rows
@@ -74,13 +86,19 @@ class Format:
         return np.array([words[code] for code in range(len(words))], "S") if words else None
 
 
-FORMATS = {1: Format(1, GRADES)}
+FORMATS = {1: Format(1, rated=False), 2: Format(2, rated=True, whole=pa.int32())}
+
+
+def format_of(rows: Rows) -> Format:
+    """Return the format that holds such rows."""
+    return FORMATS[2 if is_rated(rows) else 1]
 
 
 @cache
 def _schema(version: Format, width: int, height: int) -> Arrow:
     record = version.row_type(width, height)
-    special = {"id": pa.string(), "mines": pa.binary(packed_size(width, height))}
+    special = {name: version.whole for name in record.names or () if record[name].kind in "iu"}
+    special |= {"id": pa.string(), "mines": pa.binary(packed_size(width, height))}
     special |= {fact.name: pa.string() for fact in version.facts if fact.words}
     return pa.schema(
         pa.field(name, special.get(name) or pa.from_numpy_dtype(record[name]), nullable=False)
