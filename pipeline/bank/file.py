@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import os
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from itertools import chain, islice
 from pathlib import Path
@@ -14,23 +15,39 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.bank.schema import FORMATS, Format, format_of
+from minebank.pipeline.bank.schema import FORMATS, Arrow, Format, format_of
 from minebank.pipeline.files import reason, write_whole
 
 GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
 MAGIC = b"PAR1"
 
 _KEY = b"minebank"
+_BOARD_COLUMNS = {"width", "height", "mines"}
+_START_COLUMNS = ["start_x", "start_y"]
 _BLANK_DIGEST = "0" * 64
 
 
 class DamagedBankError(BadInputError):
     """A bank that is cut off, or whose bytes have changed."""
+
+
+class NotABankError(BadInputError):
+    """A Parquet file without a bank's metadata. Its rows may still hold boards."""
+
+
+class RewrittenBankError(DamagedBankError):
+    """A bank whose rows no longer fit its metadata, as after a dataframe has sorted them."""
+
+
+def open_local(path: Path) -> Arrow:
+    """Open a file for pyarrow, which would take a name such as `s3:x` for a URI."""
+    return pa.OSFile(os.fsencode(path))
 
 
 def builtin_path() -> Path:
@@ -87,29 +104,48 @@ def _row_groups(batches: Iterable[Rows]) -> Iterator[Rows]:
 class BankFile:
     """An open bank. It reads only the row groups that are asked for, and checks each page.
 
-    It keeps the file open, so a bank that replaces it on disk is never mixed in.
+    It keeps the file open, so a bank that replaces it on disk is never mixed in. Rows that are
+    not where the index of starts puts them are refused, unless `check_index` is off.
     """
 
-    def __init__(self, path: Path | str) -> None:
+    def __init__(self, path: Path | str, *, check_index: bool = True) -> None:
         self.path = Path(path)
         self._lock = threading.Lock()
+        self._check_index = check_index
+        self.rewritten = False  # by a program other than minebank
         self._check_ends()
+        with ExitStack() as on_failure:
+            with self._reading("its footer"):
+                self._source = on_failure.enter_context(open_local(self.path))
+            self._read_footer()
+            if check_index and self.rewritten:
+                self._check_all_starts()
+            on_failure.pop_all()
+
+    def _read_footer(self) -> None:
         with self._reading("its footer"):
-            self._file = pq.ParquetFile(self.path, page_checksum_verification=True)
-            self._text: bytes = (self._file.metadata.metadata or {}).get(_KEY, b"")
+            self._file = pq.ParquetFile(self._source, page_checksum_verification=True)
+            keys = self._file.metadata.metadata or {}
+            self._text: bytes = keys.get(_KEY, b"")
             groups = map(self._file.metadata.row_group, range(self._file.num_row_groups))
             self._group_starts = np.cumsum([0, *(group.num_rows for group in groups)])
             columns = self._file.schema_arrow
+            by_arrow = "parquet-cpp" in self._file.metadata.created_by
+        self.rewritten = set(columns.names) >= _BOARD_COLUMNS and not (
+            by_arrow and set(keys) == {_KEY}
+        )
         self.format, self.metadata, self._digest = self._parse_metadata()
         if missing := self.format.missing_column(columns, *self.metadata.size):
-            raise self._damaged(f"its column {missing} is missing, or of another type")
+            raise self._misfit(f"its column {missing} is missing, or of another type")
         self._row_type = self.format.row_type(*self.metadata.size)
         if not self.metadata.boards == self._group_starts[-1] == self._file.metadata.num_rows:
-            raise self._damaged(
+            raise self._misfit(
                 f"it should have {self.metadata.boards:,} rows, but has {self._group_starts[-1]:,}"
             )
         firsts = self.metadata.first_rows()
         self._spans = {s.square: (firsts[s.square], s.count) for s in self.metadata.starts}
+        self._index_ends = np.cumsum([start.count for start in self.metadata.starts])
+        self._index_squares = np.array([start.square for start in self.metadata.starts])
 
     def __len__(self) -> int:
         return int(self._group_starts[-1])
@@ -122,7 +158,7 @@ class BankFile:
 
     def close(self) -> None:
         with self._lock:
-            self._file.close()
+            self._source.close()
 
     def batches(self) -> Iterator[Rows]:
         """Yield all the rows in order, a row group at a time."""
@@ -150,7 +186,7 @@ class BankFile:
             digest.update(self.format.digested(rows))
         digest.update(self._text.replace(self._digest.encode(), _BLANK_DIGEST.encode(), 1))
         if digest.hexdigest() != self._digest:
-            raise self._damaged("its rows or metadata do not match its digest")
+            raise self._misfit("its rows or metadata do not match its digest")
 
     def _group(self, number: int) -> Rows:
         first, end = self._group_starts[number : number + 2]
@@ -158,7 +194,27 @@ class BankFile:
             table = self._file.read_row_group(number, self._row_type.names, use_threads=False)
             if len(table) != end - first:
                 raise ValueError("some are missing")
-            return self.format.from_table(table, *self.metadata.size)
+            rows = self.format.from_table(table, *self.metadata.size)
+        if self._check_index:
+            self._check_starts(first, rows["start_x"], rows["start_y"])
+        return rows
+
+    def _check_all_starts(self) -> None:
+        with self._reading("its starts"):
+            table = self._file.read(_START_COLUMNS, use_threads=False)
+            x, y = (
+                np.frombuffer(column.buffers()[1], f"u{column.type.byte_width}", len(column))
+                for column in map(pa.ChunkedArray.combine_chunks, table.columns)
+            )
+        self._check_starts(0, x, y)
+
+    def _check_starts(self, first: int, x: NDArray[Any], y: NDArray[Any]) -> None:
+        """Refuse rows, from number `first` on, that the index gives to other starts."""
+        counts = np.diff(np.clip(self._index_ends, first, first + len(x)), prepend=first)
+        indexed = np.repeat(self._index_squares.reshape(-1, 2), counts.astype(np.intp), axis=0)
+        if (wrong := (indexed[:, 0] != x) | (indexed[:, 1] != y)).any():
+            row = first + int(wrong.argmax())
+            raise self._misfit(f"row {row:,} is not where its index of starts says")
 
     def _check_ends(self) -> None:
         try:
@@ -180,8 +236,9 @@ class BankFile:
 
     def _parse_metadata(self) -> tuple[Format, Metadata, str]:
         if not self._text:
-            raise BadInputError(
+            raise NotABankError(
                 f"{self.path} is a Parquet file, but not a bank: it has no minebank metadata"
+                + (f"; {self._import_advice()}" if self.rewritten else "")
             )
         with self._reading("its metadata"):
             data: dict[str, Any] = json.loads(self._text)
@@ -213,3 +270,15 @@ class BankFile:
 
     def _damaged(self, how: str) -> DamagedBankError:
         return DamagedBankError(f"{self.path} is damaged: {how}; copy or make it again")
+
+    def _misfit(self, how: str) -> DamagedBankError:
+        """Return the error for rows that can be read, but are not what the metadata describes."""
+        if not self.rewritten:
+            return self._damaged(how)
+        return RewrittenBankError(
+            f"{self.path} was rewritten by another program, and is no longer a bank: {how}; "
+            + self._import_advice()
+        )
+
+    def _import_advice(self) -> str:
+        return f"minebank import {self.path} --out NEW.parquet makes it a bank again"

@@ -51,7 +51,7 @@ def verify(
     """Run every check on a bank. Damage is a problem; a file that is no bank is an error."""
     found = Verification()
     try:
-        bank = BankFile(path)
+        bank = BankFile(path, check_index=False)  # each misplaced row is a problem of its own
     except DamagedBankError as error:
         found._add([_damage(error)])
         return found
