@@ -82,6 +82,10 @@ def deal(
     logic: str | None = None,
     bbbv: int | tuple[int, int] | None = None,
     needs: str | tuple[str, str] | None = None,
+    tier: int | tuple[int, int] | None = None,
+    stalls: int | tuple[int, int] | None = None,
+    rating: tuple[float, float] | None = None,
+    teaches: str | None = None,
     max_wait: float = 60.0,
     bank: Bank | PathLike | None = BUILTIN,
     seed: int | None = None,
@@ -92,7 +96,14 @@ def deal(
     `bank`. If it has none that fits, raise `JobFailedError`.
     """
     square, wait = parse_square(start), parse_seconds("max_wait", max_wait)
-    options = {"size": size, "mines": mines, "logic": logic, "bbbv": bbbv, "needs": needs}
+    options: dict[str, object] = {
+        "size": size,
+        "mines": mines,
+        "logic": logic,
+        "bbbv": bbbv,
+        "needs": needs,
+    }
+    options |= {"tier": tier, "stalls": stalls, "rating": rating, "teaches": teaches}
     asked = load_settings(os.fspath(settings), start=[square], seed=seed, **options)
     with ExitStack() as stack:
         if not (bank is None or isinstance(bank, Bank) or bank == BUILTIN):
@@ -119,6 +130,11 @@ def generate(
     starts: Sequence[Square] | None = None,
     bbbv: int | tuple[int, int] | None = None,
     needs: str | tuple[str, str] | None = None,
+    tier: int | tuple[int, int] | None = None,
+    stalls: int | tuple[int, int] | None = None,
+    rating: tuple[float, float] | None = None,
+    teaches: str | None = None,
+    rated: bool | None = None,
     method: str | None = None,
     seed: int | None = None,
     max_seconds: float | None = None,
@@ -130,7 +146,8 @@ def generate(
 
     By default `out` is datasets/<name>-<seed>.parquet. `progress` is called with the boards so far
     and the boards wanted. If a start falls short, nothing is written and
-    `JobFailedError` is raised.
+    `JobFailedError` is raised. With `rated`, or a filter on `tier`, `stalls`, `rating` or
+    `teaches`, the bank is of format 2.
     """
     began = time.monotonic()
     asked = load_settings(
@@ -142,6 +159,11 @@ def generate(
         start=starts,
         bbbv=bbbv,
         needs=needs,
+        tier=tier,
+        stalls=stalls,
+        rating=rating,
+        teaches=teaches,
+        rated=rated,
         method=method,
         seed=seed,
         max_seconds=max_seconds,

@@ -28,7 +28,8 @@ def settings_flags(settings: "Settings") -> list[str]:
     if settings.seed is not None:
         table["seed"] = settings.seed
     pairs = [("start", f"{x},{y}") for x, y in table.pop("start", [])] + list(table.items())
-    return [word for key, value in pairs for word in (as_flag(key), str(value))]
+    words = ([as_flag(key)] + ([] if value is True else [str(value)]) for key, value in pairs)
+    return [word for flag in words for word in flag]
 
 
 def remake_command(original: "Settings | str") -> str:

@@ -8,7 +8,7 @@ import click
 import minebank
 from minebank.api.arguments import bank_out
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.options import as_keywords, json_option, settings_options
+from minebank.cli.options import as_keywords, json_option, rated_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.cli.report_command import for_people as report_for_people
 from minebank.engine.errors import BadInputError
@@ -27,6 +27,7 @@ from minebank.pipeline.settings.model import Method
     metavar="FILE",
     help="The bank to write; datasets/<name>-<seed>.parquet by default.",
 )
+@rated_option
 @click.option("--remake", metavar="BANK", help="Make this bank's rows again, from its metadata.")
 @click.option(
     "--report", is_flag=True, help="Also check the bank, and write its report in reports/."

@@ -48,6 +48,12 @@ _SETTINGS_FLAGS = {
     "start": _Flag("X,Y", "Only this start square, from 0,0 at the top-left. Repeatable."),
     "bbbv": _Flag("LO-HI", "Only boards with this 3BV.", _setting("bbbv")),
     "needs": _Flag("T|T-T", "Only boards that need at least single, pair, search or count."),
+    "tier": _Flag("N|LO-HI", "Only boards of this tier of pattern, from 1 to 5.", _setting("tier")),
+    "stalls": _Flag(
+        "N|LO-HI", "Only boards where single clues run out this often.", _setting("stalls")
+    ),
+    "rating": _Flag("LO-HI", "Only boards with this rating.", _setting("rating")),
+    "teaches": _Flag("PATTERN", "Only boards that teach this pattern, such as 1-2-1 or hole."),
     "method": _Flag("METHOD", "uniform (exact), walk (dense and rare boards) or auto."),
     "seed": _Flag("N", "The same seed gives the same boards.", _setting("seed")),
     "max_seconds": _Flag("S", "Stop after this long.", _setting("max_seconds")),
@@ -61,11 +67,26 @@ _HEADINGS = {
     "Boards": ("--size", "--mines", "--logic", "--per-start", "--start", "--method", "--seed"),
     "Filters": tuple(map(as_flag, FILTERS)),
     "Running": ("--max-seconds", "--workers", "--scheduler"),
-    "Output": ("--out", "--format", "--compact", "--split", "--save", "--report", "--json"),
+    "Output": (
+        "--out",
+        "--format",
+        "--rated",
+        "--compact",
+        "--split",
+        "--save",
+        "--report",
+        "--json",
+    ),
 }
 _MOST_UNGROUPED = 5
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+rated_option = click.option(
+    "--rated",
+    is_flag=True,
+    default=None,
+    help="Also store each board's tier, patterns, par and rating (bank format 2).",
+)
 
 
 def settings_options(

@@ -11,6 +11,10 @@ class FilterOptions(TypedDict, total=False):
 
     bbbv: int | tuple[int, int] | None
     needs: str | tuple[str, str] | None
+    tier: int | tuple[int, int] | None
+    stalls: int | tuple[int, int] | None
+    rating: tuple[float, float] | None
+    teaches: str | None
 
 
 class SharedOptions(FilterOptions, total=False):

@@ -25,7 +25,7 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     """Read a preset or a TOML file, and apply the overrides that are not None.
 
     What a file leaves out comes from the default preset. Unless the file or an override names a
-    logic, `needs` raises it as far as it must.
+    logic, the filters raise it as far as they must.
     """
     fields, from_file = _read_preset(DEFAULT_PRESET), {}
     name = str(source or DEFAULT_PRESET).strip().lower()
@@ -37,9 +37,9 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
         name = Path(str(source)).stem
     given = from_file | parse_table({k: v for k, v in overrides.items() if v is not None})
     changed = fields | given
-    needs = changed.get("needs")
-    if needs and "logic" not in given and needs.low > changed["logic"].hardest:
-        changed["logic"] = Logic.allowing(needs.low)
+    least = _filters(changed).techniques.low
+    if "logic" not in given and least > changed["logic"].hardest:
+        changed["logic"] = Logic.allowing(least)
     if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):
         name = "{}x{}-{}".format(*changed["size"], changed["mines"])
     return make_settings(name, changed)
@@ -47,9 +47,12 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
 
 def make_settings(name: str, fields: Mapping[str, Any]) -> Settings:
     """Make settings from what `parse_table` returns."""
-    filters = Filters(**{key: value for key, value in fields.items() if key in FILTERS})
     others = {key: value for key, value in fields.items() if key not in FILTERS}
-    return Settings(name=name, filters=filters, **others)
+    return Settings(name=name, filters=_filters(fields), **others)
+
+
+def _filters(fields: Mapping[str, Any]) -> Filters:
+    return Filters(**{key: value for key, value in fields.items() if key in FILTERS})
 
 
 def is_setting(key: str) -> bool:
@@ -94,6 +97,7 @@ _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "start": ("starts", _parse_starts),
     **{each.key: (name, each.parse) for name, each in FILTERS.items()},
     "method": ("method", lambda value: Method(parse.parse_choice("method", value, Method))),
+    "rated": ("rated", lambda value: parse.parse_switch("rated", value)),
     "seed": ("seed", parse.parse_seed),
     "max_seconds": ("max_seconds", lambda value: parse.parse_seconds("max-seconds", value)),
     "workers": ("workers", lambda value: parse.parse_whole("workers", value, 1, 1024)),

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from minebank.engine.board import Logic, Square, Technique, check_square, neighbours
+from minebank.engine.board import Logic, Square, check_square, neighbours
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.settings import parse
@@ -39,6 +39,7 @@ class Settings:
     max_seconds: float | None = None
     workers: int | None = None  # none means every core
     scheduler: str | None = None
+    rated: bool = False  # whether rows hold the RATED facts; a filter on one of those sets it
 
     def __post_init__(self) -> None:
         if not SIDES.low <= min(self.size) <= max(self.size) <= SIDES.high:
@@ -49,11 +50,9 @@ class Settings:
             check_square("the start", start, *self.size)
         self._check_mines()
         self._check_bbbv()
-        if (needs := self.filters.needs) and needs.low > self.logic.hardest:
-            raise BadInputError(
-                f"logic {self.logic} stops at {self.logic.hardest}, so no board needs "
-                f"{needs.low}; use {option('logic', Logic.allowing(needs.low))}"
-            )
+        self._check_logic()
+        self._check_difficulty()
+        object.__setattr__(self, "rated", self.rated or self.filters.rated)
 
     @property
     def width(self) -> int:
@@ -82,7 +81,7 @@ class Settings:
     @property
     def techniques(self) -> Needs:
         """The techniques that a board may have."""
-        low, high = self.filters.needs or (Technique.SINGLE, Technique.COUNT)
+        low, high = self.filters.techniques
         return Needs(low, min(high, self.logic.hardest))
 
     @property
@@ -100,6 +99,7 @@ class Settings:
             "start": [list(start) for start in self.start_squares] if self.starts else None,
             **self.filters.as_table(),
             "method": str(self.method),
+            "rated": True if self.rated and not self.filters.rated else None,
         }
         return {key: value for key, value in table.items() if value is not None}
 
@@ -119,6 +119,28 @@ class Settings:
                 f"too many mines: {self.size_text} has room for {room}, not {self.mines}, since "
                 f"the start {x},{y} and its neighbours stay clear; {cure}"
             )
+
+    def _check_logic(self) -> None:
+        if name := self.filters.beyond(self.logic.hardest):
+            least = self.filters.techniques.low
+            what = f"needs {least}" if name == "needs" else f"has {self.filters.spelt(name)}"
+            raise BadInputError(
+                f"logic {self.logic} stops at {self.logic.hardest}, so no board {what}; "
+                f"use {option('logic', Logic.allowing(least))}"
+            )
+
+    def _check_difficulty(self) -> None:
+        stalls, rating = self.filters.stalls, self.filters.rating
+        # Each stall settles a square.
+        most = self.width * self.height - min(self._block_sizes())
+        if stalls and stalls.low > most:
+            raise BadInputError(
+                f"stalls {stalls} is impossible: {self.size_text} cannot have more than {most}"
+            )
+        if rating and rating.hundredths.low > rating.hundredths.high:
+            raise BadInputError(f"rating {rating} is impossible: a rating has two decimals")
+        if rating and not rating.hundredths.high:
+            raise BadInputError(f"rating {rating} is impossible: every rating is above 0")
 
     def _check_bbbv(self) -> None:
         # The start's block is one click. Any other click is within two squares of a mine.

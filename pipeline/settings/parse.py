@@ -5,16 +5,18 @@ import re
 import secrets
 from collections.abc import Iterable
 from difflib import get_close_matches
-from numbers import Integral
+from numbers import Integral, Real
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from minebank.engine.board import Logic, Square, Technique
+from minebank.engine.difficulty.patterns import PATTERNS, TOP_TIER, Pattern
 from minebank.engine.errors import BadInputError
 
 SEED_LIMIT = 2**53  # above this, JSON readers round
-MAX_BBBV = 65535
+MAX_BBBV = MAX_STALLS = 65535
+MAX_RATING = 10**6
 
 _DASH = r"-|–|—|−|\.\."
 
@@ -27,6 +29,23 @@ class Span(NamedTuple):
 
     def __str__(self) -> str:
         return str(self.low) if self.low == self.high else f"{self.low}-{self.high}"
+
+
+class Interval(NamedTuple):
+    """The real numbers from `low` to `high`, both included."""
+
+    low: float
+    high: float
+
+    @property
+    def hundredths(self) -> Span:
+        """The whole numbers whose hundredth lies within. There may be none."""
+        low, high = round(100 * self.low), round(100 * self.high)
+        return Span(low + (low / 100 < self.low), high - (high / 100 > self.high))
+
+    def __str__(self) -> str:
+        ends = self[:1] if self.low == self.high else self
+        return "-".join(np.format_float_positional(end, trim="-") for end in ends)
 
 
 class Needs(NamedTuple):
@@ -117,6 +136,43 @@ def parse_bbbv(value: object) -> Span:
     return parse_span("3bv", value, 0, MAX_BBBV)
 
 
+def parse_tier(value: object) -> Span:
+    return parse_span("tier", value, 1, TOP_TIER)
+
+
+def parse_stalls(value: object) -> Span:
+    return parse_span("stalls", value, 0, MAX_STALLS)
+
+
+def parse_rating(value: object) -> Interval:
+    """Return the ratings that `40-62.5`, `[40, 62.5]` or `62.5` names."""
+    parts = re.split(_DASH, value) if isinstance(value, str) else value
+    ends = [_real(part) for part in (parts if _is_list(parts) else [parts])]
+    if len(ends) not in (1, 2) or not all(0 <= end <= MAX_RATING for end in ends):
+        raise BadInputError(
+            f"rating must be LOW-HIGH, such as 40-62.5, from 0 to {MAX_RATING:,}, "
+            f"not {_shown(value)}"
+        )
+    rating = Interval(ends[0], ends[-1])
+    if rating.low > rating.high:
+        raise BadInputError(f"rating {rating} runs backwards; write {Interval(*sorted(ends))}")
+    return rating
+
+
+def parse_pattern(value: object) -> Pattern:
+    """Return the pattern of this name, with any kind of dash."""
+    name = re.sub(_DASH, "-", str(value))
+    # Players also write 121 for 1-2-1.
+    undashed = {each.replace("-", ""): each for each in PATTERNS}
+    return PATTERNS[parse_choice("pattern", undashed.get(name.strip().lower(), name), PATTERNS)]
+
+
+def parse_switch(what: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise BadInputError(f"{what} must be true or false, not {_shown(value)}")
+    return bool(value)
+
+
 def parse_logic(value: object) -> Logic:
     """Return the logic of this name, or the one that stops at the technique of this name."""
     known = {str(logic): logic for logic in Logic} | {str(logic.hardest): logic for logic in Logic}
@@ -143,6 +199,16 @@ def _whole(value: object) -> int | None:
     if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,60}\s*", value):
         return int(value)
     return None
+
+
+def _real(value: object) -> float:
+    """Return a number as a float, and anything else as NaN, which is within no bounds."""
+    if isinstance(value, bool) or not isinstance(value, Real | str):
+        return math.nan
+    try:
+        return float(str(value)) + 0.0  # which makes -0.0 plain zero
+    except ValueError:
+        return math.nan
 
 
 def _two(what: str, value: object, separator: str, form: str) -> tuple[int, int]:
