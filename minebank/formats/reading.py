@@ -12,7 +12,7 @@ from pathlib import Path
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats import csv, grids, json, mbf, mine, pasted, sqlite
+from minebank.formats import csv_reading, grids, json_reading, mbf, mine, pasted, sqlite
 from minebank.formats.parsed_board import Line, NoBoardsError, ParsedBoard, located, shorten
 from minebank.formats.sources import (
     BUILTIN,
@@ -146,14 +146,14 @@ def _read_text(text: str, source: str, name: str) -> Iterator[ParsedBoard]:
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     if "```" in text:
         text = _FENCE.sub("", text)
-    if begin := json.JSON_START.search(text, endpos=_HEAD_LINES * _HEAD_WIDTH):
-        return json.read_json(text, begin.start(), source)
+    if begin := json_reading.JSON_START.search(text, endpos=_HEAD_LINES * _HEAD_WIDTH):
+        return json_reading.read_json(text, begin.start(), source)
     lines = _lines(text, source)
     top = islice(_lines(text, source), _HEAD_LINES)
     head = [line._replace(text=line.text[:_HEAD_WIDTH]) for line in top]
     for line in head:
-        if delimiter := csv.header_delimiter(line):
-            return csv.read_csv(text, line, delimiter)
+        if delimiter := csv_reading.header_delimiter(line):
+            return csv_reading.read_csv(text, line, delimiter)
     if any(pasted.is_pasted(line.text) for line in head):
         return pasted.read_pasted(lines)
     if mine.is_mine_file(head):

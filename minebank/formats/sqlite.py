@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.formats.fields import board_from_fields
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.records import COLUMNS, Record, board_from_fields, mines_text
+from minebank.formats.records import COLUMNS, Record, mines_text
 
 MAGIC = b"SQLite format 3\0"
 

@@ -1,6 +1,5 @@
 """Loading settings from a preset or a TOML file, with overrides on top."""
 
-import re
 import tomllib
 from collections.abc import Callable, Mapping
 from importlib.resources import files
@@ -10,15 +9,14 @@ from typing import Any
 
 from minebank.engine.board import Logic, Square
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.files import decode, read_bytes, user_path
+from minebank.pipeline.files import user_path
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.model import Method, Settings
+from minebank.pipeline.settings.toml_file import read_toml
 
 PRESETS = ("easy", "normal", "expert", "evil")
 DEFAULT_PRESET = "expert"
-
-_FILE_LIMIT = 2**20
 
 
 def load_settings(source: str | Path | None = None, **overrides: object) -> Settings:
@@ -58,6 +56,11 @@ def _filters(fields: Mapping[str, Any]) -> Filters:
 def is_setting(key: str) -> bool:
     """Return whether this version knows a key, as a bank's metadata spells it."""
     return key in _KEYS
+
+
+def setting_keys() -> list[str]:
+    """Return the keys of a settings file in every spelling, as `read_toml` takes them."""
+    return [*_KEYS, *(f"{alias}={key}" for alias, key in _ALIASES.items())]
 
 
 def parse_table(table: Mapping[str, object]) -> dict[str, Any]:
@@ -114,29 +117,8 @@ def _read_file(path: Path) -> dict[str, Any]:
     if not path.suffix and len(path.parts) == 1 and not path.is_file():
         advice = parse.suggest(path.name, PRESETS)
         raise BadInputError(f"{path} is neither a preset nor a settings file; {advice}")
-    text = decode(read_bytes(path, _FILE_LIMIT))
-    if text is None:
-        raise BadInputError(f"{path} is not a text file; settings are written in TOML")
-    text = _without_title(text.replace("\xa0", " "))
+    table = read_toml(path, setting_keys())
     try:
-        if not (table := tomllib.loads(text)):
-            raise BadInputError("it sets nothing; write lines such as mines = 99")
         return parse_table(table)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        unquoted = re.search(r"(?m)^ *\w+ *= *([a-zA-Z\u201c\u2018]|\d+[x×-])", text)
-        cure = '; put text in straight quotes, as in size = "30x16"' if unquoted else ""
-        raise BadInputError(f"{path} is not valid TOML: {error}{cure}") from error
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from error
-
-
-def _without_title(text: str) -> str:
-    """Blank the lines of prose above the first setting, and any Markdown fence."""
-    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
-    for number, line in enumerate(lines):
-        first_word = re.split(r"[\s:]", line.strip().lower().replace("-", "_"), maxsplit=1)[0]
-        sets = "=" in line or line.lstrip().startswith("[") or first_word in _KEYS
-        if sets and not line.lstrip().startswith("#"):
-            break
-        lines[number] = ""
-    return "\n".join(lines)
