@@ -1,0 +1,1 @@
+"""Fitting par to the times of real games."""
