@@ -1,11 +1,14 @@
 """Dealing one board for a clicked square: a fresh one if it comes in time, or else a bank's."""
 
+import os
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,9 +19,14 @@ from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.bank.sample import Choice, at_random, every, sample
-from minebank.pipeline.generation.advice import advice
+from minebank.pipeline.generation.advice import HOPELESS, advice
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import seed_or_drawn
+
+if TYPE_CHECKING:
+    from minebank.pipeline.generation.plan import Plan
+
+_POLL_SECONDS = 0.1
 
 
 class Dealt(NamedTuple):
@@ -27,11 +35,16 @@ class Dealt(NamedTuple):
 
 
 def deal(
-    settings: Settings, start: Square, max_wait: float, backup: Callable[[], BankFile | None]
+    settings: Settings,
+    start: Square,
+    max_wait: float,
+    backup: Callable[[], BankFile | None],
+    abandoned: Callable[[], bool] = lambda: False,
 ) -> Dealt:
     """Deal a board that fits the settings. `backup` is asked for its bank only if it is needed.
 
     The wait holds even while numba loads or compiles, since that happens on another thread.
+    Once `abandoned` says so, the work stops and CancelledError is raised.
     """
     settings = replace(settings, starts=(start,))
     seed = seed_or_drawn(settings.seed)
@@ -39,8 +52,8 @@ def deal(
     if max_wait > 0:
         stop = threading.Event()
         try:
-            work = in_background(lambda: _fresh_row(replace(settings, seed=seed), stop))
-            return Dealt(work.result(min(max_wait, threading.TIMEOUT_MAX)), fresh=True)
+            work = in_background(lambda: _fresh_row(replace(settings, seed=seed), stop, stop))
+            return Dealt(_await(work, max_wait, abandoned), fresh=True)
         except TimeoutError:
             pass
         except JobFailedError as error:
@@ -62,12 +75,20 @@ def warm_up(settings: Settings) -> "Future[np.void]":
     stopped = threading.Event()
     stopped.set()
     first = replace(settings, starts=tuple(settings.start_squares[:1]), seed=0)
-    return in_background(lambda: _fresh_row(first, stopped))
+    return in_background(lambda: _fresh_row(first, stopped, threading.Event()))
 
 
 def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
     """Return the bank's boards for a start that the settings allow."""
     return _sample(bank, settings, start, every)
+
+
+def _await(work: "Future[np.void]", seconds: float, abandoned: Callable[[], bool]) -> np.void:
+    due = time.monotonic() + seconds
+    while (left := due - time.monotonic()) > 0 and not wait([work], min(left, _POLL_SECONDS)).done:
+        if abandoned():
+            raise CancelledError
+    return work.result(0)
 
 
 def _sample(bank: BankFile, settings: Settings, start: Square, choose: Choice) -> Rows:
@@ -83,13 +104,35 @@ def _for_any_click(settings: Settings) -> Settings:
     return settings
 
 
-def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
+@lru_cache(maxsize=64)
+def _pilot_lock(settings: Settings) -> threading.Lock:
+    return threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):  # a child lacks the threads that hold them
+    os.register_at_fork(after_in_child=_pilot_lock.cache_clear)
+
+
+def _plan(settings: Settings, leave_queue: threading.Event) -> "Plan":
+    """Plan one deal at a time. A pilot runs to its end, since later deals reuse its result."""
+    lock = _pilot_lock(replace(settings, seed=None))
+    while not lock.acquire(timeout=_POLL_SECONDS):
+        if leave_queue.is_set():
+            raise TimeoutError
+    try:
+        from minebank.pipeline.generation.plan import make_plan
+
+        return make_plan(settings)
+    finally:
+        lock.release()
+
+
+def _fresh_row(settings: Settings, stop: threading.Event, leave_queue: threading.Event) -> np.void:
     """Return the first board of the one start. If told to stop, load the kernels at least."""
     # These import numba, which must happen on this thread for the wait to hold.
+    plan = _plan(_for_any_click(settings), leave_queue)
     from minebank.pipeline.generation.loop import draw, load_kernels
-    from minebank.pipeline.generation.plan import make_plan
 
-    plan = make_plan(_for_any_click(settings))
     limit = plan.budget.give_up_after + plan.work_unit
     rows, loop = draw(plan.recipe, settings.starts, 1, limit, stop=stop.is_set)
     if len(rows):
@@ -99,6 +142,4 @@ def _fresh_row(settings: Settings, stop: threading.Event) -> np.void:
         load_kernels(plan.recipe, settings.starts[0])
         raise TimeoutError
     cure = advice(settings, plan.method, loop.rejections())
-    raise JobFailedError(
-        f"these settings look hopeless: none of {limit:,} candidates passed. {cure}"
-    )
+    raise JobFailedError(f"{HOPELESS}: none of {limit:,} candidates passed. {cure}")

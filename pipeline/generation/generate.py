@@ -18,7 +18,7 @@ from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import Metadata, StartRecord
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.files import check_writable, nearest_folder
-from minebank.pipeline.generation.advice import advice
+from minebank.pipeline.generation.advice import HOPELESS, advice
 from minebank.pipeline.generation.budget import original_budget
 from minebank.pipeline.generation.builder import BankBuilder
 from minebank.pipeline.generation.checkpoint import Checkpoint
@@ -188,7 +188,7 @@ def _check_minimum(builder: BankBuilder, end: End) -> None:
     )
     starts = [builder.loop.starts[number] for number in np.flatnonzero(short).tolist()]
     named = [f"{x},{y} has {n}" for (x, y), n in zip(starts[:4], counts, strict=False)]
-    why = {End.STOPPED: "the time ran out", End.HOPELESS: "these settings look hopeless"}
+    why = {End.STOPPED: "the time ran out", End.HOPELESS: HOPELESS}
     cure = advice(plan.settings, plan.method, builder.loop.rejections(short))
     if end == End.STOPPED:
         cure = f"Try a larger {option('max_seconds')} or a lower {option('per_start')}."

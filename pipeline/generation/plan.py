@@ -15,7 +15,7 @@ from minebank.engine.options import option
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.metadata import Budget
-from minebank.pipeline.generation.advice import advice
+from minebank.pipeline.generation.advice import HOPELESS, advice
 from minebank.pipeline.generation.budget import affordable, original_budget, work_unit
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.settings.model import Method, Settings
@@ -113,9 +113,7 @@ def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
         if out_of_reach or decided:
             break
     if not lengths:
-        raise JobFailedError(
-            f"these settings look hopeless: no walk reached such a board ({tries:,} tried). {cure}"
-        )
+        raise JobFailedError(f"{HOPELESS}: no walk reached such a board ({tries:,} tried). {cure}")
     if lengths.count(most) > len(lengths) / 2:
         if settings.method == Method.WALK:
             cure += f" On a small board, {option('method', Method.UNIFORM)} may work."
