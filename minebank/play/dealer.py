@@ -3,9 +3,10 @@
 import itertools
 import math
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from minebank.engine.background import in_background
 from minebank.engine.board import Board, Logic, Square, Technique
@@ -27,23 +28,32 @@ class Hand(NamedTuple):
     needs_guess: bool = False
 
 
+# Takes a way to ask whether it is abandoned, and then raises CancelledError. It may be run again.
+Deal: TypeAlias = Callable[[Callable[[], bool]], Hand]
+
+
 class Dealer:
     def __init__(self, menu: Menu) -> None:
         self._menu = menu
         self._deals = itertools.count()
         self.hints_ready: Future[None] = in_background(self._warm_up)
 
-    def deal(self, settings: Settings, start: Square, max_wait: float) -> Hand:
-        """Deal for a click. With no bank to fall back on, go on past the wait to a fresh board."""
+    def deal_for(self, settings: Settings, start: Square, max_wait: float) -> Deal:
+        """Return a click's deal. With no bank to fall back on, it goes on past the wait."""
         due = time.monotonic() + max_wait
-        backup = self._backup(settings, start)
         seed = self._menu.seed
         # Each game moves the seed on, or a new game would bring the same board back.
         seed = None if seed is None else (seed + next(self._deals)) % SEED_LIMIT
-        wait_left = math.inf if backup is None else due - time.monotonic()
-        row, fresh = deal(replace(settings, seed=seed), start, wait_left, lambda: backup)
-        game = Game(board_of(row), logic=settings.logic)
-        return Hand(game, int(row["bbbv"]), "fresh" if fresh else "bank")
+        settings = replace(settings, seed=seed)
+
+        def run(abandoned: Callable[[], bool]) -> Hand:
+            backup = self._backup(settings, start)
+            wait_left = math.inf if backup is None else due - time.monotonic()
+            row, fresh = deal(settings, start, wait_left, lambda: backup, abandoned)
+            game = Game(board_of(row), logic=settings.logic)
+            return Hand(game, int(row["bbbv"]), "fresh" if fresh else "bank")
+
+        return run
 
     def deal_shared(self, board: Board) -> Hand:
         self.hints_ready.result()

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from dataclasses import asdict
 from typing import Any
 
@@ -15,7 +15,7 @@ from minebank.engine.errors import MinebankError
 from minebank.engine.game import Game
 from minebank.formats.tatham import tatham_id
 from minebank.pipeline.settings.model import Settings
-from minebank.play.dealer import Dealer, Hand
+from minebank.play.dealer import Deal, Dealer, Hand
 from minebank.play.levels import mine_count_of
 from minebank.play.preferences import Preferences
 
@@ -28,6 +28,7 @@ BUTTON_MOVES: dict[str, Callable[[Game], object]] = {
 }
 
 _LONGEST_POLL = 0.5  # seconds for which a request waits for work in the background
+_ABANDONED_AFTER = 3.0  # seconds without a request. A page that waits for a deal never pauses
 
 
 class OpenGame:
@@ -37,14 +38,16 @@ class OpenGame:
         self._lock = threading.Lock()
         self._dealing: Future[Hand] | None = None
         self._due = 0.0
+        self._asked_at, self._longest_silence = time.monotonic(), _ABANDONED_AFTER
         if isinstance(level, Board):
-            self._begin(lambda: dealer.deal_shared(level))
+            self._begin(lambda _: dealer.deal_shared(level))
 
     def play(self, move: str, square: Square | None) -> bool:
         """Make a move. Return False if it is a hint that must be asked for again."""
         level = self._level
         if square is not None:
             check_square("the square", square, level.width, level.height)
+        self._keep_dealing()
         hand = self._hand()
         if hand and move == "hint" and not wait([self._dealer.hints_ready], _LONGEST_POLL).done:
             return False
@@ -55,15 +58,16 @@ class OpenGame:
                 BUTTON_MOVES[move](hand.game)
             elif move in ("reveal", "hint") and isinstance(level, Settings) and self._is_ready():
                 start = square or (level.width // 2, level.height // 2)
-                self._begin(lambda: self._dealer.deal(level, start, self._preferences.max_wait))
+                self._begin(self._dealer.deal_for(level, start, self._preferences.max_wait))
         return True
 
     def view(self) -> dict[str, Any]:
         """Return what the page draws. Until the end, nothing in it comes from a hidden square."""
+        self._keep_dealing()
         if self._dealing:
             wait([self._dealing], _LONGEST_POLL)
         with self._lock:
-            dealing = self._dealing is not None and not self._dealing.done()
+            dealing = self._dealing is not None and (not self._dealing.done() or self._stopped())
             view = self._blank_view()
             if dealing:
                 return view | {"state": "dealing", "overdue": time.monotonic() > self._due}
@@ -74,9 +78,29 @@ class OpenGame:
                 raise error
             return view | {"problem": error and str(error)}
 
-    def _begin(self, deal: Callable[[], Hand]) -> None:
+    def close(self) -> None:
+        """Stop any deal."""
+        self._longest_silence = -1
+
+    def _begin(self, deal: Deal) -> None:
         self._due = time.monotonic() + self._preferences.max_wait
-        self._dealing = in_background(deal)
+        self._deal = deal
+        self._dealing = in_background(lambda: deal(self._abandoned))
+
+    def _abandoned(self) -> bool:
+        return time.monotonic() - self._asked_at > self._longest_silence
+
+    def _stopped(self) -> bool:
+        dealing = self._dealing
+        return bool(dealing and dealing.done() and isinstance(dealing.exception(), CancelledError))
+
+    def _keep_dealing(self) -> None:
+        """Note that somebody still waits, and begin again a deal that was taken for abandoned."""
+        with self._lock:
+            self._asked_at = time.monotonic()
+            if self._stopped():
+                self._longest_silence *= 2  # so that a client that seldom asks gets its board
+                self._dealing = in_background(lambda: self._deal(self._abandoned))
 
     def _is_ready(self) -> bool:
         """Whether a click would deal: none has yet, or the last deal failed."""
@@ -130,7 +154,7 @@ class OpenGames:
         with self._lock:
             self._games[game.id] = game
             if len(self._games) > MOST_GAMES:
-                self._games.popitem(last=False)
+                self._games.popitem(last=False)[1].close()
 
     def find(self, game_id: str) -> OpenGame | None:
         with self._lock:

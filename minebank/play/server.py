@@ -4,6 +4,7 @@ import json
 import logging
 import mimetypes
 import re
+import socket
 from dataclasses import asdict
 from typing import Any
 
@@ -90,12 +91,26 @@ def listen(app: Flask, port: int) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
     try:
         # The app refuses smaller bodies too, with a message. This only bounds what is buffered.
-        return create_server(app, host=HOST, port=port, threads=8, max_request_body_size=2**16)
+        return create_server(app, sockets=[_bound(port)], threads=8, max_request_body_size=2**16)
     except OSError as error:
         raise BadInputError(
             f"cannot listen on port {port}: {reason(error)}; "
             f"choose another {option('port')}, or give none"
         ) from error
+
+
+def _bound(port: int) -> socket.socket:
+    """Bind a free port. Waitress binds with SO_REUSEADDR, which on Windows takes one in use."""
+    listener = socket.socket()
+    try:
+        # Elsewhere SO_REUSEADDR only lets a restarted server have its port back at once.
+        mode = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
+        listener.setsockopt(socket.SOL_SOCKET, mode, 1)
+        listener.bind((HOST, port))
+    except OSError:
+        listener.close()
+        raise
+    return listener
 
 
 def _refuse_strangers() -> None:
