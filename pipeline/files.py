@@ -63,6 +63,11 @@ def nearest_folder(path: Path) -> Path:
     return next(folder for folder in path.absolute().parents if folder.exists())
 
 
+def link_target(path: Path) -> Path:
+    """Return the file that a link leads to, which need not exist. Any other path is its own."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
 def check_writable(path: Path) -> None:
     """Refuse an output file that cannot be written, before any work is spent on it."""
     try:
@@ -70,14 +75,20 @@ def check_writable(path: Path) -> None:
             raise BadInputError(f"cannot write {path}: it is a folder; name a file")
         if path.exists() and not path.is_file():
             raise BadInputError(f"cannot write {path}: it is not a regular file")
-        tempfile.TemporaryFile(dir=nearest_folder(path)).close()
+        if (target := link_target(path)).is_symlink():
+            raise BadInputError(f"cannot write {path}: it is a link that leads in a circle")
+        tempfile.TemporaryFile(dir=nearest_folder(target)).close()
     except OSError as error:
         raise BadInputError(f"cannot write {path}: {reason(error)}") from error
 
 
 @contextmanager
 def write_whole(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that appears whole or not at all: written beside, synced, then renamed."""
+    """Open a file that appears whole or not at all: written beside, synced, then renamed.
+
+    A link stays a link, and the file that it leads to is replaced.
+    """
+    path = link_target(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = beside(path)
     try:
