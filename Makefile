@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NODE_PACKAGES := tests/node_modules/.package-lock.json
 
 .PHONY: bank test lint bench
 
@@ -10,14 +11,18 @@ bank: $(VENV)/.installed
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n auto --maxprocesses 4
 
-lint: $(VENV)/.installed-lint
+lint: $(VENV)/.installed-lint $(NODE_PACKAGES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p minebank
 	$(BIN)/lint-imports
+	tests/node_modules/.bin/biome lint --error-on-warnings
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/run.py
+
+$(NODE_PACKAGES): tests/package-lock.json
+	npm ci --prefix tests --silent --no-audit --no-fund
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
