@@ -75,12 +75,16 @@ _HEADINGS = {
         "--split",
         "--save",
         "--report",
+        "--force",
         "--json",
     ),
 }
 _MOST_UNGROUPED = 5
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+force_option = click.option(
+    "--force", is_flag=True, help="Replace even an input, a bank or a file of your own."
+)
 rated_option = click.option(
     "--rated",
     is_flag=True,
