@@ -71,6 +71,7 @@ _HEADINGS = {
         "--out",
         "--format",
         "--rated",
+        "--pace",
         "--compact",
         "--split",
         "--save",
@@ -84,6 +85,9 @@ _MOST_UNGROUPED = 5
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 force_option = click.option(
     "--force", is_flag=True, help="Replace even an input, a bank or a file of your own."
+)
+pace_option = click.option(
+    "--pace", metavar="PACE.toml", help="Give par at this pace, from minebank calibrate."
 )
 rated_option = click.option(
     "--rated",
