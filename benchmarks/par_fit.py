@@ -7,16 +7,13 @@ The released weights come from 4,321 replays in github.com/eee555/video_storage 
 import gzip
 import json
 import sys
-from functools import partial
 
 import numpy as np
 from measure import print_table
 
 from minebank.engine.board import Board
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, Weights
-from minebank.engine.difficulty.zini import zini
-from minebank.engine.scores import score
-from minebank.pipeline.pace.fit import GAME, Games, correlation, fit, left_out
+from minebank.pipeline.pace.fit import GAME, Games, correlation, features, fit, left_out
 
 # A first guess that favours no feature.
 EVEN = Weights(base=100, bbbv=100, zini=100, openings=100, span=10)
@@ -26,18 +23,15 @@ def read_games(path: str) -> Games:
     games = []
     with gzip.open(path, "rt") as lines:
         for game in map(json.loads, lines):
-            size = game["width"], game["height"]
-            layout = Board.from_mines(*size, game["mines"]).layout
-            scores = score(layout)
-            features = *size, scores.bbbv, zini(layout), scores.openings
-            games.append((*features, game["player"], game["seconds"]))
+            board = Board.from_mines(game["width"], game["height"], game["mines"])
+            games.append((game["player"], *features(board.layout), game["seconds"]))
     return np.array(games, GAME)
 
 
 def main(path: str) -> None:
     games = read_games(path)
     print(f"fitted:   {fit(games, EVEN)}\nreleased: {PAR_MILLISECONDS}")
-    predicted = left_out(games, partial(fit, guess=EVEN))
+    predicted = left_out(games, EVEN)
     rows = []
     for width, height in np.unique(games[["width", "height"]]).tolist():
         of_size = (games["width"] == width) & (games["height"] == height)

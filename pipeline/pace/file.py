@@ -41,7 +41,7 @@ class Pace:
         return par_hundredths(self.weights, *map(int, (width, height, bbbv, zini, openings))) / 100
 
     def applied(self, rated: NDArray[Any], size: tuple[int, int] | None = None) -> NDArray[Any]:
-        """Return rated rows of one size, or RATING records of this `size`, with par at this pace."""
+        """Return rated rows of one size, or RATING records of that `size`, at this pace."""
         if self.weights == PAR_MILLISECONDS or not len(rated):
             return rated
         width, height = size or (int(rated["width"][0]), int(rated["height"][0]))

@@ -4,25 +4,35 @@ Each player has a factor of their own, so a slow player who only met large board
 those boards look slow.
 """
 
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.engine.board import Layout
 from minebank.engine.difficulty.par import LONGEST_SPAN, Weights
+from minebank.pipeline.pace.file import LEAST, MOST
 
 Reals: TypeAlias = NDArray[np.float64]
 Games: TypeAlias = NDArray[Any]  # of GAME
 
-FEATURES = ("width", "height", "bbbv", "zini", "openings")
-GAME = np.dtype([*((name, "i8") for name in (*FEATURES, "player")), ("seconds", "f8")])
+_COUNTS = ("player", "width", "height", "bbbv", "zini", "openings")
+GAME = np.dtype([*((name, "i8") for name in _COUNTS), ("seconds", "f8")])
 FOLDS = 5
 
 # How firmly the logarithm of each weight is held to where it began. Where games say nothing, such
 # as of `span` when all are of one size, that decides. A few hundred games outweigh it.
 _PULL = 0.05
 _MOST_STEPS = 200
+
+
+def features(layout: Layout) -> tuple[int, ...]:
+    """Return the fields of a GAME between its player and its seconds. This loads numba."""
+    from minebank.engine.difficulty.zini import zini
+    from minebank.engine.scores import score
+
+    scores = score(layout)
+    return *layout.shape[::-1], scores.bbbv, zini(layout), scores.openings
 
 
 def log_par(weights: Weights, games: Games) -> Reals:
@@ -55,29 +65,54 @@ def fit(games: Games, guess: Weights) -> Weights:
         logs = logs + step
         if np.abs(step).max() < 1e-6:
             break
-    weights = np.exp(logs)
-    weights[:-1] *= np.exp(np.median(_means(times - _model(weights, games)[0], players)))
-    base, *rest = (round(weight) for weight in weights.tolist())
-    return Weights(max(base, 10), *rest)  # so that no par is rounded to zero
+    return scaled(games, np.exp(logs))
 
 
-def left_out(games: Games, train: Callable[[Games], Weights]) -> Reals:
+def scaled(games: Games, shape: Weights | Reals) -> Weights:
+    """Return weights of the same proportions, at the pace of the median player."""
+    weights = np.array(shape, np.float64)
+    slower = np.log(games["seconds"]) - _model(weights, games)[0]
+    weights[:-1] *= np.exp(np.median(_means(slower, _numbered(games["player"]))))
+    return Weights(*np.clip(weights.round(), LEAST, MOST).astype(int).tolist())
+
+
+def left_out(games: Games, guess: Weights) -> Reals:
     """Return each game's `log_par` under weights that were fitted without it."""
     folds = np.arange(len(games)) % FOLDS
-    predicted = np.empty(len(games))
-    for fold in range(FOLDS):
-        out = folds == fold
-        predicted[out] = log_par(train(games[~out]), games[out])
+    each = np.array([log_par(fit(games[folds != k], guess), games) for k in range(FOLDS)])
+    # Folds may differ in their median player, which says nothing of the boards.
+    each += each.mean() - each.mean(axis=1, keepdims=True)
+    predicted: Reals = each[folds, np.arange(len(games))]
     return predicted
 
 
 def correlation(predicted: Reals, games: Games) -> float | None:
     """Correlate with the logarithm of time, within each player. None if either never varies."""
-    players = _numbered(games["player"])
-    x, y = _centred(predicted, players), _centred(np.log(games["seconds"]), players)
-    if min(x @ x, y @ y) < 1e-12:
-        return None
-    return float(x @ y / np.sqrt((x @ x) * (y @ y)))
+    x, y = _standard(predicted, games), _standard(np.log(games["seconds"]), games)
+    return float((x * y).mean()) if x.any() and y.any() else None
+
+
+def margin(one: Reals, other: Reals, games: Games) -> float:
+    """Return two standard errors of the difference between two predictions' `correlation`."""
+    y = _standard(np.log(games["seconds"]), games)
+    # What each game adds to a correlation, to first order.
+    first, second = (
+        x * y - (x * y).mean() * (x**2 + y**2) / 2
+        for x in (_standard(one, games), _standard(other, games))
+    )
+    return float(2 * (first - second).std() / np.sqrt(comparisons(games)))
+
+
+def comparisons(games: Games) -> int:
+    """Count the games that tell boards apart. A player's first only tells that player's pace."""
+    return len(games) - len(np.unique(games["player"]))
+
+
+def _standard(values: Reals, games: Games) -> Reals:
+    """Take away each player's mean, and scale to a deviation of 1, unless nothing is left."""
+    centred = _centred(values, _numbered(games["player"]))
+    deviation = float(centred.std())
+    return centred / deviation if deviation > 1e-9 else np.zeros_like(centred)
 
 
 def _model(weights: Reals, games: Games) -> tuple[Reals, Reals]:
