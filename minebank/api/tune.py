@@ -64,7 +64,7 @@ def tune(
         check_writable(path)
     result = sweep.tune(request, progress)
     if folder:
-        from minebank.pipeline.tune.page import write_page  # matplotlib is slow to load
+        from minebank.pipeline.tune.page import write_page  # loads jinja2
 
         write_page(folder, result)
     if file and result["best"]:

@@ -10,6 +10,7 @@ from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import METHODS, amount, counted
+from minebank.pipeline.report import verdict
 
 
 @click.command("report", short_help="Judge a bank, and draw what it is like.")
@@ -48,13 +49,13 @@ def command(
 
 def for_people(written: "minebank.Report") -> str:
     report = written.as_json()
-    verdict = f"{report['name']} is {'fit' if report['ok'] else 'NOT fit'} to ship"
+    headline = f"{report['label']} is {verdict.fitness(report).replace('not', 'NOT')}"
     if report["techniques"]:
-        verdict += (
+        headline += (
             f": {counted(report['boards'], 'board')}, mean 3BV {report['bbbv']['mean']:.1f}, "
             f"method {METHODS[report['method']]}"
         )
-    lines = [f"{verdict}.", ""]
+    lines = [*filter(None, [f"{headline}.", verdict.missing_starts(report)]), ""]
     for check in report["checks"]:
         figures = f"{check['figure']:.1f} sigma, limit {check['threshold']:.1f}; "
         detail = figures * (check["unit"] == "sigma") + check["detail"]
@@ -70,10 +71,6 @@ def _changes(old: dict[str, Any]) -> list[str]:
     for change in old["changes"]:
         if change["beyond_chance"]:
             before, after = (amount(change[key], change["is_share"]) for key in ("old", "new"))
+            after = f"{after} {change['unit']}".rstrip()
             lines += [f"  {change['name']}: {before} -> {after} ({abs(change['sigma']):.1f} sigma)"]
-    how = (
-        "differ by more than chance"
-        if old["beyond_chance"]
-        else "show no change that can be told from chance"
-    )
-    return [f"Against {old['name']}, the boards {how}{':' if lines else '.'}", *lines]
+    return [verdict.difference(old) + (":" if lines else "."), *lines]

@@ -21,18 +21,19 @@ _FALSE_ALARMS = 0.001
 _MOST_STARTS_NAMED = 4
 
 
-def compare(new: Tally, old: Tally, old_name: str) -> dict[str, Any]:
+def compare(new: Tally, old: Tally, old_name: str, old_label: str) -> dict[str, Any]:
     same_size = new.metadata.size == old.metadata.size
     gaps = _gaps(new, old, same_size)
     limit = limit_for(len(gaps), _FALSE_ALARMS)
     before, after = _means(old), _means(new)
-    kinds = {name: values.dtype for name, values in measures.grades(new.sample[:1]).items()}
+    shares = {name for name, v in measures.grades(new.sample[:1]).items() if v.dtype == np.bool_}
     changes = [
         {
             "name": name,
             "old": before[name],
             "new": after[name],
-            "is_share": name in kinds and kinds[name] == np.bool_,
+            "is_share": name in shares,
+            "unit": measures.unit(name, name in shares),
             "sigma": z,
             "beyond_chance": abs(z) > limit,
         }
@@ -42,6 +43,7 @@ def compare(new: Tally, old: Tally, old_name: str) -> dict[str, Any]:
     was, now = _settings(old.metadata), _settings(new.metadata)
     return {
         "name": old_name,
+        "label": old_label,
         "boards": old.boards,
         "settings": [
             {"name": key, "old": _shown(key, was.get(key)), "new": _shown(key, now.get(key))}

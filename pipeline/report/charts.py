@@ -1,24 +1,21 @@
-"""Charts, drawn by matplotlib as SVG. They share one size and one look."""
+"""The charts of every page. They share one size and one look. NaN is a missing value."""
 
-import base64
-import io
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
+from typing import Any, TypeAlias
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from markupsafe import Markup
 from numpy.typing import NDArray
 
 from minebank.pipeline.number_text import percent
-from minebank.pipeline.report.tally import Histogram
+from minebank.pipeline.report import plot
+from minebank.pipeline.report.plot import FAINT, INK, PALE, WIDTH, Axis, Plot, Scale
 
-INK, MUTED, FAINT, PALE = "#1c2530", "#5b6776", "#e4e8ed", "#aab4c0"
+Values: TypeAlias = Sequence[float] | NDArray[Any]
+
 BLUE, ORANGE, GREEN, PURPLE = "#4a86c5", "#d9650b", "#2a8a5b", "#8a5bc0"
 TECHNIQUE_COLOURS = {
     "single": "#d5dfea",
@@ -27,138 +24,149 @@ TECHNIQUE_COLOURS = {
     "count": "#c490e4",
     "guess": "#ffffff",
 }
+TIER_COLOURS = {1: "#b9c6d4", 2: "#8cc0ee", 3: "#3d7cc0", 4: "#f09a30", 5: "#9a3f96"}
+BLUES, GREENS = ("#f7fbff", "#6baed6", "#08306b"), ("#f7fcf5", "#74c476", "#00441b")
+BLUE_TO_RED = ("#0b3d75", "#6bacd1", "#f7f7f7", "#e58267", "#7a0622")
+FRESH, OLD = "fresh boards", "old bank"
 
-_WIDTH, _HEIGHT = 4.6, 2.5  # inches; about a phone's width, so text needs no shrinking there
-_MOST_BARS = 60
-_MOST_RULED = 64  # squares along a side of a heat map
-_STYLE: dict[Any, Any] = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "minebank",  # the same bank gives the same page
-    "font.family": "sans-serif",
-    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
-    "font.size": 10,
-    "text.color": INK,
-    "text.usetex": False,
-    "axes.edgecolor": PALE,
-    "axes.labelcolor": MUTED,
-    "axes.axisbelow": True,
-    "grid.color": FAINT,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-    **{f"axes.spines.{side}": False for side in ("top", "right", "left")},
-    **{f"{axis}tick.color": PALE for axis in "xy"},
-    **{f"{axis}tick.labelcolor": MUTED for axis in "xy"},
-    "ytick.major.size": 0,
-    "ytick.minor.size": 0,
+_MARKERS = {
+    "circle": "M-2.6 0a2.6 2.6 0 1 0 5.2 0a2.6 2.6 0 1 0-5.2 0",
+    "square": "M-2.4-2.4h4.8v4.8h-4.8z",
+    "diamond": "M0-3.3L3.3 0L0 3.3L-3.3 0z",
+    "triangle": "M0-3.3L3.2 2.6H-3.2z",
+    "bound": "M0 4L4-3H-4z",
+    "ring": "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0",
 }
-
-PERCENTS = FuncFormatter(
-    lambda share, _: f"{round(100 * share, 8):.10f}".rstrip("0").rstrip(".") + "%"
-)
+_HOLLOW = ("bound", "ring")
+_DASHED: dict[str, Any] = {"stroke": INK, "stroke_width": 0.8, "stroke_dasharray": "3 3"}
+_MOST_BARS = 60
+_SHADES = 48
 
 
 @dataclass(frozen=True)
 class Picture:
+    """A chart, as `gallery` in parts.html takes it."""
+
     title: str
     caption: str
-    source: str  # a data URL
+    svg: Markup
 
 
-@contextmanager
-def styled() -> Iterator[None]:
-    """Draw charts inside this."""
-    with mpl.rc_context(_STYLE):
-        yield
+@dataclass(frozen=True)
+class Series:
+    """Points of a line chart. Only a series with a name is in the legend."""
+
+    x: Values
+    y: Values
+    name: str = ""
+    colour: str = BLUE
+    marker: str | None = "circle"  # or square, diamond, triangle; bound and ring are hollow
+    joined: bool = True
+    band: tuple[Values, Values] | None = None  # its lower and upper edge
 
 
-def new_axes(
-    left: float = 0.55,
-    bottom: float = 0.48,
-    right: float = 0.1,
-    top: float = 0.3,
-    height: float = _HEIGHT,
-) -> Axes:
-    """Return axes with margins in inches. A layout engine would take longer than the drawing."""
-    across, down = (_WIDTH - left - right) / _WIDTH, (height - bottom - top) / height
-    return Figure((_WIDTH, height)).add_axes((left / _WIDTH, bottom / height, across, down))
-
-
-def finish(axes: Axes) -> str:
-    """Return a chart as a data URL."""
-    svg = io.BytesIO()
-    blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    FigureCanvasSVG(axes.get_figure(root=True)).print_svg(svg, metadata=blank)  # type: ignore[no-untyped-call]
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
-
-
-def legend_above(axes: Axes) -> None:
-    axes.legend(
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        ncols=4,
-        borderaxespad=0,
-        borderpad=0.5,
-        handlelength=1.3,
-        columnspacing=1.2,
+def line_chart(
+    series: Sequence[Series],
+    across: Axis,
+    up: Axis,
+    target: float | None = None,
+    dividers: Sequence[float] = (),
+) -> Markup:
+    """Draw lines over a grid, with dashes at the height `target` and at each x of `dividers`."""
+    heights = [y for one in series for part in (one.y, *(one.band or ())) for y in part]
+    chart = Plot(
+        Scale(across, (x for one in series for x in one.x), rounded=False),
+        Scale(up, heights + ([] if target is None else [target]), rounded=True),
     )
+    for one in series:
+        chart.parts += _series(chart, one)
+        if one.name:
+            chart.legend[one.name] = _stroke(one.colour) * one.joined + _marker(one)
+    if target is not None:
+        y = chart.y(target)
+        chart.parts.append(plot.line(chart.left, y, chart.right, y, **_DASHED))
+    chart.parts += [
+        plot.line(x, chart.top, x, chart.bottom, **_DASHED) for x in map(chart.x, dividers)
+    ]
+    return chart.svg()
 
 
-def whole_ticks(most: int = 7) -> MaxNLocator:
-    return MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+def _series(chart: Plot, one: Series) -> Iterator[str]:
+    xs, ys = np.asarray(one.x, float), np.asarray(one.y, float)
+    for missing, places in groupby(range(len(ys)), lambda place: math.isnan(ys[place])):
+        if missing:
+            continue
+        run = list(places)
+        if one.band:
+            low, high = (np.asarray(edge)[run] for edge in one.band)
+            outline = chart.points([*xs[run], *xs[run][::-1]], [*low, *high[::-1]])
+            yield plot.element("polygon", points=outline, fill=one.colour, opacity=0.13)
+        if one.joined:
+            yield _polyline(chart.points(xs[run], ys[run]), one.colour, 1.5)
+        if marker := _marker(one):
+            yield from (plot.moved(marker, chart.x(xs[i]), chart.y(ys[i])) for i in run)
 
 
-def heat_map(grid: NDArray[np.float64], low: float, high: float, shares: bool, colours: str) -> str:
-    """Draw a value for each square, in the board's shape. NaN is left grey."""
-    height, width = grid.shape
-    axes = new_axes(left=0.35, bottom=0.28, right=0.85, top=0.08, height=_HEIGHT)
-    palette = mpl.colormaps[colours].with_extremes(bad=FAINT)
-    image = axes.imshow(grid, palette, vmin=low, vmax=high, interpolation="none")
-    axes.spines[:].set_visible(False)
-    if max(width, height) <= _MOST_RULED:
-        axes.hlines(np.arange(0.5, height - 1), -0.5, width - 0.5, "white", lw=0.5, alpha=0.5)
-        axes.vlines(np.arange(0.5, width - 1), -0.5, height - 0.5, "white", lw=0.5, alpha=0.5)
-    axes.tick_params(length=0)
-    axes.xaxis.set_major_locator(whole_ticks(6))
-    axes.yaxis.set_major_locator(whole_ticks(4))
-    frame = axes.get_position(original=True)
-    key = axes.figure.add_axes((frame.x1 + 0.025, frame.y0 + 0.04, 0.025, frame.height - 0.08))
-    ticks = MaxNLocator(4, integer=not shares, steps=[1, 2, 5, 10])
-    axes.figure.colorbar(image, key, ticks=ticks, format=PERCENTS if shares else "{x:,.0f}")
-    key.spines[:].set_visible(False)
-    return finish(axes)
+def _marker(one: Series) -> str:
+    if one.marker is None:
+        return ""
+    paint = (
+        {"fill": "none", "stroke": one.colour} if one.marker in _HOLLOW else {"fill": one.colour}
+    )
+    return plot.element("path", d=_MARKERS[one.marker], **paint)
+
+
+def _polyline(points: str, colour: str, width: float) -> str:
+    return plot.element("polyline", points=points, fill="none", stroke=colour, stroke_width=width)
+
+
+def _stroke(colour: str) -> str:
+    return _polyline("-7,0 7,0", colour, 1.5)
+
+
+def _swatch(colour: str) -> str:
+    return plot.box(-5, -4, 12, 8, colour)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Some values, and how many boards have each; one each, if that is not given."""
+
+    values: NDArray[Any]
+    counts: NDArray[Any] | None = None
 
 
 def histogram(
-    own: Histogram, label: str, others: Mapping[str, Histogram], marks: Sequence[int] = ()
-) -> str:
-    """Draw a bank's shares as bars, others' as lines over them, and mark some percentiles."""
-    everything = [own, *others.values()]
-    least, most = min(h.least for h in everything), max(h.most for h in everything)
-    step = (most - least) // _MOST_BARS + 1
-    edges = np.arange(least, most + step + 1, step) - 0.5
+    own: Spread, label: str, others: Mapping[str, Spread], marks: Sequence[float] = ()
+) -> Markup:
+    """Draw a bank's shares as bars, those of FRESH or OLD as lines over them, and mark values."""
+    values = np.concatenate([spread.values for spread in (own, *others.values())])
+    least, most, whole = values.min().item(), values.max().item(), values.dtype.kind != "f"
+    step = (most - least) // _MOST_BARS + 1 if whole else plot.round_step((most - least or 1) / 50)
+    first = least - 0.5 if whole else (least // step - 1e-6) * step
+    edges = first + step * np.arange((most - first) // step + 2)
 
-    def shares(h: Histogram) -> NDArray[np.float64]:
-        return np.histogram(np.arange(len(h.counts)), edges, weights=h.counts / h.counts.sum())[0]
+    def steps(spread: Spread) -> NDArray[np.float64]:
+        counts = np.histogram(spread.values, edges, weights=spread.counts)[0]
+        return np.pad(np.repeat(counts / counts.sum(), 2), 1)
 
-    axes = new_axes()
-    axes.stairs(
-        shares(own), edges, fill=True, color=BLUE, alpha=0.75, linewidth=0, label="this bank"
+    shares = {name: steps(spread) for name, spread in {"": own, **others}.items()}
+    heights = [0, *(each.max() for each in shares.values())]
+    chart = Plot(
+        Scale(Axis(label, whole=whole), edges, rounded=False),
+        Scale(Axis("share of boards", plot.percents), heights, rounded=True),
     )
-    for name, other in others.items():
-        colour, width = (INK, 0.8) if name == "fresh boards" else (ORANGE, 1.5)
-        axes.stairs(shares(other), edges, color=colour, linewidth=width, label=name)
-    axes.set_ylim(0, axes.get_ylim()[1] * (1.12 if marks else 1))
-    for value in sorted({own.percentile(mark) for mark in marks}):
-        axes.axvline(value, ymax=0.9, color=INK, linewidth=0.7, linestyle=(0, (3, 3)))
-        axes.text(value, 0.92, str(value), ha="center", transform=axes.get_xaxis_transform())
-    axes.set_xlabel(label)
-    axes.xaxis.set_major_locator(whole_ticks())
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PERCENTS)
-    axes.grid(axis="y")
-    if others:
-        legend_above(axes)
-    return finish(axes)
+    outlines = {name: chart.points(np.repeat(edges, 2), each) for name, each in shares.items()}
+    chart.parts.append(plot.element("polygon", points=outlines[""], fill=BLUE, opacity=0.75))
+    for name in others:
+        colour, width = (INK, 0.8) if name == FRESH else (ORANGE, 1.5)
+        chart.parts.append(_polyline(outlines[name], colour, width))
+        chart.legend |= {"this bank": _swatch(BLUE), name: _stroke(colour)}
+    for value in sorted(set(marks)):
+        x = chart.x(value)
+        chart.parts.append(plot.line(x, chart.top, x, chart.bottom, **_DASHED))
+        chart.parts.append(plot.text(x, chart.top - 7, plot.plain(round(value, 1)), fill=INK))
+    return chart.svg()
 
 
 def bars(
@@ -166,28 +174,85 @@ def bars(
     total: int,
     colours: Sequence[str],
     lefts: Sequence[int] | None = None,
-    old: Sequence[float] | None = None,
-) -> str:
-    """Draw labelled bars, each from its left. `old` gives shares to mark on them."""
-    axes = new_axes(left=0.15 + 0.072 * max(map(len, counts)), bottom=0.2, right=1.35)
-    places = range(len(counts))
-    starts = np.array(lefts or [0] * len(counts)) / total
-    axes.barh(places, [n / total for n in counts.values()], 0.62, starts, color=colours)
-    for place, count in enumerate(counts.values()):
-        for x, text, colour in ((0.73, f"{count:,}", MUTED), (1.3, percent(count / total), INK)):
-            where = (_WIDTH - 1.35 + x) / _WIDTH, place
-            axes.annotate(
-                text,
-                where,
-                xycoords=("figure fraction", "data"),
-                ha="right",
-                va="center",
-                color=colour,
-            )
-    if old:
-        axes.plot(old, places, "|", color=ORANGE, ms=24, mew=2, label="old bank", clip_on=False)
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), markerscale=0.4, borderaxespad=0)
-    axes.set(xlim=(0, 1.02), ylim=(max(len(counts), 4) - 0.5, -0.5), xticks=[])
-    axes.set_yticks(places, list(counts), color=INK)
-    axes.spines[:].set_visible(False)
-    return finish(axes)
+    others: Mapping[str, Sequence[float]] | None = None,
+    unit: str = "boards",
+) -> Markup:
+    """Draw labelled bars, each from its left. `others` gives shares of FRESH or OLD to mark."""
+    left, top = 10 + plot.LETTER * max(map(len, counts)), 32
+    length, pitch = WIDTH - 122 - left, min(max(170 / len(counts), 16), 40)
+    parts = [plot.text(WIDTH - 56, top - 7, unit, "end"), plot.text(WIDTH, top - 7, "share", "end")]
+    for place, (name, count) in enumerate(counts.items()):
+        x, y = left + length * (lefts[place] if lefts else 0) / total, top + pitch * (place + 0.5)
+        parts += [
+            plot.text(left - 6, y, name, "end", fill=INK),
+            plot.box(x, y - 0.31 * pitch, length * count / total, 0.62 * pitch, colours[place]),
+            plot.text(WIDTH - 56, y, f"{count:,}", "end"),
+            plot.text(WIDTH, y, percent(count / total), "end", fill=INK),
+        ]
+    for name, shares in (others or {}).items():
+        paint = {"stroke": INK if name == FRESH else ORANGE, "stroke_width": 1.5}
+        for place, share in enumerate(shares):
+            x, y = left + length * share, top + pitch * place
+            parts.append(plot.line(x, y + 0.08 * pitch, x, y + 0.92 * pitch, **paint))
+        parts.append(plot.legend({name: plot.line(6, -6, 6, 6, **paint)}))
+    return plot.picture(parts, max(top + pitch * len(counts) + 2, plot.HEIGHT))
+
+
+def stacked_bars(
+    names: Sequence[str], label: str, shares: Mapping[str, Values], colours: Mapping[str, str]
+) -> Markup:
+    """Draw a column for each name, split into shares of its boards."""
+    margin = max(5 - len(names), 0) / 2 + 0.5
+    across = Scale(Axis(label), [-margin, len(names) - 1 + margin], rounded=False)
+    across.ticks = {place: names[place] for place in range(0, len(names), len(names) // 10 + 1)}
+    chart = Plot(across, Scale(Axis("share of boards", plot.percents), [0, 1], rounded=True))
+    width, tops = chart.x(0.7) - chart.x(0), np.zeros(len(names))
+    for part, heights in shares.items():
+        tops += heights
+        for place in np.flatnonzero(heights).tolist():
+            x, y = chart.x(place - 0.35), chart.y(tops[place])
+            height = chart.y(0) - chart.y(heights[place])
+            chart.parts.append(plot.box(x, y, width, height, colours[part]))
+            chart.legend[part] = _swatch(colours[part])
+    return chart.svg()
+
+
+def heat_map(
+    grid: NDArray[np.float64], low: float, high: float, shares: bool, colours: Sequence[str]
+) -> Markup:
+    """Draw a value for each square, in the board's shape. NaN is left grey."""
+    (height, width), left, top = grid.shape, 24, 6
+    side = min((WIDTH - left - 72) / width, (plot.HEIGHT - 28) / height)
+    shades = _shades(colours)
+    levels = np.clip((grid - low) / (high - low) * _SHADES, 0, _SHADES - 1) // 1
+    squares = [plot.box(0, 0, width, height, FAINT)]
+    for level, shade in enumerate(shades):
+        if steps := "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(levels == level).tolist()):
+            squares.append(plot.element("path", d=steps, fill=shade, stroke="#fff"))
+    place = f"translate({left} {top}) scale({side:.4f})"
+    parts = [plot.element("g", "".join(squares), transform=place, stroke_width=0.04)]
+    bottom = top + side * height
+    for x in range(0, width, int(plot.round_step(28 / side, whole=True))):
+        parts.append(plot.text(left + side * (x + 0.5), bottom + 10, str(x)))
+    for y in range(0, height, int(plot.round_step(28 / side, whole=True))):
+        parts.append(plot.text(left - 4, top + side * (y + 0.5), str(y), "end"))
+    ticks = [tick for tick in plot.ticks_around(low, high, not shares, 5) if low <= tick <= high]
+    words: Callable[[float], str] = plot.percents if shares else plot.plain
+    x, length = left + side * width + 10, max(side * height, 100)
+    for level, shade in enumerate(reversed(shades)):
+        parts.append(plot.box(x, top + length * level / _SHADES, 9, length / _SHADES + 0.5, shade))
+    for tick in ticks:
+        y = top + length * (high - tick) / (high - low)
+        parts += [
+            plot.line(x + 9, y, x + 12, y, stroke=PALE),
+            plot.text(x + 14, y, words(tick), "start"),
+        ]
+    return plot.picture(parts, top + length + 20)
+
+
+def _shades(colours: Sequence[str]) -> list[str]:
+    """Blend evenly from the first colour, through the others, to the last."""
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]).T
+    places = np.linspace(0, len(colours) - 1, _SHADES)
+    blend = np.array([np.interp(places, range(len(colours)), each) for each in channels])
+    return ["#" + shade.tobytes().hex() for shade in blend.T.round().astype(np.uint8)]

@@ -1,5 +1,6 @@
 """Everything that a report finds out about a bank."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,6 +23,7 @@ class Examination:
     groups: Groups | None = None
     old: Tally | None = None
     old_name: str = ""
+    labels: tuple[str, str] | None = None  # of this bank and the old one, which tell them apart
 
 
 def examine(
@@ -46,7 +48,20 @@ def examine(
     tally = _tally(bank)
     fairness, groups = fairness_checks(tally, workers)
     checks = promise_checks(found, tally.metadata) + fairness
-    return Examination(name, found, checks, tally, groups, old, against.name if against else "")
+    if not (against and old):
+        return Examination(name, found, checks, tally, groups)
+    labels = name, against.name
+    if name == against.name:
+        labels = _label(name, bank, tally), "the old " + _label(name, against, old)
+    return Examination(name, found, checks, tally, groups, old, against.name, labels)
+
+
+def _label(name: str, path: Path, tally: Tally) -> str:
+    """Tell a bank from another of its name. A report may be published, so it names no folder."""
+    with path.open("rb") as file:
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()[:8]
+    settings = tally.metadata.settings
+    return f"{name} ({f'seed {settings.seed}' if settings else 'imported'}, SHA-256 {checksum})"
 
 
 def _tally(path: Path) -> Tally:

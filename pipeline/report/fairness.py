@@ -139,4 +139,5 @@ def _against_fresh(tally: Tally, groups: Groups) -> Iterator[Check | Skipped]:
 def _detail(measure: str, values: NDArray[Any], from_bank: int) -> str:
     is_share = values.dtype == np.bool_
     bank, fresh = (amount(float(part.mean()), is_share) for part in np.split(values, [from_bank]))
+    bank = f"{bank} {measures.unit(measure, is_share)}".rstrip()
     return f"widest gap: {measure}, {bank} against {fresh} in fresh boards"

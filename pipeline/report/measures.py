@@ -12,6 +12,12 @@ Measures: TypeAlias = dict[str, NDArray[Any]]  # a value for each board
 Layouts: TypeAlias = NDArray[np.bool_]  # indexed [board, y, x]
 
 LEANS = ("lean to the right", "lean to the bottom")
+_UNITS = {"3BV": "clicks", "par": "s", "rating": "points"} | dict.fromkeys(LEANS, "squares")
+
+
+def unit(name: str, is_share: bool) -> str:
+    """Return what follows a measure's mean. A share has its percent sign."""
+    return "" if is_share else _UNITS.get(name, "a board")
 
 
 def grades(rows: Rows) -> Measures:

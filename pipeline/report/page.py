@@ -3,16 +3,18 @@
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
 
 from minebank.pipeline.bank.rows import hard_rounds
 from minebank.pipeline.number_text import counted, percent
-from minebank.pipeline.report import charts
-from minebank.pipeline.report.charts import Picture
+from minebank.pipeline.report import charts, plot, verdict
+from minebank.pipeline.report.charts import FRESH, OLD, Picture, Spread
 from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import Examination
 from minebank.pipeline.report.publishing import fill
 from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
+from minebank.pipeline.report.words import TECHNIQUES
 
 _REASONS = {
     "unreached": "never arrived",
@@ -28,48 +30,57 @@ _NOISE = 5  # standard errors that the mine map's colours span at least, so that
 def report_page(examination: Examination, summary: dict[str, Any]) -> str:
     sections, drawings = {}, {}
     if tally := examination.tally:
-        with charts.styled():
-            bbbv, *others = _histograms(examination, tally)
-            sections = {
-                "Difficulty": [bbbv, _techniques(tally, examination.old), *others],
-                "Mines and starts": [_mine_map(tally), *_funnel(summary), *_start_maps(tally)],
-            }
+        bbbv, *others = _histograms(examination, tally)
+        sections = {
+            "Length and logic": [bbbv, _techniques(tally, examination.old), *others],
+            "Mines and starts": [_mine_map(tally), *_funnel(summary), *_start_maps(tally)],
+        }
         drawings = {which: draw(row) for which, row in tally.examples().items()}
-    colours = charts.TECHNIQUE_COLOURS
     return fill(
-        "report/report.html", report=summary, sections=sections, drawings=drawings, colours=colours
+        "report/report.html",
+        report=summary,
+        verdict=verdict,
+        sections=sections,
+        drawings=drawings,
+        colours=charts.TECHNIQUE_COLOURS,
     )
 
 
+def _spread(counts: Histogram) -> Spread:
+    values = np.flatnonzero(counts.counts)
+    return Spread(values, counts.counts[values])
+
+
 def _histograms(examination: Examination, tally: Tally) -> list[Picture]:
-    def chart(name: str, label: str, marks: tuple[int, ...] = ()) -> str:
+    def chart(name: str, label: str, marks: tuple[int, ...] = ()) -> Markup:
         others = {}
         if examination.old:
-            others["old bank"] = getattr(examination.old, name)
+            others[OLD] = _spread(getattr(examination.old, name))
         elif examination.groups:
             fresh = examination.groups.fresh.ravel()
             values = hard_rounds(fresh) if name == "hard_rounds" else fresh[name]
-            others["fresh boards"] = Histogram.of(values)
-        return charts.histogram(getattr(tally, name), label, others, marks)
+            others[FRESH] = Spread(values)
+        own = getattr(tally, name)
+        return charts.histogram(_spread(own), label, others, [*map(own.percentile, marks)])
 
-    def spread(counts: Histogram) -> str:
-        return f"Mean {counts.mean:.1f}, from {counts.least:,} to {counts.most:,}."
+    def spread(counts: Histogram, unit: str) -> str:
+        return f"Mean {counts.mean:.1f} {unit}, from {counts.least:,} to {counts.most:,}."
 
     return [
         Picture(
             "3BV",
-            f"The fewest clicks that win. {spread(tally.bbbv)} "
+            f"The fewest clicks that win without flags. {spread(tally.bbbv, 'clicks')} "
             "Dashes mark the 5th, 50th and 95th percentiles.",
-            chart("bbbv", "3BV", (5, 50, 95)),
+            chart("bbbv", "3BV, in clicks", (5, 50, 95)),
         ),
         Picture(
             "Hard rounds",
-            f"How often one clue is not enough. {spread(tally.hard_rounds)}",
+            f"How often one clue is not enough. {spread(tally.hard_rounds, 'rounds')}",
             chart("hard_rounds", "hard rounds in a board"),
         ),
         Picture(
             "Openings",
-            f"Patches of zeros, which one click reveals. {spread(tally.openings)}",
+            f"Patches of zeros, which one click reveals. {spread(tally.openings, 'openings')}",
             chart("openings", "openings in a board"),
         ),
     ]
@@ -78,11 +89,11 @@ def _histograms(examination: Examination, tally: Tally) -> list[Picture]:
 def _techniques(tally: Tally, old: Tally | None) -> Picture:
     counts = technique_counts(tally.techniques.counts)
     before = technique_counts(old.techniques.counts) if old else {}
-    shares = [before.get(name, 0) / old.boards for name in counts] if old else None
-    on_white = charts.TECHNIQUE_COLOURS | {"single": charts.PALE, "guess": charts.INK}
+    others = {OLD: [before.get(name, 0) / old.boards for name in counts]} if old else {}
+    on_white = charts.TECHNIQUE_COLOURS | {"single": plot.PALE, "guess": plot.INK}
     colours = [on_white[name] for name in counts]
-    chart = charts.bars(counts, tally.boards, colours, old=shares)
-    return Picture("Techniques", "Boards by the hardest technique that they need.", chart)
+    chart = charts.bars(counts, tally.boards, colours, others=others)
+    return Picture("Techniques", TECHNIQUES, chart)
 
 
 def _mine_map(tally: Tally) -> Picture:
@@ -92,7 +103,7 @@ def _mine_map(tally: Tally) -> Picture:
     reach = max(float(abs(mined - mean).max()), noise, 0.001)
     reach = min(reach, mean) or reach
     chart = charts.heat_map(
-        np.where(shares > 0, shares, np.nan), mean - reach, mean + reach, True, "RdBu_r"
+        np.where(shares > 0, shares, np.nan), mean - reach, mean + reach, True, charts.BLUE_TO_RED
     )
     caption = (
         f"How often each square holds a mine: {percent(mean)} on average, and from "
@@ -107,14 +118,14 @@ def _start_maps(tally: Tally) -> list[Picture]:
     fewest, most = int(np.nanmin(counts)), int(np.nanmax(counts))
     grey = " Grey squares are not starts." * bool(np.isnan(counts).any())
     span = f"From {fewest:,} to " if fewest < most else "Every start has "
-    chart = charts.heat_map(counts, 0, 1.25 * most, False, "Blues")
+    chart = charts.heat_map(counts, 0, 1.25 * most, False, charts.BLUES)
     pictures = [Picture("Boards per start", f"{span}{counted(most, 'board')}.{grey}", chart)]
     if tally.metadata.candidates:
         shares = counts / np.where(tried > 0, tried, np.nan)
         low, high = float(np.nanmin(shares)), float(np.nanmax(shares))
         what = "chains" if tally.metadata.method == "walk" else "candidates"
         span = f"from {percent(low)} to " * (low < high) + percent(high)
-        chart = charts.heat_map(shares, 0, min(1.1 * high, 1) or 1, True, "Greens")
+        chart = charts.heat_map(shares, 0, min(1.1 * high, 1) or 1, True, charts.GREENS)
         pictures += [Picture("Acceptance per start", f"The {what} kept: {span}.{grey}", chart)]
     return pictures
 
@@ -130,9 +141,13 @@ def _funnel(summary: dict[str, Any]) -> list[Picture]:
     if not (total := summary["candidates"]):
         return []
     what = "chains" if summary["method"] == "walk" else "candidates"
-    lost = {_REASONS[why]: count for why, count in summary["rejected"].items()}
+    lost = {
+        _REASONS.get(why, why.replace("_", " ")): count
+        for why, count in summary["rejected"].items()
+    }
     lefts = [0, *(total - np.cumsum(list(lost.values()))).tolist(), 0]
-    colours = [charts.BLUE, *[charts.PALE] * len(lost), charts.GREEN]
-    chart = charts.bars({what: total, **lost, "kept": summary["boards"]}, total, colours, lefts)
+    colours = [charts.BLUE, *[plot.PALE] * len(lost), charts.GREEN]
+    counts = {what: total, **lost, "kept": summary["boards"]}
+    chart = charts.bars(counts, total, colours, lefts, unit=what)
     caption = "Grey bars are those dropped, by the first reason that applies."
     return [Picture(f"From {what} to boards", caption if lost else "None was dropped.", chart)]

@@ -26,6 +26,7 @@ def fill(template: str, **values: Any) -> str:
         "figure": number_text.figure,
         "percent": number_text.percent,
         "duration": number_text.duration,
+        "sentence": lambda words: words[:1].upper() + words[1:],
     }
     shared = {"amount": number_text.amount, "methods": number_text.METHODS, "this_version": VERSION}
     return environment.get_template(template).render(shared | values)

@@ -29,6 +29,7 @@ def summarise(examination: Examination, remake_command: RemakeCommand) -> dict[s
     summary = {
         "ok": all(check.ok for check in checks),
         "name": examination.name,
+        "label": examination.labels[0] if examination.labels else examination.name,
         "boards": examination.verification.boards,
         "checks": [{"name": check.name, "ok": check.ok} | asdict(check) for check in checks],
         "skipped": [asdict(check) for check in examination.checks if isinstance(check, Skipped)],
@@ -40,8 +41,10 @@ def summarise(examination: Examination, remake_command: RemakeCommand) -> dict[s
     }
     if tally:
         summary |= _origin(tally.metadata, examination.name, remake_command) | _contents(tally)
-        if examination.old:
-            summary["against"] = compare(tally, examination.old, examination.old_name)
+        if examination.old and examination.labels:
+            summary["against"] = compare(
+                tally, examination.old, examination.old_name, examination.labels[1]
+            )
     return summary
 
 
@@ -64,7 +67,10 @@ def _origin(metadata: Metadata, name: str, remake_command: RemakeCommand) -> dic
 
 
 def _contents(tally: Tally) -> dict[str, Any]:
+    covered = sum(start.count > 0 for start in tally.metadata.starts)
     return {
+        "starts_covered": covered,
+        "starts_missing": tally.mines.size - covered,
         "mines": {"min": tally.mine_counts.least, "max": tally.mine_counts.most},
         "bbbv": tally.bbbv.as_json(),
         "openings": tally.openings.as_json(),

@@ -29,7 +29,7 @@ def write_report(
     examination = examine(bank, name or bank.name, against, workers, progress)
     summary = summarise(examination, remake_command)
 
-    # These load matplotlib and jinja2, which bad input need not wait for.
+    # These load jinja2, which bad input need not wait for.
     from minebank.pipeline.report.page import report_page
     from minebank.pipeline.report.publishing import publish
 

@@ -97,7 +97,7 @@ def test_the_page_has_its_curves_and_fits_a_phone(dense, tmp_path):
         page = browser.new_page(viewport={"width": 360, "height": 700})
         page.goto((tmp_path / "tune.html").as_uri())
         assert page.locator("tbody tr").count() == 5
-        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 4
+        assert page.locator("svg.chart").count() == 4
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
