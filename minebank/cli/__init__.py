@@ -86,8 +86,6 @@ def main() -> None:
     log = logging.getLogger("minebank")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
-    # With a read-only home, matplotlib copes, but says so at length in every night's log.
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
         sys.exit(cli.main(prog_name="minebank", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.file import BankFile, DamagedBankError
 from minebank.pipeline.bank.verify import Verification, verify
 from minebank.pipeline.report.checks import Check, Skipped, promise_checks
 from minebank.pipeline.report.fairness import fairness_checks, skip_fairness
@@ -42,16 +42,21 @@ def examine(
         else problem
         for problem in found.problems
     ]
+    unread = promise_checks(found, None) + skip_fairness("the bank cannot be read whole")
     if found.counts["file"] and (found.checked < found.boards or not found.boards):
-        unread = skip_fairness("the bank cannot be read whole")
-        return Examination(name, found, promise_checks(found, None) + unread)
-    tally = _tally(bank)
+        return Examination(name, found, unread)
+    try:
+        tally = _tally(bank)
+    except DamagedBankError:
+        if found.ok:
+            raise
+        return Examination(name, found, unread)  # verifying reads rows that are out of place, too
     fairness, groups = fairness_checks(tally, workers)
     checks = promise_checks(found, tally.metadata) + fairness
     if not (against and old):
         return Examination(name, found, checks, tally, groups)
     labels = name, against.name
-    if name == against.name:
+    if PurePosixPath(name).name == against.name:
         labels = _label(name, bank, tally), "the old " + _label(name, against, old)
     return Examination(name, found, checks, tally, groups, old, against.name, labels)
 

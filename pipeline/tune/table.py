@@ -58,7 +58,7 @@ def heading(result: dict[str, Any]) -> str:
 def notes(result: dict[str, Any]) -> list[str]:
     rows, boards = result["rows"], counted(result["bank_boards"], "board")
     lines = [
-        "3BV: the fewest clicks that win, as a mean and its standard error. sd: its spread, in clicks.",
+        "3BV: the fewest clicks that win, as mean ± standard error. sd: its spread, in clicks.",
         "hard: rounds in a board that need more than one clue.",
         f"time: for a bank of {boards}, with {counted(result['workers'], 'worker')}.",
     ]

@@ -35,11 +35,6 @@ def test_builtin_names_a_bank_in_report_and_remake(run, small, monkeypatch, tmp_
         assert list(again) == list(first)
 
 
-def test_a_home_that_cannot_be_written_adds_no_noise(run, small):
-    done = run("report", small, env={"MPLCONFIGDIR": str(small / "matplotlib")})
-    assert "matplotlib" not in done.stderr.lower()
-
-
 def test_a_preset_given_for_a_bank_points_to_builtin(run):
     assert "write builtin" in run("pick", "expert", code=2).stderr
 
