@@ -10,6 +10,7 @@ from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.grades import Fact, record_fields
 
 _WHOLE, _REAL = np.dtype("<i4"), np.dtype("<f8")
+_COLUMNS = {str(each): each.column for each in OFFERED}
 
 
 def _fact(name: str, dtype: np.dtype[Any], meaning: str, needs_start: bool = True) -> Fact:
@@ -54,7 +55,7 @@ def difficulty_of(row: Any) -> Difficulty:
     return Difficulty(
         tier=int(row["tier"]),
         stalls=int(row["stalls"]),
-        patterns={str(each): int(row[each.column]) for each in OFFERED if row[each.column]},
+        patterns={name: int(row[column]) for name, column in _COLUMNS.items() if row[column]},
         par_seconds=float(row["par_seconds"]),
         rating=float(row["rating"]),
     )
@@ -63,3 +64,9 @@ def difficulty_of(row: Any) -> Difficulty:
 def lessons_of(row: Any) -> list[Pattern]:
     """List the patterns that a rated row's board teaches."""
     return [pattern for pattern in Pattern if int(row["lessons"]) >> pattern & 1]
+
+
+def rated_json(row: Any) -> dict[str, Any]:
+    """Return the RATED facts as a board's JSON has them, with the patterns by name."""
+    lessons = [str(pattern) for pattern in lessons_of(row)]
+    return vars(difficulty_of(row)) | {"zini": int(row["zini"]), "lessons": lessons}

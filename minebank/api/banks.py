@@ -1,35 +1,78 @@
-"""Open a bank, and take boards from it. Nothing here imports numba."""
+"""Open a bank, and take boards from it. Only working out the rated facts imports numba."""
 
 import os
 import re
-from collections.abc import Iterator, MutableSet
+from collections.abc import Iterator, Mapping, MutableSet
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 
 from minebank.engine.board import Board, Square, check_square
+from minebank.engine.difficulty.facts import RATED, difficulty_of, rated_json
 from minebank.engine.errors import BadInputError
-from minebank.engine.grades import GRADES, Grades
+from minebank.engine.grades import GRADES, Grades, plain_facts
+from minebank.engine.packing import pack
 from minebank.formats.records import records_of
 from minebank.formats.sources import BUILTIN, bank_path
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.query import NoMatchError, Query
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, is_rated
 from minebank.pipeline.bank.sample import pick_row
 from minebank.pipeline.settings.parse import parse_seed
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ProvedBoard(Board, Grades[str, int]):
-    """A board that needs no guess from its start, with its grade."""
+    """A board that needs no guess from its start, with its grade.
+
+    Unless it came rated, its tier, stalls, patterns, par and rating are worked out at first use.
+    """
 
     start: Square
+    _stored: Mapping[str, Any] | None = None  # the RATED facts, if its row had them
+
+    @property
+    def tier(self) -> int:
+        """The highest tier of pattern that it needs, from 1 to 5."""
+        return int(self._rated["tier"])
+
+    @property
+    def stalls(self) -> int:
+        """How often no single clue settles a square."""
+        return int(self._rated["stalls"])
+
+    @property
+    def patterns(self) -> dict[str, int]:
+        """Each pattern that it offers, with the number of stalls that do."""
+        return dict(difficulty_of(self._rated).patterns)
+
+    @property
+    def par_seconds(self) -> float:
+        """How long a skilled player takes."""
+        return float(self._rated["par_seconds"])
+
+    @property
+    def rating(self) -> float:
+        """One number that orders boards of any size by how hard they are."""
+        return float(self._rated["rating"])
+
+    @cached_property
+    def _rated(self) -> Mapping[str, Any]:
+        if self._stored:
+            return self._stored
+        from minebank.engine.difficulty.rater import rate_many  # loads numba
+
+        x, y = np.array([self.start]).T
+        ratings = rate_many(pack(self.layout[None]), self.width, self.height, x, y)
+        return plain_facts(RATED, ratings[0])
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `minebank pick` prints, ready for `json.dumps`."""
-        return {
+        plain = {
             "width": self.width,
             "height": self.height,
             "start": list(self.start),
@@ -37,12 +80,15 @@ class ProvedBoard(Board, Grades[str, int]):
             "id": self.id,
             "mine_count": self.mine_count,
         } | {fact.name: getattr(self, fact.name) for fact in GRADES}
+        return plain | rated_json(self._stored) if self._stored else plain
 
 
 def proved_boards(rows: Rows) -> Iterator[ProvedBoard]:
     for board, columns in records_of([rows]):
         start = columns["start_x"], columns["start_y"]
-        yield ProvedBoard(board.layout, start=start, **{f.name: columns[f.name] for f in GRADES})
+        grades = {fact.name: columns[fact.name] for fact in GRADES}
+        stored = {fact.name: columns[fact.name] for fact in RATED} if is_rated(rows) else None
+        yield ProvedBoard(board.layout, start=start, **grades, _stored=stored)
 
 
 class Bank:
@@ -82,6 +128,11 @@ class Bank:
         return settings.seed if settings else None
 
     @property
+    def rated(self) -> bool:
+        """Whether the file stores each board's tier, stalls, patterns, par and rating."""
+        return self._file.format.rated
+
+    @property
     def starts(self) -> list[Square]:
         """The squares that have boards, row by row."""
         return [start.square for start in self._file.metadata.starts if start.count]
@@ -92,17 +143,23 @@ class Bank:
         *,
         bbbv: int | tuple[int, int] | None = None,
         needs: str | tuple[str, str] | None = None,
+        tier: int | tuple[int, int] | None = None,
+        stalls: int | tuple[int, int] | None = None,
+        rating: tuple[float, float] | None = None,
+        teaches: str | None = None,
         served: MutableSet[str] | None = None,
         seed: int | None = None,
     ) -> ProvedBoard:
         """Return a random board for a clicked square, or for any start, or raise `NoMatchError`.
 
         `bbbv` is a 3BV or (low, high). `needs` is the least technique or (least, hardest).
+        `tier`, `stalls`, `rating` and `teaches` are worked out if the bank is not rated.
         A board whose id is in `served` is never picked, and the picked board's id is added.
         """
         if served is not None and not isinstance(served, MutableSet):
             raise BadInputError("served must be a set of ids, such as set()")
-        wanted = Query.parse([] if start is None else [start], bbbv, needs)
+        starts = [] if start is None else [start]
+        wanted = Query.parse(starts, bbbv, needs, tier, stalls, rating, teaches)
         seed = None if seed is None else parse_seed(seed)
         return next(proved_boards(pick_row(self._open_file(), wanted, seed, served)))
 
@@ -112,9 +169,14 @@ class Bank:
         *,
         bbbv: int | tuple[int, int] | None = None,
         needs: str | tuple[str, str] | None = None,
+        tier: int | tuple[int, int] | None = None,
+        stalls: int | tuple[int, int] | None = None,
+        rating: tuple[float, float] | None = None,
+        teaches: str | None = None,
     ) -> Iterator[ProvedBoard]:
         """Yield the boards that match, in the bank's order, reading as it goes."""
-        wanted = Query.parse([] if start is None else [start], bbbv, needs)
+        starts = [] if start is None else [start]
+        wanted = Query.parse(starts, bbbv, needs, tier, stalls, rating, teaches)
         file = self._open_file()
         first, count = 0, len(file)
         for square in wanted.starts:
@@ -136,7 +198,7 @@ class Bank:
     def to_arrow(self) -> Any:
         """Return every row as a `pyarrow.Table`.
 
-        Whole numbers are int32, because `width * height` would wrap in the file's one-byte columns.
+        Whole numbers are int32, because `width * height` would wrap in format 1's one-byte columns.
         """
         file = self._open_file()
         size = file.metadata.size
@@ -171,7 +233,7 @@ class Bank:
         while first < end:
             count = min(end - first, GROUP_ROWS - first % GROUP_ROWS)
             rows = self._open_file().read(first, count)
-            yield from proved_boards(rows[wanted.matches(rows)])
+            yield from proved_boards(wanted.narrow(rows)[1])
             first += count
 
     def _open_file(self) -> BankFile:

@@ -64,6 +64,10 @@ def export(
     starts: Sequence[Square | str] | None = None,
     bbbv: int | tuple[int, int] | None = None,
     needs: str | tuple[str, str] | None = None,
+    tier: int | tuple[int, int] | None = None,
+    stalls: int | tuple[int, int] | None = None,
+    rating: tuple[float, float] | None = None,
+    teaches: str | None = None,
     limit: int | tuple[int, int] | None = None,
     per_start: int | tuple[int, int] | None = None,
     seed: int | None = None,
@@ -71,15 +75,18 @@ def export(
     exclude: Sources = (),
     split: str | None = None,
     compact: bool = False,
+    rated: bool | None = None,
     progress: Progress | None = None,
 ) -> ExportResult:
     """Write the boards of one bank or several as one pack, as `minebank export` does.
 
     `out` is a path, or a file that is open for bytes. If too few boards match, nothing is written
-    and `NoMatchError` is raised.
+    and `NoMatchError` is raised. The boards are `rated` by default if every source is, or if a
+    filter or the order uses the rated facts.
     """
     form = find_format(format) if format else _format_of(out)
     form.check_compact(compact)
+    form.check_rated(rated)
     by_start = split is not None and bool(parse.parse_choice("split", split, ["start"]))
     earlier = listed(exclude)
     if isinstance(banks, Bank | str) or not isinstance(banks, Iterable):
@@ -95,7 +102,7 @@ def export(
             for bank, path in zip(banks, paths, strict=True)
         ]
         request = Request(
-            Query.parse(_squares(starts, files), bbbv, needs),
+            Query.parse(_squares(starts, files), bbbv, needs, tier, stalls, rating, teaches),
             limit=_amount("limit", limit),
             per_start=_amount("per-start", per_start),
             sort=None if sort is None else parse.parse_choice("sort", sort, SORTS),
@@ -105,7 +112,9 @@ def export(
         chosen = choose_pack(files, request, _mirror_keys_of(earlier))
         for size in chosen.sizes:
             form.check_size(*size)
-        batches = _batches(chosen, progress)
+        if rated is None:
+            rated = form.has_fields and (request.rated or all(f.format.rated for f in files))
+        batches = _batches(chosen, rated, progress)
         if isinstance(target, Path):
             write_pack(batches, form, target, compact=compact, split=by_start)
         else:
@@ -187,9 +196,9 @@ def _mirror_keys_of(packs: Sources) -> MirrorKeys:
     return np.concatenate(keys)
 
 
-def _batches(chosen: Pack, progress: Progress | None) -> Iterator[Rows]:
+def _batches(chosen: Pack, rated: bool, progress: Progress | None) -> Iterator[Rows]:
     done = 0
-    for rows in chosen.batches():
+    for rows in chosen.batches(rated):
         yield rows
         done += len(rows)
         if progress:

@@ -45,11 +45,13 @@ def import_boards(
     start: Square | str | None = None,
     size: tuple[int, int] | None = None,
     logic: str | None = None,
+    rated: bool = False,
     progress: Progress | None = None,
 ) -> ImportResult:
     """Write a bank of the boards that need no guess, as `minebank import` does.
 
     The result says why each of the others was left out. If all were, nothing is written.
+    A `rated` bank, of format 2, also stores each board's tier, patterns, par and rating.
     """
     named = listed(sources)
     path = bank_out(out, [*named, builtin_path()])
@@ -63,7 +65,7 @@ def import_boards(
 
     boards = [(one.origin, one.board) for one in found]
     selection = select_boards(boards, size, square, allowed, progress)
-    metadata = write_imported(path, selection) if selection.kept else None
+    metadata = write_imported(path, selection, rated) if selection.kept else None
     return ImportResult(
         boards=len(selection.kept),
         read=len(found),

@@ -12,6 +12,12 @@ FORMAT_NAMES = ", ".join(FORMATS)
 compact_option = click.option(
     "--compact", is_flag=True, help="Give the mines as the hex of the bank's bytes, not as pairs."
 )
+rated_fields_option = click.option(
+    "--rated/--no-rated",
+    default=None,
+    help="Give each board's tier, patterns, par and rating. By default, if the source has them "
+    "or an option uses them.",
+)
 
 
 def board_sources(named: Sequence[str]) -> Sequence[str]:

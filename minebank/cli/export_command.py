@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.exchange import FORMAT_NAMES, compact_option
+from minebank.cli.exchange import FORMAT_NAMES, compact_option, rated_fields_option
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.number_text import counted
+from minebank.pipeline.settings.filters import FILTERS
 
 _STDOUT = "-"
 
@@ -21,14 +22,15 @@ _STDOUT = "-"
 @click.option(
     "--out", metavar="PATH", required=True, help="A file, or - to print; a folder for mbf and mine."
 )
-@settings_options("start", "bbbv", "needs")
+@settings_options("start", *FILTERS)
 @click.option("--limit", metavar="N|MIN-MAX", help="A random sample, spread over the starts.")
 @settings_options("per_start", "seed", per_start="A random sample of each start's boards.")
-@click.option("--sort", metavar="ORDER", help="difficulty, 3bv or random.")
+@click.option("--sort", metavar="ORDER", help="rating, difficulty, 3bv or random.")
 @click.option(
     "--exclude", metavar="PACK", multiple=True, help="Leave out this pack's layouts. Repeatable."
 )
 @click.option("--split", metavar="start", help="Write a folder with a file for each start.")
+@rated_fields_option
 @compact_option
 @json_option
 def command(

@@ -6,26 +6,29 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.exchange import FORMAT_NAMES, compact_option
+from minebank.cli.exchange import FORMAT_NAMES, compact_option, rated_fields_option
 from minebank.cli.options import json_option, settings_options
 from minebank.engine.errors import BadInputError
 from minebank.formats import find_format
 from minebank.formats.labels import parse_start
 from minebank.formats.mbf import mbf_bytes
 from minebank.formats.records import record_of
+from minebank.pipeline.settings.filters import FILTERS
 
 
 @click.command("pick", short_help="Print one random board of a bank.")
 @click.argument("bank")
 @click.option("--start", metavar="X,Y", help="The clicked square; any start by default.")
 @click.option("--format", "format_name", metavar="F", help=f"One of {FORMAT_NAMES}.")
-@settings_options("bbbv", "needs", "seed", seed="The same seed gives the same board.")
+@settings_options(*FILTERS, "seed", seed="The same seed gives the same board.")
+@rated_fields_option
 @compact_option
 @json_option
 def command(
     bank: str,
     start: str | None,
     format_name: str | None,
+    rated: bool | None,
     compact: bool,
     as_json: bool,
     **options: Any,
@@ -41,6 +44,7 @@ def command(
     elif as_json:
         raise BadInputError(f"--json and --format {form.name} disagree; give one of them")
     form.check_compact(compact)
+    form.check_rated(rated)
     with minebank.open_bank(bank) as source:
         form.check_size(source.width, source.height)
         square = None if start is None else parse_start(start, source.width, source.height)
@@ -50,7 +54,8 @@ def command(
     if form.name == "mbf" and sys.stdout.isatty():
         click.echo(mbf_bytes(board).hex(" "))
     else:
-        form.write(sys.stdout.buffer, [record_of(board)], compact)
+        facts = board._stored if rated is None else board._rated if rated else None
+        form.write(sys.stdout.buffer, [record_of(board, facts)], compact)
         sys.stdout.buffer.flush()
     if form.name == "mbf" and start is None:
         click.echo("MBF holds no start. This board's is {},{}.".format(*board.start), err=True)

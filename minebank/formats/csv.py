@@ -4,11 +4,7 @@ import csv
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from minebank.formats.records import (
-    COLUMNS,
-    Record,
-    mines_text,
-)
+from minebank.formats.records import LABELS, Record, mines_text, with_header
 
 _HEX_MARK = "x"  # without it, a spreadsheet takes hex such as 12e4 for a number
 _PLACEHOLDER = "@"
@@ -23,10 +19,19 @@ class _Echo:
 
 def write_csv(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
     line_of = csv.writer(_Echo(), lineterminator="\n").writerow
-    file.write(line_of(COLUMNS).encode())
+    names, records = with_header(records)
+    labels = [name for name in names if name in LABELS]
+    file.write(line_of(names).encode())
     for record in records:
         cells = record.columns | {"id": _HEX_MARK + record.columns["id"], "mines": _PLACEHOLDER}
+        cells |= {name: _as_text(cells[name]) for name in labels}
         # The csv module would take twice as long over this long cell, and leave [] unquoted.
         mines = mines_text(record, compact)
         mines = _HEX_MARK + mines if compact else f'"{mines}"'
-        file.write(line_of(cells.values()).replace(_PLACEHOLDER, mines).encode())
+        file.write(line_of(cells.values()).replace(_PLACEHOLDER, mines, 1).encode())
+
+
+def _as_text(label: object) -> object:
+    """Mark a label that a spreadsheet would take for a formula."""
+    is_formula = isinstance(label, str) and label.lstrip().startswith(tuple("=+-@"))
+    return f"'{label}" if is_formula else label

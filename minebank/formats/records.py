@@ -1,7 +1,8 @@
 """A bank's row as the named values that JSON, CSV and SQLite write."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from minebank.engine.packing import pack, unpack
 from minebank.pipeline.bank.rows import Rows, row_type
 
 COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
+# Where a board stands in a campaign or a calendar. They follow its columns, and may be None.
+LABELS = ("level", "chapter", "teaches", "date")
 _WORDED = [fact for fact in GRADES if fact.words]
 
 
@@ -29,20 +32,29 @@ def records_of(batches: Iterable[Rows]) -> Iterator[Record]:
             continue
         width, height = int(rows["width"][0]), int(rows["height"][0])
         for values in rows.tolist():
-            columns = dict(zip(COLUMNS, values, strict=True))
+            columns = dict(zip(rows.dtype.names or (), values, strict=True))
             columns["id"] = columns["id"].decode()
             columns |= plain_facts(_WORDED, columns)
             layout = unpack(columns["mines"][None], width, height)[0]
             yield Record(Board(layout, (columns["start_x"], columns["start_y"])), columns)
 
 
-def record_of(board: Board) -> Record:
-    """Return the record of a board that has a start, and its grades as attributes."""
+def with_header(records: Iterable[Record]) -> tuple[list[str], Iterator[Record]]:
+    """Return the columns of a table of these records, which all have the same, and the records."""
+    first = list(islice(records := iter(records), 1))
+    return list(first[0].columns if first else COLUMNS), chain(first, records)
+
+
+def record_of(board: Board, rated: Mapping[str, Any] | None = None) -> Record:
+    """Return the record of a board that has a start, and its grades as attributes.
+
+    `rated` holds its RATED facts, if they are to be written.
+    """
     assert board.start
     x, y = board.start
     stored = {"start_x": x, "start_y": y, "mines": pack(board.layout[None])[0]}
     columns = {name: stored[name] if name in stored else getattr(board, name) for name in COLUMNS}
-    return Record(board, columns)
+    return Record(board, {**columns, **(rated or {})})
 
 
 def mines_text(record: Record, compact: bool) -> str:

@@ -11,18 +11,22 @@ from typing import BinaryIO
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.formats.fields import board_from_fields
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.records import COLUMNS, Record, mines_text
+from minebank.formats.records import LABELS, Record, mines_text, with_header
 
 MAGIC = b"SQLite format 3\0"
 
-_TEXTS = ("id", "mines", "technique")
-_CREATE = "CREATE TABLE boards (position INTEGER PRIMARY KEY, {})".format(
-    ", ".join(f"{name} {'TEXT' if name in _TEXTS else 'INTEGER'} NOT NULL" for name in COLUMNS)
-)
-_INSERT = f"INSERT INTO boards VALUES (NULL, {', '.join(f':{name}' for name in COLUMNS)})"
+_TYPES = {  # of the columns that are not INTEGER NOT NULL
+    **dict.fromkeys(("id", "mines", "technique"), "TEXT NOT NULL"),
+    **dict.fromkeys(("par_seconds", "rating"), "REAL NOT NULL"),
+    **dict.fromkeys(LABELS, "TEXT"),
+    "level": "INTEGER",
+}
 
 
 def write_sqlite(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    names, records = with_header(records)
+    columns = ", ".join(f"{name} {_TYPES.get(name, 'INTEGER NOT NULL')}" for name in names)
+    insert = f"INSERT INTO boards VALUES (NULL, {', '.join(f':{name}' for name in names)})"
     rows = (record.columns | {"mines": mines_text(record, compact)} for record in records)
     # SQLite writes only to a path of its own, and `file` may be a pipe.
     with tempfile.TemporaryDirectory() as folder:
@@ -31,8 +35,8 @@ def write_sqlite(file: BinaryIO, records: Iterable[Record], compact: bool) -> No
             with closing(sqlite3.connect(path)) as database, database:
                 database.execute("PRAGMA journal_mode = OFF")
                 database.execute("PRAGMA synchronous = OFF")
-                database.execute(_CREATE)
-                database.executemany(_INSERT, rows)
+                database.execute(f"CREATE TABLE boards (position INTEGER PRIMARY KEY, {columns})")
+                database.executemany(insert, rows)
                 database.execute("CREATE INDEX boards_by_start ON boards (start_x, start_y)")
         except sqlite3.OperationalError as error:
             raise JobFailedError(f"cannot build the database in {folder}: {error}") from error

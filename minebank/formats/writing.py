@@ -29,6 +29,18 @@ class Format:
     has_compact: bool = False
     longest_side: int = MAX_SIDE
 
+    @property
+    def has_fields(self) -> bool:
+        """Whether it holds facts beside the layout. Just those formats have a compact form."""
+        return self.has_compact
+
+    def check_rated(self, rated: bool | None) -> None:
+        if rated and not self.has_fields:
+            names = ", ".join(form.name for form in FORMATS.values() if form.has_fields)
+            raise BadInputError(
+                f"the {self.name} format has no fields for a board's rating; use one of {names}"
+            )
+
     def check_size(self, width: int, height: int) -> None:
         if max(width, height) > self.longest_side:
             raise BadInputError(

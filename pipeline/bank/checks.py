@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Square, Technique, count_around
+from minebank.engine.difficulty.facts import RATED, RATING
 from minebank.engine.errors import TooHardError
 from minebank.engine.grades import SOLVING
 from minebank.engine.packing import layout_ids, pack, unpack
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, is_rated
 from minebank.pipeline.settings.model import Settings
 
 CHECKS = {
@@ -22,11 +23,11 @@ CHECKS = {
     "coverage": "each start has the boards that the settings and the metadata say, in order",
     "solvability": "each board is solved from its start without a guess, within the bank's logic",
     "repeats": "no layout appears twice, as it is, mirrored or turned",
-    "scores": "each row's technique, rounds, 3BV and openings are right",
-    "filters": "each board has the mines, 3BV and technique that the settings ask for",
+    "scores": "each row's technique, rounds, 3BV and openings are right, as are any rated facts",
+    "filters": "each board has the mines, and passes the filters, that the settings ask for",
 }
 
-_FROM_SOLVING = {fact.name for fact in SOLVING}
+_FROM_SOLVING = {fact.name for fact in SOLVING + RATED}
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,27 @@ class RowChecker:
         scores = score_many(self._layouts)
         self._compare("scores", "bbbv", scores["bbbv"])
         self._compare("scores", "openings", scores["openings"])
-        if self._metadata.settings:
-            self._check_filters(
-                self._metadata.settings, {"bbbv": scores["bbbv"], "technique": techniques}
-            )
+        facts = {"bbbv": scores["bbbv"], "technique": techniques}
+        settings = self._metadata.settings
+        if is_rated(self._rows) or (settings and settings.filters.rated):
+            facts |= self._check_ratings(techniques != Technique.GUESS)
+        if settings:
+            self._check_filters(settings, facts)
         return self._problems
+
+    def _check_ratings(self, solved: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
+        """Rate the boards that were solved, and return a column for each rated fact."""
+        from minebank.engine.difficulty.rater import rate_many
+
+        ratings, rows = np.zeros(len(solved), RATING), self._rows[solved]
+        if len(rows):
+            layouts = pack(self._layouts[solved])
+            starts = rows["start_x"], rows["start_y"]
+            ratings[solved] = rate_many(layouts, *self._metadata.size, *starts)
+        if is_rated(self._rows):
+            for name in (fact.name for fact in RATED):
+                self._compare("scores", name, np.where(solved, ratings[name], self._rows[name]))
+        return {fact.name: ratings[fact.name] for fact in RATED}
 
     def _check_fields(self) -> None:
         packed = pack(self._layouts)
@@ -189,14 +206,14 @@ class RowChecker:
         for each, wanted in replace(settings.filters, bbbv=settings.band):
             values = facts[each.fact]
             failed = ~each.test(values, wanted) & (solved | (each.fact not in _FROM_SOLVING))
-            asked = settings.filters.as_table().get(each.key, f"{wanted.low} or more")
+            asked = settings.filters.as_table().get(each.key) or f"{wanted.low} or more"
             for i in np.flatnonzero(failed).tolist():
                 self._add(
                     "filters", i, f"{each.describe(values[i])}, but the settings ask for {asked}"
                 )
 
     def _compare(self, check: str, column: str, truth: NDArray[Any]) -> None:
-        stored, show = self._rows[column], Technique if column == "technique" else int
+        stored, show = self._rows[column], Technique if column == "technique" else str
         self._flag(
             check,
             stored != truth,

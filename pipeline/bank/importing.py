@@ -17,7 +17,7 @@ from minebank.engine.scores import score_many
 from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.query import start_keys
-from minebank.pipeline.bank.rows import Rows, make_rows
+from minebank.pipeline.bank.rows import Rows, make_rows, rated
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def select_boards(
     return selection
 
 
-def write_imported(path: Path, selection: Selection) -> Metadata:
+def write_imported(path: Path, selection: Selection, rate: bool = False) -> Metadata:
     """Write the kept boards as a bank, whose logic is the weakest that solves them all."""
     rows = _rows_of(selection)
     rows = rows[np.argsort(start_keys(rows), kind="stable")]
@@ -82,7 +82,7 @@ def write_imported(path: Path, selection: Selection) -> Metadata:
     starts = tuple(StartRecord(square, count) for square, count in counts.items())
     logic = Logic.allowing(Technique(rows["technique"].max()))
     metadata = Metadata(selection.size, logic, IMPORTED, starts)
-    write_bank(path, metadata, [rows])
+    write_bank(path, metadata, [rated(rows) if rate else rows])
     return metadata
 
 

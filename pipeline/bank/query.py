@@ -1,7 +1,7 @@
-"""Which of a bank's boards are wanted. Nothing here imports numba."""
+"""Which of a bank's boards are wanted. Only working out the rated facts imports numba."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, rated, select
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
 
@@ -32,7 +32,31 @@ class Query:
         squares = tuple(dict.fromkeys(map(parse.parse_square, starts)))
         return cls(squares, Filters.parse(*filters, **named))
 
+    @property
+    def unrated(self) -> Self:
+        """The query without the filters for which a board must be rated."""
+        return replace(self, filters=Filters(self.filters.bbbv, self.filters.needs))
+
+    def narrow(self, rows: Rows) -> tuple[NDArray[np.intp], Rows]:
+        """Return the places of the rows that match, and those rows.
+
+        If a filter needs the rated facts, the rows come back rated. They are worked out last, for
+        as few rows as can be.
+        """
+        kept = self.unrated._matches(rows)
+        places, rows = np.flatnonzero(kept), select(rows, kept)
+        if not self.filters.rated:
+            return places, rows
+        rows = rated(rows)
+        kept = self.filters.matches(rows) & (rows["tier"] > 0)
+        return places[kept], select(rows, kept)
+
     def matches(self, rows: Rows) -> NDArray[np.bool_]:
+        kept = np.zeros(len(rows), np.bool_)
+        kept[self.narrow(rows)[0]] = True
+        return kept
+
+    def _matches(self, rows: Rows) -> NDArray[np.bool_]:
         kept = self.filters.matches(rows)
         if self.starts:
             kept &= np.isin(start_keys(rows), [y << 8 | x for x, y in self.starts])

@@ -1,4 +1,4 @@
-"""The one sampler of banks. Nothing here imports numba.
+"""The one sampler of banks. Only working out the rated facts imports numba.
 
 A query says which boards match, and a choice says which of those to take. The choices use different
 random generators because each must keep giving the boards that its seeds have always given.
@@ -16,13 +16,15 @@ from numpy.typing import NDArray
 from minebank.engine.board import Technique, check_square
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.query import NoMatchError, Query
-from minebank.pipeline.bank.rows import Rows, join, select
+from minebank.pipeline.bank.rows import Rows, join, rated
 from minebank.pipeline.settings.parse import Span
 
 Numbers: TypeAlias = NDArray[np.int64]
 Choice: TypeAlias = Callable[[int], Numbers]  # takes how many boards match; gives places among them
 
 _ROWS_HELD = 10 * GROUP_ROWS  # with more to look through, the chosen rows are read again
+
+_FIRST_TRY = 16  # boards that a pick rates at first; each further try takes four times as many
 
 _serving = threading.Lock()  # one set of served ids may be shared between threads and banks
 
@@ -66,13 +68,18 @@ def sample(
     numbers, held = [np.empty(0, np.int64)], []
     for found, rows in matching(bank, wanted):
         if skip_ids is not None:
-            new = np.array([name not in skip_ids for name in rows["id"].astype(str).tolist()], bool)
+            new = _not_among(skip_ids, rows)
             found, rows = found[new], rows[new]
         numbers.append(found)
         if count <= _ROWS_HELD:
             held.append(rows)
     places = choose(sum(map(len, numbers)))
-    return join(held)[places] if held else read_rows(bank, np.concatenate(numbers)[places])
+    rows = join(held)[places] if held else read_rows(bank, np.concatenate(numbers)[places])
+    return rated(rows) if wanted.filters.rated else rows
+
+
+def _not_among(ids: Container[str], rows: Rows) -> NDArray[np.bool_]:
+    return np.array([name not in ids for name in rows["id"].astype(str).tolist()], np.bool_)
 
 
 def matching(bank: BankFile, wanted: Query) -> Iterator[tuple[Numbers, Rows]]:
@@ -81,8 +88,8 @@ def matching(bank: BankFile, wanted: Query) -> Iterator[tuple[Numbers, Rows]]:
     end = first + count
     while first < end:
         rows = bank.read(first, min(end - first, GROUP_ROWS - first % GROUP_ROWS))
-        kept = wanted.matches(rows)
-        yield first + np.flatnonzero(kept), select(rows, kept)
+        places, kept = wanted.narrow(rows)
+        yield first + places, kept
         first += len(rows)
 
 
@@ -111,12 +118,34 @@ def pick_row(
         return np.array([dice.randrange(among)] if among else [], np.int64)
 
     with nullcontext() if served is None else _serving:
-        rows = sample(bank, wanted, one, served)
+        if wanted.filters.rated:
+            rows = _first_match(bank, wanted, np.random.PCG64(dice.getrandbits(64)), served)
+        else:
+            rows = sample(bank, wanted, one, served)
         if served is not None and len(rows):
             served.add(rows["id"][0].decode())
     if not len(rows):
         raise NoMatchError(_why_none(bank, wanted))
     return rows
+
+
+def _first_match(
+    bank: BankFile, wanted: Query, dice: np.random.PCG64, skip_ids: Container[str] | None
+) -> Rows:
+    """Return the first row that matches in a random order, so that few boards need rating.
+
+    Each match is as likely as any other, and a seed gives the same from either format.
+    """
+    parts = [np.empty(0, np.int64)]
+    for found, rows in matching(bank, wanted.unrated):
+        parts.append(found if skip_ids is None else found[_not_among(skip_ids, rows)])
+    numbers = np.concatenate(parts)
+    numbers, count = numbers[np.argsort(dice.random_raw(len(numbers)))], _FIRST_TRY
+    while True:
+        rows = wanted.narrow(read_rows(bank, numbers[:count]))[1]
+        if len(rows) or count >= len(numbers):
+            return rows[:1]
+        numbers, count = numbers[count:], min(4 * count, _ROWS_HELD)
 
 
 def _span(bank: BankFile, wanted: Query) -> tuple[int, int]:
@@ -130,6 +159,8 @@ def _why_none(bank: BankFile, wanted: Query) -> str:
     if not len(rows):
         return f"{bank.path} has no board{where}{_starts_text(bank)}"
     where += f" with {wanted.filters}" if wanted.filters else ""
+    if wanted.filters.rated:
+        rows = rated(rows)
     if wanted.matches(rows).any():
         return (
             f"every board{where} in {bank.path} has been served; use a new bank, or empty the set"
@@ -137,6 +168,10 @@ def _why_none(bank: BankFile, wanted: Query) -> str:
     techniques = ", ".join(str(Technique(t)) for t in np.unique(rows["technique"]))
     bbbv = Span(rows["bbbv"].min(), rows["bbbv"].max())
     has = f"those that it has are of 3bv {bbbv} and need {techniques}"
+    if wanted.filters.rated:
+        tier, stalls = (Span(rows[name].min(), rows[name].max()) for name in ("tier", "stalls"))
+        rating = f"{rows['rating'].min():.2f}-{rows['rating'].max():.2f}"
+        has += f", with tier {tier}, stalls {stalls} and rating {rating}"
     return f"{bank.path} has no board{where}; {has}"
 
 

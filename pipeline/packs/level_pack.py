@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import check_square
+from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.query import NoMatchError, Query, start_keys
-from minebank.pipeline.bank.rows import Rows, hard_rounds
+from minebank.pipeline.bank.rows import Rows, hard_rounds, rated, unrated
 from minebank.pipeline.bank.sample import in_turns, matching, read_rows
 from minebank.pipeline.settings.parse import Span
 
@@ -26,6 +27,7 @@ Index: TypeAlias = NDArray[np.void]
 SORTS = {
     "difficulty": ("technique", "hard_rounds", "bbbv"),
     "3bv": ("bbbv",),
+    "rating": ("rating",),
     "random": ("shuffle",),
 }
 
@@ -33,6 +35,7 @@ _ENTRY = np.dtype(
     [
         *(("bank", "u4"), ("row", "i8"), ("size", "u2"), ("start", "u2"), ("key", "u8")),
         *(("technique", "u1"), ("hard_rounds", "u4"), ("bbbv", "u2"), ("shuffle", "u8")),
+        ("rating", "f8"),
     ]
 )
 _BYTES_HELD = 2**25  # of boards, while they are put in the pack's order
@@ -48,6 +51,11 @@ class Request:
     sort: str | None = None
     seed: int = 0
     by_start: bool = False  # keep each start's boards together, sorted among themselves
+
+    @property
+    def rated(self) -> bool:
+        """Whether choosing or ordering the boards takes their rated facts."""
+        return self.wanted.filters.rated or self.sort == "rating"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +74,9 @@ class Pack:
     def sizes(self) -> list[tuple[int, int]]:
         return [divmod(size, 256) for size in np.unique(self.index["size"]).tolist()]
 
-    def batches(self) -> Iterator[Rows]:
-        """Yield the rows in order, in batches of one size each."""
-        step = _BYTES_HELD // max(width * height // 8 + 40 for width, height in self.sizes)
+    def batches(self, rate: bool = False) -> Iterator[Rows]:
+        """Yield the rows in order, rated or plain, in batches of one size each."""
+        step = _BYTES_HELD // max(width * height // 8 + 120 for width, height in self.sizes)
         for first in range(0, len(self), step):
             index = self.index[first : first + step]
             rows, places = {}, np.empty(len(index), np.int64)
@@ -79,7 +87,19 @@ class Pack:
             changes = np.flatnonzero(np.diff(index["bank"])) + 1
             cuts = np.union1d(changes, np.arange(0, len(index), GROUP_ROWS)).tolist()
             for begin, end in zip(cuts, [*cuts[1:], len(index)], strict=True):
-                yield rows[index["bank"][begin]][places[begin:end]]
+                bank = index["bank"][begin]
+                batch = rows[bank][places[begin:end]]
+                yield _rated(self.banks[bank], batch) if rate else unrated(batch)
+
+
+def _rated(bank: BankFile, rows: Rows) -> Rows:
+    rows = rated(rows)
+    if not rows["tier"].all():
+        raise BadInputError(
+            f"{bank.path} holds a board that needs a guess, and so has no rating; "
+            "minebank verify names it"
+        )
+    return rows
 
 
 def choose_pack(banks: Sequence[BankFile], request: Request, exclude: MirrorKeys) -> Pack:
@@ -107,6 +127,8 @@ def choose_pack(banks: Sequence[BankFile], request: Request, exclude: MirrorKeys
             f"use {option('limit', len(index))}, loosen the filters, or add a bank"
         )
     index["shuffle"] = dice.random_raw(len(index))
+    if request.sort == "rating":
+        _add_ratings(index, banks)
     fields = ("start",) * request.by_start + SORTS.get(request.sort or "", ())
     if fields:
         index = index[np.lexsort([index[name] for name in reversed(fields)])]
@@ -124,6 +146,15 @@ def _entries(banks: Sequence[BankFile], wanted: Query) -> Iterator[Index]:
             index["technique"], index["bbbv"] = rows["technique"], rows["bbbv"]
             index["hard_rounds"] = hard_rounds(rows)
             yield index
+
+
+def _add_ratings(index: Index, banks: Sequence[BankFile]) -> None:
+    """Fill in the ratings only now, so that a small pack of a large plain bank rates few boards."""
+    for number, bank in enumerate(banks):
+        own = np.flatnonzero(index["bank"] == number)
+        for first in range(0, len(own), GROUP_ROWS):
+            part = own[first : first + GROUP_ROWS]
+            index["rating"][part] = rated(read_rows(bank, index["row"][part]))["rating"]
 
 
 def _places(index: Index) -> NDArray[np.uint32]:
