@@ -20,7 +20,7 @@ from minebank.pipeline.nightly.generate import Export, Order
 from minebank.pipeline.nightly.manifest import Outcome
 from minebank.pipeline.nightly.nights import parse_date
 from minebank.pipeline.nightly.seeds import parse_base_seed
-from minebank.pipeline.settings.keywords import SettingsOptions, given
+from minebank.pipeline.settings.keywords import BankOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import BadSeedError, parse_whole
@@ -54,7 +54,7 @@ def nightly(
     keep: int = KEEP,
     exports: Sequence[str] = (),
     progress: Progress | None = None,
-    **options: Unpack[SettingsOptions],
+    **options: Unpack[BankOptions],
 ) -> NightlyRun:
     """Generate a night's bank, by default today's in UTC, prove it, and only then make it live.
 
@@ -62,7 +62,7 @@ def nightly(
     live, the manifest records why, and the result is not `ok`.
     """
     site = _site(folder)
-    asked = _settings(os.fspath(settings), given(options, SettingsOptions.__annotations__))
+    asked = _settings(os.fspath(settings), given(options, BankOptions.__annotations__))
     forms = dict.fromkeys(map(find_format, [exports] if isinstance(exports, str) else exports))
     day = datetime.datetime.now(datetime.UTC).date() if date is None else parse_date(str(date))
     nights = parse_whole("keep", keep, 1, _MOST_NIGHTS)

@@ -12,7 +12,7 @@ import click
 import minebank
 from minebank.cli import ANSWER_IS_NO, BAD_INPUT, INTERRUPTED
 from minebank.cli.exchange import FORMAT_NAMES
-from minebank.cli.options import SETTINGS, as_keywords, json_option, settings_options
+from minebank.cli.options import SETTINGS, as_keywords, json_option, rated_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.pipeline.nightly import KEEP
@@ -41,6 +41,7 @@ _log = logging.getLogger("minebank")
     types=dict.fromkeys(SETTINGS, click.STRING),
     seed="The secret base seed; by default one is drawn, and kept beside DIR.",
 )
+@rated_option
 @json_option
 def command(as_json: bool, **options: Any) -> None:
     """Generate tonight's bank, prove it, and only then make it DIR/current.parquet.

@@ -159,5 +159,5 @@ def _can_back(bank: Settings, level: Settings) -> bool:
 
 
 def _deal_alike(one: Settings, other: Settings) -> bool:
-    fields = ("size", "mines", "logic", "band", "techniques", "method")
+    fields = ("size", "mines", "logic", "allowed", "method")
     return all(getattr(one, field) == getattr(other, field) for field in fields)

@@ -37,6 +37,12 @@ class SettingsOptions(SharedOptions, total=False):
     starts: Sequence[Square | str] | None
 
 
+class BankOptions(SettingsOptions, total=False):
+    """The settings of a function that writes banks."""
+
+    rated: bool | None
+
+
 def given(options: Mapping[str, object], known: Collection[str]) -> dict[str, Any]:
     """Return the options that are not None. Refuse an unknown one, as a plain signature would."""
     for name in options:

@@ -10,6 +10,8 @@ from minebank.engine.errors import BadInputError
 from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.loading import load_settings, parse_table
 from minebank.pipeline.settings.parse import parse_pattern, parse_rating
+from minebank.play.levels import make_menu
+from minebank.play.preferences import Preferences
 
 SINGLE, PAIR, SEARCH, COUNT, _ = Technique
 
@@ -90,3 +92,9 @@ def test_a_filter_on_a_rated_fact_makes_the_settings_rated():
     assert load_settings(teaches="single").rated
     assert not load_settings(bbbv="100-200", needs="pair").rated
     assert settings_flags(load_settings(rated=True))[-1] == "--rated"
+
+
+@pytest.mark.parametrize("options", [{"stalls": "0-3"}, {"rating": "1-50"}, {"tier": "1-4"}])
+def test_a_game_with_a_filter_is_a_level_of_its_own(options):
+    menu = make_menu(Preferences(), "expert", **options)
+    assert menu.level_for(menu.preferences).filters == Filters.parse(**options)
