@@ -41,8 +41,8 @@ def read_csv(text: str, header: Line, delimiter: str) -> Iterator[ParsedBoard]:
                     f"this row has {counted(len(cells), 'cell')}, but the header has {len(names)}"
                     + "; put the mines in double quotes" * (len(cells) > len(names))
                 )
-            board = board_from_fields(dict(zip(names, cells, strict=False)))
-        yield ParsedBoard(board, origin)
+            board = board_from_fields(fields := dict(zip(names, cells, strict=False)))
+        yield ParsedBoard(board, origin, fields)
 
 
 def _rows(text: str, header: Line, delimiter: str) -> Iterator[tuple[str, list[str]]]:

@@ -36,7 +36,7 @@ def _found(fields: object, origin: str) -> ParsedBoard:
     with located(origin):
         if not isinstance(fields, dict):
             raise BadInputError(f"a board is a JSON object, not {shorten(json.dumps(fields))}")
-        return ParsedBoard(board_from_fields(fields), origin)
+        return ParsedBoard(board_from_fields(fields), origin, fields)
 
 
 def _values(text: str, position: int) -> Iterator[tuple[int, object]]:

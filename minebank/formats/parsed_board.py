@@ -1,9 +1,9 @@
 """What every reader shares: a board with its origin, and errors that say where they arose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ class ParsedBoard:
 
     board: Board
     origin: str
+    # All that its JSON object or table row states, unchecked.
+    fields: Mapping[str, object] = field(default_factory=dict, compare=False)
 
 
 class Line(NamedTuple):

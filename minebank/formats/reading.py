@@ -25,6 +25,7 @@ from minebank.pipeline.files import decode, read_bytes, user_path
 
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
 LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has no limit
+CAMPAIGN_FILE = "levels.json"
 
 # The top of a text tells its format, so that a huge file of something else is refused quickly.
 _HEAD_LINES, _HEAD_WIDTH = 1000, 2000
@@ -115,7 +116,13 @@ def _read_stdin() -> bytes:
 
 
 def _read_folder(folder: Path) -> Iterator[ParsedBoard]:
-    """Read every file below a folder, passing over hidden ones and those that hold no board."""
+    """Read every file below a folder, passing over hidden ones and those that hold no board.
+
+    Of a campaign's folder, only the levels are read.
+    """
+    if (folder / CAMPAIGN_FILE).is_file():
+        yield from _read_file(folder / CAMPAIGN_FILE)
+        return
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts):
             try:

@@ -56,7 +56,7 @@ def read_sqlite(data: bytes, source: str) -> Iterator[ParsedBoard]:
             for number, row in enumerate(database.execute("SELECT * FROM boards"), 1):
                 origin = f"{source}, row {number}"
                 with located(origin):
-                    board = board_from_fields(dict(row))
-                yield ParsedBoard(board, origin)
+                    board = board_from_fields(fields := dict(row))
+                yield ParsedBoard(board, origin, fields)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise BadInputError(f"{source} is a damaged database: {shorten(str(error))}") from error
