@@ -18,25 +18,32 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
-from minebank.engine.background import in_background
+from minebank.engine.background import delaying_forks, in_background
+from minebank.engine.errors import BadInputError
 from minebank.engine.native.source_hash import hash_of_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CHECKSUM = 32  # bytes
 
+if numba.config.DISABLE_JIT:
+    raise BadInputError(
+        "NUMBA_DISABLE_JIT is set, but minebank's solvers run only when compiled; unset it"
+    )
+
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached."""
     compiled = _compile(function)
     # LLVM is deaf to Ctrl-C for seconds at a time, so the caller only waits for it.
-    compile_now = compiled._compile_for_args
+    compile_now = delaying_forks()(compiled._compile_for_args)
     compiled._compile_for_args = lambda *args: in_background(lambda: compile_now(*args)).result()
     compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
@@ -71,7 +78,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         with suppress(OSError):
             if path := self._path(signature, context):
                 data = path.read_bytes()
-                if hashlib.sha256(data[_CHECKSUM:]).digest() == data[:_CHECKSUM]:
+                if _checksum(path, data[_CHECKSUM:]) == data[:_CHECKSUM]:
                     return CompileResult._rebuild(context, *pickle.loads(data[_CHECKSUM:]))
         _say_compiling()
         return None
@@ -83,7 +90,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         data = dumps(compiled._reduce())
         partial = path.with_suffix(f".{secrets.token_hex(4)}.partial")
         try:
-            partial.write_bytes(hashlib.sha256(data).digest() + data)
+            partial.write_bytes(_checksum(path, data) + data)
             partial.replace(path)
         except OSError:  # a full disk costs only the cache
             with suppress(OSError):
@@ -94,9 +101,15 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         folder = _cache_folder()
         if folder is None or not module.startswith("minebank."):
             return None
-        machine = context.codegen().magic_tuple(), numba.__version__, sys.version
+        versions = numba.__version__, llvmlite.__version__, sys.version
+        machine = context.codegen().magic_tuple(), versions
         key = repr((hash_of_sources(module), module, str(signature), machine))
         return folder / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.kernel"
+
+
+def _checksum(path: Path, data: bytes) -> bytes:
+    """The name counts too, so that one kernel's file is never run as another's."""
+    return hashlib.sha256(path.name.encode() + data).digest()
 
 
 @cache

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from minebank.engine.background import in_background
+from minebank.engine.background import delaying_forks, in_background
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.sampling.recipe import Recipe
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import Rows
@@ -120,18 +121,28 @@ def _plan(settings: Settings, leave_queue: threading.Event) -> "Plan":
         if leave_queue.is_set():
             raise TimeoutError
     try:
-        from minebank.pipeline.generation.plan import make_plan
+        with delaying_forks():
+            # This imports numba, which must happen on this thread for the wait to hold.
+            from minebank.pipeline.generation.plan import make_plan
 
-        return make_plan(settings)
+            plan = make_plan(settings)
+            _load_kernels(plan.recipe._replace(seed=0))
+            return plan
     finally:
         lock.release()
 
 
+@lru_cache(maxsize=64)
+def _load_kernels(recipe: Recipe) -> None:
+    from minebank.pipeline.generation.loop import load_kernels
+
+    load_kernels(recipe, (0, 0))  # a corner leaves the most room for mines
+
+
 def _fresh_row(settings: Settings, stop: threading.Event, leave_queue: threading.Event) -> np.void:
     """Return the first board of the one start. If told to stop, load the kernels at least."""
-    # These import numba, which must happen on this thread for the wait to hold.
     plan = _plan(_for_any_click(settings), leave_queue)
-    from minebank.pipeline.generation.loop import draw, load_kernels
+    from minebank.pipeline.generation.loop import draw
 
     limit = plan.budget.give_up_after + plan.work_unit
     rows, loop = draw(plan.recipe, settings.starts, 1, limit, stop=stop.is_set)
@@ -139,7 +150,6 @@ def _fresh_row(settings: Settings, stop: threading.Event, leave_queue: threading
         row: np.void = rows[0]
         return row
     if stop.is_set():
-        load_kernels(plan.recipe, settings.starts[0])
         raise TimeoutError
     cure = advice(settings, plan.method, loop.rejections())
     raise JobFailedError(f"{HOPELESS}: none of {limit:,} candidates passed. {cure}")
