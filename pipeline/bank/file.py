@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
+import sys
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib.resources import files
 from itertools import chain, islice
 from pathlib import Path
@@ -17,6 +19,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from minebank.engine.background import in_background
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.metadata import Metadata
@@ -31,6 +34,8 @@ _KEY = b"minebank"
 _BOARD_COLUMNS = {"width", "height", "mines"}
 _START_COLUMNS = ["start_x", "start_y"]
 _BLANK_DIGEST = "0" * 64
+# Windows cannot replace a file that is open, so there a file below this size is read and closed.
+_COPIED_BYTES = 64 * 2**20 if sys.platform == "win32" else 0
 
 
 class DamagedBankError(BadInputError):
@@ -47,6 +52,8 @@ class RewrittenBankError(DamagedBankError):
 
 def open_local(path: Path) -> Arrow:
     """Open a file for pyarrow, which would take a name such as `s3:x` for a URI."""
+    if path.stat().st_size < _COPIED_BYTES:
+        return pa.BufferReader(path.read_bytes())
     return pa.OSFile(os.fsencode(path))
 
 
@@ -73,15 +80,17 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     with (
         write_whole(path) as file,
         pq.ParquetWriter(file, schema, **options) as writer,
-        ThreadPoolExecutor(1) as encoder,
+        ExitStack() as before_closing,
     ):
-        # One group is encoded while the next is made ready.
-        encoding = encoder.submit(lambda: None)
+        # One group is encoded while the next is made ready. An executor would refuse the work once
+        # the main thread has ended.
+        encoding = in_background(lambda: None)
+        before_closing.callback(lambda: wait([encoding]))
         for rows in _row_groups(chain(first, batches)):
             digest.update(version.digested(rows))
             table = version.to_table(rows, *metadata.size)
             encoding.result()
-            encoding = encoder.submit(writer.write_table, table)
+            encoding = in_background(partial(writer.write_table, table))
         encoding.result()
         about = {"digest": _BLANK_DIGEST} | metadata.as_json() | {"format": version.number}
         text = json.dumps(about, separators=(",", ":"))
