@@ -78,7 +78,7 @@ def check_not_an_input(out: Path, inputs: Inputs) -> None:
     for source in inputs:
         if not isinstance(source, str | os.PathLike) or not os.fspath(source):
             continue
-        with suppress(OSError, ValueError):  # an ID or a link is no path
+        with suppress(OSError):  # an ID or a link is no path
             if _lies_in(user_path(source), out):
                 raise refusal(f"writing {out} would replace {source}, which is an input")
             if _lies_in(out, user_path(source)):

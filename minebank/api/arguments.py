@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -38,7 +37,7 @@ def parsed_boards(sources: Iterable[PathLike | Board]) -> Iterator[ParsedBoard]:
             yield from reading.read_boards([source])
 
 
-def bank_out(out: PathLike, sources: Iterable[PathLike | Board]) -> Path:
+def bank_out(out: PathLike) -> Path:
     """Return the bank that `out` names, unless the name asks for something that a bank is not."""
     path = user_path(out)
     check_names_a_file(out)
@@ -46,7 +45,6 @@ def bank_out(out: PathLike, sources: Iterable[PathLike | Board]) -> Path:
         raise BadInputError(
             f"a bank cannot be printed; name a file, such as {option('out', 'bank.parquet')}"
         )
-    check_not_an_input(path, sources)
     if path.suffix.lower() in {form.suffix for form in FORMATS.values()}:
         raise BadInputError(
             f"a bank is a Parquet file, so {out} would mislead; write "
@@ -59,15 +57,3 @@ def check_names_a_file(out: PathLike) -> None:
     """Refuse `name/`, which `Path` would turn into a file called `name`."""
     if os.fspath(out).endswith(("/", os.sep)):
         raise BadInputError(f"cannot write {out}: that names a folder; name a file")
-
-
-def check_not_an_input(out: Path, sources: Iterable[PathLike | Board]) -> None:
-    """Refuse an output that would replace one of these."""
-    for source in sources:
-        if isinstance(source, Board):
-            continue
-        with suppress(OSError):  # an ID or a link is no path
-            if out.exists() and user_path(source).resolve().is_relative_to(out.resolve()):
-                raise BadInputError(
-                    f"{option('out', out)} would replace {source}; choose another name"
-                )

@@ -17,7 +17,6 @@ from minebank.api.arguments import (
     Progress,
     Sources,
     check_names_a_file,
-    check_not_an_input,
     listed,
     read_boards,
 )
@@ -75,6 +74,7 @@ def export(
     exclude: Sources = (),
     split: str | None = None,
     compact: bool = False,
+    force: bool = False,
     rated: bool | None = None,
     progress: Progress | None = None,
 ) -> ExportResult:
@@ -95,7 +95,7 @@ def export(
     if not banks:
         raise BadInputError("there is no bank to export; name at least one")
     paths = [bank.path if isinstance(bank, Bank) else bank_path(bank) for bank in banks]
-    target = _target(out, form, by_start, [*paths, *earlier])
+    target = _target(out, form, by_start, [*paths, *earlier], force)
     with ExitStack() as stack:
         files = [
             bank._open_file() if isinstance(bank, Bank) else stack.enter_context(BankFile(path))
@@ -144,7 +144,11 @@ def _format_of(out: PathLike | BinaryIO) -> Format:
 
 
 def _target(
-    out: PathLike | BinaryIO, form: Format, by_start: bool, inputs: list[PathLike | Board]
+    out: PathLike | BinaryIO,
+    form: Format,
+    by_start: bool,
+    inputs: list[PathLike | Board],
+    force: bool,
 ) -> Path | BinaryIO:
     """Return where the pack goes, or refuse before any work is done."""
     is_folder = form.folder or by_start
@@ -157,10 +161,9 @@ def _target(
             )
         return out
     path = user_path(out)
-    check_not_an_input(path, [*inputs, builtin_path()])
     if not is_folder:
         check_names_a_file(out)
-    form.check_out(path, by_start)
+    form.check_out(path, by_start, [*inputs, builtin_path()], force)
     return path
 
 

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
@@ -17,8 +17,10 @@ from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.formats.sources import BUILTIN
 from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.naming import default_bank_path
 from minebank.pipeline.files import check_writable, user_path
 from minebank.pipeline.generation import deal as dealing
+from minebank.pipeline.outputs import Inputs, Kind, check_file
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
 from minebank.pipeline.settings.model import Settings, default_path
 from minebank.pipeline.settings.parse import parse_seconds, parse_square
@@ -140,12 +142,14 @@ def generate(
     max_seconds: float | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> GeneratedBank:
     """Write a bank to `out`, as `minebank generate` does, and return it open.
 
-    By default `out` is datasets/<name>-<seed>.parquet. `progress` is called with the boards so far
-    and the boards wanted. If a start falls short, nothing is written and
+    By default `out` is datasets/<name>-<seed>.parquet, with a number added if a different bank
+    has that name. `progress` is called with the boards so far and the boards wanted.
+    If a start falls short, nothing is written and
     `JobFailedError` is raised. With `rated`, or a filter on `tier`, `stalls`, `rating` or
     `teaches`, the bank is of format 2.
     """
@@ -170,13 +174,12 @@ def generate(
         workers=workers,
         scheduler=scheduler,
     )
-    path = _writable(out, asked)
+    path = _writable(out, asked, [settings], force)
 
     from minebank.pipeline.generation import generate as generating  # loads numba
 
     made = generating.generate(asked, path, progress)
-    assert made.settings
-    file = BankFile(path or default_path(replace(asked, seed=made.settings.seed)))
+    file = BankFile(path or default_bank_path(made))
     return GeneratedBank(file, time.monotonic() - began)
 
 
@@ -186,6 +189,7 @@ def remake(
     out: PathLike | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> GeneratedBank:
     """Make a bank's rows again from its metadata, write them to `out`, and return the new bank."""
@@ -195,7 +199,7 @@ def remake(
         original = file.metadata
     if original.settings is None:
         raise BadInputError("an imported bank was not generated, so it cannot be made again")
-    path = _writable(out, original.settings) or default_path(original.settings)
+    path = _writable(out, original.settings, [], force) or default_bank_path(original)
 
     from minebank.pipeline.generation import generate as generating  # loads numba
 
@@ -203,8 +207,10 @@ def remake(
     return GeneratedBank(BankFile(path), time.monotonic() - began)
 
 
-def _writable(out: PathLike | None, settings: Settings) -> Path | None:
+def _writable(out: PathLike | None, settings: Settings, inputs: Inputs, force: bool) -> Path | None:
     """Return the path that was given, if any. Refuse a bad one before numba is waited for."""
-    path = None if out is None else user_path(out)
-    check_writable(path or default_path(settings))
+    if out is None:
+        check_writable(default_path(settings))
+        return None
+    check_file(path := user_path(out), Kind.BANK, inputs=inputs, force=force)
     return path

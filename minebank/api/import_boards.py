@@ -1,8 +1,11 @@
 """Make a bank of boards from elsewhere. The solver loads once they have all been read."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from minebank.api.arguments import PathLike, Progress, Sources, bank_out, listed, parsed_boards
@@ -11,8 +14,10 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard
-from minebank.pipeline.bank.file import builtin_path
-from minebank.pipeline.files import check_writable
+from minebank.pipeline.bank.file import BankFile, builtin_path
+from minebank.pipeline.bank.metadata import IMPORTED
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs import Kind, check_file, check_not_an_input, kind_of
 from minebank.pipeline.settings.parse import parse_logic, parse_size
 
 if TYPE_CHECKING:
@@ -46,6 +51,7 @@ def import_boards(
     size: tuple[int, int] | None = None,
     logic: str | None = None,
     rated: bool = False,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> ImportResult:
     """Write a bank of the boards that need no guess, as `minebank import` does.
@@ -54,10 +60,13 @@ def import_boards(
     A `rated` bank, of format 2, also stores each board's tier, patterns, par and rating.
     """
     named = listed(sources)
-    path = bank_out(out, [*named, builtin_path()])
+    path = bank_out(out)
     allowed = parse_logic(logic or "count")
     asked = None if size is None else parse_size(size)
-    check_writable(path)
+    # A rerun finds its own bank in the folder that it reads, and replaces it if no board is lost.
+    earlier = set() if force else _imported_ids(path)
+    inputs = [one for one in named if not (earlier and _is_folder(one))]
+    check_file(path, Kind.BANK, inputs=[*inputs, builtin_path()], force=force)
     found = list(parsed_boards(named))
     size = _one_size(found, asked)
     square = None if start is None else parse_start(start, *size)
@@ -65,6 +74,8 @@ def import_boards(
 
     boards = [(one.origin, one.board) for one in found]
     selection = select_boards(boards, size, square, allowed, progress)
+    if earlier - {board.id for board, _ in selection.kept}:
+        check_not_an_input(path, named)
     metadata = write_imported(path, selection, rated) if selection.kept else None
     return ImportResult(
         boards=len(selection.kept),
@@ -75,6 +86,20 @@ def import_boards(
         left_out=tuple(selection.left_out),
         size=size,
     )
+
+
+def _imported_ids(path: Path) -> set[str]:
+    """Return the ids in a bank that an import wrote, and none for any other file."""
+    if kind_of(path) is Kind.BANK:
+        with suppress(BadInputError), BankFile(path) as bank:
+            if bank.metadata.method == IMPORTED and not bank.rewritten:
+                return {one.decode() for rows in bank.batches() for one in rows["id"]}
+    return set()
+
+
+def _is_folder(source: object) -> bool:
+    # Unlike Path's, this answers False for an ID that is too long to be a file's name.
+    return isinstance(source, str | os.PathLike) and os.path.isdir(user_path(source))  # noqa: PTH112
 
 
 def _one_size(found: Sequence[ParsedBoard], asked: tuple[int, int] | None) -> tuple[int, int]:

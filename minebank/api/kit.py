@@ -8,7 +8,8 @@ from typing import Any, Unpack
 from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
 from minebank.engine.board import Board
-from minebank.pipeline.files import check_writable, user_path
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs import check_signed_files
 from minebank.pipeline.settings.keywords import SettingsOptions, given
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.print.maps import choose_maps
@@ -51,6 +52,7 @@ def print_kit(
     count: int | None = None,
     hazards: str | Sequence[str] | None = None,
     paper: str = "a4",
+    force: bool = False,
     progress: Progress | None = None,
     **options: Unpack[SettingsOptions],
 ) -> Kit:
@@ -62,9 +64,9 @@ def print_kit(
     asked = given(options, SettingsOptions.__annotations__)
     paper = parse_choice("paper", paper, PAPERS)
     players, host_key = user_path(out) / "players.pdf", user_path(out) / "host-key.pdf"
-    check_writable(players)
-    check_writable(host_key)
     named = source.path if isinstance(source, Bank) else source
+    signatures = dict.fromkeys([players.name, host_key.name], b"/Creator (minebank)")
+    check_signed_files(user_path(out), signatures, inputs=[named], force=force)
     choice = choose_maps(named, count=count, hazards=hazards, paper=paper, **asked)
 
     from minebank.print.kit import write_kit  # loads numba and reportlab

@@ -7,7 +7,7 @@ import click
 
 import minebank
 from minebank.cli.exchange import FORMAT_NAMES, compact_option, rated_fields_option
-from minebank.cli.options import json_option, settings_options
+from minebank.cli.options import force_option, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.number_text import counted
@@ -32,6 +32,7 @@ _STDOUT = "-"
 @click.option("--split", metavar="start", help="Write a folder with a file for each start.")
 @rated_fields_option
 @compact_option
+@force_option
 @json_option
 def command(
     banks: tuple[str, ...], out: str, start: tuple[str, ...], as_json: bool, **options: Any

@@ -8,7 +8,13 @@ import click
 import minebank
 from minebank.api.arguments import bank_out
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.options import as_keywords, json_option, rated_option, settings_options
+from minebank.cli.options import (
+    as_keywords,
+    force_option,
+    json_option,
+    rated_option,
+    settings_options,
+)
 from minebank.cli.output import echo_json, progress_bar
 from minebank.cli.report_command import for_people as report_for_people
 from minebank.engine.errors import BadInputError
@@ -32,12 +38,14 @@ from minebank.pipeline.settings.model import Method
 @click.option(
     "--report", is_flag=True, help="Also check the bank, and write its report in reports/."
 )
+@force_option
 @json_option
 def command(
     source: str | None,
     target: str | None,
     remake: str | None,
     report: bool,
+    force: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -48,15 +56,15 @@ def command(
     options = as_keywords(flags)
     if remake and (source or options.keys() - {"workers", "scheduler"}):
         raise BadInputError("--remake takes its settings from the bank; leave the others out")
-    out = None if target is None else bank_out(target, [source] if source else [])
+    out = None if target is None else bank_out(target)
     if report:  # now, and not after a long run
         check_writable(default_folder(out or Path("bank")) / PAGE)
     with progress_bar() as progress:
         if remake:
-            bank = minebank.remake(remake, out=out, progress=progress, **options)
+            bank = minebank.remake(remake, out=out, force=force, progress=progress, **options)
         else:
             settings = source or DEFAULT_PRESET
-            bank = minebank.generate(settings, out=out, progress=progress, **options)
+            bank = minebank.generate(settings, out=out, force=force, progress=progress, **options)
     with bank:
         summary: dict[str, object] = dict(bank.summary())
         if not as_json:

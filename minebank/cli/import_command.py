@@ -7,7 +7,7 @@ import click
 
 import minebank
 from minebank.cli.exchange import board_sources
-from minebank.cli.options import json_option, rated_option, settings_options
+from minebank.cli.options import force_option, json_option, rated_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import JobFailedError
 from minebank.formats.parsed_board import shorten
@@ -27,6 +27,7 @@ _LISTED = 20  # boards for each reason; --json has them all
     logic="Keep only what simple, pair, both or count solves; count by default.",
 )
 @rated_option
+@force_option
 @json_option
 def command(boards: tuple[str, ...], out: str, as_json: bool, **options: Any) -> None:
     """Make a bank of each BOARD that needs no guess, and say why the others were left out.

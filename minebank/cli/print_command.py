@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.options import as_keywords, json_option, settings_options
+from minebank.cli.options import as_keywords, force_option, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.print.page import PAPERS
 from minebank.print.words import map_name
@@ -35,6 +35,7 @@ from minebank.print.words import map_name
     start="The square that is opened first, as A1 (the default, bottom-left) or X,Y.",
     per_start="Maps for each start square, in place of --count.",
 )
+@force_option
 @json_option
 def command(source: str | None, out: Path, as_json: bool, **flags: Any) -> None:
     """Print a pencil-and-paper kit: players' sheets and a host's key.

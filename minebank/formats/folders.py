@@ -3,18 +3,22 @@
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
+from minebank.formats import sqlite_update
+from minebank.formats.reading import read_boards
 from minebank.formats.records import Record
 from minebank.pipeline.files import beside, check_writable, sync_folder
 
-# The names below, by which a folder is known to hold an earlier export and nothing else.
-_EXPORTED = re.compile(
-    r"\d+-[0-9a-f]{16}-start-\d+-\d+\.(mbf|mine)|\d+-\d+(\.(json|jsonl|csv|sqlite|txt))?"
-)
+# An export has no marker, since programs read every file in it. So a file is known to be an
+# export's if it has one of the names below, and holds the board that its name says.
+_START = r"(?P<x>\d{1,3})-(?P<y>\d{1,3})"
+_BOARD_FILE = re.compile(rf"\d+-(?P<id>[0-9a-f]{{16}})-start-{_START}\.(mbf|mine)")
+_START_FILE = re.compile(rf"{_START}\.(json|jsonl|csv|sqlite|txt)")
+_FIRST_BYTES = {".json": b'[\n{"width":', ".jsonl": b'{"width":', ".csv": b"id,width,height,"}
 
 
 def board_name(number: int, record: Record) -> str:
@@ -39,12 +43,37 @@ def check_folder(folder: Path) -> None:
         check_writable(probe)
     except BadInputError as error:
         raise BadInputError(str(error).replace(str(probe), str(folder))) from error
+    _check_contents(folder)
+
+
+def _check_contents(folder: Path) -> None:
     for path in folder.rglob("*"):
-        if not _EXPORTED.fullmatch(path.name):
+        if not _is_exported(path):
             raise BadInputError(
-                f"cannot write {folder}: it holds {path.name}, which no export wrote; "
-                "name a new or empty folder"
+                f"cannot write {folder}: it holds {path.relative_to(folder)}, which no export "
+                "wrote; name a new or empty folder"
             )
+
+
+def _is_exported(path: Path) -> bool:
+    if path.is_symlink():
+        return False
+    if path.is_dir():  # whose files are judged in their turn
+        return bool(re.fullmatch(_START, path.name)) and any(path.iterdir())
+    name = _BOARD_FILE.fullmatch(path.name) or _START_FILE.fullmatch(path.name)
+    if not name or not path.is_file():
+        return False
+    with suppress(BadInputError, OSError):
+        with path.open("rb") as file:
+            if not file.read(32).startswith(_FIRST_BYTES.get(path.suffix, b"")):
+                return False
+        if path.suffix == ".sqlite" and not sqlite_update.holds_only_an_export(path):
+            return False
+        board = next(read_boards([path])).board
+        if name.re is _BOARD_FILE:
+            return board.id == name["id"]
+        return board.start == (int(name["x"]), int(name["y"]))
+    return False
 
 
 @contextmanager
@@ -58,6 +87,7 @@ def write_folder(folder: Path) -> Iterator[Path]:
         for path in [*new.rglob("*"), new]:
             sync_folder(path)  # files too, now that all are written: one by one is far slower
         if folder.exists():
+            _check_contents(folder)  # a file may have come since the first check
             folder.rename(old)
         new.rename(folder)
     finally:

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minebank.engine.errors import BadInputError
+from minebank.formats.fields import NEEDED, board_from_fields, field_name
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.records import NEEDED, board_from_fields, field_name
 from minebank.pipeline.bank.file import (
     GROUP_ROWS,
     BankFile,

@@ -20,7 +20,6 @@ from minebank.formats.sources import (
     bank_path,
     is_bank_file,
 )
-from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.files import decode, read_bytes, user_path
 
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
@@ -138,14 +137,9 @@ def _read_file(path: Path) -> Iterator[ParsedBoard]:
 
 
 def _read_bank(path: Path, source: str) -> Iterator[ParsedBoard]:
-    from minebank.pipeline.bank.file import BankFile
+    from minebank.formats.parquet import read_parquet  # pyarrow is slow to load
 
-    with BankFile(path) as bank:
-        for number, row in enumerate(row for rows in bank.batches() for row in rows):
-            origin = f"{source}, row {number}"
-            with located(origin):
-                board = board_of(row)
-            yield ParsedBoard(board, origin)
+    return read_parquet(path, source)
 
 
 def _read_text(text: str, source: str, name: str) -> Iterator[ParsedBoard]:

@@ -15,6 +15,8 @@ from minebank.formats.records import LABELS, Record, mines_text, with_header
 
 MAGIC = b"SQLite format 3\0"
 
+_WAL, _NO_WAL = b"\2\2", b"\1\1"  # in the header: whether there is a write-ahead log
+
 _TYPES = {  # of the columns that are not INTEGER NOT NULL
     **dict.fromkeys(("id", "mines", "technique"), "TEXT NOT NULL"),
     **dict.fromkeys(("par_seconds", "rating"), "REAL NOT NULL"),
@@ -46,6 +48,10 @@ def write_sqlite(file: BinaryIO, records: Iterable[Record], compact: bool) -> No
 
 def read_sqlite(data: bytes, source: str) -> Iterator[ParsedBoard]:
     """Read a pack back, so that a later one can leave its boards out."""
+    if data[18:20] == _WAL:  # which SQLite cannot open in memory
+        if (log := Path(f"{source}-wal")).is_file() and log.stat().st_size:
+            raise BadInputError(f"{source} has changes in {log}; close the program that uses it")
+        data = data[:18] + _NO_WAL + data[20:]
     table = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'boards'"
     try:
         with closing(sqlite3.connect(":memory:")) as database:

@@ -9,10 +9,22 @@ from typing import BinaryIO, TypeAlias
 from minebank.engine.board import MAX_SIDE, Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats import csv, folders, grids, json, links, mbf, mine, sqlite, tatham
+from minebank.formats import (
+    csv,
+    folders,
+    grids,
+    json,
+    links,
+    mbf,
+    mine,
+    sqlite,
+    sqlite_update,
+    tatham,
+)
 from minebank.formats.records import Record, records_of
 from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.files import check_writable, write_whole
+from minebank.pipeline.files import write_whole
+from minebank.pipeline.outputs import Inputs, Kind, check_file, check_not_an_input, kind_of
 from minebank.pipeline.settings.parse import parse_choice
 
 Writer: TypeAlias = Callable[[BinaryIO, Iterable[Record], bool], None]  # the flag is `compact`
@@ -28,6 +40,7 @@ class Format:
     folder: bool = False  # a file holds one board, so a pack is a folder
     has_compact: bool = False
     longest_side: int = MAX_SIDE
+    kind: Kind = Kind.OTHER
 
     @property
     def has_fields(self) -> bool:
@@ -55,8 +68,18 @@ class Format:
                 f"{option('compact')} is for {', '.join(names)}, and not for {self.name}"
             )
 
-    def check_out(self, out: Path, split: bool = False) -> None:
-        (folders.check_folder if self.folder or split else check_writable)(out)
+    def check_out(
+        self, out: Path, split: bool = False, inputs: Inputs = (), force: bool = False
+    ) -> None:
+        """Refuse an output that cannot be written, or that would destroy something."""
+        if self.folder or split:
+            if not force:
+                check_not_an_input(out, inputs)
+            folders.check_folder(out)
+            return
+        check_file(out, self.kind, inputs=inputs, force=force)
+        if not force and self.kind is kind_of(out) is Kind.SQLITE:
+            sqlite_update.check_table(out)
 
 
 def _each(text: Callable[[Board], str], between: str = "", end: str = "") -> Writer:
@@ -81,7 +104,7 @@ FORMATS = {
         Format("json", ".json", json.write_json, has_compact=True),
         Format("jsonl", ".jsonl", _write_jsonl, has_compact=True),
         Format("csv", ".csv", csv.write_csv, has_compact=True),
-        Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True),
+        Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True, kind=Kind.SQLITE),
         Format("text", ".txt", _each(grids.grid_text, between="\n")),
         Format("mbf", ".mbf", _write_mbf, folder=True),
         Format("mine", ".mine", _each(mine.mine_text), folder=True),
@@ -103,18 +126,20 @@ def export_bank(bank: Path, format_name: str, out: Path) -> None:
     form = find_format(format_name)
     with BankFile(bank) as source:
         form.check_size(*source.metadata.size)
+        form.check_out(out)
         write_pack(source.batches(), form, out)
 
 
 def write_pack(
     batches: Iterable[Rows], form: Format, out: Path, *, compact: bool = False, split: bool = False
 ) -> None:
-    """Write rows whole or not at all. To `split` them, each start's rows must come together."""
-    form.check_out(out, split)
+    """Write rows whole or not at all, at an `out` that `check_out` has passed.
+
+    To `split` them, each start's rows must come together.
+    """
     records = records_of(batches)
     if not (form.folder or split):
-        with write_whole(out) as file:
-            form.write(file, records, compact)
+        _write_file(lambda file: form.write(file, records, compact), form.kind, out)
         return
     with folders.write_folder(out) as folder:
         parts = groupby(records, folders.start_name) if split else [("", records)]
@@ -124,6 +149,14 @@ def write_pack(
             else:
                 with (folder / (name + form.suffix)).open("xb") as file:
                     form.write(file, part, compact)
+
+
+def _write_file(write: Callable[[BinaryIO], None], kind: Kind, out: Path) -> None:
+    if kind is kind_of(out) is Kind.SQLITE and not sqlite_update.holds_only_an_export(out):
+        sqlite_update.replace_table(out, write)
+        return
+    with write_whole(out) as file:
+        write(file)
 
 
 def _write_one_a_file(records: Iterable[Record], form: Format, folder: Path) -> None:

@@ -16,6 +16,7 @@ from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import Metadata, StartRecord
+from minebank.pipeline.bank.naming import default_bank_path
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.files import check_writable, nearest_folder
 from minebank.pipeline.generation.advice import HOPELESS, advice
@@ -40,7 +41,7 @@ def generate(
     *,
     avoid: MirrorKeys | None = None,
 ) -> Metadata:
-    """Write a bank to `out`, or else to `default_path` of the settings with their seed.
+    """Write a bank to `out`, or else to its `default_bank_path`.
 
     Layouts whose mirror keys are in `avoid` are skipped. A long run keeps a checkpoint beside the
     bank, and the next run with the same arguments carries on from it.
@@ -56,7 +57,8 @@ def generate(
         try:
             with _built(settings, exclusions, target, progress, checkpoint) as (builder, end):
                 metadata = _describe(builder, cut_short=end == End.STOPPED)
-                write_bank(out or default_path(settings), metadata, builder.row_buffer.by_start())
+                path = out or default_bank_path(metadata)
+                write_bank(path, metadata, builder.row_buffer.by_start())
         except ClusterLostError:
             raise
         except JobFailedError:
