@@ -96,10 +96,11 @@ def read_times(path: Path) -> Times:
             row = {name: "".join(cells[index : index + 1]) for name, index in columns.items()}
             if reason := _reason_to_leave_out(row):
                 times.left_out[reason].append(line)
-            else:
-                seconds = _seconds(row["seconds"], unit, mark)
+            elif seconds := _seconds(row["seconds"], unit, mark):
                 game = Time(line, board_id(row["id"]) or "", row.get("player", ""), seconds)
                 times.games.append(game)
+            else:
+                times.left_out["with a time of zero"].append(line)
     return times
 
 
