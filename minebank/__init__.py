@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from minebank.api.banks import Bank as Bank
     from minebank.api.banks import ProvedBoard as ProvedBoard
     from minebank.api.banks import open_bank as open_bank
+    from minebank.api.calibrate import Calibration as Calibration
+    from minebank.api.calibrate import calibrate as calibrate
     from minebank.api.export import ExportResult as ExportResult
     from minebank.api.export import export as export
     from minebank.api.generate import Deal as Deal
@@ -56,6 +58,7 @@ else:
         "api.arguments": ["read_boards"],
         "api.audit": ["Audit", "audit"],
         "api.banks": ["Bank", "ProvedBoard", "open_bank"],
+        "api.calibrate": ["Calibration", "calibrate"],
         "api.export": ["ExportResult", "export"],
         "api.generate": ["Deal", "GeneratedBank", "deal", "generate", "remake"],
         "api.grades": ["Grade", "grade"],
