@@ -7,17 +7,19 @@ on this machine if the cluster has one thread.
 
 import logging
 import pickle
+import platform
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from minebank.engine.background import in_background
-from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
 from minebank.engine.options import option
 from minebank.pipeline.generation.fingerprint import fingerprint
 from minebank.pipeline.settings.environment import seconds_from
@@ -28,6 +30,20 @@ _TIMEOUT_SECONDS = 30.0  # seconds with no worker, or no answer from the schedul
 _CONNECT_SECONDS = 10.0
 _POLL_SECONDS = 1.0
 _BATCHES = 3  # under way at once, so that workers stay busy while one is fetched
+
+# What workers run. It travels as text, since one Python's bytecode crashes another.
+_ON_WORKER = """
+import pickle, platform
+try:
+    from minebank.pipeline.generation.fingerprint import fingerprint
+    version = fingerprint()
+except (ImportError, SyntaxError):
+    version = "no minebank that it can import"
+identity, result = ("Python " + platform.python_version().rpartition(".")[0], version), None
+if payload and identity == expected:
+    task, call = pickle.loads(payload)
+    result = task(*call)
+"""
 
 _log = logging.getLogger("minebank")
 
@@ -66,7 +82,9 @@ class Cluster:
     def __init__(self, client: Any, address: str, most_tasks: int | None, timeout: float) -> None:
         self._client, self._address = client, address
         self._most_tasks, self._timeout = most_tasks, timeout
-        self._identify, self._run = _remote_functions(fingerprint())
+        source = f"expected = {_identity()!r}{_ON_WORKER}"
+        self._run = partial(eval, f"exec({source!r}) or (identity, result)")
+        self._other_dask = ""
 
     @property
     def count(self) -> int:
@@ -75,10 +93,12 @@ class Cluster:
 
     def check_versions(self) -> None:
         """Refuse odd workers before any work. Each task checks again, for those that join later."""
-        found = self._await(lambda: self._client.run(self._identify, on_error="ignore"))
-        for worker, version in sorted(found.items()):
-            if version != fingerprint():
-                raise _other_version(f"the Dask worker at {worker}", version)
+        with self._watching():
+            self._compare_dask()
+        no_task = {"payload": None}
+        found = self._await(lambda: self._client.run(self._run, no_task, on_error="ignore"))
+        for worker, (identity, _) in sorted(found.items()):
+            _check_identity(f"the Dask worker at {worker}", identity)
         if not found:
             _log.info(f"Waiting for a worker to join the scheduler at {self._address}.")
 
@@ -86,7 +106,7 @@ class Cluster:
         self, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
     ) -> Iterator[Result]:
         # As bytes, so that only the workers need minebank, and only after their check.
-        payloads = (pickle.dumps((task, call)) for call in calls)
+        payloads = ({"payload": pickle.dumps((task, call))} for call in calls)
         most = self._most_tasks or _BATCHES * self.count
         size = max(most // _BATCHES, 1)
         batches: deque[list[Any]] = deque()
@@ -98,10 +118,34 @@ class Cluster:
         while batches:
             yield from self._results(batches.popleft())
 
+    def _compare_dask(self) -> None:
+        """Name another Dask now, and again if the run fails. Close versions often work together."""
+        versions = in_background(self._client.get_versions).result(self._timeout)
+        ours = versions["client"]["packages"]
+        others = {"the scheduler": versions["scheduler"]}
+        others |= {f"the worker at {name}": found for name, found in versions["workers"].items()}
+        for name, found in others.items():
+            for package in "dask", "distributed":
+                if (theirs := found.get("packages", ours).get(package)) != ours[package]:
+                    self._other_dask = (
+                        f"Dask's versions differ: {name} has {package} {theirs}, but this is "
+                        f"{ours[package]}. Install the same one everywhere."
+                    )
+                    _log.warning(self._other_dask)
+                    return
+
+    def _has_other_dask(self) -> bool:
+        if not self._other_dask:
+            with suppress(Exception):  # the failure that led here matters more
+                self._compare_dask()  # a worker may have joined since the start
+        return bool(self._other_dask)
+
+    def _lost(self, how: str) -> ClusterLostError:
+        return ClusterLostError(f"{how}. {self._other_dask}" if self._other_dask else how)
+
     def _results(self, futures: list[Any]) -> Iterator[Any]:
-        for version, result in self._await(lambda: self._client.gather(futures)):
-            if version != fingerprint():
-                raise _other_version("a Dask worker that joined during the run", version)
+        for identity, result in self._await(lambda: self._client.gather(futures)):
+            _check_identity("a Dask worker that joined during the run", identity)
             yield result
 
     def _await(self, work: Callable[[], Result]) -> Result:
@@ -111,7 +155,7 @@ class Cluster:
             if self._threads():
                 staffed_at = time.monotonic()
             elif time.monotonic() - staffed_at > self._timeout:
-                raise ClusterLostError(
+                raise self._lost(
                     f"the Dask scheduler at {self._address} has had no worker for "
                     f"{self._timeout:g} s; start one with `dask worker`, and run this again"
                 )
@@ -131,43 +175,33 @@ class Cluster:
         try:
             yield
         except KilledWorker as error:
-            raise ClusterLostError(
+            raise self._lost(
                 "one Dask worker after another died on the same task; see their logs, and run "
                 "this again"
             ) from error
         except Exception as error:
             if isinstance(error, OSError | CancelledError) or self._client.status != "running":
-                raise ClusterLostError(
+                raise self._lost(
                     f"lost the Dask scheduler at {self._address} during the run; start it, and "
                     "run this again"
                 ) from error
+            if not isinstance(error, MinebankError) and self._has_other_dask():
+                raise self._lost(f"the cluster failed ({str(error)[:120]})") from error
             raise
 
 
-def _remote_functions(expected: str) -> tuple[Callable[[], str], Callable[[bytes], Any]]:
-    """Return what workers run. Nested functions travel whole, so any worker can load them."""
-
-    def identify() -> str:
-        try:
-            from minebank.pipeline.generation.fingerprint import fingerprint
-        except ImportError:
-            return "no minebank that it can import"
-        return fingerprint()
-
-    def run(payload: bytes) -> tuple[str, Any]:
-        if (version := identify()) != expected:
-            return version, None
-        task, call = pickle.loads(payload)
-        return version, task(*call)
-
-    return identify, run
+def _identity() -> tuple[str, str]:
+    """Return what `_ON_WORKER` must find."""
+    return f"Python {platform.python_version().rpartition('.')[0]}", fingerprint()
 
 
-def _other_version(worker: str, version: str) -> BadInputError:
-    return BadInputError(
-        f"{worker} has {version}, but this is {fingerprint()}; install the same version on "
-        "every worker, and restart them"
-    )
+def _check_identity(worker: str, identity: tuple[str, str]) -> None:
+    for theirs, ours in zip(identity, _identity(), strict=True):
+        if theirs != ours:
+            raise BadInputError(
+                f"{worker} has {theirs}, but this is {ours}; install the same version on "
+                "every worker, and restart them"
+            )
 
 
 def _import_distributed() -> Any:

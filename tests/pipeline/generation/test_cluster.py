@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from dataclasses import replace
 from operator import truediv
 from pathlib import Path
 
+import cloudpickle
 import pytest
 from distributed import Client
 from processes import PATIENCE, contents, wait_until
@@ -169,6 +171,40 @@ def test_a_worker_with_other_code_is_refused(file, line, named, dask, tmp_path):
             generate(replace(RARE, scheduler=dask.address), tmp_path / "bank.parquet")
         with pytest.raises(BadInputError, match=f"joined during the run {named}"):
             list(earlier.map(truediv, [(1, 1)]))
+
+
+def pretending(folder, line):
+    """Return the environment of a worker that runs this line first."""
+    (folder / "sitecustomize.py").write_text(line)
+    return {"PYTHONPATH": str(folder)}
+
+
+@pytest.mark.thorough
+def test_another_python_is_named(dask, tmp_path):
+    env = pretending(tmp_path, "import platform; platform.python_version = lambda: '3.99.1'")
+    named = r"has Python 3\.99, but this is Python 3\.\d+;"
+    with connect(dask.address) as earlier, dask.workers(1, **env):
+        with pytest.raises(BadInputError, match=rf"worker at tcp://127\S+ {named}"):
+            generate(replace(RARE, scheduler=dask.address), tmp_path / "bank.parquet")
+        with pytest.raises(BadInputError, match=f"joined during the run {named}"):
+            list(earlier.map(truediv, [(1, 0)]))
+
+
+def test_no_bytecode_travels(dask):
+    with connect(dask.address) as cluster:
+        sent = cloudpickle.dumps(cluster._run)
+    assert sent == pickle.dumps(cluster._run, cloudpickle.DEFAULT_PROTOCOL)  # which has no code
+
+
+@pytest.mark.thorough
+@pytest.mark.filterwarnings("ignore::distributed.versions.VersionMismatchWarning")
+def test_another_dask_is_named_at_the_start_and_in_a_failure(dask, tmp_path, caplog):
+    env = pretending(tmp_path, "import distributed.versions as v; v.version = lambda _: '2099.1.0'")
+    with dask.workers(1, **env), connect(dask.address) as cluster:
+        assert "has dask 2099.1.0" in caplog.text
+        assert list(cluster.map(truediv, [(6, 3)])) == [2]
+        with pytest.raises(ClusterLostError, match=r"by zero.*has dask 2099\.1\.0"):
+            list(cluster.map(truediv, [(1, 0)]))
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "pigeon://127.0.0.1:{}", "127.0.0.1:x"])
