@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NODE_PACKAGES := tests/node_modules/.package-lock.json
 
-.PHONY: bank test lint bench
+.PHONY: bank test lint lowest bench
 
 bank: $(VENV)/.installed
 	$(BIN)/minebank generate expert
@@ -17,6 +17,9 @@ lint: $(VENV)/.installed-lint $(NODE_PACKAGES)
 	$(BIN)/mypy -p minebank
 	$(BIN)/lint-imports
 	tests/node_modules/.bin/biome lint --error-on-warnings
+
+lowest: $(VENV)/.installed-lowest
+	.ci/lowest $(BIN)/python
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/run.py
