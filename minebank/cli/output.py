@@ -1,12 +1,37 @@
 """What commands show: results on stdout, progress on stderr and only to a terminal."""
 
+import io
 import json
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import BinaryIO
 
 import click
+
+from minebank.engine.errors import JobFailedError
+
+
+def prepare_streams() -> None:
+    """Let a command print whatever its console can encode, and even if it has none."""
+    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
+        if getattr(sys, name) is None:
+            # This takes the closed stream's number too, which a bank's file must not get.
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            # Where a file's name can be printed as its very bytes, a script can use it.
+            exact = (stream.encoding, stream.errors) == ("utf-8", "surrogateescape")
+            stream.reconfigure(errors=stream.errors if exact else "backslashreplace")
+
+
+def stdout_for_data() -> BinaryIO:
+    """Return standard output, for a command whose whole result would be lost without it."""
+    if sys.__stdout__ is None:
+        raise JobFailedError("standard output is closed, so nothing can be printed; name a file")
+    return sys.stdout.buffer
 
 
 def echo_json(value: object) -> None:

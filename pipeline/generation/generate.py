@@ -34,6 +34,10 @@ from minebank.pipeline.settings.parse import Span, seed_or_drawn
 Progress: TypeAlias = Callable[[int, int], None]  # takes the boards so far, and the goal
 
 
+class ExcludedError(JobFailedError):
+    """A bank fell short, and some layouts that it found were among those to avoid."""
+
+
 def generate(
     settings: Settings,
     out: Path | None = None,
@@ -197,7 +201,8 @@ def _check_minimum(builder: BankBuilder, end: End) -> None:
     examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
     low = plan.settings.per_start.low
     lack = f"fewer than {low:,} boards" if low > 1 else "no board"
-    raise JobFailedError(
+    excluded = end != End.STOPPED and builder.loop.rejections(short).get(Rejection.EXCLUDED)
+    raise (ExcludedError if excluded else JobFailedError)(
         f"{why.get(end, 'the budget ran out')}: {len(starts):,} of {len(short):,} starts have "
         f"{lack} ({examples}). They kept {counts.sum():,} of {tried:,} candidates, and nothing "
         f"was written.\n{cure}"

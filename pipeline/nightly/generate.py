@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.generation.fingerprint import fingerprint
 from minebank.pipeline.nightly.nights import BANK, Night, seal
 from minebank.pipeline.nightly.site import Site, copy_file
+from minebank.pipeline.number_text import counted
 from minebank.pipeline.report.summary import RemakeCommand
 from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.model import Settings
@@ -42,12 +44,31 @@ class Order:
     progress: Callable[[int, int], None] | None = None  # of generating, and then of proving
 
 
-def make_bank(order: Order, site: Site) -> Path:
-    """Return a bank with no layout of the site's nights. It may be a killed run's finished work."""
+def make_bank(order: Order, site: Site, keep: int) -> Path:
+    """Return a bank with no layout of the site's nights, or at least of those that will be kept."""
+    from minebank.pipeline.generation.generate import ExcludedError  # loads numba
+
+    every = [night for night in site.nights.values() if site.is_sound(night)]
+    staying = site.staying(order.date, keep)
+    if staying != every:
+        with suppress(ExcludedError):
+            return _bank_unlike(every, order, site)
+        _log.info("Layouts are scarce, so those of the nights about to be pruned may come again.")
+    try:
+        return _bank_unlike(staying, order, site)
+    except ExcludedError as error:
+        raise JobFailedError(
+            f"the layouts are running out, since tonight may repeat none of the "
+            f"{counted(len(staying), 'earlier night')} to be kept; a lower {option('keep')} "
+            f"frees some. In detail, {error}"
+        ) from error
+
+
+def _bank_unlike(nights: list[Night], order: Order, site: Site) -> Path:
+    """Return a bank with no layout of these nights. It may be a killed run's finished work."""
     from minebank.pipeline.generation.generate import generate  # loads numba
 
-    earlier = [site.bank_of(night) for night in site.nights.values() if site.is_sound(night)]
-    avoid, settings = _keys_of(earlier), order.settings
+    avoid, settings = _keys_of([site.bank_of(night) for night in nights]), order.settings
     identity = fingerprint(), settings.name, settings.as_table(), settings.seed
     name = hashlib.sha256(json.dumps(identity).encode())
     name.update(avoid.data)

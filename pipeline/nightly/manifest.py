@@ -37,6 +37,10 @@ class Manifest:
     bank: str | None = None
     sha256: str | None = None
     boards: int = 0
+    # The first release wrote none of these three, and its manifests are not damaged for that.
+    bytes: int | None = field(default=None, compare=False)
+    size: str | None = field(default=None, compare=False)
+    previous_size: str | None = field(default=None, compare=False)  # only if it was another
     report: str | None = None
     exports: dict[str, str] = field(default_factory=dict)
     withdrawn: list[str] = field(default_factory=list)

@@ -15,8 +15,9 @@ from minebank.pipeline.nightly import KEEP
 from minebank.pipeline.nightly.failures import explain
 from minebank.pipeline.nightly.generate import Order, make_bank, make_night
 from minebank.pipeline.nightly.manifest import Manifest, Outcome, Run
+from minebank.pipeline.nightly.nights import Night
 from minebank.pipeline.nightly.seeds import is_guessable, night_seed, stored_base_seed
-from minebank.pipeline.nightly.site import CURRENT, Site
+from minebank.pipeline.nightly.site import CURRENT, Site, metadata_of, size_of
 from minebank.pipeline.nightly.workspace import Workspace
 from minebank.pipeline.settings.model import Settings
 
@@ -68,22 +69,61 @@ def roll_back(folder: Path) -> Ending:
         site.withdrawn |= {day for day in site.nights if day >= bad}
         if (live := site.live) is None:
             raise JobFailedError(f"{folder} keeps no earlier night to go back to; nothing changed")
-        run = Run(Outcome.ROLLED_BACK, f"withdrew {bad}, so {live.date} is live again", bad)
+        why = f"withdrew {bad}, so {live.date} is live again"
+        run = Run(Outcome.ROLLED_BACK, why + _size_change(site, site.bank_of(live)), bad)
         site.settle(run)
         return Ending(run, site.manifest)
 
 
 def _run(order: Order, site: Site, keep: int) -> Run:
+    site.remember_withdrawn()  # the first release kept them in the manifest alone
     run = _heal(site, order.date)
-    night = site.nights.get(order.date)
+    night, differences = site.nights.get(order.date), ""
     if night and order.date not in site.withdrawn and not site.is_sound(night):
         site.remove(night)
     if order.date not in site.nights:
         run = _make_and_publish(order, site, keep)
+    elif differences := _differences(order, site, site.nights[order.date]):
+        _log.warning(
+            f"Warning: {order.date} was made with other settings, and these apply only from the "
+            f"next night. Give each level its own {option('folder')}."
+        )
     site.workspace.drop_work()
     site.prune(keep)
     fate = "was rolled back" if order.date in site.withdrawn else "is finished"
-    return run or Run(Outcome.UNCHANGED, f"{order.date} {fate}, and is not made again", order.date)
+    why = f"{order.date} {fate}, and is not made again"
+    if differences:
+        why += f", though its settings differ: {differences}"
+    elif night and (
+        missing := [one.format for one in order.exports if one.format not in night.exports]
+    ):
+        why += f", though it has no export as {' or '.join(missing)}"
+    return run or Run(Outcome.UNCHANGED, why, order.date)
+
+
+def _differences(order: Order, site: Site, night: Night) -> str:
+    """Say how a finished night's settings differ from those asked for now."""
+    metadata = metadata_of(site.bank_of(night))
+    if not (metadata and metadata.settings):
+        return ""
+    made, asked = metadata.settings.as_table(), order.settings.as_table()
+    return "; ".join(
+        f"{key} is {made.get(key, 'unset')}, not {asked.get(key, 'unset')}"
+        for key in made | asked
+        if made.get(key) != asked.get(key)
+    )
+
+
+def _size_change(site: Site, bank: Path) -> str:
+    """Warn if a bank's size is not the live one's, and return a clause for the run's reason."""
+    old, new = site.shown_size, size_of(bank)
+    if old in (None, new):
+        return ""
+    _log.warning(
+        f"Warning: THE BOARD'S SIZE CHANGES from {old} to {new}, which a front end may not "
+        f"expect. If that is a mistake, roll back, and give each level its own {option('folder')}."
+    )
+    return f"; THE SIZE CHANGED from {old} to {new}"
 
 
 def _heal(site: Site, tonight: str) -> Run | None:
@@ -112,11 +152,11 @@ def _make_and_publish(order: Order, site: Site, keep: int) -> Run:
         f"Making {order.date} in {site.folder}: {settings.size_text}, {settings.mines} mines, "
         f"logic {settings.logic}, {settings.per_start} boards a start."
     )
-    bank = make_bank(order, site)
+    bank = make_bank(order, site, keep)
     with site.workspace.outbox() as outbox:
         night = make_night(order, bank, site, outbox)
         why = f"{order.date} is live, with {night.boards:,} boards that passed every check"
-        run = Run(Outcome.PUBLISHED, why, order.date)
+        run = Run(Outcome.PUBLISHED, why + _size_change(site, bank), order.date)
         site.publish(night, outbox, run, keep)
     return run
 

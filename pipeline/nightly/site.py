@@ -7,12 +7,17 @@ killed, the next one sees what current.parquet and the manifest should be, and m
 import logging
 import os
 import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
+from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.files import reason, sync_folder
+from minebank.pipeline.nightly import withdrawals
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest, Run
 from minebank.pipeline.nightly.nights import (
     BANK,
@@ -44,6 +49,7 @@ class Site:
         else:
             served = self.served
             self.withdrawn = {day for day in self.nights if served and day > served.date}
+        self.withdrawn |= withdrawals.recall(workspace, self.nights.values())
 
     @property
     def live(self) -> Night | None:
@@ -60,10 +66,34 @@ class Site:
     @property
     def is_settled(self) -> bool:
         """Whether current.parquet and the manifest are what they should be."""
-        live = self.live
-        if self.manifest is None:
+        live, shown = self.live, self.manifest
+        if shown is None:
             return live is None
-        return self.manifest == self._describe(live) and (not live or live.sha256 == self._current)
+        # An old night leaves the list just before it is pruned, and a kill may come between.
+        unlisted = {
+            d for d in self.withdrawn if live and d < live.date and d not in shown.withdrawn
+        }
+        right = self._describe(live, self.folder, unlisted)
+        return (
+            shown == right
+            and shown.bytes in (None, right.bytes)
+            and shown.size in (None, right.size)
+            and (not live or live.sha256 == self._current)
+        )
+
+    @property
+    def shown_size(self) -> str | None:
+        """The size of board that front ends were last told of."""
+        return (self.manifest and self.manifest.size) or size_of(self.folder / CURRENT)
+
+    def staying(self, tonight: str, keep: int) -> list[Night]:
+        """Return the sound nights that will still be kept once tonight's is live."""
+        days = sorted({*self.nights, tonight})[-keep:]
+        return [one for one in self.nights.values() if one.date in days and self.is_sound(one)]
+
+    def remember_withdrawn(self) -> None:
+        withdrawn = (night for night in self.nights.values() if night.date in self.withdrawn)
+        withdrawals.remember(self.workspace, withdrawn)
 
     def bank_of(self, night: Night) -> Path:
         return self.folder / night.date / BANK
@@ -87,19 +117,19 @@ class Site:
 
     def settle(self, run: Run) -> None:
         with self.workspace.outbox() as outbox:
-            live = self.live
-            self._switch(outbox, live, run, self.folder)
+            self._switch(outbox, self._describe(self.live, self.folder), run, self.folder)
 
     def publish(self, night: Night, outbox: Path, run: Run, keep: int) -> None:
         """Move a night in from the outbox, and make it live."""
         self.nights[night.date], self._soundness[night.date] = night, True
-        self.withdrawn -= {night.date, *self._surplus(keep)}
-        self._switch(outbox, night, run, outbox)
+        self.withdrawn.discard(night.date)
+        self._switch(outbox, self._describe(night, outbox, self._surplus(keep)), run, outbox)
 
     def note_failure(self, run: Run) -> None:
         """Change `last_run` alone."""
         with self.workspace.outbox() as outbox:
-            self._prepare_manifest(outbox, self.manifest or self._describe(self.served), run)
+            manifest = self.manifest or self._describe(self.served, self.folder)
+            self._prepare_manifest(outbox, manifest, run)
             self._move_in(outbox, MANIFEST)
 
     def prune(self, keep: int) -> None:
@@ -115,25 +145,35 @@ class Site:
         with self.workspace.outbox() as outbox:
             remove(self.folder, night, outbox)
         del self.nights[night.date]
+        self.withdrawn.discard(night.date)
 
     def _surplus(self, keep: int) -> list[str]:
         """Return the dates before the newest `keep`, but for the live one."""
         live = self.live
         return [day for day in sorted(self.nights)[:-keep] if not live or day != live.date]
 
-    def _switch(self, outbox: Path, live: Night | None, run: Run, holder: Path) -> None:
-        """Make `live`, whose folder is in `holder`, the live night."""
+    def _switch(self, outbox: Path, manifest: Manifest, run: Run, holder: Path) -> None:
+        """Make the manifest's night, whose folder is in `holder`, the live night."""
         # All is written before the first rename, so a full disk cannot stop this half-way.
-        names = [live.date] if live and holder == outbox else []
-        if live and live.sha256 != self._current:
-            names.append(copy_file(holder / live.date / BANK, outbox / CURRENT).name)
-        manifest = self._prepare_manifest(outbox, self._describe(live), run)
+        names = [manifest.date] if manifest.date and holder == outbox else []
+        if manifest.bank and manifest.sha256 != self._current:
+            names.append(copy_file(holder / manifest.bank, outbox / CURRENT).name)
+        manifest = self._prepare_manifest(outbox, manifest, run)
+        self.remember_withdrawn()
         for name in [*names, MANIFEST]:
             self._move_in(outbox, name)
-        self.manifest, self._current = manifest, live.sha256 if live else self._current
+        self.manifest, self._current = manifest, manifest.sha256 or self._current
 
-    def _describe(self, live: Night | None) -> Manifest:
-        return Manifest.of(live, sorted(self.withdrawn))
+    def _describe(self, live: Night | None, holder: Path, unlisted: Iterable[str] = ()) -> Manifest:
+        manifest = Manifest.of(live, sorted(self.withdrawn.difference(unlisted)))
+        if live is None:
+            return manifest
+        bank = holder / live.date / BANK if self.is_sound(live) else self.folder / CURRENT
+        size, before = size_of(bank), self.shown_size
+        if self.manifest and self.manifest.date == live.date:
+            before = self.manifest.previous_size
+        previous = before if before != size else None
+        return replace(manifest, bytes=bank.stat().st_size, size=size, previous_size=previous)
 
     def _prepare_manifest(self, outbox: Path, manifest: Manifest, run: Run) -> Manifest:
         manifest = replace(manifest, last_run=asdict(run))
@@ -152,6 +192,19 @@ class Site:
                     f"{path} was not written by minebank nightly; move it away, or give "
                     f"{option('folder')} a folder of its own"
                 )
+
+
+def metadata_of(bank: Path) -> Metadata | None:
+    """Return what a bank says of itself, or None if it cannot be read."""
+    with suppress(BadInputError), BankFile(bank) as file:
+        return file.metadata
+    return None
+
+
+def size_of(bank: Path) -> str | None:
+    """Return a bank's size of board, as in `30x16`."""
+    metadata = metadata_of(bank)
+    return "{}x{}".format(*metadata.size) if metadata else None
 
 
 def copy_file(source: Path, target: Path) -> Path:

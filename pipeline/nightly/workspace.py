@@ -26,7 +26,7 @@ class Workspace:
             raise BadInputError(f"nothing can be kept beside {site}; name a folder inside it")
         self.site = site
         self.folder = site.with_name(f".{site.name}.minebank")
-        self.seed = self.folder / "seed"
+        self.seed, self.withdrawn = self.folder / "seed", self.folder / "withdrawn.json"
         self._work, self._spare = self.folder / "work", self.folder / "spare"
         self._outboxes = self.folder / "outbox", site / _OUTBOX_IN_SITE
 

@@ -1,0 +1,71 @@
+"""What a site must forget, what it must remember, and what it must say aloud."""
+
+import json
+import shutil
+
+import pytest
+
+import minebank
+from minebank.pipeline.nightly.site import Site
+
+
+@pytest.fixture
+def night(tmp_path):
+    def run(day, **options):
+        asked = {"size": (8, 8), "mines": 10, "starts": [(0, 0)], "per_start": 10, "seed": 2**100}
+        return minebank.nightly(folder=tmp_path / "site", date=f"2031-03-0{day}", **asked | options)
+
+    return run
+
+
+def test_a_lower_keep_frees_the_layouts_of_a_small_board(night):
+    tiny = {"size": (4, 4), "mines": 2, "per_start": 12, "bbbv": (1, 9)}
+    assert night(1, **tiny).ok
+    stuck = night(2, **tiny)
+    assert not stuck.ok
+    assert "none of the 1 earlier night to be kept; a lower keep" in stuck.reason
+    assert night(2, **tiny, keep=1).outcome == "published"
+
+
+@pytest.mark.parametrize("by_the_first_release", [False, True])
+def test_a_withdrawn_night_stays_so_without_the_manifest(night, tmp_path, by_the_first_release):
+    night(1), night(2), minebank.roll_back(tmp_path / "site")
+    if by_the_first_release:
+        (tmp_path / ".site.minebank/withdrawn.json").unlink()
+        assert night(2).outcome == "unchanged"
+    for lost in "manifest.json", "current.parquet":
+        (tmp_path / "site" / lost).unlink()
+    assert night(2).live.day == 1
+    night(3)
+    (tmp_path / "site/manifest.json").unlink()
+    assert minebank.roll_back(tmp_path / "site").live.day == 1
+    shutil.rmtree(tmp_path / "site/2031-03-02")
+    assert [night(2).outcome, night(2).outcome] == ["published", "unchanged"]
+
+
+def test_a_withdrawn_night_that_could_not_be_pruned_stays_withdrawn(night, tmp_path, monkeypatch):
+    night(1), night(2), minebank.roll_back(tmp_path / "site")
+    monkeypatch.setattr(Site, "prune", lambda site, keep: None)
+    assert [night(3, keep=1).outcome, night(3, keep=1).outcome] == ["published", "unchanged"]
+    assert minebank.roll_back(tmp_path / "site").live.day == 1
+
+
+def test_another_levels_settings_are_loud(night, tmp_path, caplog):
+    def sizes():
+        manifest = json.loads((tmp_path / "site/manifest.json").read_text())
+        assert manifest["bytes"] == (tmp_path / "site/current.parquet").stat().st_size
+        return manifest["previous_size"], manifest["size"]
+
+    larger = {"size": (16, 16), "mines": 40}
+    night(1)
+    assert "no export as csv" in night(1, exports=["csv"]).reason
+    assert "size is 8x8, not 16x16; mines is 10, not 40" in night(1, **larger).reason
+    assert sizes() == (None, "8x8")
+    assert "SIZE CHANGED from 8x8 to 16x16" in night(2, **larger).as_json()["last_run"]["reason"]
+    assert "SIZE CHANGES from 8x8 to 16x16" in caplog.text
+    (tmp_path / "site/current.parquet").unlink()
+    assert night(2, **larger).outcome == "repaired"
+    assert sizes() == ("8x8", "16x16")
+    assert "from 16x16 to 8x8" in minebank.roll_back(tmp_path / "site").reason
+    assert "SIZE" not in night(3).reason
+    assert sizes() == (None, "8x8")
