@@ -24,7 +24,7 @@ class Weights(NamedTuple):
 
 
 # Fitted by benchmarks/par_fit.py. Ratings and campaigns rest on these, so they never change.
-PAR_MILLISECONDS = Weights(base=209, bbbv=92, zini=88, openings=307, span=29)
+PAR_MILLISECONDS = Weights(base=210, bbbv=92, zini=88, openings=307, span=29)
 
 
 def par_hundredths(

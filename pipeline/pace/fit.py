@@ -20,9 +20,6 @@ _COUNTS = ("player", "width", "height", "bbbv", "zini", "openings")
 GAME = np.dtype([*((name, "i8") for name in _COUNTS), ("seconds", "f8")])
 FOLDS = 5
 
-# How firmly the logarithm of each weight is held to where it began. Where games say nothing, such
-# as of `span` when all are of one size, that decides. A few hundred games outweigh it.
-_PULL = 0.05
 _MOST_STEPS = 200
 
 
@@ -49,15 +46,18 @@ def fit(games: Games, guess: Weights) -> Weights:
         predicted, slopes = _model(np.exp(logs), games)
         return _centred(times - predicted, players), slopes
 
-    def cost(logs: Reals) -> float:
-        return float((errors(logs)[0] ** 2).sum() + _PULL * ((logs - first) ** 2).sum())
+    # The guess is taken to be good to a factor of 2. Where games say nothing, as of `span` when
+    # all are of one size, it decides. The noisier they are, the more it takes to outweigh it.
+    logs, pull = first, max(float(errors(first)[0].var()), 1e-6) / np.log(2) ** 2
 
-    logs = first
+    def cost(logs: Reals) -> float:
+        return float((errors(logs)[0] ** 2).sum() + pull * ((logs - first) ** 2).sum())
+
     for _ in range(_MOST_STEPS):  # Gauss-Newton
         error, slopes = errors(logs)
         slopes = np.column_stack([_centred(column, players) for column in slopes.T])
-        curvature = slopes.T @ slopes + _PULL * np.eye(len(logs))
-        step = np.linalg.solve(curvature, slopes.T @ error - _PULL * (logs - first))
+        curvature = slopes.T @ slopes + pull * np.eye(len(logs))
+        step = np.linalg.solve(curvature, slopes.T @ error - pull * (logs - first))
         step /= max(1, np.abs(step).max())
         before = cost(logs)
         while cost(logs + step) > before and np.abs(step).max() > 1e-9:
