@@ -10,17 +10,19 @@ from numpy.typing import NDArray
 
 # What a square shows, if not its number.
 MINE, COVERED, FLAG = -1, -2, -3
+FOUND_MINE, FOUND_SAFE = -4, -5  # covered, and just deduced
 
-_LETTERS = np.array(list(".12345678F?*"))  # the codes above count from the end
+_LETTERS = np.array(list(".12345678OXF?*"))  # the codes above count from the end
 _MOST_NUMBERED = 64  # squares along a side; beyond it the numbers are too small to read
 _INK, _PAPER, _COVER, _RED, _BLUE = "#1c2530", "#f4f6f8", "#c3ccd6", "#c81e14", "#1463c8"
+_GREEN = "#0b7a3b"
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
     """What each square shows, and the marks on top. Arrays are indexed [y, x]."""
 
-    shown: NDArray[np.int8]  # a number, MINE, COVERED or FLAG, so `Board.numbers` will do
+    shown: NDArray[np.int8]  # a number or one of the codes above, so `Board.numbers` will do
     start: tuple[int, int] | None = None
     highlighted: Sequence[tuple[int, int]] = ()  # such as the clues of a hint
     classes: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # squares to colour
@@ -31,7 +33,10 @@ class Drawing:
         return cls(np.select([flags, numbers < 0], [FLAG, COVERED], numbers).astype(np.int8))
 
     def rows(self) -> list[str]:
-        """Return a letter a square: `.` a zero, `*` a mine, `?` covered, `F` a flag, `S` start."""
+        """Return a letter a square: `.` a zero, `*` a mine, `?` covered, `F` a flag, `S` start.
+
+        `O` is found to be safe, and `X` to be a mine.
+        """
         letters = _LETTERS[self.shown]
         if self.start is not None:
             letters[self.start[::-1]] = "S"
@@ -62,15 +67,25 @@ class Drawing:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="board" role="img" '
             f'aria-label="{escape(label)}" viewBox="-1 -1 {10 * width + 2} {10 * height + 2}" '
-            f'width="{pixels * width}" style="max-width: 100%">'
-            + "".join([*self._ground(colours or {}), *self._contents(), *self._marks()])
-            + "</svg>"
+            f'width="{pixels * width}" style="max-width: 100%">{self.shapes(colours)}</svg>'
         )
+
+    def shapes(self, colours: Mapping[str, str] | None = None, rulers: bool = False) -> str:
+        """Return the SVG elements, with the board's corner at 0,0. Rulers lie outside it."""
+        parts = [*self._ground(colours or {}), *self._contents(), *self._marks()]
+        return "".join([*parts, *self._rulers()] if rulers else parts)
+
+    def _rulers(self) -> Iterator[str]:
+        height, width = self.shown.shape
+        yield '<g font-family="sans-serif" font-size="4.4" text-anchor="middle" fill="#5b6775">'
+        yield from (f'<text x="{10 * x + 5}" y="-2">{x}</text>' for x in range(width))
+        yield from (f'<text x="-4" y="{10 * y + 6}.6">{y}</text>' for y in range(height))
+        yield "</g>"
 
     def _ground(self, colours: Mapping[str, str]) -> Iterator[str]:
         height, width = (10 * side for side in self.shown.shape)
         yield f'<rect width="{width}" height="{height}" fill="{_PAPER}"/>'
-        covered = _squares((self.shown == COVERED) | (self.shown == FLAG))
+        covered = _squares(self.shown <= COVERED)
         yield _path("covered", covered, "h10v10h-10z", f'fill="{_COVER}"')
         for name, squares in self.classes.items():
             yield _path(name, _squares(squares), "h10v10h-10z", f'fill="{escape(colours[name])}"')
@@ -83,6 +98,10 @@ class Drawing:
         yield _path("mines", _squares(self.shown == MINE), "m5 5h0", dot)
         flag = "m3 2l5 2l-4.2 1.7v2.5h-.8z"
         yield _path("flags", _squares(self.shown == FLAG), flag, f'fill="{_RED}"')
+        pen = 'fill="none" stroke-width="1.3" stroke-linecap="round" stroke'
+        cross, ring = "m3 3l4 4m0-4l-4 4", "m2.6 5a2.4 2.4 0 1 0 4.8 0a2.4 2.4 0 1 0-4.8 0"
+        yield _path("found-mines", _squares(self.shown == FOUND_MINE), cross, f'{pen}="{_RED}"')
+        yield _path("found-safe", _squares(self.shown == FOUND_SAFE), ring, f'{pen}="{_GREEN}"')
         if max(self.shown.shape) > _MOST_NUMBERED:
             return
         yield '<g font-family="sans-serif" font-size="6.8" text-anchor="middle" fill="#36424f">'
