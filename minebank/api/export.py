@@ -1,9 +1,10 @@
 """Write banks, or a level pack chosen from them, in another format."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from io import TextIOBase
 from itertools import groupby, islice
 from numbers import Integral
@@ -16,6 +17,7 @@ from minebank.api.arguments import (
     PathLike,
     Progress,
     Sources,
+    bank_out,
     check_names_a_file,
     listed,
     read_boards,
@@ -26,17 +28,27 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats.labels import parse_start
-from minebank.formats.records import records_of
+from minebank.formats.packs import open_boards
+from minebank.formats.parsed_board import shorten
+from minebank.formats.records import Record, records_of
 from minebank.formats.sources import bank_path
-from minebank.formats.writing import FORMATS, Format, find_format, write_pack
+from minebank.formats.writing import FORMATS, Format, write_records
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, builtin_path
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs import Kind, check_file
+from minebank.pipeline.pace.file import Pace, load_pace
+from minebank.pipeline.packs.as_bank import write_as_bank
+from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import SORTS, Pack, Request, choose_pack
 from minebank.pipeline.settings import parse
 
 _MOST_BOARDS = 10**12
+_BANK = "parquet"  # the format that is no `Format`: it takes rows, and not records
+_NAMES = (*FORMATS, _BANK)
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +73,7 @@ def export(
     out: PathLike | BinaryIO,
     format: str | None = None,
     starts: Sequence[Square | str] | None = None,
+    size: tuple[int, int] | None = None,
     bbbv: int | tuple[int, int] | None = None,
     needs: str | tuple[str, str] | None = None,
     tier: int | tuple[int, int] | None = None,
@@ -76,81 +89,141 @@ def export(
     compact: bool = False,
     force: bool = False,
     rated: bool | None = None,
+    pace: PathLike | None = None,
     progress: Progress | None = None,
 ) -> ExportResult:
-    """Write the boards of one bank or several as one pack, as `minebank export` does.
+    """Write the boards of banks, packs and campaigns as one pack, as `minebank export` does.
 
-    `out` is a path, or a file that is open for bytes. If too few boards match, nothing is written
-    and `NoMatchError` is raised. The boards are `rated` by default if every source is, or if a
-    filter or the order uses the rated facts.
+    `out` is a path, or a file that is open for bytes. The format `parquet` makes a bank. If too
+    few boards match, nothing is written and `NoMatchError` is raised. The boards are `rated` by
+    default if every source is, or if a filter, the order or a `pace` uses the rated facts.
     """
-    form = find_format(format) if format else _format_of(out)
-    form.check_compact(compact)
-    form.check_rated(rated)
+    name = parse.parse_choice("format", format, _NAMES) if format else _format_of(out)
+    form = None if name == _BANK else FORMATS[name]
     by_start = split is not None and bool(parse.parse_choice("split", split, ["start"]))
-    earlier = listed(exclude)
+    rated = _check_options(form, by_start, compact, rated, pace)
+    earlier, par = listed(exclude), load_pace(pace)
     if isinstance(banks, Bank | str) or not isinstance(banks, Iterable):
         banks = [banks]
     banks = list(banks)
     if not banks:
         raise BadInputError("there is no bank to export; name at least one")
     paths = [bank.path if isinstance(bank, Bank) else bank_path(bank) for bank in banks]
-    target = _target(out, form, by_start, [*paths, *earlier], force)
+    target = _target(out, form, by_start, [*paths, *earlier, *filter(None, [pace])], force)
+    request = Request(
+        Query.parse((), bbbv, needs, tier, stalls, rating, teaches),
+        limit=_amount("limit", limit),
+        per_start=_amount("per-start", per_start),
+        sort=None if sort is None else parse.parse_choice("sort", sort, SORTS),
+        seed=parse.seed_or_drawn(seed),
+        by_start=by_start or not form,
+        size=None if size is None else parse.parse_size(size),
+    )
     with ExitStack() as stack:
-        files = [
-            bank._open_file() if isinstance(bank, Bank) else stack.enter_context(BankFile(path))
-            for bank, path in zip(banks, paths, strict=True)
+        sources = [
+            BoardSet.of(bank._open_file())
+            if isinstance(bank, Bank)
+            else stack.enter_context(open_boards(bank, progress))
+            for bank in banks
         ]
-        request = Request(
-            Query.parse(_squares(starts, files), bbbv, needs, tier, stalls, rating, teaches),
-            limit=_amount("limit", limit),
-            per_start=_amount("per-start", per_start),
-            sort=None if sort is None else parse.parse_choice("sort", sort, SORTS),
-            seed=parse.seed_or_drawn(seed),
-            by_start=by_start,
-        )
-        chosen = choose_pack(files, request, _mirror_keys_of(earlier))
-        for size in chosen.sizes:
-            form.check_size(*size)
+        squares = _squares(starts, [bank for source in sources for bank in source.banks])
+        wanted = replace(request.wanted, starts=Query.parse(squares).starts)
+        request = replace(request, wanted=wanted)
+        chosen = choose_pack(sources, request, _mirror_keys_of(earlier))
         if rated is None:
-            rated = form.has_fields and (request.rated or all(f.format.rated for f in files))
-        batches = _batches(chosen, rated, progress)
-        if isinstance(target, Path):
-            write_pack(batches, form, target, compact=compact, split=by_start)
+            rated = request.rated or all(source.rated for source in sources)
+        _warn_of_lost_fields(chosen, form)
+        batches = _batches(chosen, rated, par, progress)
+        if form:
+            _write(chosen, batches, form, target, compact, by_start)
         else:
-            form.write(target, records_of(batches), compact)
-            target.flush()
-    by_chance = request.limit or request.per_start or request.sort == "random"
+            assert isinstance(target, Path)
+            write_as_bank(target, sources, request, chosen, batches)
     return ExportResult(
         boards=len(chosen),
-        format=form.name,
+        format=name,
         # As it was spelt, which `Path` would tidy.
         out=os.path.expanduser(out) if isinstance(out, str | os.PathLike) else None,  # noqa: PTH111
-        seed=request.seed if by_chance else None,
+        seed=request.seed if request.by_chance else None,
         excluded=chosen.excluded,
         repeats=chosen.repeats,
     )
 
 
-def _format_of(out: PathLike | BinaryIO) -> Format:
-    """Return the first format with this file's suffix."""
+def _format_of(out: PathLike | BinaryIO) -> str:
+    """Name the first format with this file's suffix."""
     fault = "there is no file name to tell the format"
     if isinstance(out, str | os.PathLike):
+        if (suffix := Path(out).suffix.lower()) == f".{_BANK}":
+            return _BANK
         for form in FORMATS.values():
-            if form.suffix == Path(out).suffix.lower() and not form.folder:
-                return form
+            if form.suffix == suffix and not form.folder:
+                return form.name
         fault = f"the name {out} does not tell the format"
-    raise BadInputError(f"{fault}; add {option('format')}: {', '.join(FORMATS)}")
+    raise BadInputError(f"{fault}; add {option('format')}: {', '.join(_NAMES)}")
+
+
+def _check_options(
+    form: Format | None, by_start: bool, compact: bool, rated: bool | None, pace: PathLike | None
+) -> bool | None:
+    """Refuse what the format cannot do. Return whether to rate, or None to go by the sources."""
+    if not form:
+        for name, given in {"split": by_start, "compact": compact, "pace": pace}.items():
+            if given:
+                raise BadInputError(f"{option(name)} does not apply to a bank; leave it out")
+        return rated
+    if pace is not None:
+        if rated is False:
+            raise BadInputError(f"{option('pace')} sets par, which only rated boards have")
+        rated = True
+    form.check_compact(compact)
+    form.check_rated(rated)
+    return rated if form.has_fields else False
+
+
+def _warn_of_lost_fields(chosen: Pack, form: Format | None) -> None:
+    lost = [] if form and form.has_fields else chosen.label_names
+    lost += dict.fromkeys(name for source in chosen.sources for name in source.unread)
+    if lost:
+        _log.warning("This export leaves out these fields: %s.", shorten(", ".join(lost), 200))
+
+
+def _write(
+    chosen: Pack,
+    batches: Iterable[Rows],
+    form: Format,
+    target: Path | BinaryIO,
+    compact: bool,
+    by_start: bool,
+) -> None:
+    for size in chosen.sizes:
+        form.check_size(*size)
+    records = records_of(batches)
+    if chosen.label_names:
+        pairs = zip(records, chosen.labels(), strict=True)
+        records = (Record(board, {**columns, **labels}) for (board, columns), labels in pairs)
+    if isinstance(target, Path):
+        write_records(records, form, target, compact, by_start)
+    else:
+        form.write(target, records, compact)
+        target.flush()
 
 
 def _target(
     out: PathLike | BinaryIO,
-    form: Format,
+    form: Format | None,
     by_start: bool,
     inputs: list[PathLike | Board],
     force: bool,
 ) -> Path | BinaryIO:
     """Return where the pack goes, or refuse before any work is done."""
+    if not form:
+        if not isinstance(out, str | os.PathLike):
+            raise BadInputError(
+                f"cannot print a bank, or put it in an open file; give {option('out')} a path"
+            )
+        check_file(path := bank_out(out), Kind.BANK, inputs=[*inputs, builtin_path()], force=force)
+        return path
     is_folder = form.folder or by_start
     if not isinstance(out, str | os.PathLike):
         if isinstance(out, TextIOBase) or not hasattr(out, "write"):
@@ -199,10 +272,10 @@ def _mirror_keys_of(packs: Sources) -> MirrorKeys:
     return np.concatenate(keys)
 
 
-def _batches(chosen: Pack, rated: bool, progress: Progress | None) -> Iterator[Rows]:
+def _batches(chosen: Pack, rated: bool, pace: Pace, progress: Progress | None) -> Iterator[Rows]:
     done = 0
     for rows in chosen.batches(rated):
-        yield rows
+        yield pace.applied(rows) if rated else rows
         done += len(rows)
         if progress:
             progress(done, len(chosen))

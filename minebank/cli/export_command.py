@@ -7,7 +7,7 @@ import click
 
 import minebank
 from minebank.cli.exchange import FORMAT_NAMES, compact_option, rated_fields_option
-from minebank.cli.options import force_option, json_option, settings_options
+from minebank.cli.options import force_option, json_option, pace_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.number_text import counted
@@ -18,11 +18,11 @@ _STDOUT = "-"
 
 @click.command("export", short_help="Write banks, or a level pack, in another format.")
 @click.argument("banks", metavar="BANK...", nargs=-1, required=True)
-@click.option("--format", metavar="F", help=f"One of {FORMAT_NAMES}.")
+@click.option("--format", metavar="F", help=f"One of {FORMAT_NAMES}, or parquet for a bank.")
 @click.option(
     "--out", metavar="PATH", required=True, help="A file, or - to print; a folder for mbf and mine."
 )
-@settings_options("start", *FILTERS)
+@settings_options("size", "start", *FILTERS, size="Only boards of this size.")
 @click.option("--limit", metavar="N|MIN-MAX", help="A random sample, spread over the starts.")
 @settings_options("per_start", "seed", per_start="A random sample of each start's boards.")
 @click.option("--sort", metavar="ORDER", help="rating, difficulty, 3bv or random.")
@@ -31,17 +31,21 @@ _STDOUT = "-"
 )
 @click.option("--split", metavar="start", help="Write a folder with a file for each start.")
 @rated_fields_option
+@pace_option
 @compact_option
 @force_option
 @json_option
 def command(
     banks: tuple[str, ...], out: str, start: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
-    """Write the boards of each BANK, a file or the word builtin, as one pack.
+    """Write the boards of each BANK as one pack, or as a new bank.
+
+    BANK is a bank, the word builtin, a pack or a campaign.
 
     \b
     minebank export builtin --format json --split start --out web/boards
     minebank export easy.parquet builtin --limit 100 --sort difficulty --out levels.json
+    minebank export builtin --tier 4-5 --out hard.parquet
     """
     if out != _STDOUT:
         with progress_bar() as progress:

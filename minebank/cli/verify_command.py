@@ -6,9 +6,8 @@ import click
 
 import minebank
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.options import json_option, settings_options
+from minebank.cli.options import json_option, pace_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.pipeline.bank.checks import CHECKS
 from minebank.pipeline.number_text import counted
 
 _MOST_SHOWN = 100
@@ -17,13 +16,15 @@ _MOST_SHOWN = 100
 @click.command("verify")
 @click.argument("bank")
 @settings_options("workers")
+@pace_option
 @json_option
 def command(bank: str, as_json: bool, **options: Any) -> None:
     """Prove a bank's promises again, with a second solver.
 
     It plays every board from the revealed numbers alone, and checks the digest, the scores, the
     boards for each start and that no layout repeats. It names each bad row, and then exits with 1.
-    BANK is a file, or the word builtin.
+    BANK is a file, or the word builtin. It may be a pack or a campaign too: then each board is
+    proved, and each fact that is stated of it.
     """
     with progress_bar() as progress:
         found = minebank.verify(bank, progress=progress, **options)
@@ -44,7 +45,7 @@ def _show(bank: str, found: "minebank.Verification") -> None:
     if found.checked == found.boards > 0:
         if total:
             click.echo()
-        for promise, meaning in CHECKS.items():
+        for promise, meaning in found._meanings.items():
             click.echo(f"{'FAIL' if found.counts[promise] else 'ok':<5}{promise:<12} {meaning}")
         click.echo()
     boards = counted(found.boards, "board")

@@ -4,7 +4,8 @@ import csv
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from minebank.formats.records import LABELS, Record, mines_text, with_header
+from minebank.formats.records import Record, mines_text, with_header
+from minebank.pipeline.packs import LABELS
 
 _HEX_MARK = "x"  # without it, a spreadsheet takes hex such as 12e4 for a number
 _PLACEHOLDER = "@"

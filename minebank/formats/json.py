@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from minebank.engine.difficulty.facts import rated_json
-from minebank.formats.records import COLUMNS, LABELS, Record, mines_text
+from minebank.formats.records import COLUMNS, Record, mines_text
+from minebank.pipeline.packs import LABELS
 
 _LEADING = ("width", "height", "start_x", "start_y", "mines")
 _TRAILING = [name for name in COLUMNS if name not in _LEADING]

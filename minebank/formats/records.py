@@ -13,13 +13,11 @@ from minebank.engine.packing import pack, unpack
 from minebank.pipeline.bank.rows import Rows, row_type
 
 COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
-# Where a board stands in a campaign or a calendar. They follow its columns, and may be None.
-LABELS = ("level", "chapter", "teaches", "date")
 _WORDED = [fact for fact in GRADES if fact.words]
 
 
 class Record(NamedTuple):
-    """A board to write, and its row of the bank as plain values."""
+    """A board to write, and its row of the bank as plain values. Labels may follow those."""
 
     board: Board
     columns: dict[str, Any]

@@ -11,7 +11,8 @@ from typing import BinaryIO
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.formats.fields import board_from_fields
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.records import LABELS, Record, mines_text, with_header
+from minebank.formats.records import Record, mines_text, with_header
+from minebank.pipeline.packs import LABELS
 
 MAGIC = b"SQLite format 3\0"
 

@@ -137,7 +137,12 @@ def write_pack(
 
     To `split` them, each start's rows must come together.
     """
-    records = records_of(batches)
+    write_records(records_of(batches), form, out, compact, split)
+
+
+def write_records(
+    records: Iterable[Record], form: Format, out: Path, compact: bool, split: bool
+) -> None:
     if not (form.folder or split):
         _write_file(lambda file: form.write(file, records, compact), form.kind, out)
         return

@@ -16,7 +16,6 @@ from minebank.engine.grades import SOLVING
 from minebank.engine.packing import layout_ids, pack, unpack
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, is_rated
-from minebank.pipeline.settings.model import Settings
 
 CHECKS = {
     "file": "the digest matches, and so does each row's id, size and mine count",
@@ -25,6 +24,14 @@ CHECKS = {
     "repeats": "no layout appears twice, as it is, mirrored or turned",
     "scores": "each row's technique, rounds, 3BV and openings are right, as are any rated facts",
     "filters": "each board has the mines, and passes the filters, that the settings ask for",
+}
+PACK_CHECKS = {
+    "file": "each id that the pack states is right",
+    "coverage": "no two boards have the same level or date",
+    "solvability": "each board is solved from its start without a guess",
+    "repeats": CHECKS["repeats"],
+    "scores": "each fact that the pack states of a board is right",
+    "filters": "each lesson teaches the pattern that it is said to",
 }
 
 _FROM_SOLVING = {fact.name for fact in SOLVING + RATED}
@@ -99,11 +106,9 @@ class RowChecker:
         self._compare("scores", "bbbv", scores["bbbv"])
         self._compare("scores", "openings", scores["openings"])
         facts = {"bbbv": scores["bbbv"], "technique": techniques}
-        settings = self._metadata.settings
-        if is_rated(self._rows) or (settings and settings.filters.rated):
+        if is_rated(self._rows) or self._metadata.filters.rated:
             facts |= self._check_ratings(techniques != Technique.GUESS)
-        if settings:
-            self._check_filters(settings, facts)
+        self._check_filters(facts)
         return self._problems
 
     def _check_ratings(self, solved: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
@@ -195,18 +200,21 @@ class RowChecker:
         rows = self._rows[indices]
         return solve_many(self._layouts[indices], rows["start_x"], rows["start_y"])
 
-    def _check_filters(self, settings: Settings, facts: dict[str, NDArray[Any]]) -> None:
-        self._flag(
-            "filters",
-            self._mine_counts != settings.mines,
-            lambda i: f"it has {self._mine_counts[i]} mines, not the settings' {settings.mines}",
-        )
+    def _check_filters(self, facts: dict[str, NDArray[Any]]) -> None:
+        filters = stated = self._metadata.filters
+        if settings := self._metadata.settings:
+            filters, counts = replace(stated, bbbv=settings.band), self._mine_counts
+            self._flag(
+                "filters",
+                counts != settings.mines,
+                lambda i: f"it has {counts[i]} mines, not the settings' {settings.mines}",
+            )
         # The logic is the solvability check's business, and so is a board that needs a guess.
         solved = facts["technique"] != Technique.GUESS
-        for each, wanted in replace(settings.filters, bbbv=settings.band):
+        for each, wanted in filters:
             values = facts[each.fact]
             failed = ~each.test(values, wanted) & (solved | (each.fact not in _FROM_SOLVING))
-            asked = settings.filters.as_table().get(each.key) or f"{wanted.low} or more"
+            asked = stated.as_table().get(each.key) or f"{wanted.low} or more"
             for i in np.flatnonzero(failed).tolist():
                 self._add(
                     "filters", i, f"{each.describe(values[i])}, but the settings ask for {asked}"

@@ -143,7 +143,7 @@ class BankFile:
         self.rewritten = set(columns.names) >= _BOARD_COLUMNS and not (
             by_arrow and set(keys) == {_KEY}
         )
-        self.format, self.metadata, self._digest = self._parse_metadata()
+        self.format, self.metadata, self.digest = self._parse_metadata()
         if missing := self.format.missing_column(columns, *self.metadata.size):
             raise self._misfit(f"its column {missing} is missing, or of another type")
         self._row_type = self.format.row_type(*self.metadata.size)
@@ -193,8 +193,8 @@ class BankFile:
         digest = hashlib.sha256()
         for rows in self.batches():
             digest.update(self.format.digested(rows))
-        digest.update(self._text.replace(self._digest.encode(), _BLANK_DIGEST.encode(), 1))
-        if digest.hexdigest() != self._digest:
+        digest.update(self._text.replace(self.digest.encode(), _BLANK_DIGEST.encode(), 1))
+        if digest.hexdigest() != self.digest:
             raise self._misfit("its rows or metadata do not match its digest")
 
     def _group(self, number: int) -> Rows:

@@ -1,6 +1,5 @@
 """Make a bank of the boards from elsewhere that need no guess."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +14,8 @@ from minebank.engine.player import solve
 from minebank.engine.player.openings import easiest_start
 from minebank.engine.scores import score_many
 from minebank.pipeline.bank.file import write_bank
-from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
+from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.origin import imported_metadata
 from minebank.pipeline.bank.query import start_keys
 from minebank.pipeline.bank.rows import Rows, make_rows, rated
 
@@ -78,10 +78,7 @@ def write_imported(path: Path, selection: Selection, rate: bool = False) -> Meta
     """Write the kept boards as a bank, whose logic is the weakest that solves them all."""
     rows = _rows_of(selection)
     rows = rows[np.argsort(start_keys(rows), kind="stable")]
-    counts = Counter(zip(rows["start_x"].tolist(), rows["start_y"].tolist(), strict=True))
-    starts = tuple(StartRecord(square, count) for square, count in counts.items())
-    logic = Logic.allowing(Technique(rows["technique"].max()))
-    metadata = Metadata(selection.size, logic, IMPORTED, starts)
+    metadata = imported_metadata(selection.size, start_keys(rows), rows["technique"])
     write_bank(path, metadata, [rated(rows) if rate else rows])
     return metadata
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 from minebank.engine.board import Logic, Square, check_size, check_square
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.loading import is_setting, make_settings, parse_table
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.version import VERSION
@@ -51,6 +52,7 @@ class Metadata:
     version: str = VERSION
     budget: Budget | None = None  # the first banks, and imported ones, store none
     unknown_settings: tuple[str, ...] = ()  # keys that only a later version knows
+    origin: dict[str, Any] | None = None  # of an exported bank: its sources, and what was chosen
 
     @property
     def boards(self) -> int:
@@ -64,6 +66,13 @@ class Metadata:
     def cut_short(self) -> bool:
         """Whether a time limit ended the run."""
         return any(start.cutoff is not None for start in self.starts)
+
+    @property
+    def filters(self) -> Filters:
+        """What every board is said to pass: the settings' filters, or those of an export."""
+        if self.settings:
+            return self.settings.filters
+        return Filters.from_table(self.origin["filters"] if self.origin else {})
 
     def first_rows(self) -> dict[Square, int]:
         """Map each start to the number of its first row."""
@@ -101,7 +110,9 @@ class Metadata:
             "boards": self.boards,
             "starts": starts,
             "skipped": self.skipped,
-        } | ({"budget": self.budget._asdict()} if self.budget else {})
+            **({"budget": self.budget._asdict()} if self.budget else {}),
+            **({"origin": self.origin} if self.origin else {}),
+        }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
@@ -124,6 +135,7 @@ class Metadata:
             version=str(data["version"]),
             budget=None if data.get("budget") is None else _budget(data["budget"]),
             unknown_settings=tuple(key for key in table if not is_setting(key)),
+            origin=None if data.get("origin") is None else _origin(data["origin"]),
         )
         for start in metadata.starts:
             check_square("the start", start.square, *metadata.size)
@@ -136,6 +148,15 @@ class Metadata:
 
 def _budget(data: dict[str, Any]) -> Budget:
     return Budget(*(_whole(data[name]) for name in Budget._fields))
+
+
+def _origin(data: dict[str, Any]) -> dict[str, Any]:
+    """Check the parts that minebank reads, and keep the rest as it is."""
+    for source in data["sources"]:
+        if not isinstance(source["name"], str) or _whole(source["taken"]) > source["boards"]:
+            raise ValueError("its origin names an impossible source")
+    Filters.from_table(data["filters"])
+    return data
 
 
 def _start_record(starts: dict[str, Any], i: int) -> StartRecord:

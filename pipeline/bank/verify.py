@@ -4,13 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.packing import MirrorKeys, mirror_keys
-from minebank.pipeline.bank.checks import CHECKS, Problem, RowChecker, check_starts, id_text
+from minebank.pipeline.bank.checks import (
+    CHECKS,
+    PACK_CHECKS,
+    Problem,
+    RowChecker,
+    check_starts,
+    id_text,
+)
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, DamagedBankError
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.pool import thread_pool
@@ -25,6 +32,8 @@ _SQUARES_AT_ONCE = 1_000_000
 @dataclass
 class Verification:
     """What `verify` found. `counts` says how many problems each check has."""
+
+    _meanings: ClassVar[dict[str, str]] = CHECKS
 
     boards: int = 0
     checked: int = 0  # fewer than `boards` if a part of the file cannot be read
@@ -43,6 +52,12 @@ class Verification:
             self.counts[problem.promise] += 1
             if self.counts[problem.promise] <= MOST_LISTED:
                 self.problems.append(problem)
+
+
+class PackVerification(Verification):
+    """The same for a pack, where the checks mean other things."""
+
+    _meanings = PACK_CHECKS
 
 
 def verify(

@@ -4,9 +4,10 @@ The banks are read twice: first for a small index entry for each match, and then
 pack's order, for the boards themselves. So a pack never has to fit in memory.
 """
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,12 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
+from minebank.pipeline.bank.held import HeldBank
 from minebank.pipeline.bank.query import NoMatchError, Query, start_keys
-from minebank.pipeline.bank.rows import Rows, hard_rounds, rated, unrated
+from minebank.pipeline.bank.rows import Rows, hard_rounds, is_rated, rated, unrated
 from minebank.pipeline.bank.sample import in_turns, matching, read_rows
+from minebank.pipeline.packs import LABELS
+from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.settings.parse import Span
 
 Index: TypeAlias = NDArray[np.void]
@@ -39,6 +43,7 @@ _ENTRY = np.dtype(
     ]
 )
 _BYTES_HELD = 2**25  # of boards, while they are put in the pack's order
+_ROWS_RATED = 10 * GROUP_ROWS  # at a time, so that progress shows
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,11 @@ class Request:
     sort: str | None = None
     seed: int = 0
     by_start: bool = False  # keep each start's boards together, sorted among themselves
+    size: tuple[int, int] | None = None
+
+    @property
+    def by_chance(self) -> bool:
+        return bool(self.limit or self.per_start or self.sort == "random")
 
     @property
     def rated(self) -> bool:
@@ -62,7 +72,7 @@ class Request:
 class Pack:
     """The chosen boards, in order, and the counts of those that matched but were left out."""
 
-    banks: Sequence[BankFile]
+    sources: Sequence[BoardSet]
     index: Index
     excluded: int
     repeats: int
@@ -71,25 +81,49 @@ class Pack:
         return len(self.index)
 
     @property
+    def banks(self) -> list[BankFile]:
+        """The sources' banks, as the index numbers them."""
+        return [bank for source in self.sources for bank in source.banks]
+
+    @property
+    def label_names(self) -> list[str]:
+        stated = {name for source in self.sources for own in source.labels or () for name in own}
+        return [name for name in LABELS if name in stated]
+
+    def labels(self) -> list[Mapping[str, Any]]:
+        """Return each board's labels in order, with None for those that its source lacks."""
+        owners = [(source, bank) for source in self.sources for bank in source.banks]
+        blank: dict[str, Any] = dict.fromkeys(self.label_names)
+        labels = []
+        for number, row in self.index[["bank", "row"]].tolist():
+            source, bank = owners[number]
+            held = source.labels and isinstance(bank, HeldBank) and source.labels[bank.places[row]]
+            labels.append({**blank, **(held or {})})
+        levels = [own["level"] for own in labels if own.get("level") is not None]
+        if len(set(levels)) < len(levels):  # two campaigns have become one
+            return [own | {"level": level} for level, own in enumerate(labels, 1)]
+        return list(labels)
+
+    @property
     def sizes(self) -> list[tuple[int, int]]:
         return [divmod(size, 256) for size in np.unique(self.index["size"]).tolist()]
 
     def batches(self, rate: bool = False) -> Iterator[Rows]:
         """Yield the rows in order, rated or plain, in batches of one size each."""
         step = _BYTES_HELD // max(width * height // 8 + 120 for width, height in self.sizes)
+        banks, step = self.banks, min(step, _ROWS_RATED) if rate else step
         for first in range(0, len(self), step):
             index = self.index[first : first + step]
             rows, places = {}, np.empty(len(index), np.int64)
             for bank in np.unique(index["bank"]).tolist():
                 own = index["bank"] == bank
-                rows[bank] = read_rows(self.banks[bank], index["row"][own])
+                read = read_rows(banks[bank], index["row"][own])
+                rows[bank] = _rated(banks[bank], read) if rate else unrated(read)
                 places[own] = np.arange(len(rows[bank]))
             changes = np.flatnonzero(np.diff(index["bank"])) + 1
             cuts = np.union1d(changes, np.arange(0, len(index), GROUP_ROWS)).tolist()
             for begin, end in zip(cuts, [*cuts[1:], len(index)], strict=True):
-                bank = index["bank"][begin]
-                batch = rows[bank][places[begin:end]]
-                yield _rated(self.banks[bank], batch) if rate else unrated(batch)
+                yield rows[index["bank"][begin]][places[begin:end]]
 
 
 def _rated(bank: BankFile, rows: Rows) -> Rows:
@@ -102,13 +136,17 @@ def _rated(bank: BankFile, rows: Rows) -> Rows:
     return rows
 
 
-def choose_pack(banks: Sequence[BankFile], request: Request, exclude: MirrorKeys) -> Pack:
+def choose_pack(sources: Sequence[BoardSet], request: Request, exclude: MirrorKeys) -> Pack:
     """Choose and order the boards. No layout comes twice, and none whose key is in `exclude`."""
+    banks = [bank for source in sources for bank in source.banks]
+    sizes = list(dict.fromkeys(bank.metadata.size for bank in banks))
+    if request.size and request.size not in sizes:
+        has = ", ".join("{}x{}".format(*size) for size in sizes)
+        raise NoMatchError("no board is {}x{}".format(*request.size) + f"; these are {has}")
     for start in request.wanted.starts:
-        sizes = [bank.metadata.size for bank in banks]
         fitting = [size for size in sizes if start[0] < size[0] and start[1] < size[1]]
         check_square("the start", start, *(fitting or sizes)[0])
-    found = np.concatenate([np.empty(0, _ENTRY), *_entries(banks, request.wanted)])
+    found = np.concatenate([np.empty(0, _ENTRY), *_entries(sources, request)])
     fresh = found[~np.isin(found["key"], exclude)]
     index = fresh[np.sort(np.unique(fresh["key"], return_index=True)[1])]
     excluded, repeats = len(found) - len(fresh), len(fresh) - len(index)
@@ -117,7 +155,8 @@ def choose_pack(banks: Sequence[BankFile], request: Request, exclude: MirrorKeys
         raise NoMatchError(f"no board matches{note}; loosen the filters, or add a bank")
     dice = np.random.PCG64(request.seed)  # its raw output is the same in every numpy
     if request.per_start:
-        _check_starts(index, banks, request.wanted, request.per_start, note)
+        sized = [bank for bank in banks if request.size in (None, bank.metadata.size)]
+        _check_starts(index, sized, request.wanted, request.per_start, note)
     if request.limit or request.per_start:
         limit, each = (span.high if span else None for span in (request.limit, request.per_start))
         index = index[in_turns(_places(index), dice, limit, each)]
@@ -132,26 +171,44 @@ def choose_pack(banks: Sequence[BankFile], request: Request, exclude: MirrorKeys
     fields = ("start",) * request.by_start + SORTS.get(request.sort or "", ())
     if fields:
         index = index[np.lexsort([index[name] for name in reversed(fields)])]
-    return Pack(banks, index, excluded, repeats)
+    return Pack(sources, index, excluded, repeats)
 
 
-def _entries(banks: Sequence[BankFile], wanted: Query) -> Iterator[Index]:
-    for number, bank in enumerate(banks):
-        width, height = bank.metadata.size
-        for numbers, rows in matching(bank, wanted):
-            index = np.zeros(len(rows), _ENTRY)
-            index["bank"], index["row"], index["size"] = number, numbers, width << 8 | height
-            index["start"] = start_keys(rows)
-            index["key"] = mirror_keys(rows["mines"], width, height)
-            index["technique"], index["bbbv"] = rows["technique"], rows["bbbv"]
-            index["hard_rounds"] = hard_rounds(rows)
-            yield index
+def _entries(sources: Sequence[BoardSet], request: Request) -> Iterator[Index]:
+    """Yield an entry for each match, source by source, and each in its own order."""
+    numbers = itertools.count()
+    for source in sources:
+        held, places = [], []
+        for bank, number in zip(source.banks, numbers, strict=False):
+            if request.size not in (None, bank.metadata.size):
+                continue
+            for index in _bank_entries(bank, number, request.wanted):
+                if isinstance(bank, HeldBank):
+                    held.append(index)
+                    places.append(bank.places[index["row"]])
+                else:
+                    yield index
+        if held:
+            yield np.concatenate(held)[np.argsort(np.concatenate(places))]
+
+
+def _bank_entries(bank: BankFile, number: int, wanted: Query) -> Iterator[Index]:
+    width, height = bank.metadata.size
+    for numbers, rows in matching(bank, wanted):
+        index = np.zeros(len(rows), _ENTRY)
+        index["bank"], index["row"], index["size"] = number, numbers, width << 8 | height
+        index["start"] = start_keys(rows)
+        index["key"] = mirror_keys(rows["mines"], width, height)
+        index["technique"], index["bbbv"] = rows["technique"], rows["bbbv"]
+        index["hard_rounds"] = hard_rounds(rows)
+        index["rating"] = rows["rating"] if is_rated(rows) else np.nan
+        yield index
 
 
 def _add_ratings(index: Index, banks: Sequence[BankFile]) -> None:
-    """Fill in the ratings only now, so that a small pack of a large plain bank rates few boards."""
+    """Work out the missing ratings only now, so that a small pack rates few boards."""
     for number, bank in enumerate(banks):
-        own = np.flatnonzero(index["bank"] == number)
+        own = np.flatnonzero((index["bank"] == number) & np.isnan(index["rating"]))
         for first in range(0, len(own), GROUP_ROWS):
             part = own[first : first + GROUP_ROWS]
             index["rating"][part] = rated(read_rows(bank, index["row"][part]))["rating"]

@@ -147,6 +147,11 @@ class Filters:
         given = dict(zip(FILTERS, values, strict=False)) | named
         return cls(**{k: FILTERS[k].parse(v) for k, v in given.items() if v is not None})
 
+    @classmethod
+    def from_table(cls, table: Mapping[str, object]) -> Self:
+        """Read what `as_table` gave, passing over keys that only a later version knows."""
+        return cls.parse(**{name: table.get(each.key) for name, each in FILTERS.items()})
+
     def __iter__(self) -> Iterator[tuple[Filter, Any]]:
         """Yield each filter that is set, and its value."""
         for name, each in FILTERS.items():

@@ -16,6 +16,7 @@ from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.packs import level_pack
+from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import Request, choose_pack
 from minebank.pipeline.settings.parse import Span
 
@@ -38,7 +39,9 @@ def choose(banks):
     def choose(*names, **asked):
         with ExitStack() as stack:
             files = [stack.enter_context(BankFile(banks[name][0])) for name in names]
-            pack = choose_pack(files, Request(**asked), np.empty(0, np.uint64))
+            pack = choose_pack(
+                list(map(BoardSet.of, files)), Request(**asked), np.empty(0, np.uint64)
+            )
             return [row for rows in pack.batches() for row in rows]
 
     return choose

@@ -1,0 +1,60 @@
+"""Write a level pack as a bank, which says where its boards came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
+from minebank.pipeline.bank.file import write_bank
+from minebank.pipeline.bank.origin import imported_metadata
+from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.packs.board_set import BoardSet
+from minebank.pipeline.packs.level_pack import Pack, Request
+
+
+def write_as_bank(
+    path: Path, sources: Sequence[BoardSet], request: Request, pack: Pack, batches: Iterable[Rows]
+) -> None:
+    """Write a pack's batches. Each start's boards must come together."""
+    if len(sizes := pack.sizes) > 1:
+        names = ["{}x{}".format(*size) for size in sizes]
+        raise BadInputError(
+            f"a bank holds one size, and these boards are {', '.join(names)}; "
+            f"choose one, as in {option('size', names[0])}"
+        )
+    used = [pack.banks[number] for number in np.unique(pack.index["bank"]).tolist()]
+    for bank in used:
+        bank.check_digest()  # or the new digest would vouch for rows that have been changed
+    # The sources' logic is kept even if these boards need less: a game deals by it.
+    hardest = np.array([bank.metadata.logic.hardest for bank in used])
+    metadata = imported_metadata(sizes[0], pack.index["start"], hardest)
+    write_bank(path, replace(metadata, origin=_origin(sources, request, pack)), batches)
+
+
+def _origin(sources: Sequence[BoardSet], request: Request, pack: Pack) -> dict[str, Any]:
+    taken = iter(np.bincount(pack.index["bank"], minlength=len(pack.banks)).tolist())
+    return {
+        "sources": [_source(each, sum(next(taken) for _ in each.banks)) for each in sources],
+        "filters": request.wanted.filters.as_table(),
+        "starts": [list(start) for start in request.wanted.starts],
+        "limit": request.limit and str(request.limit),
+        "per_start": request.per_start and str(request.per_start),
+        "sort": request.sort,
+        "seed": request.seed if request.by_chance else None,
+        "excluded": pack.excluded,
+        "repeats": pack.repeats,
+    }
+
+
+def _source(source: BoardSet, taken: int) -> dict[str, Any]:
+    about: dict[str, Any] = {"name": source.name, "boards": len(source), "taken": taken}
+    if source.is_pack:
+        return about
+    (bank,) = source.banks
+    data = bank.metadata.as_json()
+    kept = {key: data[key] for key in ("settings", "seed", "method", "origin") if key in data}
+    return about | {"digest": bank.digest} | kept

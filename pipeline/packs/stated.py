@@ -1,0 +1,111 @@
+"""Hold what a pack states of a board against the truth. CSV states everything as text."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from minebank.engine.difficulty.facts import RATED, rated_json
+from minebank.engine.errors import BadInputError
+from minebank.engine.grades import GRADES
+from minebank.pipeline.packs import LABELS
+from minebank.pipeline.settings.parse import parse_pattern
+
+_FACTS = {*(fact.name for fact in GRADES + RATED), "patterns", "islands"}
+_BOARD = {"id", "width", "height", "mines", "mine_count", "start", "start_x", "start_y"}
+_BY_PRODUCTS = {"", "position", "origin", "solvable_from", "stuck"}  # of tables, and of audit
+KNOWN = {*_FACTS, *_BOARD, *_BY_PRODUCTS, *LABELS}
+
+_ROUNDING = 0.004  # par and rating have two decimals, but may have been through a float32
+_LONGEST_SHOWN = 80
+
+
+def labels_of(fields: Mapping[str, object]) -> dict[str, Any]:
+    """Return the LABELS among a board's fields: `level` as a number, and the others as text."""
+    labels: dict[str, Any] = {}
+    for name in (name for name in LABELS if name in fields):
+        value = fields[name]
+        if value in (None, ""):
+            labels[name] = None
+        elif name == "level" and (number := _number(value)) is not None and number.is_integer():
+            labels[name] = int(number) if abs(number) < 2**53 else str(value)
+        else:
+            labels[name] = _text(value).encode(errors="replace").decode()
+    return labels
+
+
+def wrong_facts(
+    fields: Mapping[str, object], truth: Mapping[str, Any]
+) -> Iterator[tuple[str, str]]:
+    """Yield the check and the message for each false statement. A null states nothing."""
+    named = rated_json(truth)
+    for name, stated in fields.items():
+        if stated is None or stated == "":
+            continue
+        if name == "id":
+            # A CSV export writes an x before the digits.
+            if str(stated).lower().lstrip("'x") != truth["id"]:
+                yield "file", f"its id is {_shown(stated)}, but should be {truth['id']}"
+        elif name == "teaches":
+            if _pattern(stated) not in named["lessons"]:
+                taught = ", ".join(named["lessons"]) or "nothing"
+                yield "filters", f"it is said to teach {_shown(stated)}, but teaches {taught}"
+        elif name in _FACTS:
+            # A table has the lessons as bits, and JSON has them by name.
+            true = named[name] if name == "patterns" or _is_list(name, stated) else truth[name]
+            if not _agrees(stated, true):
+                yield "scores", f"its {name} is {_shown(stated)}, but should be {_shown(true)}"
+
+
+def wrong_labels(labels: Mapping[str, Any]) -> Iterator[str]:
+    if (level := labels.get("level")) is not None and not (isinstance(level, int) and level > 0):
+        yield f"its level is {_shown(level)}, but should be a whole number from 1"
+    if (day := labels.get("date")) is not None:
+        try:
+            date.fromisoformat(day)
+        except ValueError:
+            yield f"its date is {_shown(day)}, but should be a day such as 2031-03-01"
+
+
+def _is_list(name: str, stated: object) -> bool:
+    return name == "lessons" and _number(stated) is None
+
+
+def _agrees(stated: Any, true: Any) -> bool:
+    if isinstance(true, str):
+        return str(stated).strip().lower() == true
+    if isinstance(true, list):
+        return isinstance(stated, list) and sorted(map(_pattern, stated)) == sorted(true)
+    if isinstance(true, dict):
+        if not isinstance(stated, dict):
+            return False
+        counts = {_pattern(name): _number(n) for name, n in stated.items() if n not in (0, None)}
+        return counts == true
+    number = _number(stated)
+    return number is not None and abs(number - true) <= _ROUNDING * isinstance(true, float)
+
+
+def _pattern(name: object) -> str:
+    with suppress(BadInputError):
+        # Reading JSON turns a key's hyphens into underscores.
+        return str(parse_pattern(str(name).replace("_", "-")))
+    return str(name)
+
+
+def _number(value: object) -> float | None:
+    with suppress(ValueError):
+        return float(str(value).lstrip("'").replace(",", "."))
+    return None
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, default=str)
+
+
+def _shown(value: object) -> str:
+    """Return a stated value in a form that is safe to print."""
+    if isinstance(value, dict):
+        value = {_pattern(name): count for name, count in value.items()}
+    text = "".join(letter if letter.isprintable() else "?" for letter in _text(value))
+    return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "..."
