@@ -10,7 +10,8 @@ from minebank.api.banks import Bank
 from minebank.api.paths import path_of
 from minebank.cli.flags import remake_command
 from minebank.pipeline.files import user_path
-from minebank.pipeline.report import PAGE, default_folder
+from minebank.pipeline.outputs import check_signed_files
+from minebank.pipeline.report import PAGE, SIGNATURES, default_folder
 from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.loading import parse_table
 
@@ -36,6 +37,7 @@ def report(
     out: PathLike | None = None,
     against: Bank | PathLike | None = None,
     workers: int | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Report:
     """Verify a bank, test its fairness, and write report.html and report.json in the folder `out`.
@@ -45,6 +47,7 @@ def report(
     threads = None if workers is None else parse_table({"workers": workers})["workers"]
     new, old = path_of(bank), None if against is None else path_of(against)
     folder = default_folder(new) if out is None else user_path(out)
+    check_signed_files(folder, SIGNATURES, inputs=[new, old], force=force)
     summary = write_report(new, folder, old, threads, progress, remake_command=remake_command)
     return Report(
         ok=summary["ok"],

@@ -16,6 +16,7 @@ from typing import NoReturn
 import click
 
 from minebank.cli.flags import as_flag
+from minebank.cli.output import prepare_streams
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import spell_options_with
 from minebank.pipeline.files import reason
@@ -83,6 +84,7 @@ def main() -> None:
     # Imports make half a million objects that live to the end, and need no collecting.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    prepare_streams()
     log = logging.getLogger("minebank")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

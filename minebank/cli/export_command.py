@@ -1,6 +1,5 @@
 """`minebank export`: banks, or a level pack chosen from them, in another format."""
 
-import sys
 from typing import Any
 
 import click
@@ -8,7 +7,7 @@ import click
 import minebank
 from minebank.cli.exchange import FORMAT_NAMES, compact_option, rated_fields_option
 from minebank.cli.options import force_option, json_option, pace_option, settings_options
-from minebank.cli.output import echo_json, progress_bar
+from minebank.cli.output import echo_json, progress_bar, stdout_for_data
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings.filters import FILTERS
@@ -53,7 +52,7 @@ def command(
     elif as_json:
         raise BadInputError("--out - cannot go with --json, since both print; name a path")
     else:
-        done = minebank.export(banks, out=sys.stdout.buffer, starts=start, **options)
+        done = minebank.export(banks, out=stdout_for_data(), starts=start, **options)
     if as_json:
         echo_json(done.as_json())
     else:

@@ -18,8 +18,8 @@ from minebank.cli.options import (
 from minebank.cli.output import echo_json, progress_bar
 from minebank.cli.report_command import for_people as report_for_people
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.files import check_writable
-from minebank.pipeline.report import PAGE, default_folder
+from minebank.pipeline.outputs import check_signed_files
+from minebank.pipeline.report import SIGNATURES, default_folder
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
 from minebank.pipeline.settings.model import Method
 
@@ -58,7 +58,7 @@ def command(
         raise BadInputError("--remake takes its settings from the bank; leave the others out")
     out = None if target is None else bank_out(target)
     if report:  # now, and not after a long run
-        check_writable(default_folder(out or Path("bank")) / PAGE)
+        check_signed_files(default_folder(out or Path("bank")), SIGNATURES, force=force)
     with progress_bar() as progress:
         if remake:
             bank = minebank.remake(remake, out=out, force=force, progress=progress, **options)
@@ -71,7 +71,9 @@ def command(
             click.echo(_for_people(bank))
     if report:
         with progress_bar() as progress:
-            judged = minebank.report(bank.path, workers=flags["workers"], progress=progress)
+            judged = minebank.report(
+                bank.path, workers=flags["workers"], force=force, progress=progress
+            )
         summary |= {"ok": judged.ok, "report": str(judged.page)}
         if not as_json:
             click.echo(f"\n{report_for_people(judged)}")

@@ -11,6 +11,8 @@ gap       how far a measure is from what chance gives, in standard errors (sigma
 from pathlib import Path
 
 PAGE, NUMBERS = "report.html", "report.json"
+# What every version has put in each, by which a rerun knows that it may replace them.
+SIGNATURES = {PAGE: b"Made by minebank", NUMBERS: b'"fresh_boards"'}
 
 
 def default_folder(bank: Path) -> Path:

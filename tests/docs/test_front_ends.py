@@ -36,6 +36,8 @@ def site(tmp_path_factory):
     made_up_bank(
         folder / "bank.parquet", 30, 16, [(x, y) for y in range(16) for x in range(30)], 86
     )
+    manifest = {"bank": "bank.parquet", "bytes": (folder / "bank.parquet").stat().st_size}
+    (folder / "manifest.json").write_text(json.dumps(manifest))
     (folder / "node_modules").symlink_to(NODE_MODULES)
     return folder
 
@@ -57,6 +59,8 @@ def serving(folder):
     def count(response):
         if flask.request.path == "/bank.parquet" and flask.request.method == "GET":
             sent.append(response.content_length)
+        if flask.request.method == "HEAD":
+            response.content_length //= 2  # as a host that compresses answers
         return response
 
     server = make_server("127.0.0.1", 0, app, threaded=True)
@@ -81,6 +85,14 @@ def test_duckdb(site, expected, monkeypatch):
     monkeypatch.chdir(site)
     rows = duckdb.connect().sql(examples(PAGE, "sql", "DuckDB")[0]).fetchall()
     assert {row[0]: row[-1] for row in rows} == expected
+
+
+@pytest.mark.parametrize("number", [0, 1], ids=["pandas", "polars"])
+def test_a_dataframe_is_widened(site, monkeypatch, number):
+    monkeypatch.chdir(site)
+    exec(examples(PAGE, "python", "pandas and Polars")[number], names := {})
+    assert set(names["boards"]["squares"]) == {480}
+    assert len(list(minebank.read_boards("hardest.parquet"))) == 100
 
 
 def test_a_page_fetches_one_start_and_not_the_whole_bank(site, expected):
