@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 import click
@@ -24,7 +24,8 @@ def prepare_streams() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Where a file's name can be printed as its very bytes, a script can use it.
             exact = (stream.encoding, stream.errors) == ("utf-8", "surrogateescape")
-            stream.reconfigure(errors=stream.errors if exact else "backslashreplace")
+            with suppress(OSError):  # a parent may have swapped the stream's file for a pipe
+                stream.reconfigure(errors=stream.errors if exact else "backslashreplace")
 
 
 def stdout_for_data() -> BinaryIO:
