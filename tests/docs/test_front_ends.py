@@ -130,7 +130,13 @@ def test_every_column_and_metadata_key_is_described():
     settings = load_settings("easy", start="0,0", bbbv="5-9", needs="pair", seed=1)
     start = StartRecord((0, 0), 1, 9, dict.fromkeys(Rejection, 1), cutoff=9)
     data = Metadata((8, 8), Logic.BOTH, "walk", (start,), settings).as_json()
-    names = [*BANK_FORMATS[1].schema(8, 8).names, "digest", *data, *data["settings"], *data["starts"]]
+    names = [
+        *BANK_FORMATS[1].schema(8, 8).names,
+        "digest",
+        *data,
+        *data["settings"],
+        *data["starts"],
+    ]
     names += data["starts"]["rejected"]
     described = re.findall(r"(?m)^\| `(\w+)` \|", (DOCS / "bank-format.md").read_text("utf-8"))
     assert sorted(described) == sorted(names)
