@@ -27,7 +27,7 @@ from minebank.engine.board import Board, Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
-from minebank.formats.labels import parse_start
+from minebank.formats.labels import parse_starts
 from minebank.formats.packs import open_boards
 from minebank.formats.parsed_board import shorten
 from minebank.formats.records import Record, records_of
@@ -247,11 +247,7 @@ def _squares(starts: Any, files: Sequence[BankFile]) -> list[Square]:
     named = list(starts) if several else [starts]
     if any(isinstance(part, Integral) for part in named):
         named = [starts]  # one square
-    sizes = [file.metadata.size for file in files]
-    if len({height for _, height in sizes}) == 1:
-        return [parse_start(start, *max(sizes)) for start in named]
-    # Labels count from the bottom, so they need one height.
-    return [parse.parse_square(start) for start in named]
+    return parse_starts(named, [file.metadata.size for file in files])
 
 
 def _amount(what: str, value: object) -> parse.Span | None:

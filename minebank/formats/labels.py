@@ -2,7 +2,9 @@
 the bottom-left square."""
 
 import re
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
+from typing import Any
 
 from minebank.engine.board import Board, Square, check_size, check_square
 from minebank.engine.errors import BadInputError
@@ -68,3 +70,11 @@ def board_from_hazards(size: str, hazards: str, start: str | None) -> Board:
     if first is not None and first in mines:
         raise BadInputError(f"the start {label(first, height)} is on a hazard; choose another")
     return Board.from_mines(width, height, mines, first)
+
+
+def parse_starts(starts: Iterable[Any], sizes: Sequence[tuple[int, int]]) -> list[Square]:
+    """Return the squares that starts name, for boards of one size or of several."""
+    if len({height for _, height in sizes}) == 1:
+        return [parse_start(start, *max(sizes)) for start in starts]
+    # Labels count from the bottom, so they need one height.
+    return [parse_square(start) for start in starts]

@@ -12,7 +12,8 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
 from minebank.formats import read_boards
-from minebank.formats.labels import board_from_hazards, label, parse_start
+from minebank.formats.labels import board_from_hazards, label, parse_start, parse_starts
+from minebank.formats.packs import is_pack, open_boards
 from minebank.formats.parsed_board import located
 from minebank.formats.sources import SourceKind, bank_path, source_kind
 from minebank.pipeline.bank.file import BankFile
@@ -70,6 +71,8 @@ def choose_maps(
         return _fresh(_settings(name, options, count), count, paper)
     if kind is SourceKind.BANK:
         return _from_bank(bank_path(source), options, count or 1)
+    if options.keys() & {"seed", *FILTERS} and is_pack(source):
+        return _from_pack(source, options, count)
     return _read(os.fspath(source), options, count)
 
 
@@ -104,17 +107,39 @@ def _own_map(hazards: str | Sequence[str], options: SettingsOptions) -> Choice:
 def _read(source: str, options: SettingsOptions, count: int | None) -> Choice:
     _allow_only(options, "boards that are read from a file, ID or link", "starts")
     found = list(islice(read_boards([source]), count or MOST_MAPS + 1))
-    if len(found) > MOST_MAPS:
-        raise BadInputError(
-            f"a kit holds at most {MOST_MAPS} maps; add {option('count')} to take the first"
-        )
-    if count and len(found) < count:
-        raise JobFailedError(too_few("the source holds", len(found)))
+    _check_count(len(found), count, "the source holds")
     start, boards = _one_start(options), []
     for each in found:
         with located(each.origin):
             boards.append(_started(each.board, start))
     return Choice(boards)
+
+
+def _check_count(found: int, count: int | None, source_has: str) -> None:
+    if found > MOST_MAPS:
+        raise BadInputError(
+            f"a kit holds at most {MOST_MAPS} maps; add {option('count')} to take the first"
+        )
+    if found < (count or 1):
+        raise JobFailedError(too_few(source_has, found))
+
+
+def _from_pack(
+    source: str | os.PathLike[str], options: SettingsOptions, count: int | None
+) -> Choice:
+    """Take a pack's first boards that match, or with a seed, random ones. They keep their order."""
+    _allow_only(options, "a pack", "starts", "seed", *FILTERS)
+    filters: dict[str, Any] = {name: options.get(name) for name in FILTERS}
+    wanted = Query.parse(**filters)
+    seed = parse.seed_or_drawn(options["seed"]) if "seed" in options else None
+    with open_boards(source) as pack:
+        starts = parse_starts(_starts(options), [bank.metadata.size for bank in pack.banks])
+        levels = list(pack.levels(replace(wanted, starts=tuple(dict.fromkeys(starts)))))
+    if seed is not None:
+        levels = [levels[place] for place in sorted(at_random(count or 1, seed)(len(levels)))]
+    levels = levels[:count]
+    _check_count(len(levels), count, f"with these options, {pack.path} has")
+    return Choice([board_of(level.row) for level in levels], seed)
 
 
 def _started(board: Board, start: str | None) -> Board:

@@ -9,6 +9,8 @@ import numpy as np
 
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.held import HeldBank
+from minebank.pipeline.bank.query import Query
+from minebank.pipeline.bank.sample import matching
 
 
 class Level(NamedTuple):
@@ -41,17 +43,19 @@ class BoardSet:
     def is_pack(self) -> bool:
         return self.labels is not None
 
-    def levels(self) -> Iterator[Level]:
-        """Yield the boards in the source's own order. A bank is read as this goes."""
+    def levels(self, wanted: Query | None = None) -> Iterator[Level]:
+        """Yield the boards that match, in the source's own order. A bank is read as this goes."""
+        wanted = wanted or Query()
         if self.labels is None:
-            return (Level(row, {}) for rows in self.banks[0].batches() for row in rows)
-        rows = {
+            return (Level(row, {}) for _, rows in matching(self.banks[0], wanted) for row in rows)
+        found = {
             place: row
             for bank in self.banks
             if isinstance(bank, HeldBank)
-            for place, row in zip(bank.places.tolist(), bank.read(0, len(bank)), strict=True)
+            for numbers, rows in matching(bank, wanted)
+            for place, row in zip(bank.places[numbers].tolist(), rows, strict=True)
         }
-        return (Level(rows[place], self.labels[place]) for place in sorted(rows))
+        return (Level(found[place], self.labels[place]) for place in sorted(found))
 
     def __len__(self) -> int:
         return sum(map(len, self.banks))
