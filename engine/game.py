@@ -148,10 +148,11 @@ class Game:
         if self.mines_left <= 0 and (self._board.layout & ~self._flags).any():
             self._end("lost", "flags")
 
-    def hint(self) -> Hint | None:
+    def hint(self, *, direct: bool = False) -> Hint | None:
         """Mark the simplest deduction; or, if one is marked, flag or reveal it and say why.
 
         Return None if nothing can be deduced, or if a flag is wrong, which turns the thumb down.
+        `direct` passes over the mines that one clue settles, for a player who sets no flags.
         """
         if self._state != "playing":
             return None
@@ -162,7 +163,7 @@ class Game:
             self._hint, self._hint_taken = marked if self._state == "playing" else None, True
             return marked
         else:
-            self._hint, self._hint_taken = self._find_hint(), False
+            self._hint, self._hint_taken = self._find_hint(direct), False
         return self.current_hint
 
     def check(self) -> None:
@@ -180,13 +181,13 @@ class Game:
         if self._state == "playing":
             self._end("given_up")
 
-    def _find_hint(self) -> Hint | None:
+    def _find_hint(self, direct: bool) -> Hint | None:
         from minebank.engine.player import HIDDEN
 
         shown = np.where(self._revealed, self._numbers, np.int8(HIDDEN))
         mine_count = self._board.mine_count
         return find_hint(
-            shown, mine_count, self._flags, self._proved, self._hardest, self._last_square
+            shown, mine_count, self._flags, self._proved, self._hardest, self._last_square, direct
         )
 
     def _open(self, squares: list[Square]) -> None:

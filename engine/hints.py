@@ -13,6 +13,8 @@ class Hint:
     """A square that can be deduced, and the revealed numbers that force it.
 
     `mine` and `reason` are None at a hint's first step. `reason` writes each square as (x,y).
+    `shared` holds the undecided squares that two or more of the clues touch, `own` those that each
+    clue alone touches, and `known_mines` the proved mines that they touch.
     """
 
     square: Square
@@ -20,6 +22,11 @@ class Hint:
     clues: tuple[Square, ...]
     mine: bool | None = None
     reason: str | None = None
+    pattern: str | None = None
+    tier: int | None = None
+    shared: tuple[Square, ...] = ()
+    own: tuple[tuple[Square, ...], ...] = ()
+    known_mines: tuple[Square, ...] = ()
 
 
 def find_hint(
@@ -29,34 +36,28 @@ def find_hint(
     proved: Layout,
     hardest: Technique,
     near: Square,
+    direct: bool = False,
 ) -> Hint | None:
-    """Return a whole hint, or None if nothing can be deduced. `proved` gains the flags it proves.
+    """Return a whole hint, or None if there is none. `proved` gains the flags it proves."""
+    from minebank.engine.player.deductions import best_deduction
+    from minebank.engine.player.sentences import explain
 
-    A flag counts as a mine only once the numbers prove it. Until then it only says that the
-    player has no need of that hint.
-    """
-    from minebank.engine.player import deduce, explain
-
-    while found := deduce(shown, mine_count, proved & flags, hardest):
-        flagged = [each.square for each in found if each.mine and flags[each.square[::-1]]]
-        if not flagged:
-            # Safe squares are not put first, or the mark alone would tell what it covers.
-            best = min(found, key=lambda each: (len(each.clues), _distance(each.square, near)))
-            return Hint(
-                square=best.square,
-                technique=str(best.technique),
-                clues=best.clues,
-                mine=best.mine,
-                reason=explain(best, shown, proved & flags, mine_count, _name),
-            )
-        for x, y in flagged:
-            proved[y, x] = True
-    return None
+    best = best_deduction(shown, mine_count, flags, proved, hardest, near, direct)
+    if best is None:
+        return None
+    return Hint(
+        square=best.square,
+        technique=str(best.technique),
+        clues=best.clues,
+        mine=best.mine,
+        reason=explain(best, square_text),
+        pattern=str(best.pattern),
+        tier=best.pattern.tier,
+        shared=best.shared,
+        own=best.own,
+        known_mines=best.known_mines,
+    )
 
 
-def _distance(square: Square, other: Square) -> int:
-    return (square[0] - other[0]) ** 2 + (square[1] - other[1]) ** 2
-
-
-def _name(square: Square) -> str:
+def square_text(square: Square) -> str:
     return "({},{})".format(*square)

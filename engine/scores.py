@@ -6,10 +6,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Layout, count_around
-from minebank.engine.native.jit import kernel
+from minebank.engine.board import Layout
+from minebank.engine.grid import (
+    CELLS,
+    Grid,
+    batches,
+    by_square,
+    cells_of,
+    count_marks,
+    load_layout,
+    step,
+)
+from minebank.engine.native.intrinsics import keep_apart, wide
+from minebank.engine.native.jit import kernel, subkernel
+from minebank.engine.native.per_thread import own_scratch
+from minebank.engine.native.scratch import Scratch, array, number
+from minebank.engine.packing import Packed, pack
 
-SCORES = np.dtype([("bbbv", "i4"), ("openings", "i4")])
+SCORES = np.dtype([("bbbv", "i4"), ("openings", "i4"), ("islands", "i4")])
+ZERO, LONE = 1, 2  # the kinds of square that take a click: in an opening, or in an island
 
 
 @dataclass(frozen=True)
@@ -24,58 +39,106 @@ class Scores:
     islands: int
 
 
+class Patches(Scratch):
+    bbbv = number()
+    openings = number()
+    floods = number()
+    kind = array(np.int8, CELLS)
+    flood_of = array(np.int32, CELLS)  # the last flood that reached each cell
+    reached = array(np.int32, CELLS)  # by the last flood
+    stack = array(np.int32, CELLS)
+
+
 def score(layout: Layout) -> Scores:
-    zeros, lonely = _zeros_and_lonely(layout[None])
-    openings, islands = (int(_label(marked).max()) for marked in (zeros, lonely))
-    return Scores(openings + int(lonely.sum()), openings, islands)
+    return Scores(*score_packed(pack(layout[None]), *layout.shape[::-1], islands=True)[0].item())
 
 
 def score_many(layouts: NDArray[np.bool_]) -> NDArray[Any]:
-    """Return the SCORES of layouts indexed [board, y, x]."""
-    zeros, lonely = _zeros_and_lonely(layouts)
-    scores = np.empty(len(layouts), SCORES)
-    scores["openings"] = _label(zeros).max(axis=(1, 2))
-    scores["bbbv"] = scores["openings"] + lonely.sum(axis=(1, 2))
+    """Return the 3BV and openings of layouts indexed [board, y, x]."""
+    return score_packed(pack(layouts), layouts.shape[2], layouts.shape[1])[["bbbv", "openings"]]
+
+
+def score_packed(packed: Packed, width: int, height: int, islands: bool = False) -> NDArray[Any]:
+    """Return the SCORES of packed layouts. Islands are counted only on request."""
+    grid, patches = own_scratch(Grid), own_scratch(Patches)
+    packed, scores = np.array(packed, order="C"), np.zeros(len(packed), SCORES)
+    for run in batches(len(packed), width, height):
+        _score_each(grid, patches, packed[run], int(width), int(height), islands, scores[run])
     return scores
 
 
 def opening_labels(layout: Layout) -> NDArray[np.int32]:
     """Number the openings from 1, row by row. Each zero gets its opening's number, the rest 0."""
-    labels: NDArray[np.int32] = _label(_zeros_and_lonely(layout[None])[0])[0]
+    height, width = layout.shape
+    score_packed(pack(layout[None]), width, height)
+    patches = own_scratch(Patches)
+    zeros = by_square(patches.kind, width, height) == ZERO
+    labels: NDArray[np.int32] = by_square(patches.flood_of, width, height) * zeros
     return labels
 
 
-def _zeros_and_lonely(layouts: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Mark the zeros, and the safe numbers that touch none."""
-    zeros = ~layouts & (count_around(layouts) == 0)
-    return zeros, ~layouts & ~zeros & (count_around(zeros) == 0)
-
-
-def _label(marked: NDArray[np.bool_]) -> NDArray[np.int32]:
-    """Number each board's 8-connected patches of marked squares from 1."""
-    count, height, width = marked.shape
-    labels = np.zeros((count, height + 2, width + 2), np.int32)
-    labels[:, 1:-1, 1:-1] = -marked.astype(np.int8)
-    cells = (height + 2) * (width + 2)
-    _flood(labels.reshape(count, cells), width + 2, np.empty(cells, np.int32))
-    return labels[:, 1:-1, 1:-1]
-
-
 @kernel
-def _flood(boards: NDArray[np.int32], stride: int, stack: NDArray[np.int32]) -> None:
-    """Replace each -1 by the number of its patch. The boards have a margin of zeros."""
-    for board in range(len(boards)):
-        labels, patches = boards[board], 0
-        for first in range(len(labels)):
-            if labels[first] >= 0:
-                continue
-            patches += 1
-            labels[first], stack[0], depth = patches, first, 1
-            while depth:
-                depth -= 1
-                cell = stack[depth]
-                for row in (cell - stride, cell + 0, cell + stride):
-                    for beside in range(row - 1, row + 2):
-                        if labels[beside] < 0:
-                            labels[beside], stack[depth] = patches, beside
-                            depth += 1
+def _score_each(
+    grid: Grid,
+    patches: Patches,
+    packed: Packed,
+    width: int,
+    height: int,
+    islands: bool,
+    scores: NDArray[Any],
+) -> None:
+    for board in range(len(scores)):
+        load_layout(grid, packed[board], width, height)
+        find_patches(patches, grid)
+        scores[board].bbbv, scores[board].openings = patches.bbbv, patches.openings
+        if islands:
+            scores[board].islands = _flood_all(patches, grid, wide(LONE))
+
+
+@subkernel
+def find_patches(patches: Patches, grid: Grid) -> None:
+    """Give each square its kind, and count the openings and the 3BV."""
+    keep_apart()
+    numbers, zeros, kind = grid.numbers, grid.marks, patches.kind
+    stride, cells, lone = grid.width + 2, cells_of(grid.width, grid.height), 0
+    for cell in range(cells):
+        zeros[cell] = kind[cell] = numbers[cell] == 0
+    for cell in range(cells):
+        patches.flood_of[cell] = 0
+    for cell in range(stride + 1, cells - stride - 1):
+        kind[cell] |= LONE * ((numbers[cell] > 0) & (count_marks(zeros, cell, stride) & 15 == 0))
+    for cell in range(cells):
+        lone += kind[cell] >> 1
+    patches.floods = 0
+    patches.openings = _flood_all(patches, grid, wide(ZERO))
+    patches.bbbv = patches.openings + lone
+
+
+@subkernel
+def _flood_all(patches: Patches, grid: Grid, kind: int) -> int:
+    before = patches.floods
+    for cell in range(cells_of(grid.width, grid.height)):
+        if (patches.kind[cell] == kind) & (patches.flood_of[cell] <= before):
+            flood(patches, grid, cell)
+    return patches.floods - before
+
+
+@subkernel
+def flood(patches: Patches, grid: Grid, first: int) -> int:
+    """List in `reached` the patch of a cell, and all that touches it. Return how many that is."""
+    keep_apart()
+    patches.floods += 1
+    this, kind, stride = patches.floods, patches.kind[first], grid.width + 2
+    patches.flood_of[first], patches.reached[0], patches.stack[0] = this, first, first
+    depth = count = 1
+    while depth:
+        depth -= 1
+        cell = patches.stack[depth]
+        for direction in range(8):
+            beside = cell + step(stride, direction)
+            new = patches.flood_of[beside] != this
+            patches.flood_of[beside] = this
+            patches.reached[count] = patches.stack[depth] = beside
+            count += new
+            depth += new & (patches.kind[beside] == kind)
+    return count

@@ -23,6 +23,7 @@ from minebank.engine.native.planes import Plane, PlaneShape, PlaneType
 Part = TypeVar("Part", bound="Scratch")
 
 _PLANE_BYTES = 512  # the largest shape; fields lie in the same places for all of them
+_NO_PLANES = PlaneShape(32, 16)  # any shape will do for a scratch that holds none
 _BYTE = ir.IntType(8)
 
 
@@ -49,7 +50,7 @@ class _Field:
         if issubclass(self.kind, Scratch):
             return self.kind(scratch.shape, scratch.memory[self.offset :])
         items = np.frombuffer(scratch.memory, self.kind, self.count or 1, self.offset)
-        return items if self.count else items.item()
+        return items.item() if self.count is None else items
 
     def __set__(self, scratch: "Scratch", value: int) -> None:
         np.frombuffer(scratch.memory, self.kind, 1, self.offset)[0] = value
@@ -68,6 +69,14 @@ def plane() -> Plane:
 
 def array(kind: type, count: int, margin: int = 0) -> Any:
     return _Field(kind, count, margin)
+
+
+def tail(kind: type) -> Any:
+    """Declare an array in the extra bytes past the last field. All tails begin at the same byte.
+
+    A scratch with a tail must be the last part of any that holds it.
+    """
+    return _Field(kind, 0)
 
 
 def part(kind: type[Part]) -> Part:
@@ -89,10 +98,15 @@ class Scratch:
             field.offset = end + -end % alignment + field.margin * field.item_bytes
             end = field.offset + ((field.count or 1) + field.margin) * field.item_bytes
         cls.size = end + -end % _PLANE_BYTES
+        for field in cls.fields.values():
+            field.offset = cls.size if field.count == 0 else field.offset
 
-    def __init__(self, shape: PlaneShape, memory: memoryview | None = None) -> None:
+    def __init__(
+        self, shape: PlaneShape = _NO_PLANES, memory: memoryview | None = None, extra: int = 0
+    ) -> None:
         self.shape = shape
-        self.memory = memory or memoryview(mmap.mmap(-1, self.size, access=mmap.ACCESS_COPY))
+        size = self.size + extra
+        self.memory = memory or memoryview(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
         self.address = np.frombuffer(self.memory, np.uint8).ctypes.data
         self._numba_type_ = _ScratchType(type(self), shape)
 

@@ -1,174 +1,226 @@
-"""One round from any position, with the clues behind each deduction."""
+"""What can be deduced in any position, as data."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Layout, Square, Technique, check_size
-from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.player.counting import Verdicts, by_count
-from minebank.engine.player.diagram import (
-    CAN_BE_MINE,
-    CAN_BE_SAFE,
-    Diagram,
-    after_failure,
-    draw,
-    impossible,
-    new_diagram,
+from minebank.engine.board import (
+    Board,
+    Layout,
+    Square,
+    Technique,
+    check_size,
+    count_around,
+    neighbours,
+    squares_of,
 )
-from minebank.engine.player.position import (
-    AROUND,
-    CLUE,
-    FOUND,
-    GUESS,
-    HIDDEN,
-    MINE,
-    SAFE,
-    SIZE_OF_MASK,
-    Position,
-    live_clues,
-    position_of,
-    squares_at,
-)
-from minebank.engine.player.rounds import find_round
+from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
+from minebank.engine.difficulty.stalls import UP_TO_TECHNIQUE, UP_TO_TIER
+from minebank.engine.errors import BadInputError
+from minebank.engine.grid import by_square
+from minebank.engine.player import analysis as ask
+from minebank.engine.player.analysis import FLAGGED, PROVED, Analysis, analyse
+from minebank.engine.player.diagram import impossible, with_room
+from minebank.engine.player.paring import NO_TOTAL
+from minebank.engine.player.position import BLANK, HIDDEN, MINE, NO_FIT, SAFE
 
-# A `count` deduction can rest on the whole frontier. After this many clues have been weighed for
-# a round, paring stops: the clues that are left still force the deductions, but may not be few.
-_PARING_BUDGET = 30_000
+Shown = NDArray[np.int8]  # [y, x]: a number, HIDDEN, or BLANK for a safe square that shows none
 
 
 @dataclass(frozen=True)
 class Deduction:
-    """A settled square. `clues` force it, given the known mines, and for `count` the total."""
+    """A settled square. `clues` force it, given the known mines, and for `count` the total.
+
+    `numbers`, `needs` and `own` have an entry for each clue. Squares are listed row by row.
+    """
 
     square: Square
     mine: bool
-    technique: Technique
+    pattern: Pattern
     clues: tuple[Square, ...]
+    numbers: tuple[int, ...]
+    needs: tuple[int, ...]
+    shared: tuple[Square, ...]  # the undecided squares that two or more of the clues touch
+    own: tuple[tuple[Square, ...], ...]  # those that one alone touches
+    known_mines: tuple[Square, ...]  # the proved mines that the clues touch
+    mines_left: int
+
+    @property
+    def technique(self) -> Technique:
+        return self.pattern.technique
 
 
 def deduce(
-    shown: NDArray[np.int8],
+    shown: Shown,
     mine_count: int,
     known_mines: Layout | None = None,
     hardest: Technique = Technique.COUNT,
+    top_tier: int = TOP_TIER,
 ) -> list[Deduction]:
-    """Return the next round's deductions, row by row, or none if the position is stuck.
+    """Return the deductions of the lowest tier that has any, row by row; none if it is stuck.
 
-    `shown[y, x]` is a number or HIDDEN. `known_mines` are mines already proved, not mere flags.
+    `known_mines` are mines already proved, not mere flags.
     """
-    position = _checked_position(shown, known_mines)
-    diagram = new_diagram(position)
-    while (technique := find_round(position, diagram, int(hardest))) < 0:
-        diagram = after_failure(position, diagram, technique)
-    if technique != GUESS:
-        found = position.queues[FOUND, : position.lengths[FOUND]].tolist()
-        verdicts = {cell: bool(position.cells["verdict"][cell] == MINE) for cell in found}
-    elif hardest >= Technique.COUNT:
-        technique, verdicts = Technique.COUNT, by_count(position, diagram, mine_count)
-    else:
-        return []
-    cells = sorted(verdicts)
-    if technique <= Technique.PAIR:
-        reasons = [set(position.cells[["clue", "other_clue"]][cell].item()) for cell in cells]
-    elif technique == Technique.SEARCH:
-        reasons = list(map(_Parer(position, diagram).for_search, cells))
-    else:
-        reasons = _Parer(position, diagram).for_count(verdicts, mine_count)
-    return [
-        Deduction(square, verdicts[cell], Technique(technique), squares_at(position, sorted(clues)))
-        for cell, square, clues in zip(cells, squares_at(position, cells), reasons, strict=True)
-    ]
+    allowed = UP_TO_TECHNIQUE[hardest] & UP_TO_TIER[top_tier]
+    analysis, _ = _ask(ask.ROUND, _view(shown, known_mines), mine_count, allowed)
+    position, reader = analysis.position, _Reader(analysis)
+    by_clue, found = count_around(shown > HIDDEN), []
+    far_clues = None  # squares that touch no clue are all alike, and there can be thousands
+    for cell in sorted(position.found[: position.found_count].tolist()):
+        far = not by_clue[reader.square(cell)[::-1]]
+        if far and far_clues is not None:
+            clues = far_clues
+        else:
+            analyse(analysis, analysis.diagram.room, ask.CLUES, cell)
+            clues = reader.clues()
+            far_clues = clues if far else far_clues
+        found.append(reader.deduction(cell, clues))
+    return found
 
 
-def _checked_position(shown: NDArray[np.int8], known_mines: Layout | None) -> Position:
-    if shown.ndim != 2 or ((shown < HIDDEN) | (shown > 8)).any():
+def best_deduction(
+    shown: Shown,
+    mine_count: int,
+    flags: Layout,
+    proved: Layout,
+    hardest: Technique,
+    near: Square,
+    direct: bool = False,
+) -> Deduction | None:
+    """Return the simplest deduction that is not a flagged mine. `proved` gains the flags it proves.
+
+    A flag counts as a mine only once the numbers prove it. Until then it only says that the
+    player has no need of that hint. `direct` also passes over the mines that one clue settles.
+    """
+    view = _view(shown, proved & flags)
+    view[flags & ~proved] = FLAGGED
+    question, stride = ask.DIRECT_HINT if direct else ask.HINT, shown.shape[1] + 2
+    near_cell = (near[1] + 1) * stride + near[0] + 1
+    analysis, cell = _ask(question, view, mine_count, UP_TO_TECHNIQUE[hardest], near_cell)
+    proved |= analysis.squares[: view.size].reshape(view.shape) == PROVED
+    reader = _Reader(analysis)
+    return reader.deduction(cell, reader.clues()) if cell else None
+
+
+def forced(shown: Shown, mine_count: int | None) -> dict[Square, bool]:
+    """Map each hidden square on which all layouts agree to whether it is a mine, row by row."""
+    position = _ask(ask.ALL, _view(shown), mine_count)[0].position
+    size = shown.shape[::-1]
+    states, verdicts = by_square(position.state, *size), by_square(position.verdict, *size)
+    known = np.where(verdicts, verdicts, states)
+    squares = squares_of((shown == HIDDEN) & ((known == MINE) | (known == SAFE)))
+    return {(x, y): bool(known[y, x] == MINE) for x, y in squares}
+
+
+def clashing_clues(shown: Shown, mine_count: int | None) -> tuple[tuple[Square, ...], bool] | None:
+    """Return few clues that no layout fits, and whether that takes the total; None if one fits."""
+    view = _view(shown)
+    if overfull := squares_of((view < BLANK) & (view > count_around(view == HIDDEN))):
+        return (overfull[0],), False
+    for total in dict.fromkeys([None, mine_count]):
+        if _run(ask.ALL, view, total)[1] == NO_FIT:
+            return _Reader(_run(ask.CLASHING, view, total)[0]).clues(), total is not None
+    return None
+
+
+def solution_rounds(board: Board) -> Iterator[tuple[Shown, Layout, list[Deduction]]]:
+    """Play from the start's opening, as the rater does, until the board is won or needs a guess.
+
+    Yield what is shown, the proved mines, and the deductions that are then all applied. Zeros
+    spread by themselves. A round is a stall if its patterns are not `single`.
+    """
+    if board.start is None:
+        raise BadInputError("the board has no start square; give it one")
+    numbers, known = board.numbers, np.zeros_like(board.layout)
+    shown, opening = np.full(numbers.shape, HIDDEN, np.int8), [board.start]
+    while True:
+        while opening:
+            x, y = square = opening.pop()
+            if shown[y, x] == HIDDEN:
+                shown[y, x] = numbers[y, x]
+                opening += [] if numbers[y, x] else neighbours(square, board.width, board.height)
+        if (shown == numbers).all() or not (found := deduce(shown, board.mine_count, known)):
+            return
+        yield shown.copy(), known.copy(), found
+        for each in found:
+            known[each.square[::-1]] = each.mine
+        opening = [each.square for each in found if not each.mine]
+
+
+def _view(shown: Shown, known_mines: Layout | None = None) -> Shown:
+    if shown.ndim != 2 or ((shown < HIDDEN) | (shown > BLANK)).any():
         raise BadInputError(f"a position is a grid of numbers from 0 to 8, or {HIDDEN} if hidden")
     check_size(shown.shape[1], shown.shape[0])
     mines = np.zeros(shown.shape, np.bool_) if known_mines is None else known_mines.astype(np.bool_)
     if mines.shape != shown.shape or (shown[mines] != HIDDEN).any():
         raise BadInputError("known mines must be hidden squares of the same grid")
-    position = position_of(shown.astype(np.int8), mines)
-    clues = position.cells[position.cells["state"] == CLUE]
-    if ((clues["need"] < 0) | (clues["need"] > SIZE_OF_MASK[clues["undecided"]])).any():
+    return np.where(mines, PROVED, shown).astype(np.int8)
+
+
+def _run(
+    question: int, view: Shown, mine_count: int | None, allowed: int = 0, cell: int = 0
+) -> tuple[Analysis, int]:
+    def call(analysis: Analysis, room: int) -> int:
+        analysis.height, analysis.width = view.shape
+        analysis.mine_count = NO_TOTAL if mine_count is None else mine_count
+        analysis.allowed = allowed
+        analysis.squares[: view.size] = view.ravel()
+        return analyse(analysis, room, question, int(cell))
+
+    return with_room(Analysis, call)
+
+
+def _ask(
+    question: int, view: Shown, mine_count: int | None, allowed: int = 0, cell: int = 0
+) -> tuple[Analysis, int]:
+    analysis, answer = _run(question, view, mine_count, allowed, cell)
+    if answer == NO_FIT:
         raise impossible()
-    return position
+    return analysis, answer
 
 
-class _Parer:
-    """Finds few clues that force a deduction, by covering up the others and deducing again."""
+class _Reader:
+    """Reads deductions out of an analysis."""
 
-    def __init__(self, position: Position, diagram: Diagram) -> None:
-        self.position, self.diagram = position, diagram
-        self.clues = live_clues(position)
-        self.steps: list[int] = (AROUND @ (1, position.stride)).tolist()
-        self.budget = _PARING_BUDGET
-        self.states = position.cells["state"]
-        self.states[self.clues] = SAFE
+    def __init__(self, analysis: Analysis) -> None:
+        position, self._size = analysis.position, (analysis.width, analysis.height)
+        self._parer, self._verdicts = analysis.parer, position.verdict
+        self._patterns = position.pattern
+        self._mines = by_square(position.state, *self._size) == MINE
+        self._view = analysis.squares[: self._mines.size].reshape(self._mines.shape)
+        self._mines_left = analysis.mine_count - int(self._mines.sum())
 
-    def for_search(self, square: int) -> set[int]:
-        forces = partial(self._search_settles, square)
-        clues = np.array(self.clues)
-        rows, columns = np.divmod(clues, self.position.stride)
-        y, x = divmod(square, self.position.stride)
-        nearest = clues[np.argsort((columns - x) ** 2 + (rows - y) ** 2, kind="stable")].tolist()
-        enough = 4
-        while enough < len(nearest) and not self._holds(forces, nearest[:enough]):
-            enough *= 2
-        self.budget = _PARING_BUDGET
-        return set(self._pare(forces, nearest[:enough]))
+    def square(self, cell: int) -> Square:
+        y, x = divmod(cell, self._size[0] + 2)
+        return x - 1, y - 1
 
-    def for_count(self, verdicts: Verdicts, mine_count: int) -> list[set[int]]:
-        def settles(squares: set[int]) -> bool:
-            return squares <= by_count(self.position, self.diagram, mine_count).keys()
+    def clues(self) -> tuple[Square, ...]:
+        return tuple(map(self.square, sorted(self._parer.clues[: self._parer.count].tolist())))
 
-        if not verdicts:
-            return []
-        for_all = self._pare(partial(settles, set(verdicts)), self.clues)
-        # Squares that touch the same clues are interchangeable, so they share their reasons.
-        touched = {square + step for square in for_all for step in self.steps}
-        by_kind: dict[int | None, set[int]] = {}
-        reasons = []
-        for square in sorted(verdicts):
-            kind = square if square in touched else None
-            if kind not in by_kind:
-                by_kind[kind] = set(self._pare(partial(settles, {square}), for_all))
-            reasons.append(by_kind[kind])
-        return reasons
+    def deduction(self, cell: int, clues: tuple[Square, ...]) -> Deduction:
+        numbers = [int(self._view[y, x]) for x, y in clues]
+        hidden = [
+            [(x, y) for x, y in neighbours(clue, *self._size) if self._view[y, x] < 0]
+            for clue in clues
+        ]
+        mines = {(x, y) for around in hidden for x, y in around if self._mines[y, x]}
+        touches = Counter(square for around in hidden for square in around if square not in mines)
+        return Deduction(
+            square=self.square(cell),
+            mine=bool(self._verdicts[cell] == MINE),
+            pattern=Pattern(self._patterns[cell]),
+            clues=clues,
+            numbers=tuple(numbers),
+            needs=tuple(n - len(mines & {*each}) for n, each in zip(numbers, hidden, strict=True)),
+            shared=in_rows(square for square, count in touches.items() if count > 1),
+            own=tuple(tuple(s for s in around if touches[s] == 1) for around in hidden),
+            known_mines=in_rows(mines),
+            mines_left=self._mines_left,
+        )
 
-    def _pare(self, forces: Callable[[], bool], clues: list[int]) -> list[int]:
-        """Drop clues from the last to the first, many at a time and then one by one."""
-        run = len(clues)
-        while run:
-            for end in range(len(clues), 0, -run):
-                if self.budget < 0:
-                    return clues
-                fewer = clues[: max(end - run, 0)] + clues[end:]
-                if self._holds(forces, fewer):
-                    clues = fewer
-            run //= 2
-        return clues
 
-    def _holds(self, forces: Callable[[], bool], clues: list[int]) -> bool:
-        self.budget -= len(clues) + 1
-        self.states[clues] = CLUE
-        try:
-            return forces()
-        except TooHardError:
-            return False  # fewer clues can allow more arrangements; keeping them is always true
-        finally:
-            self.states[clues] = SAFE
-
-    def _search_settles(self, square: int) -> bool:
-        beside = [square + step for step in self.steps if self.states[square + step] == CLUE]
-        if not beside:
-            return False
-        self.diagram.visit[0] += 1
-        while (size := draw(self.position, self.diagram, beside[0])) < 0:
-            self.diagram = after_failure(self.position, self.diagram, size)
-            self.diagram.visit[0] += 1
-        layer = self.diagram.squares[:size].tolist().index(square)
-        return bool(self.diagram.options[layer] != CAN_BE_SAFE | CAN_BE_MINE)
+def in_rows(squares: Iterable[Square]) -> tuple[Square, ...]:
+    return tuple(sorted(squares, key=lambda square: square[::-1]))

@@ -1,155 +1,145 @@
-"""What a player knows, in flat arrays that kernels can change.
+"""What a player knows, and the deductions that are found but not yet applied."""
 
-A cell is a square's index in the grid once a margin is put around it, so no step checks an edge.
-"""
-
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minebank.engine.board import Layout, Square, Technique
-from minebank.engine.native.jit import inlined, kernel, subkernel
+from minebank.engine.grid import CELLS, cell_at, cells_of, step
+from minebank.engine.native.intrinsics import keep_apart, ones, pick, wide
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.scratch import Scratch, array, number
 
 HIDDEN = -1
-MARGIN = 2  # two clues that share a square lie at most this far apart
+BLANK = 9  # in place of a number: a square that is proved safe, but shows nothing
 
-OUTSIDE, UNDECIDED, MINE, SAFE, CLUE = range(5)  # SAFE is proved, but shows no number
-SINGLE, PAIR, SEARCH, COUNT, GUESS = map(int, Technique)
+OUTSIDE, UNDECIDED, MINE, SAFE, CLUE = range(5)
+NO_ROOM, NO_FIT = -1, -2  # what a kernel returns when it fails
+REASONS = 4  # the most clues that a deduction is noted with
 
-# Queues SINGLE, PAIR and SEARCH hold the clues that changed since that technique last looked.
-# The other clues have nothing new to tell it. The last queue holds this round's deductions.
-FOUND = 3
-
-# The eight directions. Direction 7 - d is the opposite of d.
-AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y])
-SIZE_OF_MASK = np.array([mask.bit_count() for mask in range(256)], np.int8)
-
-CELL = np.dtype(
-    [
-        ("state", "u1"),
-        ("need", "i1"),
-        ("undecided", "u1"),  # a bit for each direction in which an undecided square lies
-        ("queued", "u1"),  # a bit for each queue that holds the cell
-        ("verdict", "u1"),  # MINE or SAFE, once a round has found it
-        ("settled_by", "u1"),
-        ("clue", "i4"),  # the clues behind a `single` or `pair` verdict
-        ("other_clue", "i4"),
-    ],
-    align=True,
-)
-
-Scalar = TypeVar("Scalar", bound=np.generic)
+_NO_CLUE = 64  # the need of a square that is no clue, which no rule can match
 
 
-class Position(NamedTuple):
-    cells: NDArray[Any]
-    queues: NDArray[np.int32]
-    lengths: NDArray[np.int64]
-    stride: int
+class Position(Scratch):
+    width = number()
+    height = number()
+    stride = number()
+    state = array(np.int8, CELLS)
+    shown = array(np.int8, CELLS)
+    # A cell's need, above a byte with a bit for each direction in which an undecided square lies.
+    tally = array(np.int16, CELLS)
 
+    live_count = number()
+    live = array(np.int32, CELLS)  # the clues, less some that have no undecided square left
+    pairs = array(np.int16, CELLS)  # by place in `live`: the pairs that settle something
+    ready_count = number()
+    ready = array(np.int32, 2 * CELLS)  # clues that came to settle their squares alone
 
-def new_position(width: int, height: int) -> Position:
-    """Return the position in which every square is undecided."""
-    cells = blank_cells(width, height).view(np.uint8).copy().view(CELL)
-    queues = np.empty((FOUND + 1, len(cells)), np.int32)
-    return Position(cells, queues, np.zeros(FOUND + 1, np.int64), width + 2 * MARGIN)
+    clash = number()  # whether the clues were seen to contradict each other
+    found_count = number()
+    found = array(np.int32, CELLS)
+    verdict = array(np.int8, CELLS)  # MINE or SAFE, for a cell that is found
+    pattern = array(np.int8, CELLS)
+    reasons = array(np.int32, REASONS * CELLS)  # its clues, then zeros
 
-
-@lru_cache(maxsize=8)
-def blank_cells(width: int, height: int) -> NDArray[Any]:
-    inside = with_margin(np.ones((height, width), np.bool_))
-    cells = np.zeros(len(inside), CELL)
-    cells["state"] = np.where(inside, UNDECIDED, OUTSIDE)
-    cells["settled_by"] = GUESS
-    for direction, (x, y) in enumerate(AROUND):
-        beside = np.roll(inside, -(y * (width + 2 * MARGIN) + x))
-        cells["undecided"] |= beside.astype(np.uint8) << direction
-    return cells
-
-
-def position_of(shown: NDArray[np.int8], known_mines: Layout) -> Position:
-    height, width = shown.shape
-    position = new_position(width, height)
-    _load(position, with_margin(shown), with_margin(known_mines))
-    return position
-
-
-def with_margin(grids: NDArray[Scalar]) -> NDArray[Scalar]:
-    """Turn the last two axes, y and x, into one of cells."""
-    *others, height, width = grids.shape
-    padded = np.zeros((*others, height + 2 * MARGIN, width + 2 * MARGIN), grids.dtype)
-    padded[..., MARGIN:-MARGIN, MARGIN:-MARGIN] = grids
-    return padded.reshape(*others, padded.shape[-2] * padded.shape[-1])
-
-
-def grid_of(position: Position, field: str) -> NDArray[Any]:
-    """Return one field of the cells, indexed [y, x]."""
-    return position.cells[field].reshape(-1, position.stride)[MARGIN:-MARGIN, MARGIN:-MARGIN]
-
-
-def squares_at(position: Position, cells: Iterable[int]) -> tuple[Square, ...]:
-    stride = position.stride
-    return tuple((cell % stride - MARGIN, cell // stride - MARGIN) for cell in cells)
-
-
-def live_clues(position: Position) -> list[int]:
-    """List the clues that touch an undecided square."""
-    cells = position.cells
-    live: list[int] = np.flatnonzero((cells["state"] == CLUE) & (cells["undecided"] > 0)).tolist()
-    return live
-
-
-@inlined
-def step(stride: int, direction: int) -> int:
-    """Return how many cells away the neighbour in a direction is."""
-    return int(AROUND[direction, 1] * stride + AROUND[direction, 0])
-
-
-@inlined
-def enqueue(position: Position, queue: int, cell: int) -> None:
-    if not position.cells[cell].queued >> queue & 1:
-        position.cells[cell].queued |= 1 << queue
-        position.queues[queue, position.lengths[queue]] = cell
-        position.lengths[queue] += 1
+    # While a cell is probed, nothing is noted but whether that cell would have been.
+    probed = number()
+    probe_settled = number()
 
 
 @subkernel
-def empty_queue(position: Position, queue: int) -> None:
-    for index in range(position.lengths[queue]):
-        position.cells[position.queues[queue, index]].queued &= ~(1 << queue)
-    position.lengths[queue] = 0
+def clear(position: Position, width: int, height: int) -> None:
+    """Make every square undecided."""
+    keep_apart()
+    position.width, position.height, position.stride = width, height, width + 2
+    position.live_count = position.ready_count = position.found_count = 0
+    position.clash = position.probed = 0
+    for cell in range(cells_of(width, height)):
+        position.state[cell] = OUTSIDE
+        position.verdict[cell] = 0
+        position.tally[cell] = _NO_CLUE << 8
+    for y in range(height):
+        first = cell_at(width, wide(0), y)
+        around = 0xFF ^ 0x07 * (y == 0) ^ 0xE0 * (y == height - 1)
+        for cell in range(first, first + width):
+            position.state[cell] = UNDECIDED
+            position.tally[cell] = _NO_CLUE << 8 | around
+        position.tally[first] &= ~0x29
+        position.tally[first + width - 1] &= ~0x94
 
 
-@subkernel
-def settle(position: Position, cell: int, number: int) -> None:
-    """Reveal a number, or mark a mine if the number is negative."""
-    cells = position.cells
-    if number < 0:
-        cells[cell].state = MINE
-    else:
-        cells[cell].state = CLUE
-        cells[cell].need += number
-        _note_change(position, cell)
+@inlined
+def need_of(position: Position, clue: int) -> int:
+    return wide(position.tally[clue] >> 8)
+
+
+@inlined
+def squares_of(position: Position, clue: int) -> int:
+    """Return a bit for each direction in which a clue has an undecided square."""
+    return wide(position.tally[clue] & 0xFF)
+
+
+@inlined
+def settle(position: Position, cell: int, shows: int) -> None:
+    """Reveal a number or a BLANK, or mark a mine if `shows` is negative."""
+    tallies, ready, count = position.tally, position.ready, position.ready_count
+    stride, mine = position.stride, shows < 0
     for direction in range(8):
-        beside = cell + step(position.stride, direction)
-        cells[beside].undecided &= ~(0x80 >> direction)
-        cells[beside].need -= number < 0
-        if cells[beside].state == CLUE:
-            _note_change(position, beside)
+        beside = cell + step(stride, direction)
+        tally = tallies[beside] = (tallies[beside] & ~(0x80 >> direction)) - (mine << 8)
+        # A mine can leave a clue with no need, and a safe square can leave it with no choice.
+        ready[count] = beside
+        count += (tally & 0xFF != 0) & (tally >> 8 == pick(mine, 0, ones(tally & 0xFF)))
+    position.state[cell] = MINE if mine else SAFE
+    if 0 <= shows < BLANK:
+        position.state[cell], position.shown[cell] = CLUE, shows
+        tally = tallies[cell] = tallies[cell] + ((shows - _NO_CLUE) << 8)
+        position.live[position.live_count] = ready[count] = cell
+        position.live_count += 1
+        count += (tally & 0xFF != 0) & ((tally >> 8 == 0) | (tally >> 8 == ones(tally & 0xFF)))
+    position.ready_count = count
+
+
+@subkernel
+def drop_spent_clues(position: Position) -> None:
+    """Keep only the clues that have an undecided square, and notice any that cannot be met."""
+    keep_apart()
+    count, clash = 0, False
+    for index in range(position.live_count):
+        clue = wide(position.live[index])
+        need, squares = need_of(position, clue), squares_of(position, clue)
+        clash |= (need < 0) | (need > ones(squares))
+        position.live[count] = clue
+        count += squares != 0
+    position.live_count = count
+    position.clash |= clash
+
+
+@subkernel
+def note(position: Position, cell: int, mine: bool, pattern: int) -> bool:
+    """Note a deduction, with no reasons yet. Return whether it is the cell's first."""
+    keep_apart()
+    verdict = MINE if mine else SAFE
+    if position.probed:
+        position.probe_settled |= cell == position.probed
+        return False
+    if position.verdict[cell]:
+        position.clash |= position.verdict[cell] != verdict
+        return False
+    position.verdict[cell], position.pattern[cell] = verdict, pattern
+    give_reasons(position, cell, (wide(0), wide(0), wide(0), wide(0)))
+    position.found[position.found_count] = cell
+    position.found_count += 1
+    return True
 
 
 @inlined
-def _note_change(position: Position, clue: int) -> None:
-    if position.cells[clue].undecided:
-        for queue in range(FOUND):
-            enqueue(position, queue, clue)
+def give_reasons(position: Position, cell: int, clues: Any) -> None:
+    for place in range(REASONS):
+        position.reasons[REASONS * cell + place] = clues[place]
 
 
-@kernel
-def _load(position: Position, shown: NDArray[np.int8], known_mines: Layout) -> None:
-    for cell in range(len(shown)):
-        if position.cells[cell].state == UNDECIDED and (known_mines[cell] or shown[cell] >= 0):
-            settle(position, cell, shown[cell])
+@subkernel
+def forget_found(position: Position) -> None:
+    for index in range(position.found_count):
+        position.verdict[position.found[index]] = 0
+    position.found_count = 0

@@ -1,123 +1,156 @@
-"""A deduction in plain words."""
+"""A deduction in plain words, built from its data alone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from minebank.engine.board import Layout, Square, neighbours
-from minebank.engine.player.deductions import Deduction
-from minebank.engine.player.position import HIDDEN
+from minebank.engine.board import Square
+from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.player.deductions import Deduction, in_rows
 
 _MOST_NAMED = 8  # a longer list is cut short
 
+# The JavaScript package's English is this table too. `{a_mine}` and `{mines}` take the noun.
+WORDS = {
+    "sentence": "By {pattern}: {why}, so {square} is {verdict}.",
+    "safe": "safe",
+    "single": "a single clue",
+    "1-1": "the 1-1 pattern",
+    "1-2": "the 1-2 pattern",
+    "1-2-1": "the 1-2-1 pattern",
+    "1-2-2-1": "the 1-2-2-1 pattern",
+    "1-1r": "the 1-1r pattern, a reduced 1-1",
+    "1-2r": "the 1-2r pattern, a reduced 1-2",
+    "hole": "the hole pattern",
+    "triangle": "the triangle pattern",
+    "three": "three clues together",
+    "chain": "a chain of clues",
+    "count": "the {mine} count",
+    "zero": "{clue} shows 0",
+    "full_one": "{clue} shows {number} and already touches the {mine} at {known}",
+    "full": "{clue} shows {number} and already touches the {mines} at {known}",
+    "no_choice_one": "{clue} shows {number} and its only unopened neighbour is {hidden}",
+    "no_choice": "{clue} shows {number} and its only unopened neighbours are {hidden}",
+    "pair_mine": "{clue} needs {need}, but {other} allows only {allowed} among {shared}, which "
+    "leaves just {own}",
+    "pair_inside": "{other} needs {other_need} among {shared}, which is all that {clue} {needs}",
+    "pair_overlap": "{other} needs {other_need} and at least {least} of them must lie among "
+    "{shared}, which is all that {clue} {needs}",
+    "needs": "needs",
+    "still_needs": "still needs",
+    "amount_one": "1 {mine}",
+    "amount": "{count} {mines}",
+    "amount_more_one": "1 more {mine}",
+    "amount_more": "{count} more {mines}",
+    "run_121": "the {mines} of {clues} can only lie beside the two 1s",
+    "run_1221": "the {mines} of {clues} can only lie beside the two 2s",
+    "search_mine": "the numbers at {clues} cannot all be met without {a_mine} at {square}",
+    "search_safe": "the numbers at {clues} cannot all be met with {a_mine} at {square}",
+    "none_left": "no {mines} are left to find",
+    "all_left": "there are just as many undecided squares as {mines} left to find",
+    "count_mine": "exactly {left}, and that total cannot fit {numbers} without {a_mine} at "
+    "{square}",
+    "count_safe": "exactly {left}, and that total cannot fit {numbers} with {a_mine} at {square}",
+    "count_far": "only {left}, and that many must lie around {numbers}",
+    "left_one": "1 {mine} is left to find",
+    "left": "{count} {mines} are left to find",
+    "numbers_one": "the number at {clues}",
+    "numbers": "the numbers at {clues}",
+    "and": "{first} and {last}",
+    "more": "{count} more",
+}
 
-def explain(
-    deduction: Deduction,
-    shown: NDArray[np.int8],
-    known_mines: Layout | None,
-    mine_count: int,
-    name: Callable[[Square], str],
-    noun: str = "mine",
-) -> str:
-    """Say in one sentence why a deduction holds, in the position that it was made from."""
-    mines = np.zeros(shown.shape, np.bool_) if known_mines is None else known_mines
-    teller = _Teller(deduction, shown, mines, mine_count, name, noun)
-    reason = (teller.single, teller.pair, teller.search, teller.count)[deduction.technique]()
-    return f"{reason}, so {name(deduction.square)} is {teller.one if deduction.mine else 'safe'}."
+
+def explain(deduction: Deduction, name: Callable[[Square], str], noun: str = "mine") -> str:
+    """Say in one sentence why a deduction holds, and name its pattern."""
+    return _Teller(deduction, name, noun).sentence()
 
 
-@dataclass(frozen=True)
 class _Teller:
-    deduction: Deduction
-    shown: NDArray[np.int8]
-    known_mines: Layout
-    mine_count: int
-    name: Callable[[Square], str]
-    noun: str
+    def __init__(self, deduction: Deduction, name: Callable[[Square], str], noun: str) -> None:
+        self._it, self._name = deduction, name
+        self._parts = {
+            "mine": noun,
+            "mines": f"{noun}s",
+            "a_mine": f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}",
+            "square": name(deduction.square),
+        }
+        self._parts["clues"] = self._list(deduction.clues)
 
-    def single(self) -> str:
-        (clue,) = self.deduction.clues
-        shows = f"{self.name(clue)} shows {self.shown[clue[::-1]]}"
-        if self.deduction.mine:
-            hidden = self._hidden(clue)
-            squares = "neighbour is" if len(hidden) == 1 else "neighbours are"
-            return f"{shows} and its only unopened {squares} {self._list(hidden)}"
-        if mines := self._mines(clue):
-            nouns = self.noun if len(mines) == 1 else f"{self.noun}s"
-            return f"{shows} and already touches the {nouns} at {self._list(mines)}"
-        return shows
+    def sentence(self) -> str:
+        verdict = self._parts["a_mine"] if self._it.mine else self._say("safe")
+        pattern = self._say(str(self._it.pattern))
+        return self._say("sentence", pattern=pattern, why=self._why(), verdict=verdict)
 
-    def pair(self) -> str:
-        near, far = self.deduction.clues
-        if self.deduction.square not in self._undecided(near):
-            near, far = far, near
-        shared = [square for square in self._undecided(near) if square in self._undecided(far)]
-        if self.deduction.mine:
-            own = [square for square in self._undecided(near) if square not in shared]
-            return (
-                f"{self._needs(near)}, but {self.name(far)} allows only {self._need(far)} among "
-                f"{self._list(shared)}, which leaves just {self._list(own)}"
-            )
-        others = len(self._undecided(far)) - len(shared)
-        them = "them" if self._need(far) > 1 else "it"
-        where = f"and at least {self._need(near)} of {them} must lie among" if others else "among"
-        still = "still " if self._mines(near) else ""
-        return (
-            f"{self._needs(far)} {where} {self._list(shared)}, "
-            f"which is all that {self.name(near)} {still}needs"
+    def _why(self) -> str:
+        match self._it.pattern:
+            case Pattern.SINGLE:
+                return self._single()
+            case Pattern.ONE_TWO_ONE:
+                return self._say("run_121")
+            case Pattern.ONE_TWO_TWO_ONE:
+                return self._say("run_1221")
+            case Pattern.THREE | Pattern.CHAIN:
+                return self._say("search_mine" if self._it.mine else "search_safe")
+            case Pattern.COUNT:
+                return self._count()
+            case _:
+                return self._pair()
+
+    def _single(self) -> str:
+        it = self._it
+        parts = {"clue": self._name(it.clues[0]), "number": it.numbers[0]}
+        if it.mine:
+            hidden = in_rows([*it.own[0], *it.known_mines])
+            return self._say_of("no_choice", len(hidden), hidden=self._list(hidden), **parts)
+        if it.known_mines:
+            return self._say_of("full", it.numbers[0], known=self._list(it.known_mines), **parts)
+        return self._say("zero", **parts)
+
+    def _pair(self) -> str:
+        it = self._it
+        near, far = (0, 1) if it.square in it.own[0] else (1, 0)
+        parts = {
+            "clue": self._name(it.clues[near]),
+            "other": self._name(it.clues[far]),
+            "shared": self._list(it.shared),
+        }
+        if it.mine:
+            need, own = self._need(near), self._list(it.own[near])
+            return self._say("pair_mine", need=need, allowed=it.needs[far], own=own, **parts)
+        return self._say(
+            "pair_overlap" if it.own[far] else "pair_inside",
+            other_need=self._need(far),
+            least=it.needs[near],
+            needs=self._say("needs" if it.needs[near] == it.numbers[near] else "still_needs"),
+            **parts,
         )
 
-    def search(self) -> str:
-        return f"The numbers at {self._list(self.deduction.clues)} cannot all be met {self._else()}"
+    def _count(self) -> str:
+        it = self._it
+        if not (it.mines_left and it.clues):
+            return self._say("all_left" if it.mines_left else "none_left")
+        touched = any(it.square in squares for squares in (it.shared, *it.own))
+        return self._say(
+            "count_mine" if it.mine else "count_safe" if touched else "count_far",
+            left=self._say_of("left", it.mines_left),
+            numbers=self._say_of("numbers", len(it.clues)),
+        )
 
-    def count(self) -> str:
-        left, clues = self.mine_count - int(self.known_mines.sum()), self.deduction.clues
-        if not left:
-            return f"No {self.noun}s are left to find"
-        if not clues:
-            return f"There are just as many undecided squares as {self.noun}s left to find"
-        remain = f"{self._many(left)} {'is' if left == 1 else 'are'} left to find"
-        numbers = f"the number{'' if len(clues) == 1 else 's'} at {self._list(clues)}"
-        touched = any(self.deduction.square in self._undecided(clue) for clue in clues)
-        if touched or self.deduction.mine:
-            return f"Exactly {remain}, and that total cannot fit {numbers} {self._else()}"
-        account = "accounts" if len(clues) == 1 else "account"
-        return f"Only {remain}, and {numbers} {account} for {'it' if left == 1 else 'them all'}"
-
-    @property
-    def one(self) -> str:
-        return f"{'an' if self.noun[0] in 'aeiou' else 'a'} {self.noun}"
-
-    def _else(self) -> str:
-        square = self.name(self.deduction.square)
-        return f"{'without' if self.deduction.mine else 'with'} {self.one} at {square}"
-
-    def _needs(self, clue: Square) -> str:
-        more = "more " if self._mines(clue) else ""
-        return f"{self.name(clue)} needs {self._many(self._need(clue), more)}"
-
-    def _many(self, count: int, more: str = "") -> str:
-        return f"{count} {more}{self.noun}{'' if count == 1 else 's'}"
+    def _need(self, clue: int) -> str:
+        need = self._it.needs[clue]
+        return self._say_of("amount" if need == self._it.numbers[clue] else "amount_more", need)
 
     def _list(self, squares: Sequence[Square]) -> str:
-        names = [self.name(square) for square in squares[:_MOST_NAMED]]
+        names = [self._name(square) for square in squares[:_MOST_NAMED]]
         if len(squares) > _MOST_NAMED:
-            names[-1] = f"{len(squares) - _MOST_NAMED + 1} more"
+            names[-1] = self._say("more", count=len(squares) - _MOST_NAMED + 1)
+        if len(names) < 2:
+            return "".join(names)
         # Commas between names such as 3,4 would be hard to read.
         between = "; " if "," in names[0] else ", "
-        return " and ".join(filter(None, [between.join(names[:-1]), names[-1]]))
+        return self._say("and", first=between.join(names[:-1]), last=names[-1])
 
-    def _hidden(self, clue: Square) -> list[Square]:
-        height, width = self.shown.shape
-        return [(x, y) for x, y in neighbours(clue, width, height) if self.shown[y, x] == HIDDEN]
+    def _say_of(self, key: str, count: int, **parts: object) -> str:
+        return self._say(f"{key}_one" if count == 1 else key, count=count, **parts)
 
-    def _mines(self, clue: Square) -> list[Square]:
-        return [(x, y) for x, y in self._hidden(clue) if self.known_mines[y, x]]
-
-    def _undecided(self, clue: Square) -> list[Square]:
-        return [(x, y) for x, y in self._hidden(clue) if not self.known_mines[y, x]]
-
-    def _need(self, clue: Square) -> int:
-        return int(self.shown[clue[::-1]]) - len(self._mines(clue))
+    def _say(self, key: str, **parts: object) -> str:
+        return WORDS[key].format_map(self._parts | parts)

@@ -1,44 +1,51 @@
 """Play whole boards. This is the only part of the player that holds the hidden numbers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Layout, Technique, count_around
+from minebank.engine.board import Board, Layout, Technique
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import SOLVING
-from minebank.engine.native.jit import kernel
+from minebank.engine.grid import CELLS, Grid, batches, by_square, cell_at, load_layout, step
+from minebank.engine.native.intrinsics import keep_apart, lowest_bit, wide
+from minebank.engine.native.jit import inlined, kernel, subkernel
+from minebank.engine.native.per_thread import Work
+from minebank.engine.native.scratch import Scratch, array, number, part
+from minebank.engine.packing import Packed, pack
 from minebank.engine.player.counting import by_count
-from minebank.engine.player.diagram import Diagram, after_failure, new_diagram
+from minebank.engine.player.diagram import Diagram, clear_visits, with_room
 from minebank.engine.player.position import (
     CLUE,
-    COUNT,
-    FOUND,
-    GUESS,
     HIDDEN,
-    MARGIN,
     MINE,
-    SAFE,
-    SEARCH,
-    SINGLE,
+    NO_ROOM,
+    UNDECIDED,
     Position,
-    blank_cells,
-    empty_queue,
-    grid_of,
-    new_position,
+    clear,
+    drop_spent_clues,
+    need_of,
     settle,
-    with_margin,
+    squares_of,
 )
-from minebank.engine.player.rounds import find_round
+from minebank.engine.player.rounds import by_pair, by_search
 
 OUTCOME = np.dtype([(fact.name, "i4") for fact in SOLVING])
+SINGLE, PAIR, SEARCH, COUNT, GUESS = map(int, Technique)
+WRONG = -3  # a deduction was false
 
-_CELLS_A_CALL = 250_000  # keeps a kernel call short, since Ctrl-C waits for it
-_SEARCHES_A_CALL = 16
-_WON, _STUCK, _PAUSED, _WRONG = range(4)  # how play ends; a failure to draw is negative
-_SAFE_LEFT = GUESS  # a tally holds the rounds of each technique, and then this
+
+class Play(Scratch):
+    safe_left = number()
+    wrong = number()
+    settled_by = array(np.int8, CELLS)
+    grid = part(Grid)
+    position = part(Position)
+    diagram = part(Diagram)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +53,7 @@ class Solution:
     """How far logic gets on a board.
 
     `settled_by` holds the technique that settled each square, and GUESS where none did. That
-    includes mines which a won game had no need to prove. The start counts as SINGLE.
+    includes mines which touch no clue in a won game. The start counts as SINGLE.
     """
 
     technique: Technique
@@ -61,18 +68,18 @@ class Solution:
 def solve(board: Board, hardest: Technique = Technique.COUNT) -> Solution:
     """Play a board from its start, with techniques up to `hardest`."""
     if board.start is None:
-        raise BadInputError("the board has no start square: give one, such as --start 0,0")
-    numbers = board.numbers
-    position, tally = _play_out(numbers, _cell_of(*board.start, board.width), hardest)
-    states = grid_of(position, "state")
-    technique, pair_rounds, search_rounds, count_rounds = _outcomes(tally[None])[0].item()
+        raise BadInputError("the board has no start square; give it one")
+    size, outcomes = (board.width, board.height), np.zeros(1, OUTCOME)
+    starts = np.array([board.start])
+    play = play_each(Play, _solve_each, pack(board.layout[None]), size, starts, hardest, outcomes)
+    assert play
+    states = by_square(play.position.state, *size)
+    technique, *rounds = outcomes[0].item()
     return Solution(
         Technique(technique),
-        pair_rounds,
-        search_rounds,
-        count_rounds,
-        settled_by=grid_of(position, "settled_by").astype(np.int8),
-        shown=np.where(states == CLUE, numbers, np.int8(HIDDEN)),
+        *rounds,
+        settled_by=np.where(states == UNDECIDED, np.int8(GUESS), by_square(play.settled_by, *size)),
+        shown=np.where(states == CLUE, by_square(play.grid.numbers, *size), np.int8(HIDDEN)),
         known_mines=states == MINE,
     )
 
@@ -84,122 +91,134 @@ def solve_many(
     hardest: Technique = Technique.COUNT,
 ) -> NDArray[Any]:
     """Play layouts indexed [board, y, x], each from its start, and return an OUTCOME for each."""
-    count, height, width = layouts.shape
-    x, y = start_x.astype(np.int64), start_y.astype(np.int64)
-    on_board = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-    if not on_board.all() or layouts[np.arange(count), y, x].any():
-        raise BadInputError("every start must be a safe square of its board")
-    numbers = np.where(layouts, np.int8(-1), count_around(layouts))
-    starts = _cell_of(x, y, width)
-    position, blank = new_position(width, height), blank_cells(width, height)
-    diagram = new_diagram(position)
-    tallies, ends = np.zeros((count, _SAFE_LEFT + 1), np.int64), np.empty(count, np.int64)
-    tallies[:, _SAFE_LEFT] = width * height - layouts.sum(axis=(1, 2))
-    batch = max(_CELLS_A_CALL // len(blank), 1)
-    for first in range(0, count, batch):
-        part = slice(first, first + batch)
-        boards = with_margin(numbers[part]), starts[part]
-        _play_each(position, diagram, blank, *boards, int(hardest), tallies[part], ends[part])
-    finished = (ends == _WON) | ((ends == _STUCK) & (hardest < COUNT))
-    for board in np.flatnonzero(~finished):
-        tallies[board] = _play_out(numbers[board], starts[board], hardest)[1]
-    return _outcomes(tallies)
-
-
-def _cell_of(x: Any, y: Any, width: int) -> Any:
-    return (y + MARGIN) * (width + 2 * MARGIN) + x + MARGIN
-
-
-def _outcomes(tallies: NDArray[np.int64]) -> NDArray[Any]:
-    outcomes = np.empty(len(tallies), OUTCOME)
-    # Safe squares left over stand in the place of GUESS, so the last place in use is the answer.
-    outcomes["technique"] = ((tallies > 0) * np.arange(GUESS + 1)).max(axis=1)
-    for technique in (Technique.PAIR, Technique.SEARCH, Technique.COUNT):
-        outcomes[f"{technique}_rounds"] = tallies[:, technique]
+    size, outcomes = (layouts.shape[2], layouts.shape[1]), np.zeros(len(layouts), OUTCOME)
+    starts = np.stack([start_x, start_y], axis=1)
+    play_each(Play, _solve_each, pack(layouts), size, starts, hardest, outcomes)
     return outcomes
 
 
-def _play_out(
-    numbers: NDArray[np.int8], start: int, hardest: Technique
-) -> tuple[Position, NDArray[np.int64]]:
-    """Play one board to the end, doing for the kernel what it cannot: `count`, and allocating."""
-    height, width = numbers.shape
-    position, hidden = new_position(width, height), with_margin(numbers)
-    diagram = new_diagram(position)
-    mine_count = int(np.count_nonzero(numbers < 0))
-    tally = np.zeros(_SAFE_LEFT + 1, np.int64)
-    tally[_SAFE_LEFT] = numbers.size - mine_count
-    verdicts, technique = {start: False}, SINGLE
-    while True:
-        for index, (cell, mine) in enumerate(verdicts.items()):
-            position.cells["verdict"][cell] = MINE if mine else SAFE
-            position.queues[FOUND, index] = cell
-        position.lengths[FOUND] += len(verdicts)
-        end = _play(
-            position, diagram, hidden, technique if verdicts else GUESS, int(hardest), tally
-        )
-        verdicts, technique = {}, COUNT
-        if end < 0:
-            diagram = after_failure(position, diagram, end)
-        elif end == _WRONG:
-            raise AssertionError("the player made a false deduction, which is a bug in minebank")
-        elif end != _PAUSED:
-            if end == _STUCK and hardest >= COUNT:
-                verdicts = by_count(position, diagram, mine_count)
-            if not verdicts:
-                return position, tally
+def play_each(
+    kind: type[Work],
+    each: Callable[..., int],
+    packed: Packed,
+    size: tuple[int, int],
+    starts: NDArray[np.integer[Any]],
+    limit: int,
+    results: NDArray[Any],
+) -> Work | None:
+    """Run a kernel that plays boards and writes their results. Return the last one's scratch.
+
+    The kernel returns how many boards it finished, or a failure if it could not finish the first.
+    """
+    width, height = map(int, size)
+    packed, starts = np.array(packed, order="C"), np.array(starts, np.int64, order="C")
+    _check_starts(packed, width, height, *starts.T)
+
+    def call(run: slice, work: Work, room: int) -> int:
+        return each(work, room, packed[run], width, height, starts[run], int(limit), results[run])
+
+    work = None
+    for run in batches(len(packed), width, height):
+        first = run.start
+        while first < min(run.stop, len(packed)):
+            # Only the board that lacked room is played with more, so that its memory goes soon.
+            work, done = with_room(kind, partial(call, slice(first, run.stop)))
+            if done < 0:
+                raise AssertionError("the player made a false deduction: please report this bug")
+            first += done
+    return work
+
+
+def _check_starts(packed: Packed, width: int, height: int, x: Any, y: Any) -> None:
+    square = y * width + x
+    on_board = ((x >= 0) & (x < width) & (y >= 0) & (y < height)).all()
+    if not on_board or (packed[np.arange(len(x)), square >> 3] >> (~square & 7) & 1).any():
+        raise BadInputError("every start must be a safe square of its board")
 
 
 @kernel
-def _play(
-    position: Position,
-    diagram: Diagram,
-    numbers: NDArray[np.int8],
-    technique: int,
-    hardest: int,
-    tally: NDArray[np.int64],
-) -> int:
-    """Apply the round that `technique` has queued, if it is not GUESS, and play on from there."""
-    pause_at = tally[SEARCH] + _SEARCHES_A_CALL
-    while True:
-        if technique != GUESS:
-            tally[technique] += 1
-            for index in range(position.lengths[FOUND]):
-                cell = np.int64(position.queues[FOUND, index])
-                if (position.cells[cell].verdict == MINE) != (numbers[cell] < 0):
-                    return _WRONG
-                position.cells[cell].settled_by = technique
-                settle(position, int(cell), numbers[cell])
-                tally[_SAFE_LEFT] -= numbers[cell] >= 0
-            empty_queue(position, np.int64(FOUND).item())
-        if tally[_SAFE_LEFT] == 0:
-            return _WON
-        if tally[SEARCH] == pause_at:
-            return _PAUSED
-        technique = find_round(position, diagram, hardest)
-        if technique == GUESS:
-            return _STUCK
-        if technique < 0:
-            return technique
-
-
-@kernel
-def _play_each(
-    position: Position,
-    diagram: Diagram,
-    blank: NDArray[Any],
-    numbers: NDArray[np.int8],
+def _solve_each(
+    play: Play,
+    room: int,
+    packed: Packed,
+    width: int,
+    height: int,
     starts: NDArray[np.int64],
     hardest: int,
-    tallies: NDArray[np.int64],
-    ends: NDArray[np.int64],
-) -> None:
-    for board in range(len(starts)):
-        for cell in range(len(blank)):
-            position.cells[cell] = blank[cell]
-        for queue in range(FOUND):
-            position.lengths[queue] = 0
-        position.cells[starts[board]].verdict = SAFE
-        position.queues[FOUND, 0], position.lengths[FOUND] = starts[board], 1
-        opening = np.int64(SINGLE).item()  # a constant would compile a second copy of _play
-        ends[board] = _play(position, diagram, numbers[board], opening, hardest, tallies[board])
+    outcomes: NDArray[Any],
+) -> int:
+    play.diagram.room = room
+    for board in range(len(outcomes)):
+        load_layout(play.grid, packed[board], width, height)
+        begin(play, starts[board, 0], starts[board, 1])
+        outcome = outcomes[board]
+        outcome.technique = outcome.pair_rounds = outcome.search_rounds = outcome.count_rounds = 0
+        while play.safe_left and outcome.technique != GUESS:
+            technique = _find_round(play, hardest)
+            if technique < 0:
+                return board if board and technique == NO_ROOM else technique
+            outcome.technique = max(outcome.technique, technique)
+            outcome.pair_rounds += technique == PAIR
+            outcome.search_rounds += technique == SEARCH
+            outcome.count_rounds += technique == COUNT
+            play_on(play, technique)
+        if play.wrong:
+            return WRONG
+    return len(outcomes)
+
+
+@inlined
+def _find_round(play: Play, hardest: int) -> int:
+    """At a stall, note the deductions of the weakest technique that has any, and return it."""
+    position = play.position
+    drop_spent_clues(position)
+    for technique in range(PAIR, hardest + 1):
+        failure = 0
+        if technique == PAIR:
+            by_pair(position)
+        elif technique == SEARCH:
+            failure = by_search(position, play.diagram)
+        else:
+            failure = by_count(position, play.diagram, play.grid.mines)
+        if failure or position.found_count:
+            return failure or technique
+    return GUESS
+
+
+@subkernel
+def begin(play: Play, x: int, y: int) -> None:
+    """Reveal the start of the layout in `grid`, and play on to the first stall."""
+    keep_apart()
+    grid, position = play.grid, play.position
+    clear(position, grid.width, grid.height)
+    clear_visits(play.diagram, position)
+    play.safe_left, play.wrong = grid.width * grid.height - grid.mines, False
+    position.found[0], position.found_count = cell_at(grid.width, x, y), 1
+    play_on(play, wide(SINGLE))
+
+
+@subkernel
+def play_on(play: Play, technique: int) -> None:
+    """Apply the deductions that are found, and then single clues for as long as any settles."""
+    keep_apart()
+    position, stride = play.position, play.position.stride
+    for index in range(position.found_count):
+        cell = wide(position.found[index])
+        _reveal(play, cell, position.verdict[cell] == MINE, technique)
+    position.found_count = 0
+    while position.ready_count:
+        position.ready_count -= 1
+        clue = wide(position.ready[position.ready_count])
+        squares, mine = squares_of(position, clue), need_of(position, clue) > 0
+        while squares:
+            _reveal(play, clue + step(stride, lowest_bit(squares)), mine, wide(SINGLE))
+            squares &= squares - 1
+
+
+@inlined
+def _reveal(play: Play, cell: int, mine: bool, technique: int) -> None:
+    shows = wide(play.grid.numbers[cell])
+    play.wrong |= mine != (shows < 0)
+    play.safe_left -= shows >= 0
+    play.settled_by[cell] = technique
+    settle(play.position, cell, shows)

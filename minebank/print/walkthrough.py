@@ -6,7 +6,9 @@ from functools import partial
 import numpy as np
 
 from minebank.engine.board import Board, Square, Technique, count_around, squares_of
-from minebank.engine.player import HIDDEN, Deduction, deduce, explain
+from minebank.engine.player import HIDDEN
+from minebank.engine.player.deductions import Deduction, deduce
+from minebank.engine.player.sentences import explain
 from minebank.formats.labels import label
 
 _HINTS_TRIED = 12
@@ -38,7 +40,7 @@ def walk_through(board: Board) -> list[Step]:
             continue
         deduction = min(found, key=partial(_effort, walk.steps[-1].square, clues))
         clues = deduction.clues
-        why = explain(deduction, walk.shown, walk.flagged, board.mine_count, walk.name, "hazard")
+        why = explain(deduction, walk.name, "hazard")
         walk.take(deduction.square, deduction.technique, why)
     return walk.steps
 

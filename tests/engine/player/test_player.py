@@ -3,10 +3,13 @@ from collections import Counter
 import numpy as np
 import oracle
 import pytest
+import tier_twin
 
 from minebank.engine.board import Board, Technique, squares_of
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.player import HIDDEN, deduce, diagram, explain, position, solve, solve_many
+from minebank.engine.player import HIDDEN, diagram, solve, solve_many
+from minebank.engine.player.deductions import clashing_clues, deduce, forced
+from minebank.engine.player.sentences import explain
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = Technique
 
@@ -39,26 +42,27 @@ def rounds(board):
             shown[y, x], known[y, x] = board.numbers[y, x], deduction.mine
 
 
-def ask_oracle(shown, known, mine_count, clues=None, hardest=COUNT):
-    clues = squares_of(shown != HIDDEN) if clues is None else clues
-    numbers = {(x, y): int(shown[y, x]) for x, y in clues}
-    undecided = set(squares_of((shown == HIDDEN) & ~known))
-    return oracle.next_round(numbers, undecided, set(squares_of(known)), mine_count, hardest)
-
-
 def check_round(shown, known, mine_count, found):
-    technique, verdicts = ask_oracle(shown, known, mine_count)
+    numbers = {(x, y): int(shown[y, x]) for x, y in squares_of(shown != HIDDEN)}
+    undecided, mines = set(squares_of((shown == HIDDEN) & ~known)), set(squares_of(known))
+    offered, verdicts = tier_twin.next_step(numbers, undecided, mines, mine_count)
     assert {deduction.square: deduction.mine for deduction in found} == verdicts
     for deduction in found:
-        assert deduction.technique == technique
-        # A weaker technique finds nothing with all the clues, so it finds nothing with a few.
-        forced = ask_oracle(shown, known, mine_count, deduction.clues, technique)[1]
-        assert forced[deduction.square] == deduction.mine
-        if technique >= SEARCH:
-            for spare in deduction.clues:
-                fewer = set(deduction.clues) - {spare}
-                forced = ask_oracle(shown, known, mine_count, fewer, technique)[1]
-                assert deduction.square not in forced
+        assert str(deduction.pattern) in offered
+        clues = [oracle.around(clue, undecided) for clue in deduction.clues]
+        assert {*deduction.shared, *sum(deduction.own, ())} == set().union(*clues)
+        for own, squares in zip(deduction.own, clues, strict=True):
+            assert set(own) == squares - set(deduction.shared)
+
+        def forces(clues, deduction=deduction):
+            rules = oracle.rules_of({clue: numbers[clue] for clue in clues}, undecided, mines)
+            if deduction.technique == COUNT:
+                return oracle.by_count(rules, undecided, mine_count - len(mines))
+            return oracle.agreed(rules)
+
+        assert forces(deduction.clues)[deduction.square] == deduction.mine
+        for spare in deduction.clues if deduction.technique >= SEARCH else ():
+            assert deduction.square not in forces(set(deduction.clues) - {spare})
 
 
 @pytest.mark.parametrize(
@@ -104,17 +108,19 @@ def test_rounds_of_deduce_are_the_oracles_and_end_where_solve_does():
     used = Counter()
     for layout, start in oracle.random_boards(4, 250, 6, 6, range(6, 12)):
         board = Board(layout, start)
-        settled_by = np.full(layout.shape, GUESS)
-        settled_by[start[::-1]] = SINGLE
+        reached = np.zeros_like(layout)
         for shown, known, found in rounds(board):
             check_round(shown, known, board.mine_count, found)
             used[found[0].technique] += 1
+            reached |= shown != HIDDEN
             for deduction in found:
-                settled_by[deduction.square[::-1]] = deduction.technique
-        solution, settled = solve(board), settled_by != GUESS
-        assert np.array_equal(solution.settled_by, settled_by)
-        assert np.array_equal(solution.known_mines, settled & layout)
-        assert np.array_equal(solution.shown, np.where(settled, board.numbers, HIDDEN))
+                reached[deduction.square[::-1]] = not deduction.mine
+        solution = solve(board)
+        reached[start[::-1]] = True
+        assert np.array_equal(solution.shown, np.where(reached, board.numbers, HIDDEN))
+        assert np.array_equal(solution.settled_by != GUESS, reached | solution.known_mines)
+        assert not (solution.known_mines & ~layout).any()
+        assert solution.technique in (GUESS, solution.settled_by[solution.settled_by < GUESS].max())
     assert min(used[technique] for technique in (SINGLE, PAIR, SEARCH, COUNT)) >= 10
 
 
@@ -165,35 +171,49 @@ def lattice(side):
 
 
 def test_a_group_that_outgrows_the_first_room_is_still_searched():
-    shown, known, mine_count = lattice(13)
-    found = deduce(shown, mine_count, hardest=SEARCH)
-    verdicts = ask_oracle(shown, known, mine_count, hardest=SEARCH)[1]
-    assert {deduction.square: deduction.mine for deduction in found} == verdicts
-
-
-def test_a_group_with_more_half_filled_clues_than_one_word_holds():
-    draw = np.random.default_rng(8)
-    layout = draw.random((16, 16)) < 0.4
-    shown = np.where(draw.random(layout.shape) < 0.6, Board(layout).numbers, np.int8(HIDDEN))
-    known = np.zeros_like(layout)
-    place = position.position_of(shown, known)
-    graph = diagram.new_diagram(place, 1 << 20)
-    graph.visit[0] += 1
-    size = diagram.draw(place, graph, position.live_clues(place)[0])
-    assert size > 100
-    assert graph.marks["slot"].max() >= 16
+    shown, *_ = lattice(13)
     numbers = {(x, y): int(shown[y, x]) for x, y in squares_of(shown != HIDDEN)}
-    agreed = oracle.agreed(oracle.rules_of(numbers, set(squares_of(shown == HIDDEN)), set()))
-    squares = position.squares_at(place, graph.squares[:size].tolist())
-    meaning = {diagram.CAN_BE_SAFE: False, diagram.CAN_BE_MINE: True}
-    assert list(map(meaning.get, graph.options[:size])) == list(map(agreed.get, squares))
+    rules = oracle.rules_of(numbers, set(squares_of(shown == HIDDEN)), set())
+    assert forced(shown, None) == oracle.agreed(rules)
+
+
+def test_forced_squares_are_those_on_which_all_layouts_agree():
+    draw = np.random.default_rng(8)
+    # Scattered clues make wide groups, with more half-filled clues than one word holds.
+    for side, count in (6, 150), (16, 3):
+        for _ in range(count):
+            layout = draw.random((side, side)) < 0.4
+            shown = np.where(
+                draw.random(layout.shape) < 0.6, Board(layout).numbers, np.int8(HIDDEN)
+            )
+            numbers = {(x, y): int(shown[y, x]) for x, y in squares_of(shown != HIDDEN)}
+            hidden, total = set(squares_of(shown == HIDDEN)), int(layout.sum())
+            rules = oracle.rules_of(numbers, hidden, set())
+            assert forced(shown, None) == oracle.agreed(rules)
+            assert side > 6 or forced(shown, total) == oracle.by_count(rules, hidden, total)
+            assert clashing_clues(shown, total) is None
+
+
+@pytest.mark.parametrize(
+    ("rows", "mine_count", "clues", "total"),
+    [
+        ([".2"], None, [(1, 0)], False),
+        (["1.0..1."], 5, [(0, 0), (2, 0)], False),
+        (["1.1.1.0", "......."], None, None, False),
+        ([".1..1...1"], 2, [(1, 0), (4, 0), (8, 0)], True),
+        (["1."], 3, [], True),
+    ],
+)
+def test_the_clues_that_clash_are_named(rows, mine_count, clues, total):
+    expected = None if clues is None else (tuple(clues), total)
+    found = clashing_clues(read(*rows)[0], mine_count)
+    assert found == expected
 
 
 def test_the_step_limit_raises_instead_of_hanging(monkeypatch):
     monkeypatch.setattr(diagram, "MOST_ROOM", diagram.FIRST_ROOM)
-    shown, _, mine_count = lattice(13)
     with pytest.raises(TooHardError, match="too tangled"):
-        deduce(shown, mine_count)
+        forced(lattice(13)[0], None)
 
 
 @pytest.mark.parametrize(
@@ -209,7 +229,7 @@ def test_an_impossible_position_is_refused(rows, mine_count):
 def test_bad_arguments_are_refused():
     shown, known = read("1.", "..")
     with pytest.raises(BadInputError, match="from 0 to 8"):
-        deduce(shown + 9, 1)
+        deduce(shown + 10, 1)
     with pytest.raises(BadInputError, match="hidden squares"):
         deduce(shown, 1, ~known)
     with pytest.raises(BadInputError, match="no start"):
@@ -257,6 +277,12 @@ def test_bad_arguments_are_refused():
             "C2",
             "The numbers at A1, C1 and E1 cannot all be met with a mine at C2, so C2 is safe.",
         ),
+        (
+            ["121", "..."],
+            2,
+            "A2",
+            "The mines of A1, B1 and C1 can only lie beside the two 1s, so A2 is a mine.",
+        ),
         (["1*."], 1, "C1", "No mines are left to find, so C1 is safe."),
         (
             ["1*."],
@@ -268,7 +294,8 @@ def test_bad_arguments_are_refused():
             [".1.."],
             1,
             "D1",
-            "Only 1 mine is left to find, and the number at B1 accounts for it, so D1 is safe.",
+            "Only 1 mine is left to find, and that many must lie around the number at B1, "
+            "so D1 is safe.",
         ),
         (
             [".1.1."],
@@ -285,4 +312,6 @@ def test_each_kind_of_deduction_is_explained(rows, mine_count, square, sentence)
 
     shown, known = read(*rows)
     found = {name(deduction.square): deduction for deduction in deduce(shown, mine_count, known)}
-    assert explain(found[square], shown, known, mine_count, name) == sentence
+    pattern, why = explain(found[square], name).split(": ")
+    assert str(found[square].pattern) in pattern
+    assert why.lower() == sentence.lower()
