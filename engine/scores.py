@@ -50,7 +50,8 @@ class Patches(Scratch):
 
 
 def score(layout: Layout) -> Scores:
-    return Scores(*score_packed(pack(layout[None]), *layout.shape[::-1], islands=True)[0].item())
+    height, width = layout.shape
+    return Scores(*score_packed(pack(layout[None]), width, height, islands=True)[0].item())
 
 
 def score_many(layouts: NDArray[np.bool_]) -> NDArray[Any]:

@@ -24,8 +24,9 @@ _SINGLE, _ONE_TWO = 1 << Pattern.SINGLE, 1 << Pattern.ONE_TWO
 _RUNS = 1 << Pattern.ONE_TWO_ONE | 1 << Pattern.ONE_TWO_TWO_ONE
 
 # RATING, with the stalls that offer each pattern as one array.
-_FIELDS: Any = {name: at for name, at in (RATING.fields or {}).items() if "stalls_" not in name}
-_FIELDS["offers"] = ("i4", len(OFFERED)), (RATING.fields or {})[OFFERED[0].column][1]
+_ALL: Any = RATING.fields
+_FIELDS: Any = {name: place for name, place in _ALL.items() if not name.startswith("stalls_")}
+_FIELDS["offers"] = ("i4", len(OFFERED)), _ALL[OFFERED[0].column][1]
 _RECORD = np.dtype(_FIELDS)
 
 

@@ -52,7 +52,7 @@ def count_clicks(clicks: Clicks, grid: Grid) -> int:
         for cell in range(cells):
             best = max(best, clicks.rank[cell])
         if best >= 0:
-            count += _chord(clicks, grid, (~best & _LAST) * stride + (~best >> 9 & _LAST))
+            count += _chord(clicks, grid, int((~best & _LAST) * stride + (~best >> 9 & _LAST)))
             continue
         while clicks.done[waiting] or not clicks.patches.kind[waiting]:
             waiting += stride if waiting + stride < cells else stride + 1 - cells

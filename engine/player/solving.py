@@ -74,10 +74,12 @@ def solve(board: Board, hardest: Technique = Technique.COUNT) -> Solution:
     play = play_each(Play, _solve_each, pack(board.layout[None]), size, starts, hardest, outcomes)
     assert play
     states = by_square(play.position.state, *size)
-    technique, *rounds = outcomes[0].item()
+    technique, pair_rounds, search_rounds, count_rounds = outcomes[0].item()
     return Solution(
         Technique(technique),
-        *rounds,
+        pair_rounds,
+        search_rounds,
+        count_rounds,
         settled_by=np.where(states == UNDECIDED, np.int8(GUESS), by_square(play.settled_by, *size)),
         shown=np.where(states == CLUE, by_square(play.grid.numbers, *size), np.int8(HIDDEN)),
         known_mines=states == MINE,
