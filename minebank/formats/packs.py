@@ -5,12 +5,12 @@ A pack is any file or folder of boards that minebank reads. A campaign is a pack
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import NoBoardsError, shorten
+from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, shorten
 from minebank.formats.reading import read_boards
 from minebank.formats.sources import PARQUET_MAGIC, bank_path
 from minebank.pipeline.bank.file import BankFile
@@ -38,12 +38,17 @@ def is_pack(source: str | os.PathLike[str]) -> bool:
 
 
 def open_boards(
-    source: str | os.PathLike[str], progress: Callable[[int, int], None] | None = None
+    source: str | os.PathLike[str],
+    progress: Callable[[int, int], None] | None = None,
+    read: Sequence[ParsedBoard] = (),
 ) -> BoardSet:
-    """Open a bank, or read a pack. A pack is refused unless every board of it is proved."""
-    if not is_pack(source):
+    """Open a bank, or read a pack. A pack is refused unless every board of it is proved.
+
+    `read` is the pack's boards, if the caller has them: a pipe can be read only once.
+    """
+    if not read and not is_pack(source):
         return BoardSet.of(BankFile(bank_path(source)))
-    boards, found = check_pack(source, progress=progress)
+    boards, found = check_pack(source, progress=progress, read=read)
     if unproved := found.counts["solvability"]:
         first = next(problem for problem in found.problems if problem.promise == "solvability")
         raise BadInputError(
@@ -63,11 +68,12 @@ def check_pack(
     source: str | os.PathLike[str],
     pace: Pace | None = None,
     progress: Callable[[int, int], None] | None = None,
+    read: Sequence[ParsedBoard] = (),
 ) -> tuple[BoardSet, PackVerification]:
     """Return those of a pack's boards that are proved, and all that is wrong with it."""
     path = bank_path(source)
     try:
-        found = list(read_boards(["-" if source == "-" else path]))
+        found = read or list(read_boards(["-" if source == "-" else path]))
     except NoBoardsError as error:
         raise BadInputError(
             f"{shorten(str(path), 200)} is not a bank or a pack: it is not a Parquet file, "
