@@ -21,7 +21,7 @@ from minebank.engine.sampling.verdict import Rejection
 from minebank.formats import FORMATS
 from minebank.formats.writing import write_pack
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.bank.metadata import Metadata, StartRecord
+from minebank.pipeline.bank.metadata import Budget, Metadata, StartRecord
 from minebank.pipeline.bank.schema import FORMATS as BANK_FORMATS
 from minebank.pipeline.settings.loading import load_settings
 
@@ -129,7 +129,7 @@ def test_the_id_and_the_digest_are_as_described(site):
 def test_every_column_and_metadata_key_is_described():
     settings = load_settings("easy", start="0,0", bbbv="5-9", needs="pair", seed=1)
     start = StartRecord((0, 0), 1, 9, dict.fromkeys(Rejection, 1), cutoff=9)
-    data = Metadata((8, 8), Logic.BOTH, "walk", (start,), settings).as_json()
+    data = Metadata((8, 8), Logic.BOTH, "walk", (start,), settings, budget=Budget(9, 9)).as_json()
     names = [
         *BANK_FORMATS[1].schema(8, 8).names,
         "digest",
