@@ -1,11 +1,15 @@
 """The simplest deduction that a player has not acted on. The solver loads at the first call."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Layout, Square, Technique
+
+if TYPE_CHECKING:
+    from minebank.engine.player.deductions import Deduction
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,22 +44,25 @@ def find_hint(
 ) -> Hint | None:
     """Return a whole hint, or None if there is none. `proved` gains the flags it proves."""
     from minebank.engine.player.deductions import best_deduction
-    from minebank.engine.player.sentences import explain
 
     best = best_deduction(shown, mine_count, flags, proved, hardest, near, direct)
-    if best is None:
-        return None
+    return None if best is None else hint_of(best)
+
+
+def hint_of(deduction: "Deduction") -> Hint:
+    from minebank.engine.player.sentences import explain
+
     return Hint(
-        square=best.square,
-        technique=str(best.technique),
-        clues=best.clues,
-        mine=best.mine,
-        reason=explain(best, square_text),
-        pattern=str(best.pattern),
-        tier=best.pattern.tier,
-        shared=best.shared,
-        own=best.own,
-        known_mines=best.known_mines,
+        square=deduction.square,
+        technique=str(deduction.technique),
+        clues=deduction.clues,
+        mine=deduction.mine,
+        reason=explain(deduction, square_text),
+        pattern=str(deduction.pattern),
+        tier=deduction.pattern.tier,
+        shared=deduction.shared,
+        own=deduction.own,
+        known_mines=deduction.known_mines,
     )
 
 
