@@ -1,5 +1,6 @@
 """Layouts as bytes, many at a time, and the hashes that name them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -29,6 +30,14 @@ def unpack(packed: Packed, width: int, height: int) -> NDArray[np.bool_]:
     """Return the layouts, indexed [board, y, x]."""
     bits = np.unpackbits(packed, axis=1, count=width * height)
     return bits.view(np.bool_).reshape(len(packed), height, width)
+
+
+def game_id(
+    packed: bytes, width: int, height: int, start: Sequence[int] | None, kind: str = "u"
+) -> str:
+    """Return a board's ID as Tatham's Mines writes it. `kind` is `m` if the bytes are masked."""
+    where = "" if start is None else "{},{},".format(*start)
+    return f"{width}x{height}:{where}{kind}{packed.hex()[: (width * height + 3) // 4]}"
 
 
 def layout_ids(packed: Packed, width: int, height: int) -> NDArray[np.bytes_]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 from minebank.api.arguments import PathLike, Progress
@@ -11,10 +11,11 @@ from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.files import check_writable, user_path
+from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.settings.keywords import SharedOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
 from minebank.pipeline.tune import NUMBERS, PAGE, sweep
-from minebank.pipeline.tune.request import make_request
+from minebank.pipeline.tune.request import make_request, parse_target
 from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.saving import save_best
 
@@ -42,23 +43,29 @@ def tune(
     logic: str | Sequence[str] | None = None,
     starts: Sequence[Square] | None = None,
     target_bbbv: int | None = None,
+    target_par: float | None = None,
+    target_rating: float | None = None,
+    pace: PathLike | None = None,
     save: PathLike | None = None,
     out: PathLike | None = None,
     progress: Progress | None = None,
     **options: Unpack[SharedOptions],
 ) -> Tuning:
-    """Measure each mine count with each logic, or find the count whose mean 3BV is `target_bbbv`.
+    """Measure each mine count with each logic, or find the count whose mean meets one target.
 
+    `target_par` is in seconds. `pace` names a file from `calibrate`, at whose pace par is given.
     `save` names a settings file, which is written if there is a `best`. `out` names a folder for
     tune.html and tune.json. `progress` is called with the settings measured and expected.
     """
     shared = given(options, SharedOptions.__annotations__)
-    request = make_request(os.fspath(settings), mines, logic, target_bbbv, starts, **shared)
+    target = parse_target(bbbv=target_bbbv, par=target_par, rating=target_rating)
+    request = make_request(os.fspath(settings), mines, logic, target, starts, **shared)
+    request = replace(request, pace=load_pace(pace))
     file, folder = (None if path is None else user_path(path) for path in (save, out))
     if file and not request.target and (count := len(request.mines) * len(request.logics)) > 1:
         raise BadInputError(
             f"{option('save')} writes one setting, but this sweep has {count}; "
-            f"add {option('target_bbbv')}, or name one mine count and one logic"
+            f"add a target such as {option('target_bbbv')}, or name one mine count and one logic"
         )
     for path in filter(None, (file, folder and folder / PAGE, folder and folder / NUMBERS)):
         check_writable(path)

@@ -9,7 +9,7 @@ import minebank
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
-from minebank.pipeline.number_text import METHODS, amount, counted
+from minebank.pipeline.number_text import METHODS, amount, counted, percent
 from minebank.pipeline.report import verdict
 
 
@@ -56,6 +56,8 @@ def for_people(written: "minebank.Report") -> str:
             f"method {METHODS[report['method']]}"
         )
     lines = [*filter(None, [f"{headline}.", verdict.missing_starts(report)]), ""]
+    if rated := report.get("rated_boards"):
+        lines[-1:] = [_difficulty(report, rated), ""]
     for check in report["checks"]:
         figures = f"{check['figure']:.1f} sigma, limit {check['threshold']:.1f}; "
         detail = figures * (check["unit"] == "sigma") + check["detail"]
@@ -64,6 +66,17 @@ def for_people(written: "minebank.Report") -> str:
     if report["against"]:
         lines += ["", *_changes(report["against"])]
     return "\n".join([*lines, "", f"Report: {written.page}"])
+
+
+def _difficulty(report: dict[str, Any], rated: int) -> str:
+    tiers = ", ".join(
+        f"{tier}: {percent(n / rated, 2)}" for tier, n in report["tiers"].items() if n
+    )
+    stalls, par, rating = (report[key]["mean"] for key in ("stalls", "par_seconds", "rating"))
+    sample = f" (from {rated:,} of the boards)" * (rated < report["boards"])
+    return (
+        f"Tier {tiers}. Means: {stalls:.1f} stalls, par {par:.1f} s, rating {rating:.1f}{sample}."
+    )
 
 
 def _changes(old: dict[str, Any]) -> list[str]:

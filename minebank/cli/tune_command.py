@@ -8,7 +8,7 @@ import click
 
 import minebank
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.options import Parsed, as_keywords, json_option, settings_options
+from minebank.cli.options import Parsed, as_keywords, json_option, pace_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import JobFailedError
 from minebank.pipeline.files import user_path
@@ -29,6 +29,9 @@ from minebank.pipeline.tune.request import parse_sweep
 @click.option(
     "--target-3bv", "target", type=int, metavar="N", help="Find the mine count with this mean 3BV."
 )
+@click.option("--target-par", type=float, metavar="S", help="Or with this mean par, in seconds.")
+@click.option("--target-rating", type=float, metavar="R", help="Or with this mean rating.")
+@pace_option
 @click.option(
     "--save",
     type=Parsed(user_path),
@@ -45,21 +48,28 @@ from minebank.pipeline.tune.request import parse_sweep
 def command(
     source: str | None,
     target: int | None,
+    target_par: float | None,
+    target_rating: float | None,
+    pace: str | None,
     save: Path | None,
     out: Path | None,
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Measure mine counts and logics: acceptance, 3BV, techniques, and the time for a full bank.
+    """Measure mine counts and logics: acceptance, 3BV, tiers, par, rating, and a bank's time.
 
     \b
     minebank tune --size 30x16 --mines 80-120:10 --logic simple,both
     minebank tune --size 16x16 --target-3bv 50 --save level.toml
+    minebank tune --size 16x16 --tier 2-3 --target-par 60
     """
     with progress_bar("settings") as progress:
         tuning = minebank.tune(
             source or DEFAULT_PRESET,
             target_bbbv=target,
+            target_par=target_par,
+            target_rating=target_rating,
+            pace=pace,
             save=save,
             out=out,
             progress=progress,
@@ -74,15 +84,14 @@ def command(
         click.echo(_for_people(tuning.as_json(), written))
     if save and not tuning.best:
         raise JobFailedError(f"no setting fits, so {save} was not written")
-    if target and not tuning.best:
+    if (target or target_par or target_rating) and not tuning.best:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
-def _for_people(result: dict[str, Any], written: list[str]) -> str:
-    rows = table.cells(result)
-    rows.insert(0, {column: column for column in rows[0]})
+def _aligned(cells: list[dict[str, str]]) -> list[str]:
+    rows = [{column: column for column in cells[0]}, *cells]
     widths = {column: max(len(row[column]) for row in rows) for column in rows[0]}
-    lines = [
+    return [
         "  ".join(
             text.ljust(widths[column])
             if column in table.TEXT_COLUMNS
@@ -91,6 +100,15 @@ def _for_people(result: dict[str, Any], written: list[str]) -> str:
         )
         for row in rows
     ]
-    ending = list(filter(None, [table.conclusion(result), *written]))
-    parts = [f"{table.heading(result)}, seed {result['seed']}"], lines, table.notes(result), ending
+
+
+def _for_people(result: dict[str, Any], written: list[str]) -> str:
+    parts = (
+        [f"{table.heading(result)}, seed {result['seed']}"],
+        _aligned(table.cells(result)),
+        table.notes(result),
+        _aligned(table.difficulty_cells(result)),
+        table.DIFFICULTY_NOTES,
+        list(filter(None, [table.conclusion(result), *written])),
+    )
     return "\n\n".join("\n".join(part) for part in parts if part)

@@ -4,12 +4,14 @@ No change fails a report. Fresh boards tell whether this bank is fair; if it is,
 the old bank's fault or a new setting's doing, and must not keep a sound bank from replacing it.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.bank.sample import evenly
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.report import measures
@@ -22,11 +24,17 @@ _MOST_STARTS_NAMED = 4
 
 
 def compare(new: Tally, old: Tally, old_name: str, old_label: str) -> dict[str, Any]:
-    same_size = new.metadata.size == old.metadata.size
-    gaps = _gaps(new, old, same_size)
+    size = new.metadata.size
+
+    def plain(rows: Rows) -> measures.Measures:
+        places = measures.places(unpack(rows["mines"], *size)) if size == old.metadata.size else {}
+        return measures.grades(rows) | places
+
+    gaps = _gaps(new.sample, old.sample, plain) | _gaps(new.rated, old.rated, measures.ratings)
     limit = limit_for(len(gaps), _FALSE_ALARMS)
     before, after = _means(old), _means(new)
-    shares = {name for name, v in measures.grades(new.sample[:1]).items() if v.dtype == np.bool_}
+    kinds = measures.grades(new.sample[:1]) | measures.ratings(new.rated[:1])
+    shares = {name for name, values in kinds.items() if values.dtype == np.bool_}
     changes = [
         {
             "name": name,
@@ -71,7 +79,7 @@ def _shown(key: str, value: Any) -> str:
 
 
 def _means(tally: Tally) -> dict[str, float]:
-    """Return the measures' means over a whole bank."""
+    """Return the measures' means over a whole bank, or over its rated boards."""
     techniques = technique_counts(tally.techniques.counts)
     places = measures.places(tally.mines[None] / tally.boards)
     return {
@@ -80,19 +88,18 @@ def _means(tally: Tally) -> dict[str, float]:
         "hard rounds": tally.hard_rounds.mean,
         **{f"{name} boards": count / tally.boards for name, count in techniques.items()},
         **{name: float(mean[0]) for name, mean in places.items()},
+        **{name: float(v.mean()) for name, v in measures.ratings(tally.rated).items() if len(v)},
     }
 
 
-def _gaps(new: Tally, old: Tally, same_size: bool) -> dict[str, float]:
+def _gaps(new: Rows, old: Rows, measure: Callable[[Rows], measures.Measures]) -> dict[str, float]:
     """Group each board of the smaller sample with some from as far through the larger one."""
-    small, large = sorted((new, old), key=lambda tally: len(tally.sample))
-    count = len(small.sample)
-    alike = min(len(large.sample) // count, MOST_ALIKE)
-    others = large.sample[evenly(alike * count, len(large.sample)).reshape(count, alike).T]
-    found = [measures.grades(rows) for rows in (small.sample, others.ravel())]
-    if same_size:
-        for known, rows in zip(found, (small.sample, others.ravel()), strict=True):
-            known |= measures.places(unpack(rows["mines"], *new.metadata.size))
+    small, large = sorted((new, old), key=len)
+    if not (count := len(small)):
+        return {}
+    alike = min(len(large) // count, MOST_ALIKE)
+    others = large[evenly(alike * count, len(large)).reshape(count, alike).T]
+    found = [measure(rows) for rows in (small, others.ravel())]
     sign = 1 if small is new else -1
     return {
         name: sign * gap(np.concatenate([values, found[1][name]]).reshape(-1, count)) + 0.0

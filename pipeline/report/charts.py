@@ -142,7 +142,7 @@ def histogram(
     """Draw a bank's shares as bars, those of FRESH or OLD as lines over them, and mark values."""
     values = np.concatenate([spread.values for spread in (own, *others.values())])
     least, most, whole = values.min().item(), values.max().item(), values.dtype.kind != "f"
-    step = (most - least) // _MOST_BARS + 1 if whole else plot.round_step((most - least or 1) / 50)
+    step = (most - least) // _MOST_BARS + 1 if whole else plot.round_step((most - least or 1) / 40)
     first = least - 0.5 if whole else (least // step - 1e-6) * step
     edges = first + step * np.arange((most - first) // step + 2)
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from minebank.engine.errors import TooHardError
 from minebank.engine.packing import unpack
 from minebank.engine.sampling.verdict import Rejection
+from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.number_text import amount
 from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for, rough_gaps, widest_possible
@@ -103,37 +104,51 @@ def _mirrored_pairs(tally: Tally, axis: int) -> NDArray[np.int64]:
 
 
 def _against_fresh(tally: Tally, groups: Groups) -> Iterator[Check | Skipped]:
-    from_bank, count = groups.bank.shape
-    rows = np.concatenate([groups.bank, groups.fresh]).ravel()
+    rows = _members(groups)
     layouts = unpack(rows["mines"], *tally.metadata.size)
-    members = len(rows) // count
-    # The member that is alone of its kind goes first.
-    order = slice(None) if from_bank == 1 else slice(None, None, -1)
-    # The odd one out feels each of the others' values by 1 / members, and its own by the rest.
-    share = _replaced(tally)[groups.starts].mean()
-    replaced = share * count * (members - 1) / members
-
-    def check(name: str, tested: measures.Measures, among: int) -> Check | Skipped:
-        limit = limit_for(among, FALSE_ALARMS)
-        if widest_possible(count, members) <= limit:
-            return Skipped(name, "too few boards to tell a fault from chance")
-        by_member = {measure: v.reshape(members, count) for measure, v in tested.items()}
-        gaps = {measure: abs(gap(v[order], float(replaced))) for measure, v in by_member.items()}
-        worst = max(gaps, key=gaps.__getitem__)
-        detail = _detail(worst, by_member[worst], from_bank)
-        if not gaps[worst] and replaced:
-            detail = f"keeping out repeats ({share:.1%} of the boards) explains any gap"
-        return Check(name, gaps[worst], limit, "sigma", detail)
-
     patterns = measures.patterns(layouts, rows)
-    yield check(PATTERNS, patterns, len(patterns))
+    yield _check(PATTERNS, tally, len(patterns), (groups, patterns))
     names, mines = measures.squares(layouts)
-    ranking = np.argsort(-abs(rough_gaps(mines.reshape(members, count, -1)[order])), kind="stable")
+    by_member = _odd_one_first(groups, mines.reshape(-1, len(groups.starts), len(names)))
+    ranking = np.argsort(-abs(rough_gaps(by_member)), kind="stable")
     lines = sum(tally.metadata.size)  # rows and columns come first; a square has a mine or not
     widest = {names[i]: mines[:, i] if i < lines else mines[:, i] > 0 for i in ranking[:_SHORTLIST]}
-    yield check(SQUARES, widest, len(names))
-    difficulty = measures.difficulty(rows)
-    yield check(DIFFICULTY, difficulty, len(difficulty))
+    yield _check(SQUARES, tally, len(names), (groups, widest))
+    grades, ratings = measures.difficulty(rows), measures.ratings(_members(groups.rated))
+    among = len(grades) + len(ratings)
+    yield _check(DIFFICULTY, tally, among, (groups, grades), (groups.rated, ratings))
+
+
+def _members(groups: Groups) -> Rows:
+    return np.concatenate([groups.bank, groups.fresh]).ravel()
+
+
+def _odd_one_first(groups: Groups, by_member: NDArray[Any]) -> NDArray[Any]:
+    return by_member if len(groups.bank) == 1 else by_member[::-1]
+
+
+def _check(
+    name: str, tally: Tally, among: int, *tested: tuple[Groups, measures.Measures]
+) -> Check | Skipped:
+    """Find the widest gap. The limit shares the check's false alarms `among` so many measures."""
+    limit, gaps = limit_for(among, FALSE_ALARMS), []
+    for groups, found in tested:
+        count, members = len(groups.starts), len(groups.bank) + len(groups.fresh)
+        if widest_possible(count, members) <= limit:
+            continue
+        # The odd one out feels each of the others' values by 1 / members, and its own by the rest.
+        share = float(_replaced(tally)[groups.starts].mean())
+        replaced = share * count * (members - 1) / members
+        for measure, values in found.items():
+            by_member = values.reshape(members, count)
+            z = abs(gap(_odd_one_first(groups, by_member), replaced))
+            detail = _detail(measure, by_member, len(groups.bank))
+            if not z and replaced:
+                detail = f"keeping out repeats ({share:.1%} of the boards) explains any gap"
+            gaps.append(Check(name, z, limit, "sigma", detail))
+    if not gaps:
+        return Skipped(name, "too few boards to tell a fault from chance")
+    return max(gaps, key=lambda check: check.figure)
 
 
 def _detail(measure: str, values: NDArray[Any], from_bank: int) -> str:

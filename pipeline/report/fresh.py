@@ -5,15 +5,17 @@ How many are drawn is counted in candidates, never by the clock, so a report can
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, rated, unrated
 from minebank.pipeline.bank.sample import evenly
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import Plan, recipe_for
 from minebank.pipeline.generation.workers import workers_for
+from minebank.pipeline.report.rating import most_rated
 from minebank.pipeline.report.tally import Tally
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT, Span
@@ -34,6 +36,18 @@ class Groups:
     fresh: Rows
     starts: NDArray[np.int64]  # each group's place in the metadata's starts
 
+    @cached_property
+    def rated(self) -> "Groups":
+        """These groups, rated. Of too many, evenly spaced pairs stand in, chosen by place alone."""
+        bank, fresh, starts = self.bank, self.fresh, self.starts
+        most = most_rated(int(fresh["width"][0, 0]), int(fresh["height"][0, 0]))
+        if bank.size + fresh.size > most:
+            chosen = evenly(most // 2, len(starts))
+            alike = max(most // len(chosen) - 1, 1)
+            bank, fresh, starts = bank[:alike, chosen], fresh[:alike, chosen], starts[chosen]
+        bank, fresh = (rated(rows.ravel()).reshape(rows.shape) for rows in (bank, fresh))
+        return Groups(bank, fresh, starts)
+
 
 def fresh_seed(seed: int) -> int:
     """Return a seed that follows from a bank's, and is above any that a bank or a pilot has."""
@@ -42,7 +56,7 @@ def fresh_seed(seed: int) -> int:
 
 
 def fresh_groups(tally: Tally, settings: Settings, workers: int | None) -> Groups:
-    metadata = tally.metadata
+    metadata, settings = tally.metadata, replace(settings, rated=False)
     recipe = recipe_for(settings, fresh_seed(settings.seed or 0), metadata.proposals)
     plan = Plan(replace(settings, workers=workers), recipe)
     least, most = (units * plan.work_unit for units in _WORK_UNITS)
@@ -69,7 +83,8 @@ def fresh_groups(tally: Tally, settings: Settings, workers: int | None) -> Group
         rows, loop = draw(recipe, squares, wanted, limits, pool)
     drawn = loop.counters["count"]
     filled = _ranks(starts) < drawn[starts] // from_fresh
-    return Groups(tally.sample[members[:, filled]], rows[_cut(drawn, from_fresh)], starts[filled])
+    fresh = unrated(rows)[_cut(drawn, from_fresh)]
+    return Groups(tally.sample[members[:, filled]], fresh, starts[filled])
 
 
 def _cut(counts: NDArray[np.int64], members: int) -> NDArray[np.int64]:

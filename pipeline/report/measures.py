@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Technique
+from minebank.engine.difficulty.patterns import OFFERED
 from minebank.pipeline.bank.rows import Rows, hard_rounds
+from minebank.pipeline.report.rating import TIERS
 
 Measures: TypeAlias = dict[str, NDArray[Any]]  # a value for each board
 Layouts: TypeAlias = NDArray[np.bool_]  # indexed [board, y, x]
@@ -38,6 +40,17 @@ def difficulty(rows: Rows) -> Measures:
         f"boards with 3BV up to {int(low)}": rows["bbbv"] <= int(low),
         f"boards with 3BV from {int(high)}": rows["bbbv"] >= int(high),
         f"boards with {int(many)} or more hard rounds": rounds >= int(many),
+    }
+
+
+def ratings(rows: Rows) -> Measures:
+    """Return the measures of rated rows."""
+    return {
+        "stalls": rows["stalls"],
+        "par": rows["par_seconds"],
+        "rating": rows["rating"],
+        **{f"tier {tier} boards": rows["tier"] == tier for tier in TIERS},
+        **{f"boards that offer {pattern}": rows[pattern.column] > 0 for pattern in OFFERED},
     }
 
 

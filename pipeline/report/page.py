@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from minebank.pipeline.bank.rows import hard_rounds
 from minebank.pipeline.number_text import counted, percent
-from minebank.pipeline.report import charts, plot, verdict
+from minebank.pipeline.report import charts, plot, verdict, words
 from minebank.pipeline.report.charts import FRESH, OLD, Picture, Spread
 from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import Examination
 from minebank.pipeline.report.publishing import fill
+from minebank.pipeline.report.rated_pictures import rated_pictures
 from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
-from minebank.pipeline.report.words import TECHNIQUES
 
 _REASONS = {
     "unreached": "never arrived",
@@ -31,7 +31,8 @@ def report_page(examination: Examination, summary: dict[str, Any]) -> str:
     sections, drawings = {}, {}
     if tally := examination.tally:
         bbbv, *others = _histograms(examination, tally)
-        sections = {
+        sections = {"Difficulty": _difficulty(examination, tally)} if len(tally.rated) else {}
+        sections |= {
             "Length and logic": [bbbv, _techniques(tally, examination.old), *others],
             "Mines and starts": [_mine_map(tally), *_funnel(summary), *_start_maps(tally)],
         }
@@ -44,6 +45,13 @@ def report_page(examination: Examination, summary: dict[str, Any]) -> str:
         drawings=drawings,
         colours=charts.TECHNIQUE_COLOURS,
     )
+
+
+def _difficulty(examination: Examination, tally: Tally) -> list[Picture]:
+    if examination.old:
+        return rated_pictures(tally.rated, {OLD: examination.old.rated})
+    groups = examination.groups
+    return rated_pictures(tally.rated, {FRESH: groups.rated.fresh.ravel()} if groups else {})
 
 
 def _spread(counts: Histogram) -> Spread:
@@ -93,7 +101,7 @@ def _techniques(tally: Tally, old: Tally | None) -> Picture:
     on_white = charts.TECHNIQUE_COLOURS | {"single": plot.PALE, "guess": plot.INK}
     colours = [on_white[name] for name in counts]
     chart = charts.bars(counts, tally.boards, colours, others=others)
-    return Picture("Techniques", TECHNIQUES, chart)
+    return Picture("Techniques", words.TECHNIQUES, chart)
 
 
 def _mine_map(tally: Tally) -> Picture:

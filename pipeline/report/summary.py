@@ -7,13 +7,16 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from minebank.engine.board import Technique
+from minebank.engine.difficulty.facts import difficulty_of
+from minebank.engine.packing import game_id
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.checks import id_text
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.rows import hard_rounds
+from minebank.pipeline.bank.rows import hard_rounds, rated
 from minebank.pipeline.report.changes import compare
 from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.examine import Examination
+from minebank.pipeline.report.rating import rated_figures
 from minebank.pipeline.report.tally import Tally, technique_counts
 from minebank.pipeline.settings.model import Settings
 
@@ -76,16 +79,25 @@ def _contents(tally: Tally) -> dict[str, Any]:
         "openings": tally.openings.as_json(),
         "hard_rounds": tally.hard_rounds.as_json(),
         "techniques": technique_counts(tally.techniques.counts),
+        **rated_figures(tally.rated),
         "mine_frequency": (tally.mines / tally.boards).round(6).tolist(),
-        "examples": {which: _example(row) for which, row in tally.examples().items()},
+        "examples": {
+            which: _example(row, tally.metadata) for which, row in tally.examples().items()
+        },
     }
 
 
-def _example(row: np.void) -> dict[str, Any]:
+def _example(row: np.void, metadata: Metadata) -> dict[str, Any]:
+    rows = np.array([row])
+    rows["width"], rows["height"] = metadata.size
+    facts, start = rated(rows)[0], [int(row["start_x"]), int(row["start_y"])]
+    difficulty = asdict(difficulty_of(facts))
     return {
         "id": id_text(row),
-        "start": [int(row["start_x"]), int(row["start_y"])],
+        "start": start,
         "technique": str(Technique(row["technique"])),
         "bbbv": int(row["bbbv"]),
-        "hard_rounds": int(hard_rounds(np.array([row]))[0]),
+        "hard_rounds": int(hard_rounds(rows)[0]),
+        **(difficulty if facts["tier"] else dict.fromkeys(difficulty)),
+        "game_id": game_id(row["mines"].tobytes(), *metadata.size, start),
     }

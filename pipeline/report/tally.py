@@ -1,6 +1,7 @@
 """One pass over a bank, in memory that does not grow with it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,10 +10,9 @@ from numpy.typing import NDArray
 from minebank.engine.board import Technique
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.bank.rows import Rows, hard_rounds
+from minebank.pipeline.bank.rows import Rows, hard_rounds, unrated
 from minebank.pipeline.bank.sample import evenly, read_rows
-
-PERCENTILES = (5, 25, 50, 75, 95)
+from minebank.pipeline.report.rating import PERCENTILES, most_rated, rated_sample
 
 _SAMPLE_BOARDS, _SAMPLE_SQUARES = 40_000, 20_000_000
 _SQUARES_AT_ONCE = 1_000_000
@@ -86,9 +86,17 @@ class Tally:
         for rows in bank.batches():
             self._count(rows)
             self._rank(rows)
-        self.sample: Rows = read_rows(bank, numbers)
+        self._stored = read_rows(bank, numbers)
+        # A row that misstates its size fails a check, and must not mislead the rater.
+        self._stored["width"], self._stored["height"] = width, height
+        self.sample: Rows = unrated(self._stored)
         ends = np.cumsum([start.count for start in self.metadata.starts])
         self.sample_starts = np.searchsorted(ends, numbers, side="right")  # in metadata.starts
+
+    @cached_property
+    def rated(self) -> Rows:
+        """The sample with its RATED facts, or a part of it if the bank does not store them."""
+        return rated_sample(self._stored, most_rated(*self.metadata.size))
 
     def examples(self) -> dict[str, np.void]:
         """Return the easiest, median and hardest board: by technique, hard rounds, then 3BV."""

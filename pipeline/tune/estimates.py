@@ -19,6 +19,8 @@ from minebank.pipeline.generation.plan import (
     recipe_for,
 )
 from minebank.pipeline.generation.workers import Workers
+from minebank.pipeline.pace.file import Pace
+from minebank.pipeline.report.rating import most_rated, rated_sample, tier_counts
 from minebank.pipeline.report.tally import Histogram
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.tune.overheads import Overheads
@@ -26,13 +28,14 @@ from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.trials import Trial, run_trial
 
 _BOARDS = 4000  # gives expert's mean 3BV to about 0.3
+_RATED_SHARE = 2  # a setting rates this many times fewer boards than a report does
 _UNITS, _WALK_UNITS, _PROBE_UNITS = 10, 12, 2  # the most work for a trial
 _LEAST_CHAINS, _LEAST_PROBES = 24, 4
 _MAY_WALK_BELOW = 3 * PILOT_HITS / PILOT_CANDIDATES  # the plan's own pilot sees other candidates
 _LAYOUTS_PER_BOARD = 2  # with fewer, repeats slow a run down, and may starve a start
 
 
-def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimate:
+def estimate(settings: Settings, pool: Workers, overheads: Overheads, pace: Pace) -> Estimate:
     """Measure settings that have a seed."""
     plan = Plan(settings, recipe_for(settings, settings.seed or 0))
     exact = run_trial(plan, pool, _BOARDS, _UNITS * plan.work_unit)
@@ -60,7 +63,9 @@ def estimate(settings: Settings, pool: Workers, overheads: Overheads) -> Estimat
         cure = "" if may_walk else f"; try {option('method', 'walk')}"
         return replace(row, note=f"no board found{cure}")
     # Exact boards describe a setting best, if there are as many.
-    row = _with_boards(row, max(exact.rows, trial.rows, key=len))
+    rows = max(exact.rows, trial.rows, key=len)
+    sample = rated_sample(rows, most_rated(*settings.size) // _RATED_SHARE)
+    row = _with_ratings(_with_boards(row, rows), pace.applied(sample))
     goal = settings.per_start.high * len(settings.start_squares)
     if trial.distinct_layouts(*settings.size) < _LAYOUTS_PER_BOARD * goal:
         note = f"layouts repeat so often that {goal:,} boards may not exist"
@@ -97,6 +102,22 @@ def _load_walk(plan: Plan) -> None:
     """Load or compile the walk's kernels, so that this is no part of what is timed."""
     start = plan.settings.start_squares[0]
     load_kernels(plan.recipe._replace(mines=1, proposals=0), start)
+
+
+def _with_ratings(row: Estimate, rows: Rows) -> Estimate:
+    par, rating, root = rows["par_seconds"], rows["rating"], math.sqrt(max(len(rows) - 1, 1))
+    return replace(
+        row,
+        rated_boards=len(rows),
+        tiers={tier: count / len(rows) for tier, count in tier_counts(rows).items()},
+        stalls_mean=float(rows["stalls"].mean()),
+        par_mean=float(par.mean()),
+        par_sd=float(par.std()),
+        par_error=float(par.std()) / root,
+        rating_mean=float(rating.mean()),
+        rating_sd=float(rating.std()),
+        rating_error=float(rating.std()) / root,
+    )
 
 
 def _with_boards(row: Estimate, rows: Rows) -> Estimate:

@@ -1,5 +1,6 @@
 """Tuning's page: the table, and a curve for each logic over the mine counts."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,6 +14,7 @@ from minebank.pipeline.report.charts import Picture, Series
 from minebank.pipeline.report.plot import Axis
 from minebank.pipeline.report.publishing import fill, publish
 from minebank.pipeline.tune import NUMBERS, PAGE, table
+from minebank.pipeline.tune.target import AIMS, BBBV, PAR, RATING, Aim, Target, target_of
 
 Curve: TypeAlias = list[dict[str, Any]]  # one logic's rows
 
@@ -24,19 +26,26 @@ _LOOKS = {
     "count": (charts.ORANGE, "triangle"),
 }
 _MINES = Axis("mines", whole=True)
+_ABOUT = {
+    BBBV: ("clicks", "The fewest clicks that win without flags."),
+    PAR: ("seconds", words.PAR),
+    RATING: ("points", words.RATING),
+}
 
 
 def write_page(out: Path, result: dict[str, Any]) -> None:
     curves: dict[str, Curve] = {}
     for row in result["rows"]:
         curves.setdefault(row["logic"], []).append(row)
+    target = target_of(result)
     found = {logic: rows for logic, rows in curves.items() if any(r["boards"] for r in rows)}
-    pictures = [_bbbv(found, result["target_3bv"]), _hard_rounds(found)] if found else []
+    pictures = [*(_means(found, aim, target) for aim in AIMS), *_thought(found)] if found else []
     pictures.append(_acceptance(curves))
     if any(row["seconds"] for row in result["rows"]):
         pictures.append(_time(found, result["bank_boards"]))
-    pictures += [_mix(logic, rows) for logic, rows in found.items() if logic != "simple"]
-    page = fill("tune/tune.html", result=result, table=table, pictures=pictures)
+    for logic, rows in found.items():
+        pictures += _mixes(logic, rows) if logic != "simple" else []
+    page = fill("tune/tune.html", result=result, target=target, table=table, pictures=pictures)
     publish(out / PAGE, page, out / NUMBERS, result)
 
 
@@ -48,20 +57,28 @@ def _line(logic: str, rows: Curve, key: str) -> Series:
     return Series(_column(rows, "mines"), _column(rows, key), logic, *_LOOKS[logic])
 
 
-def _bbbv(curves: dict[str, Curve], target: int | None) -> Picture:
+def _means(curves: dict[str, Curve], aim: Aim, target: Target | None) -> Picture:
     series = []
     for logic, rows in curves.items():
-        mean, sd = _column(rows, "bbbv_mean"), _column(rows, "bbbv_sd")
-        series.append(replace(_line(logic, rows, "bbbv_mean"), band=(mean - sd, mean + sd)))
-    caption = "The fewest clicks that win. The band is one standard deviation each way."
-    caption += f" Dashes mark the target, {target}." * bool(target)
-    return Picture("Mean 3BV", caption, charts.line_chart(series, _MINES, Axis("clicks"), target))
+        mean, sd = _column(rows, f"{aim.key}_mean"), _column(rows, f"{aim.key}_sd")
+        series.append(replace(_line(logic, rows, f"{aim.key}_mean"), band=(mean - sd, mean + sd)))
+    unit, meaning = _ABOUT[aim]
+    level = target.value if target and target.aim == aim else None
+    caption = f"{meaning} The band is one standard deviation each way."
+    caption += f" Dashes mark the target, {target}." * bool(level)
+    return Picture(
+        f"Mean {aim.name}", caption, charts.line_chart(series, _MINES, Axis(unit), level)
+    )
 
 
-def _hard_rounds(curves: dict[str, Curve]) -> Picture:
-    series = [_line(logic, rows, "hard_rounds_mean") for logic, rows in curves.items()]
-    chart = charts.line_chart(series, _MINES, Axis("rounds a board", reaches=(0, 1)))
-    return Picture("Hard rounds", "How often in a board one clue is not enough, on average.", chart)
+def _thought(curves: dict[str, Curve]) -> Iterator[Picture]:
+    for title, key, unit, caption in (
+        ("Mean stalls", "stalls_mean", "stalls", words.STALLS),
+        ("Hard rounds", "hard_rounds_mean", "rounds", "How often one clue is not enough."),
+    ):
+        series = [_line(logic, rows, key) for logic, rows in curves.items()]
+        up = Axis(f"{unit} a board", reaches=(0, 1))
+        yield Picture(title, caption, charts.line_chart(series, _MINES, up))
 
 
 def _acceptance(curves: dict[str, Curve]) -> Picture:
@@ -90,9 +107,17 @@ def _time(curves: dict[str, Curve], boards: int) -> Picture:
     return Picture("Time for a full bank", caption, chart)
 
 
-def _mix(logic: str, rows: Curve) -> Picture:
+def _mixes(logic: str, rows: Curve) -> list[Picture]:
     rows = [row for row in rows if row["boards"]]
-    shares = {name: [row["techniques"][name] for row in rows] for name in rows[0]["techniques"]}
     mines = [str(row["mines"]) for row in rows]
-    chart = charts.stacked_bars(mines, "mines", shares, charts.TECHNIQUE_COLOURS)
-    return Picture(f"Techniques with logic {logic}", words.TECHNIQUES, chart)
+
+    def mix(key: str, colours: dict[str, str], caption: str, prefix: str = "") -> Picture:
+        shares = {prefix + name: [row[key][name] for row in rows] for name in rows[0][key]}
+        chart = charts.stacked_bars(mines, "mines", shares, colours)
+        return Picture(f"{key.capitalize()} with logic {logic}", caption, chart)
+
+    tiers = {f"tier {tier}": colour for tier, colour in charts.TIER_COLOURS.items()}
+    return [
+        mix("tiers", tiers, words.TIERS, "tier "),
+        mix("techniques", charts.TECHNIQUE_COLOURS, words.TECHNIQUES),
+    ]

@@ -25,3 +25,12 @@ class Estimate:
     hard_rounds_mean: float | None = None
     seconds: float | None = None  # for a full bank
     note: str | None = None
+    rated_boards: int = 0  # those of the boards on which the figures below rest
+    tiers: dict[str, float] = field(default_factory=dict)  # shares, from "1" to "5"
+    stalls_mean: float | None = None
+    par_mean: float | None = None  # in seconds
+    par_sd: float | None = None
+    par_error: float | None = None
+    rating_mean: float | None = None
+    rating_sd: float | None = None
+    rating_error: float | None = None

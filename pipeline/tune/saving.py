@@ -8,6 +8,7 @@ from minebank.engine.board import Logic
 from minebank.pipeline.files import write_whole
 from minebank.pipeline.number_text import METHODS, counted, duration, percent
 from minebank.pipeline.tune.request import Request
+from minebank.pipeline.tune.target import AIMS, target_of
 from minebank.pipeline.version import VERSION
 
 _COMMENTS = {
@@ -17,6 +18,10 @@ _COMMENTS = {
     "start": "only these start squares, as [x, y] from the top-left",
     "3bv": "only boards with this 3BV",
     "needs": "only boards that need this technique",
+    "tier": "only boards whose hardest pattern is of this tier",
+    "stalls": "only boards where single clues run out this often",
+    "rating": "only boards with this rating",
+    "teaches": "only boards that teach this pattern",
     "method": "uniform is exact; walk reaches dense and rare boards",
     "seed": "the same seed gives the same boards; leave it out for new ones",
 }
@@ -36,13 +41,19 @@ def save_best(path: Path, request: Request, result: dict[str, Any]) -> None:
 
 
 def _measured(result: dict[str, Any]) -> list[str]:
-    best, target = result["best"], result["target_3bv"]
+    best, target = result["best"], target_of(result)
     mix = ", ".join(f"{name} {percent(n)}" for name, n in best["techniques"].items() if n)
+    tiers = ", ".join(f"{percent(n)} tier {tier}" for tier, n in best["tiers"].items() if n)
     bank = counted(result["bank_boards"], "board")
     return [
         f"Settings for minebank generate, measured by minebank tune {VERSION}.",
-        f"3BV: mean {best['bbbv_mean']:.1f}, sd {best['bbbv_sd']:.1f}"
-        + f"; the target was {target}" * bool(target),
+        *(
+            f"{aim.name[0].upper()}{aim.name[1:]}: mean {best[f'{aim.key}_mean']:.1f}{aim.unit}, "
+            f"sd {best[f'{aim.key}_sd']:.1f}"
+            + (f"; the target was {target}" if target and target.aim == aim else "")
+            for aim in AIMS
+        ),
+        f"Tiers: {tiers}; {best['stalls_mean']:.1f} stalls a board",
         f"Techniques: {mix}; {best['hard_rounds_mean']:.1f} hard rounds a board",
         f"Acceptance: {'under ' * best['upper_bound']}{percent(best['acceptance'])}",
         f"Method: {METHODS[best['method']]}",

@@ -1,4 +1,4 @@
-"""Finding the mine count whose mean 3BV comes closest to a target."""
+"""Finding the mine count whose mean 3BV, par or rating comes closest to a target."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
@@ -11,10 +11,10 @@ _NEAR_SHARE, _NEAR = 0.02, 0.5  # a target this close beyond every mean counts a
 _PEAK_STEPS = 2
 
 
-def search(mean_at: MeanAt, target: int, bounds: Span, first: int) -> None:
+def search(mean_at: MeanAt, target: float, bounds: Span, first: int) -> None:
     """Measure mine counts, from `first`, until two neighbours enclose the target or none can.
 
-    Mean 3BV rises with the mines up to a peak. Counts that give no board lie on either side.
+    Each mean rises with the mines up to a peak. Counts that give no board lie on either side.
     """
     found: dict[int, float] = {}
     _narrow(mean_at, found, target, bounds.low - 1, bounds.high + 1, first)
@@ -27,7 +27,7 @@ def search(mean_at: MeanAt, target: int, bounds: Span, first: int) -> None:
 
 
 def _narrow(
-    mean_at: MeanAt, found: dict[int, float], target: int, low: int, high: int, guess: int
+    mean_at: MeanAt, found: dict[int, float], target: float, low: int, high: int, guess: int
 ) -> None:
     """Close in from `low`, which is too few mines, and `high`, which is too many."""
     steps = 0
@@ -42,7 +42,7 @@ def _narrow(
         guess = (low + high) // 2 if along_line is None else along_line
 
 
-def _along_line(found: dict[int, float], target: int) -> int | None:
+def _along_line(found: dict[int, float], target: float) -> int | None:
     """Return where the line through the two nearest means meets the target, if it rises."""
     nearest = sorted(found.items(), key=lambda point: abs(point[1] - target))
     (x0, y0), (x1, y1) = [*nearest, (0, 0.0)][:2]
@@ -62,7 +62,7 @@ def _look_for_peak(mean_at: MeanAt, found: dict[int, float]) -> None:
                 found[between] = mean
 
 
-def reaches(means: Iterable[float], target: int) -> bool:
+def reaches(means: Iterable[float], target: float) -> bool:
     """Return whether a target lies among some means, or very near them."""
     means, slack = list(means), max(_NEAR_SHARE * target, _NEAR)
     return bool(means) and min(means) - slack <= target <= max(means) + slack

@@ -13,6 +13,7 @@ from minebank.pipeline.tune.overheads import measure_overheads
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.search import reaches, search
+from minebank.pipeline.tune.target import AIMS, BBBV, Target
 
 _USUAL_SEARCH = 6  # steps, for the progress bar
 
@@ -29,9 +30,9 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
     from minebank.pipeline.generation.workers import workers_for
     from minebank.pipeline.tune.estimates import estimate
 
-    base, limit = request.settings, request.settings.max_seconds
+    base, limit, target = request.settings, request.settings.max_seconds, request.target
     seed = seed_or_drawn(base.seed)
-    steps = len(request.logics) * (len(request.mines) + _USUAL_SEARCH * bool(request.target))
+    steps = len(request.logics) * (len(request.mines) + _USUAL_SEARCH * bool(target))
     rows: dict[tuple[Logic, int], Estimate] = {}
 
     def mean_at(logic: Logic, mines: int) -> float | None:
@@ -42,10 +43,10 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
                 settings = replace(request.settings_for(mines, logic), seed=seed)
             except BadInputError:  # a search strayed to a count that the settings rule out
                 return None
-            rows[logic, mines] = estimate(settings, pool, overheads)
+            rows[logic, mines] = estimate(settings, pool, overheads, request.pace)
             if progress:
                 progress(len(rows), max(steps, len(rows)))
-        return rows[logic, mines].bbbv_mean
+        return _mean(rows[logic, mines], target)
 
     with workers_for(base) as pool:
         began, cut_short, workers = time.monotonic(), False, pool.count
@@ -53,19 +54,19 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
             for logic in request.logics:
                 for mines in request.mines:
                     mean_at(logic, mines)
-                if request.target and request.bounds:
-                    search(partial(mean_at, logic), request.target, request.bounds, base.mines)
+                if target and request.bounds:
+                    search(partial(mean_at, logic), target.value, request.bounds, base.mines)
         except _OutOfTimeError:
             cut_short = True
     ordered = [rows[key] for key in sorted(rows, key=lambda k: (request.logics.index(k[0]), k[1]))]
-    best, closest = _choose(ordered, request.target)
+    best, closest = _choose(ordered, target)
     return {
         "settings": {k: v for k, v in base.as_table().items() if k not in ("mines", "logic")},
         "bank_boards": base.per_start.high * len(base.start_squares),
         "seed": seed,
         "workers": workers,
         "cut_short": cut_short,
-        "target_3bv": request.target,
+        **{aim.json_key: target.value if target and target.aim == aim else None for aim in AIMS},
         "searched": request.bounds and list(request.bounds),
         "rows": [asdict(row) for row in ordered],
         "best": best and asdict(best),
@@ -73,10 +74,15 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
     }
 
 
-def _choose(rows: list[Estimate], target: int | None) -> tuple[Estimate | None, Estimate | None]:
+def _mean(row: Estimate, target: Target | None) -> float | None:
+    mean: float | None = getattr(row, f"{(target.aim if target else BBBV).key}_mean")
+    return mean
+
+
+def _choose(rows: list[Estimate], target: Target | None) -> tuple[Estimate | None, Estimate | None]:
     """Return the best row, and the one closest to the target. A lone row is the best."""
-    means = [(row.bbbv_mean, row) for row in rows if row.bbbv_mean is not None]
+    means = [(mean, row) for row in rows if (mean := _mean(row, target)) is not None]
     if not means or target is None:
         return (rows[0] if means and len(rows) == 1 else None), None
-    _, closest = min(means, key=lambda pair: abs(pair[0] - target))
-    return (closest if reaches((mean for mean, _ in means), target) else None), closest
+    _, closest = min(means, key=lambda pair: abs(pair[0] - target.value))
+    return (closest if reaches((mean for mean, _ in means), target.value) else None), closest

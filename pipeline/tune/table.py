@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from minebank.engine.difficulty.patterns import TOP_TIER
 from minebank.engine.options import option
 from minebank.pipeline.number_text import METHODS, counted, duration, figure, percent
+from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.tune.target import BBBV, PAR, RATING, Aim, target_of
 
 TEXT_COLUMNS = ("logic", "method")  # the others hold figures
 
@@ -37,8 +40,32 @@ def _cells(row: dict[str, Any], techniques: list[str]) -> dict[str, str]:
     }
 
 
-def _mean(row: dict[str, Any]) -> str:
-    return f"{row['bbbv_mean']:.1f} ±{row['bbbv_error']:.1f}"
+def difficulty_cells(result: dict[str, Any]) -> list[dict[str, str]]:
+    """Return the second table: each row's tier mix, stalls, par and rating."""
+    return [
+        {
+            "logic": row["logic"],
+            "mines": str(row["mines"]),
+            **{
+                f"tier {tier}": _share(row["tiers"].get(str(tier)))
+                for tier in range(1, TOP_TIER + 1)
+            },
+            "stalls": f"{row['stalls_mean']:.1f}" if row["boards"] else "-",
+            **{aim.name: _mean(row, aim) if row["boards"] else "-" for aim in (PAR, RATING)},
+        }
+        for row in result["rows"]
+    ]
+
+
+DIFFICULTY_NOTES = (
+    "tier: the share of boards whose hardest pattern is of this tier, from 1 (single clues) to 5.",
+    "stalls: positions in a board where no single clue settles a square.",
+    "par: a skilled player's time. rating: par and stalls as one number, to order boards by.",
+)
+
+
+def _mean(row: dict[str, Any], aim: Aim = BBBV) -> str:
+    return f"{row[f'{aim.key}_mean']:.1f} ±{row[f'{aim.key}_error']:.1f}{aim.unit}"
 
 
 def _share(share: float | None) -> str:
@@ -51,7 +78,9 @@ def heading(result: dict[str, Any]) -> str:
     settings = result["settings"]
     starts = settings.get("start", [])
     where = "from {},{}".format(*starts[0]) if len(starts) == 1 else counted(len(starts), "start")
-    filters = [f"{key} {settings[key]}" for key in ("3bv", "needs") if key in settings]
+    filters = [
+        f"{each.key} {settings[each.key]}" for each in FILTERS.values() if each.key in settings
+    ]
     return ", ".join([settings["size"], where if starts else "every start", *filters])
 
 
@@ -74,21 +103,23 @@ def notes(result: dict[str, Any]) -> list[str]:
 
 def conclusion(result: dict[str, Any]) -> str | None:
     """Say how a search ended."""
-    target, closest = result["target_3bv"], result["closest"]
+    target, closest = target_of(result), result["closest"]
     if target is None:
         return None
+    aim, wanted = target.aim, f"a mean {target.aim.name} of {target}"
     if closest is None:
-        return f"No mine count gives a mean 3BV of {target}: none that was tried gave a board."
-    found = f"{_name(closest)}, with a mean 3BV of {_mean(closest)}"
+        return f"No mine count gives {wanted}: none that was tried gave a board."
+    found = f"{_name(closest)}, with a mean {aim.name} of {_mean(closest, aim)}"
     if result["best"]:
         return f"Closest to {target}: {found}."
     if result["cut_short"]:
-        return f"The time ran out before a mean 3BV of {target} was found. The closest is {found}."
-    cure = "larger" if closest["bbbv_mean"] < target else "smaller"
+        return f"The time ran out before {wanted} was found. The closest is {found}."
+    cure = "larger" if closest[f"{aim.key}_mean"] < target.value else "smaller"
+    band = f", or {option(aim.band)} to keep only such boards" if aim.band else ""
     low, high = result["searched"]
     return (
-        f"No mine count from {low} to {high} gives a mean 3BV of {target}. The closest is {found}. "
-        f"Try a {cure} {option('size')}, or {option('bbbv')} to keep only such boards."
+        f"No mine count from {low} to {high} gives {wanted}. The closest is {found}. "
+        f"Try a {cure} {option('size')}{band}."
     )
 
 

@@ -11,7 +11,7 @@ from false_alarms import KINDS, fairness, rewrite, rows_by_start, sound_bank
 from minebank.engine.board import Technique
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.bank.rows import hard_rounds
+from minebank.pipeline.bank.rows import hard_rounds, rated
 from minebank.pipeline.bank.verify import verify
 from minebank.pipeline.generation.generate import generate
 from minebank.pipeline.report import fresh, measures, tally
@@ -60,6 +60,7 @@ FAULTS = {
         "3BV",
     ),
     "few hard rounds": (lambda rows: rows[hard_rounds(rows) < 4], "difficulty", "hard rounds"),
+    "no holes": (lambda rows: rows[rated(rows)["stalls_hole"] == 0], "difficulty", "offer hole"),
 }
 
 
@@ -127,6 +128,13 @@ def test_a_large_bank_is_sampled_evenly_and_counted_whole(source, tmp_path, monk
     assert np.bincount(counts.sample_starts).tolist() == [10] * 72
     assert (counts.sample_starts == counts.sample["start_y"] * 9 + counts.sample["start_x"]).all()
     assert counts.mines.sum() == 72 * 60 * 12
+
+
+def test_the_difficulty_limit_allows_for_the_rated_measures_too(source, tmp_path):
+    rows = rated(source[1][0])
+    among = len(measures.difficulty(rows)) + len(measures.ratings(rows))
+    check = fairness(rewrite(tmp_path / "bank.parquet", *source))[-1]
+    assert among == 29 and check.threshold == limit_for(among, FALSE_ALARMS)
 
 
 def test_the_checks_share_a_budget_of_one_in_a_thousand():

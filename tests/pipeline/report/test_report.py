@@ -12,11 +12,13 @@ from browser import chromium
 from false_alarms import rewrite, rows_by_start
 from made_up import made_up_bank
 
+import minebank
 from minebank.cli.flags import remake_command
 from minebank.engine.board import Technique
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys, unpack
 from minebank.engine.player import solve
+from minebank.formats.tatham import parse_id
 from minebank.pipeline.bank.rows import board_of, hard_rounds
 from minebank.pipeline.generation.generate import generate
 from minebank.pipeline.report import writing
@@ -79,6 +81,50 @@ def test_the_examples_are_the_easiest_median_and_hardest(bank, report):
     assert shown == [ranked[0], ranked[1079], ranked[-1]]
 
 
+def test_a_format_1_bank_gets_the_figures_of_its_rated_twin(bank, report, tmp_path):
+    twin = make(tmp_path / "rated.parquet", rated=True)
+    rows, found = all_rows(twin), numbers(twin, bank)
+    assert found["ok"] and not found["against"]["beyond_chance"]
+    for key in ("rated_boards", "tiers", "patterns", "stalls", "par_seconds", "rating", "examples"):
+        assert found[key] == report[key]
+    assert Counter(report["tiers"]) == Counter(map(str, rows["tier"]))
+    assert report["patterns"]["hole"] == np.sum(rows["stalls_hole"] > 0) > 0
+    assert report["par_seconds"]["mean"] == pytest.approx(rows["par_seconds"].mean())
+    assert report["rating"]["max"] == rows["rating"].max()
+
+
+def test_a_big_format_1_bank_is_rated_by_a_sample_and_says_so(run, bank, tmp_path, monkeypatch):
+    monkeypatch.setattr("minebank.pipeline.report.rating._MOST", 300)
+    assert "(from 300 of the boards)" in run("report", bank, "--out", tmp_path).stdout
+    assert "from 300 of the 2,160 boards" in (tmp_path / "report.html").read_text()
+
+
+def test_a_bank_with_filters_on_difficulty_is_fit(tmp_path):
+    bank = make(tmp_path / "bank.parquet", per_start=3, tier=3, stalls=(1, 2))
+    found = write_report(bank, tmp_path)
+    assert found["ok"] and found["fresh_boards"] and found["tiers"]["3"] == 216
+
+
+def test_an_examples_game_id_is_its_board(bank, report):
+    rows = all_rows(bank)
+    for example in report["examples"].values():
+        (board,) = minebank.read_boards(example["game_id"])
+        (row,) = rows[rows["id"] == example["id"].encode()]
+        assert (
+            parse_id(example["game_id"]) == board_of(row) and list(board.start) == example["start"]
+        )
+        assert f"minebank play {example['game_id']}" in bank.with_name("report.html").read_text()
+
+
+def test_starts_without_a_board_are_in_the_verdict(run, tmp_path):
+    made_up_bank(tmp_path / "some.parquet", 8, 8, [(x, 0) for x in range(7)], 1)
+    said = run("report", "some.parquet", "--out", ".").stdout
+    for text in (said, (tmp_path / "report.html").read_text()):
+        assert "it to ship for 7 of 64 starts" in text
+        assert "no board for a first click on 57 other squares" in text
+        assert "none for the other 57" in text
+
+
 def test_a_drawing_colours_each_square_by_its_technique(bank):
     rows = all_rows(bank)
     row = rows[rows["technique"] == Technique.SEARCH][0]
@@ -105,9 +151,9 @@ def test_the_page_stands_alone_escapes_and_fits_a_phone(bank, report):
         page.goto(bank.with_name("report.html").as_uri())
         assert page.inner_text("h1") == "Fit to ship"
         assert page.inner_text("header b") == MARKUP
-        assert page.locator("svg.chart").count() == 8
+        assert page.locator("svg.chart").count() == 13
         assert page.locator("svg.board").count() == 3
-        assert page.inner_text("pre").strip() == report["command"]
+        assert page.inner_text("#remake pre").strip() == report["command"]
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert [url for url in asked if not url.startswith("data:")] == [page.url]
 
@@ -176,6 +222,14 @@ def test_unplayable_rows_fail_without_a_crash(bank, tmp_path):
     for rows in by_start:
         rows["start_x"], rows["width"], rows["technique"] = 200, 250, Technique.GUESS
     assert not write_report(rewrite(tmp_path / "bad.parquet", metadata, by_start), tmp_path)["ok"]
+
+
+def test_rows_that_start_on_a_mine_fail_and_are_not_rated(bank, tmp_path):
+    metadata, by_start = rows_by_start(bank)
+    for rows in by_start:
+        rows["mines"] = 255
+    found = write_report(rewrite(tmp_path / "bad.parquet", metadata, by_start), tmp_path, bank)
+    assert (found["ok"], found["rated_boards"], found["rating"]) == (False, 0, None)
 
 
 def test_an_imported_bank_gets_the_checks_that_apply(tmp_path):

@@ -1,11 +1,12 @@
 import json
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from browser import chromium
 from false_alarms import rows_by_start
 from manual import examples
+from pages import opened, out_of_sight
 
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.generation.generate import generate
@@ -14,7 +15,7 @@ from minebank.pipeline.settings.parse import Span
 from minebank.pipeline.tune import estimates, table
 from minebank.pipeline.tune.overheads import Overheads
 from minebank.pipeline.tune.page import write_page
-from minebank.pipeline.tune.request import make_request, parse_sweep
+from minebank.pipeline.tune.request import make_request, parse_sweep, parse_target
 from minebank.pipeline.tune.saving import save_best
 from minebank.pipeline.tune.search import reaches, search
 from minebank.pipeline.tune.sweep import tune
@@ -23,7 +24,7 @@ from minebank.pipeline.tune.trials import Trial
 
 def request_for(source=None, target=None, mines=None, logic=None, **options):
     mines, logic = mines and parse_sweep(mines), logic and logic.split(",")
-    return make_request(source, mines, logic, target, **options)
+    return make_request(source, mines, logic, parse_target(bbbv=target), **options)
 
 
 def tuned(source=None, target=None, **options):
@@ -90,15 +91,30 @@ def test_no_hits_is_an_upper_bound_and_a_walk_describes_the_boards(dense):
     assert dense["best"] is None
 
 
-def test_the_page_has_its_curves_and_fits_a_phone(dense, tmp_path):
+@pytest.mark.parametrize("size", [(390, 720), (844, 390), (1280, 800)])
+def test_the_page_shows_every_column_with_units_and_gridlines(dense, tmp_path, size):
     write_page(tmp_path, dense)
     assert json.loads((tmp_path / "tune.json").read_text()) == dense
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 360, "height": 700})
-        page.goto((tmp_path / "tune.html").as_uri())
-        assert page.locator("tbody tr").count() == 5
-        assert page.locator("svg.chart").count() == 4
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    with opened(tmp_path / "tune.html", size) as page:
+        wanted = table.cells(dense) + table.difficulty_cells(dense)
+        assert page.locator("td").all_inner_texts() == [t for row in wanted for t in row.values()]
+        assert out_of_sight(page, "td, svg.chart") == []
+        label = "cell => getComputedStyle(cell, '::before').content"
+        labelled = page.locator("td").last.evaluate(label) == '"rating"'
+        assert labelled != page.locator("thead").last.is_visible()
+        assert page.locator("svg.chart").count() == 7
+        for title, unit in [("3BV", "clicks"), ("par", "seconds"), ("rating", "points")]:
+            assert unit in page.get_by_label(f"Mean {title}").locator("text").all_text_contents()
+
+        # The first point, read off between the gridlines, is the table's mean.
+        curve = page.get_by_label("Mean 3BV")
+        assert curve.locator(".grid.across").count() >= 3
+        heights, values = curve.locator(".grid.up").evaluate_all(
+            "all => [all.map(n => n.y1.baseVal.value), all.map(n => +n.nextSibling.textContent)]"
+        )
+        point = curve.locator("polyline").first.evaluate("line => line.points[0].y")
+        read = np.interp(point, heights[::-1], values[::-1])
+        assert len(values) >= 4 and read == pytest.approx(dense["rows"][0]["bbbv_mean"], abs=0.2)
 
 
 def test_uniform_never_walks_and_a_page_needs_no_boards(tmp_path):
@@ -143,8 +159,59 @@ def test_a_saved_setting_gives_a_bank_with_the_target_3bv(run, tmp_path):
     assert bbbv.mean() == pytest.approx(20, abs=1.2)
 
 
+@pytest.mark.parametrize(("flag", "column"), [("par", "par_seconds"), ("rating", "rating")])
+def test_a_saved_setting_gives_a_bank_with_the_target_and_the_filters(run, tmp_path, flag, column):
+    flags = ["--size", "9x9", "--start", "4,4", "--per-start", 500, "--tier", "2-3", "--seed", 3]
+    known = json.loads(run("tune", *flags, "--mines", 14, "--json").stdout)["best"]
+    target = round(known[f"{flag}_mean"], 1)
+    done = run("tune", *flags, "--mines", "12-16", f"--target-{flag}", target, "--save", "a.toml")
+    assert f"14 mines and logic both, with a mean {flag} of" in done.stdout
+    assert "tier 2-3" in done.stdout.splitlines()[0]
+    generate(replace(load_settings(tmp_path / "a.toml"), seed=9), tmp_path / "bank.parquet")
+    (rows,) = rows_by_start(tmp_path / "bank.parquet")[1]
+    assert set(rows["tier"]) == {2, 3}
+    assert np.mean(rows["tier"] == 2) == pytest.approx(known["tiers"]["2"], abs=0.07)
+    assert rows[column].mean() == pytest.approx(target, rel=0.05)
+
+
+def test_the_tier_mix_is_the_known_one():
+    row = tuned("easy")["best"]
+    assert list(row["tiers"].values()) == pytest.approx([0.46, 0.25, 0.23, 0.05, 0], abs=0.03)
+    assert row["stalls_mean"] == pytest.approx(0.96, abs=0.08)
+
+
+def test_a_pace_changes_par_and_not_the_rating(run, tmp_path):
+    (tmp_path / "pace.toml").write_text("base=1000\nbbbv=2000\nzini=0\nopenings=0\nspan=0")
+    usual, paced = (
+        json.loads(run("tune", "easy", "--seed", 1, "--json", *more).stdout)["best"]
+        for more in ([], ["--pace", "pace.toml"])
+    )
+    assert paced["par_mean"] == pytest.approx(1 + 2 * paced["bbbv_mean"], rel=0.02)
+    assert paced["rating_mean"] == usual["rating_mean"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--target-par 0", "--target-par must be a number above 0"),
+        ("--target-rating nan", "--target-rating must be a number above 0"),
+        ("--target-3bv 9 --target-par 9", "choose between --target-3bv and --target-par"),
+        ("--logic both,simple --tier 4", "logic simple stops"),
+    ],
+)
+def test_bad_targets_and_filters_are_refused(run, flags, words):
+    assert words in run("tune", *flags.split(), code=2).stderr
+
+
 def test_every_setting_survives_saving(tmp_path):
-    request = request_for("easy", starts=[(0, 0), (3, 4)], bbbv=(10, 20), logic="pair")
+    filters = {
+        "bbbv": (10, 20),
+        "tier": 2,
+        "stalls": (1, 3),
+        "rating": (0.5, 900),
+        "teaches": "1-2",
+    }
+    request = request_for("easy", starts=[(0, 0), (3, 4)], logic="pair", **filters)
     save_best(tmp_path / "easy.toml", request, tune(request))
     assert load_settings(tmp_path / "easy.toml") == request.settings
 

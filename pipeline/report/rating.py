@@ -1,0 +1,59 @@
+"""Tiers, stalls, patterns, par and rating of some boards: how many to rate, and their figures."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.difficulty.patterns import OFFERED, TOP_TIER
+from minebank.pipeline.bank.rows import Rows, is_rated, rated, select
+from minebank.pipeline.bank.sample import evenly
+
+PERCENTILES = (5, 25, 50, 75, 95)
+TIERS = range(1, TOP_TIER + 1)
+
+_SQUARES, _FEWEST, _MOST = 1_000_000, 200, 6000
+
+
+def most_rated(width: int, height: int) -> int:
+    """Return how many boards to rate. Rating costs more than making them, so it is bounded."""
+    return min(max(_SQUARES // (width * height), _FEWEST), _MOST)
+
+
+def rated_sample(rows: Rows, most: int) -> Rows:
+    """Rate evenly spaced rows, or take all if they are rated. Leave out any that needs a guess."""
+    if not is_rated(rows):
+        rows = rated(rows[evenly(most, len(rows))])
+    return select(rows, rows["tier"] > 0)
+
+
+def tier_counts(rows: Rows) -> dict[str, int]:
+    return {str(tier): int(np.sum(rows["tier"] == tier)) for tier in TIERS}
+
+
+def pattern_counts(rows: Rows) -> dict[str, int]:
+    """Count the boards in which some stall offers each pattern."""
+    return {str(pattern): int(np.count_nonzero(rows[pattern.column])) for pattern in OFFERED}
+
+
+def rated_figures(rows: Rows) -> dict[str, Any]:
+    """Return the JSON keys that describe a bank's rated boards."""
+    return {
+        "rated_boards": len(rows),
+        "tiers": tier_counts(rows),
+        "patterns": pattern_counts(rows),
+        **{name: _spread(rows[name]) for name in ("stalls", "par_seconds", "rating")},
+    }
+
+
+def _spread(values: NDArray[Any]) -> dict[str, Any] | None:
+    if not len(values):
+        return None
+    marks = np.percentile(values, PERCENTILES, method="inverted_cdf").tolist()
+    return {
+        "mean": float(values.mean()),
+        "sd": float(values.std()),
+        "min": values.min().item(),
+        "max": values.max().item(),
+        "percentiles": dict(zip(map(str, PERCENTILES), marks, strict=True)),
+    }

@@ -1,0 +1,37 @@
+"""What a search may aim at: the mean of one figure of the boards."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Aim:
+    name: str  # for people
+    unit: str  # what follows a figure
+    key: str  # a row has `<key>_mean`, `<key>_sd` and `<key>_error`
+    json_key: str
+    band: str | None  # the filter that keeps only such boards
+
+    @property
+    def option(self) -> str:
+        return f"target_{self.key}"
+
+
+BBBV = Aim("3BV", "", "bbbv", "target_3bv", "bbbv")
+PAR = Aim("par", " s", "par", "target_par", None)
+RATING = Aim("rating", "", "rating", "target_rating", "rating")
+AIMS = BBBV, PAR, RATING
+
+
+@dataclass(frozen=True)
+class Target:
+    aim: Aim
+    value: float
+
+    def __str__(self) -> str:
+        return f"{self.value:g}{self.aim.unit}"
+
+
+def target_of(result: dict[str, Any]) -> Target | None:
+    """Read the target from tuning's JSON value."""
+    return next((Target(aim, result[aim.json_key]) for aim in AIMS if result[aim.json_key]), None)
