@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.pipeline.bank.rows import Rows, rated, unrated
+from minebank.pipeline.bank.rows import Rows, unrated
 from minebank.pipeline.bank.sample import evenly
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import Plan, recipe_for
 from minebank.pipeline.generation.workers import workers_for
-from minebank.pipeline.report.rating import most_rated
+from minebank.pipeline.report.rating import most_rated, rated_or_blank
 from minebank.pipeline.report.tally import Tally
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT, Span
@@ -45,7 +45,7 @@ class Groups:
             chosen = evenly(most // 2, len(starts))
             alike = max(most // len(chosen) - 1, 1)
             bank, fresh, starts = bank[:alike, chosen], fresh[:alike, chosen], starts[chosen]
-        bank, fresh = (rated(rows.ravel()).reshape(rows.shape) for rows in (bank, fresh))
+        bank, fresh = (rated_or_blank(rows.ravel()).reshape(rows.shape) for rows in (bank, fresh))
         return Groups(bank, fresh, starts)
 
 

@@ -12,11 +12,11 @@ from minebank.engine.packing import game_id
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.checks import id_text
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.rows import hard_rounds, rated
+from minebank.pipeline.bank.rows import hard_rounds, unrated
 from minebank.pipeline.report.changes import compare
 from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.examine import Examination
-from minebank.pipeline.report.rating import rated_figures
+from minebank.pipeline.report.rating import rated_figures, rated_or_blank
 from minebank.pipeline.report.tally import Tally, technique_counts
 from minebank.pipeline.settings.model import Settings
 
@@ -90,7 +90,7 @@ def _contents(tally: Tally) -> dict[str, Any]:
 def _example(row: np.void, metadata: Metadata) -> dict[str, Any]:
     rows = np.array([row])
     rows["width"], rows["height"] = metadata.size
-    facts, start = rated(rows)[0], [int(row["start_x"]), int(row["start_y"])]
+    facts, start = rated_or_blank(unrated(rows))[0], [int(row["start_x"]), int(row["start_y"])]
     difficulty = asdict(difficulty_of(facts))
     return {
         "id": id_text(row),

@@ -7,7 +7,7 @@ from minebank.pipeline.settings.parse import Span
 
 MeanAt: TypeAlias = Callable[[int], float | None]  # none if that many mines gave no board
 
-_NEAR_SHARE, _NEAR = 0.02, 0.5  # a target this close beyond every mean counts as reached
+NEAR_SHARE, _NEAR = 0.02, 0.5  # a target this close beyond every mean counts as reached
 _PEAK_STEPS = 2
 
 
@@ -62,7 +62,7 @@ def _look_for_peak(mean_at: MeanAt, found: dict[int, float]) -> None:
                 found[between] = mean
 
 
-def reaches(means: Iterable[float], target: float) -> bool:
+def reaches(means: Iterable[float], target: float, near_share: float = NEAR_SHARE) -> bool:
     """Return whether a target lies among some means, or very near them."""
-    means, slack = list(means), max(_NEAR_SHARE * target, _NEAR)
+    means, slack = list(means), max(near_share * target, _NEAR)
     return bool(means) and min(means) - slack <= target <= max(means) + slack

@@ -85,4 +85,5 @@ def _choose(rows: list[Estimate], target: Target | None) -> tuple[Estimate | Non
     if not means or target is None:
         return (rows[0] if means and len(rows) == 1 else None), None
     _, closest = min(means, key=lambda pair: abs(pair[0] - target.value))
-    return (closest if reaches((mean for mean, _ in means), target.value) else None), closest
+    reached = reaches((mean for mean, _ in means), target.value, target.aim.near_share)
+    return (closest if reached else None), closest

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from minebank.pipeline.tune.search import NEAR_SHARE
+
 
 @dataclass(frozen=True)
 class Aim:
@@ -11,6 +13,7 @@ class Aim:
     key: str  # a row has `<key>_mean`, `<key>_sd` and `<key>_error`
     json_key: str
     band: str | None  # the filter that keeps only such boards
+    near_share: float = NEAR_SHARE
 
     @property
     def option(self) -> str:
@@ -19,7 +22,7 @@ class Aim:
 
 BBBV = Aim("3BV", "", "bbbv", "target_3bv", "bbbv")
 PAR = Aim("par", " s", "par", "target_par", None)
-RATING = Aim("rating", "", "rating", "target_rating", "rating")
+RATING = Aim("rating", "", "rating", "target_rating", "rating", 0)  # a logarithm already
 AIMS = BBBV, PAR, RATING
 
 
