@@ -1,16 +1,21 @@
 """Grade boards that were made elsewhere. The solver loads at the first board."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
-from minebank.api.arguments import Progress, Sources, listed, parsed_boards
-from minebank.api.grades import Grade, grade_and_position
+import numpy as np
+
+from minebank.api.arguments import PathLike, Progress, Sources, listed, parsed_boards
+from minebank.api.grades import Grade, Graded, grade_many
 from minebank.engine.board import Board, Square
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import TooHardError
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard, located
+from minebank.pipeline.pace.file import Pace, load_pace
+
+_SQUARES_AT_ONCE = 250_000  # enough to share the cost of a call, and few enough to show progress
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +25,7 @@ class Audit:
     origin: str
     board: Board
     grade: Grade
+    _id: str = field(repr=False, compare=False)
     _stuck: Drawing | None = field(repr=False, compare=False)
 
     @property
@@ -30,15 +36,17 @@ class Audit:
     def as_json(self) -> dict[str, Any]:
         """Return one object of the list that `minebank audit --json` prints."""
         board, ways = self.board, self.grade.solvable_from
+        mines = np.argwhere(board.layout)[:, ::-1].tolist()
         return {
             "origin": self.origin,
-            "id": board.id,
+            "id": self._id,
             "width": board.width,
             "height": board.height,
-            "mine_count": board.mine_count,
-            "mines": [list(mine) for mine in board.mines],
+            "mine_count": len(mines),
+            "mines": mines,
             "start": None if board.start is None else list(board.start),
-            **asdict(self.grade),
+            **vars(self.grade),
+            "patterns": None if self.grade.patterns is None else dict(self.grade.patterns),
             "solvable_from": None
             if ways is None
             else [{"start": list(at), "technique": needs} for at, needs in ways],
@@ -47,29 +55,54 @@ class Audit:
 
 
 def audit(
-    sources: Sources, *, start: Square | str | None = None, progress: Progress | None = None
+    sources: Sources,
+    *,
+    start: Square | str | None = None,
+    pace: PathLike | None = None,
+    progress: Progress | None = None,
 ) -> list[Audit]:
     """Grade every board of the sources, as `minebank audit` does.
 
     `start` is a square or a label such as "A1", and takes the place of each board's own start.
+    `pace` is a file from `calibrate`, at whose pace par is given.
     """
-    return list(audit_each(list(parsed_boards(listed(sources))), start, progress))
+    return list(audit_each(list(parsed_boards(listed(sources))), start, load_pace(pace), progress))
 
 
 def audit_each(
-    boards: Sequence[ParsedBoard], start: Square | str | None, progress: Progress | None = None
+    boards: Sequence[ParsedBoard],
+    start: Square | str | None,
+    pace: Pace,
+    progress: Progress | None = None,
 ) -> Iterator[Audit]:
     """Yield each result as soon as it is known. A bad start is refused before the first."""
     if start is not None:
         boards = [_with_start(found, start) for found in boards]
-    for done, found in enumerate(boards, 1):
-        try:
-            grade, stuck = grade_and_position(found.board)
-        except TooHardError as error:
-            raise TooHardError(f"{found.origin}: {error}") from error
-        yield Audit(origin=found.origin, board=found.board, grade=grade, _stuck=stuck)
+    graded = (one for batch in _batches(boards) for one in _graded(batch, pace))
+    for done, (found, (grade, name, stuck)) in enumerate(zip(boards, graded, strict=True), 1):
+        yield Audit(origin=found.origin, board=found.board, grade=grade, _id=name, _stuck=stuck)
         if progress:
             progress(done, len(boards))
+
+
+def _batches(boards: Sequence[ParsedBoard]) -> Iterator[Sequence[ParsedBoard]]:
+    first = squares = 0
+    for end, found in enumerate(boards, 1):
+        squares += found.board.layout.size
+        # A board with no start is played from each opening, which takes long.
+        if squares >= _SQUARES_AT_ONCE or found.board.start is None or end == len(boards):
+            yield boards[first:end]
+            first, squares = end, 0
+
+
+def _graded(batch: Sequence[ParsedBoard], pace: Pace) -> Iterator[Graded]:
+    try:
+        yield from grade_many([found.board for found in batch], pace)
+    except TooHardError as error:
+        if len(batch) == 1:
+            raise TooHardError(f"{batch[0].origin}: {error}") from error
+        for found in batch:  # to name the board, and give the results before it
+            yield from _graded([found], pace)
 
 
 def _with_start(found: ParsedBoard, start: Square | str) -> ParsedBoard:

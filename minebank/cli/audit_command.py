@@ -1,5 +1,6 @@
 """`minebank audit`: grade boards that were made elsewhere."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 
@@ -8,13 +9,14 @@ import click
 from minebank.api.audit import Audit, audit_each
 from minebank.api.grades import Grade
 from minebank.cli.exchange import board_sources
-from minebank.cli.options import json_option
-from minebank.cli.output import echo_json, progress_bar
+from minebank.cli.options import json_option, pace_option
+from minebank.cli.output import progress_bar
 from minebank.engine.board import Square, Technique
 from minebank.engine.drawing import Drawing
 from minebank.formats import ParsedBoard, labels, read_boards
 from minebank.formats.parsed_board import shorten
 from minebank.pipeline.number_text import counted
+from minebank.pipeline.pace.file import load_pace
 
 _KEY = "F is a proved mine, ? is undecided, and . is a zero"
 
@@ -24,11 +26,17 @@ _KEY = "F is a proved mine, ? is undecided, and . is a zero"
 @click.option("--start", metavar="X,Y", help="Grade from this square, as 3,4 or A1.")
 @click.option("--size", metavar="WxH", help="The size of the map that --hazards gives.")
 @click.option("--hazards", metavar="B2,D3", help="A map's mines; A1 is the bottom-left square.")
+@pace_option
 @json_option
 def command(
-    boards: tuple[str, ...], start: str | None, size: str | None, hazards: str | None, as_json: bool
+    boards: tuple[str, ...],
+    start: str | None,
+    size: str | None,
+    hazards: str | None,
+    pace: str | None,
+    as_json: bool,
 ) -> None:
-    """Tell whether each BOARD needs a guess, and give its technique, 3BV and ZiNi.
+    """Tell whether each BOARD needs a guess, and give its technique, tier, 3BV, par and rating.
 
     BOARD is a file, a folder, a bank, a Tatham ID, a link, or - for standard input.
 
@@ -38,17 +46,19 @@ def command(
     """
     if (size is None) != (hazards is None) or (boards and hazards is not None):
         raise click.UsageError("Give either BOARD, or both --size and --hazards.")
+    par = load_pace(pace)
     if size is not None and hazards is not None:
         found = [ParsedBoard(labels.board_from_hazards(size, hazards, start), "the map")]
     else:
         found = list(read_boards(board_sources(boards)))
     if as_json:
         with progress_bar() as progress:
-            results = [one.as_json() for one in audit_each(found, start, progress)]
-        echo_json(results)
+            # As text at once: millions of small lists would keep the garbage collector busy.
+            results = [json.dumps(one.as_json()) for one in audit_each(found, start, par, progress)]
+        click.echo(f"[{', '.join(results)}]")
         return
     tally: Counter[str | None] = Counter()
-    for one in audit_each(found, start):
+    for one in audit_each(found, start, par):
         click.echo("\n" * bool(tally) + "\n".join(_describe(one, hazards is not None)))
         tally[one.grade.technique] += 1
     if len(found) > 1:
@@ -82,6 +92,16 @@ def _describe(found: Audit, lettered: bool) -> Iterator[str]:
         yield _with_rulers(found._stuck, lettered)
     else:
         yield f"  No guess needed. Technique: {result.technique}{_rounds_text(result)}"
+        yield f"  {_stalls_text(result)}"
+        yield f"  Par {result.par_seconds:.1f} s, rating {result.rating:.2f}"
+
+
+def _stalls_text(result: Grade) -> str:
+    if not (result.stalls and result.patterns):
+        return f"Tier {result.tier}: single clues are enough"
+    offered = (f"{name} at {count}" for name, count in result.patterns.items())
+    patterns = ", ".join(offered if result.stalls > 1 else result.patterns)
+    return f"Tier {result.tier}: {counted(result.stalls, 'stall')}, offering {patterns}"
 
 
 def _rounds_text(result: Grade) -> str:
