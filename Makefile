@@ -17,6 +17,7 @@ lint: $(VENV)/.installed-lint $(NODE_PACKAGES)
 	$(BIN)/mypy -p minebank
 	$(BIN)/lint-imports
 	tests/node_modules/.bin/biome lint --error-on-warnings
+	tests/node_modules/.bin/tsc --project tsconfig.json
 
 lowest: $(VENV)/.installed-lowest
 	.ci/lowest $(BIN)/python

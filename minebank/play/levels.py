@@ -83,6 +83,11 @@ def make_menu(
     return menu
 
 
+def check_playable(board: Board) -> None:
+    if board.layout.all():
+        raise BadInputError("every square is a mine, so there is nothing to play")
+
+
 def _shared_board(source: str, options: SettingsOptions) -> Board:
     starts = options.get("starts") or ()
     if options.keys() & _SHAPING or len(starts) > 1:
@@ -96,8 +101,7 @@ def _shared_board(source: str, options: SettingsOptions) -> Board:
         _log.warning("%s holds several boards; this is the first.", shorten(source, 200))
     board = first.board
     with located(first.origin):
-        if board.layout.all():
-            raise BadInputError("every square is a mine, so there is nothing to play")
+        check_playable(board)
         for start in starts:
             square = (
                 parse_start(start, board.width, board.height) if isinstance(start, str) else start

@@ -6,13 +6,14 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from minebank.engine.background import in_background
 from minebank.engine.board import Board, Square, check_square
 from minebank.engine.errors import MinebankError
 from minebank.engine.game import Game
+from minebank.engine.hints import Hint
 from minebank.formats.tatham import tatham_id
 from minebank.pipeline.settings.model import Settings
 from minebank.play.dealer import Deal, Dealer, Hand
@@ -39,10 +40,12 @@ class OpenGame:
         self._dealing: Future[Hand] | None = None
         self._due = 0.0
         self._asked_at, self._longest_silence = time.monotonic(), _ABANDONED_AFTER
+        self._last_square: Square | None = None
+        self._last_move: str | None = None  # of those made before the end
         if isinstance(level, Board):
             self._begin(lambda _: dealer.deal_shared(level))
 
-    def play(self, move: str, square: Square | None) -> bool:
+    def play(self, move: str, square: Square | None, direct: bool = False) -> bool:
         """Make a move. Return False if it is a hint that must be asked for again."""
         level = self._level
         if square is not None:
@@ -52,10 +55,8 @@ class OpenGame:
         if hand and move == "hint" and not wait([self._dealer.hints_ready], _LONGEST_POLL).done:
             return False
         with self._lock:
-            if hand and square is not None:
-                SQUARE_MOVES[move](hand.game, square)
-            elif hand:
-                BUTTON_MOVES[move](hand.game)
+            if hand:
+                self._move(hand.game, move, square, direct)
             elif move in ("reveal", "hint") and isinstance(level, Settings) and self._is_ready():
                 start = square or (level.width // 2, level.height // 2)
                 self._begin(self._dealer.deal_for(level, start, self._preferences.max_wait))
@@ -72,7 +73,7 @@ class OpenGame:
             if dealing:
                 return view | {"state": "dealing", "overdue": time.monotonic() > self._due}
             if hand := self._hand():
-                return view | _game_view(hand)
+                return view | self._game_view(hand)
             error = self._dealing.exception() if self._dealing else None
             if error and not isinstance(error, MinebankError):
                 raise error
@@ -81,6 +82,21 @@ class OpenGame:
     def close(self) -> None:
         """Stop any deal."""
         self._longest_silence = -1
+
+    def _move(self, game: Game, move: str, square: Square | None, direct: bool) -> None:
+        if game.state != "playing":
+            return
+        self._last_move = move
+        if square is not None:
+            SQUARE_MOVES[move](game, square)
+        elif move == "hint":
+            hint = game.hint(direct=direct)
+            square = hint.square if hint else None
+        else:
+            BUTTON_MOVES[move](game)
+        # A flag may stand far from anything revealed, which is no place to come back to.
+        if square is not None and game.rows[square[1]][square[0]] not in "#F":
+            self._last_square = square
 
     def _begin(self, deal: Deal) -> None:
         self._due = time.monotonic() + self._preferences.max_wait
@@ -117,30 +133,37 @@ class OpenGame:
             "settings": asdict(self._preferences),
             "state": "ready",
             "rows": ["#" * self._level.width] * self._level.height,
-            "mines_left": mine_count_of(self._level),
+            **dict.fromkeys(["mine_count", "mines_left"], mine_count_of(self._level)),
+            "logic": self._level.logic if isinstance(self._level, Settings) else None,
             "seconds": 0,
             **dict.fromkeys(["overdue", "thumb_down", "needs_guess"], False),
             **dict.fromkeys(["problem", "source", "bbbv", "wild_clicks_lose"]),
-            **dict.fromkeys(["hint", "loss", "board_id"]),
+            **dict.fromkeys(["hint", "loss", "board_id", "ended_by", "last_square"]),
+        }
+
+    def _game_view(self, hand: Hand) -> dict[str, Any]:
+        game = hand.game
+        return {
+            "state": game.state,
+            "rows": game.rows,
+            "mines_left": game.mines_left,
+            "seconds": round(game.seconds, 2),
+            "thumb_down": game.thumb_down,
+            "needs_guess": hand.needs_guess,
+            "source": hand.source,
+            "bbbv": hand.bbbv,
+            "wild_clicks_lose": game.wild_clicks_lose,
+            "hint": game.current_hint and _hint_view(game.current_hint),
+            "loss": game.loss,
+            "ended_by": None if game.state == "playing" else self._last_move,
+            "last_square": self._last_square or game.board.start,
+            "board_id": None if game.state == "playing" else tatham_id(game.board, masked=True),
         }
 
 
-def _game_view(hand: Hand) -> dict[str, Any]:
-    game = hand.game
-    return {
-        "state": game.state,
-        "rows": game.rows,
-        "mines_left": game.mines_left,
-        "seconds": round(game.seconds, 2),
-        "thumb_down": game.thumb_down,
-        "needs_guess": hand.needs_guess,
-        "source": hand.source,
-        "bbbv": hand.bbbv,
-        "wild_clicks_lose": game.wild_clicks_lose,
-        "hint": game.current_hint and asdict(game.current_hint),
-        "loss": game.loss,
-        "board_id": None if game.state == "playing" else tatham_id(game.board, masked=True),
-    }
+def _hint_view(hint: Hint) -> dict[str, Any]:
+    # A pattern's name can give the answer away: a 1-1 settles only safe squares.
+    return asdict(replace(hint, pattern=None) if hint.mine is None else hint)
 
 
 class OpenGames:

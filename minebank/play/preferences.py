@@ -70,8 +70,8 @@ def load_preferences() -> Preferences:
     return preferences
 
 
-def save_preferences(preferences: Preferences) -> None:
-    """Save for next time. A level that only this run has leaves the saved level as it was."""
+def save_preferences(preferences: Preferences) -> Preferences:
+    """Return what was saved. A level that only this run has leaves the saved level as it was."""
     if preferences.level not in SIZES:
         preferences = replace(preferences, level=load_preferences().level)
     try:
@@ -82,3 +82,4 @@ def save_preferences(preferences: Preferences) -> None:
             f"cannot write {saved_path()}: {reason(error)}; "
             "set MINEBANK_CONFIG_DIR to a folder that you can write"
         ) from error
+    return preferences

@@ -5,7 +5,7 @@ import logging
 import mimetypes
 import re
 import socket
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from flask import Flask, Response, abort, request
@@ -13,18 +13,21 @@ from flask.typing import ResponseReturnValue
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from minebank.engine.board import Square
+from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.engine.options import option
+from minebank.formats.tatham import parse_id
 from minebank.pipeline.files import reason
+from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
-from minebank.play.levels import Menu
+from minebank.play.levels import SHARED, Menu, check_playable
 from minebank.play.open_game import BUTTON_MOVES, SQUARE_MOVES, OpenGame, OpenGames
-from minebank.play.preferences import save_preferences
+from minebank.play.preferences import Preferences, save_preferences
 
 HOST = "127.0.0.1"
 BODY_LIMIT = 1024
+SHARED_BODY_LIMIT = BODY_LIMIT + MAX_SIDE**2 // 4  # an ID has a digit for every four squares
 
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")
 _HEADERS = {
@@ -39,20 +42,22 @@ class _Api:
         self.menu, self.preferences = menu, menu.preferences
         self.dealer, self.games = Dealer(menu), OpenGames()
 
-    def settings(self) -> ResponseReturnValue:
+    def settings(self) -> dict[str, Any]:
         return {"settings": asdict(self.preferences), "levels": self.menu.levels_as_json()}
 
     def save_settings(self) -> ResponseReturnValue:
         preferences = self.preferences.updated(_body(), self.menu.levels)
-        save_preferences(preferences)
+        saved = save_preferences(preferences)
         self.preferences = preferences
-        return self.settings()
+        return self.settings() | {"saved": asdict(saved)}
 
     def new_game(self) -> ResponseReturnValue:
         preferences = self.preferences.updated(_body(), self.menu.levels)
-        game = OpenGame(self.dealer, self.menu.level_for(preferences), preferences)
-        self.games.add(game)
-        return game.view(), 201
+        return self._open(self.menu.level_for(preferences), preferences)
+
+    def shared_game(self) -> ResponseReturnValue:
+        request.max_content_length = SHARED_BODY_LIMIT
+        return self._open(_parse_board(_body()), replace(self.preferences, level=SHARED))
 
     def game(self, game_id: str) -> ResponseReturnValue:
         return self._find(game_id).view()
@@ -61,6 +66,11 @@ class _Api:
         game = self._find(game_id)
         made = game.play(*_parse_move(_body()))
         return game.view(), 200 if made else 202
+
+    def _open(self, level: Settings | Board, preferences: Preferences) -> ResponseReturnValue:
+        game = OpenGame(self.dealer, level, preferences)
+        self.games.add(game)
+        return game.view(), 201
 
     def _find(self, game_id: str) -> OpenGame:
         return self.games.find(game_id) or abort(404, "this game is gone; start a new one")
@@ -81,6 +91,7 @@ def make_app(menu: Menu) -> Flask:
     app.get("/api/settings")(api.settings)
     app.put("/api/settings")(api.save_settings)
     app.post("/api/games")(api.new_game)
+    app.post("/api/shared-games")(api.shared_game)
     app.get("/api/games/<game_id>")(api.game)
     app.post("/api/games/<game_id>/moves")(api.move)
     return app
@@ -148,13 +159,26 @@ def _body() -> dict[str, Any]:
     return body
 
 
-def _parse_move(body: dict[str, Any]) -> tuple[str, Square | None]:
+def _parse_board(body: dict[str, Any]) -> Board:
+    match body:
+        case {"board": str(text)} if len(body) == 1:
+            board = parse_id("".join(text.split()))  # mail and chat break long lines
+            check_playable(board)
+            return board
+    raise BadInputError('give one ID, as in "board": "4x3:0,0,u001"')
+
+
+def _parse_move(body: dict[str, Any]) -> tuple[str, Square | None, bool]:
+    """Return the move, its square, and whether it is a direct hint."""
     move = parse_choice("move", body.pop("move", ""), [*SQUARE_MOVES, *BUTTON_MOVES])
+    direct = body.pop("direct", False) if move == "hint" else False
+    if not isinstance(direct, bool):
+        raise BadInputError("direct must be true or false")
     if move in BUTTON_MOVES:
         if body:
             raise BadInputError(f"{move} takes nothing else")
-        return move, None
+        return move, None, direct
     match body:
         case {"square": [x, y]} if len(body) == 1 and type(x) is type(y) is int:
-            return move, (x, y)
+            return move, (x, y), False
     raise BadInputError(f'{move} takes one square, as in "square": [15, 8]')

@@ -1,7 +1,7 @@
 """What the game must know of a board that was made elsewhere."""
 
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from minebank.engine.player.openings import easiest_start
 from minebank.engine.scores import score
 
 
-@cache
+@lru_cache(maxsize=8)
 def graded(board: Board) -> tuple[Board, Technique, int]:
     """Return the board with a start, its technique from there, and its 3BV."""
     start, technique = board.start, Technique.GUESS  # also for a board that is too hard to prove

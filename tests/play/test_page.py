@@ -1,22 +1,47 @@
-"""The installed command, played in a real browser."""
+"""The game, played in Chromium with a mouse, keys and fingers."""
 
 import json
 import os
 import re
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
+import numpy as np
 import pytest
 from browser import chromium
+from game_page import PATIENCE, Player, game_server, middle
 from programs import MINEBANK
+from werkzeug.exceptions import NotFound
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from minebank import open_bank
-from minebank.formats.tatham import parse_id
+from minebank import Board, open_bank
+from minebank.formats.tatham import parse_id, tatham_id
 
 SMALL = "6x5:0,0,u10012014"  # mines at 3,0  3,2  0,3  3,4  5,4
-PATIENCE = 280_000  # milliseconds; a first run compiles
+OPENED = ["001###", "002###", "111###", "######", "######"]
 WHITE, RED = "rgb(255, 255, 255)", "rgb(242, 58, 53)"
+TOOLBAR = ["Menu", "New game", "Hint", "Check flags", "Show solution"]
+SCREENS = {"desktop": (1280, 800), "upright": (390, 720), "sideways": (844, 390)}
+
+SIDEWAYS = pytest.param("sideways", marks=pytest.mark.thorough)
+on_phones = pytest.mark.parametrize("screen", ["upright", SIDEWAYS])
+on_every_screen = pytest.mark.parametrize("screen", ["desktop", "upright", SIDEWAYS])
+
+
+@cache
+def expert():
+    with open_bank() as bank:
+        return bank.pick((27, 13), seed=1)
+
+
+@cache
+def large():
+    """Return a 64x64 board whose opening is in a far corner."""
+    mines = np.random.default_rng(1).random((64, 64)) < 0.2
+    mines[58:63, 58:63] = False
+    return Board(mines, (60, 60))
 
 
 @contextmanager
@@ -40,107 +65,66 @@ def serving(config, *args):
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("config"), SMALL, "--seed", "1") as address:
-        yield address
+def server():
+    with game_server() as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
-def browser():
+def contexts():
+    """Return a function that gives the browser context of a screen."""
     with chromium() as browser:
-        yield browser
 
+        @cache
+        def context(screen, own_clock):
+            size = dict(zip(["width", "height"], SCREENS[screen], strict=True))
+            touch = screen != "desktop"
+            made = browser.new_context(
+                viewport=size, has_touch=touch, is_mobile=touch, reduced_motion="reduce"
+            )
+            made.set_default_timeout(PATIENCE * 1000)
+            if own_clock:
+                made.clock.install()
+            return made
 
-class Player:
-    """Does what a player does, and waits each time until the page has its answer."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def settle(self):
-        self.page.wait_for_selector("body[data-busy='0']")
-
-    def cell(self, x, y):
-        return self.page.locator(f"[role=gridcell][data-x='{x}'][data-y='{y}']")
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name)
-
-    def click(self, x, y, button="left"):
-        self.cell(x, y).click(button=button)
-        self.settle()
-
-    def flag(self, *squares):
-        for square in squares:
-            self.click(*square, button="right")
-
-    def press(self, name):
-        self.button(name).click()
-        self.settle()
-
-    def type(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.settle()
-
-    def choose(self, *choices, wait, then="Play"):
-        self.press("Menu")
-        for choice in choices:
-            self.page.get_by_role("radio", name=choice).check()
-        self.page.get_by_label("Maximum Wait").fill(str(wait))
-        self.press(then)
-
-    def text(self, selector):
-        return self.page.locator(selector).text_content().strip()
-
-    def label(self, x, y):
-        return self.cell(x, y).get_attribute("aria-label")
-
-    def colour(self, x, y):
-        return self.cell(x, y).evaluate("cell => getComputedStyle(cell).backgroundColor")
-
-    @property
-    def status(self):
-        return self.page.get_by_role("status").text_content()
-
-    @property
-    def rows(self):
-        marks = "rows => rows.map(row => [...row.children].map(c => c.dataset.mark).join(''))"
-        return self.page.get_by_role("grid").get_by_role("row").evaluate_all(marks)
-
-    @property
-    def board(self):
-        return parse_id(self.page.get_by_label("Board ID").input_value())
+        yield context
 
 
 @pytest.fixture
-def visit(browser):
-    contexts, faults = [], []
+def visit(contexts, server, tmp_path, monkeypatch):
+    """Run the game on a level or a board, and open it in a new tab."""
+    monkeypatch.setenv("MINEBANK_CONFIG_DIR", str(tmp_path))
+    faults = []
 
-    def visit(address, own_clock=False, **device):
-        contexts.append(browser.new_context(reduced_motion="reduce", **device))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
+    def note(message):
+        # The page shows what a route refuses, and the tests read it there.
+        if message.type == "error" and "/api/" not in message.location["url"]:
+            faults.append(message.text)
+
+    def visit(source=None, screen="desktop", own_clock=False, address=None, **options):
+        if not address:
+            server.run(source if isinstance(source, str | None) else tatham_id(source), **options)
+            address = server.address
+        page = tabs.enter_context(contexts(screen, own_clock).new_page())
         page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("console", note)
         page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
-        if own_clock:
-            page.clock.install()
         page.goto(address)
-        player = Player(page)
+        player = Player(page, touch=screen != "desktop")
         player.settle()
         return player
 
-    yield visit
-    for context in contexts:
-        context.close()
+    with ExitStack() as tabs:
+        yield visit
     assert not faults
 
 
-def test_an_expert_game_is_won_by_hints_alone(visit, address):
-    # Painting is most of the cost of a press, so the window is small.
-    player = visit(address, viewport={"width": 400, "height": 240})
-    player.choose("Expert", wait=0)
+# The rules
+
+
+@pytest.mark.thorough
+def test_an_expert_game_is_won_by_hints_alone(visit):
+    player = visit("expert", "sideways")
     assert player.page.get_by_role("gridcell").count() == 480
     player.click(15, 8)
     # A thousand presses at once, since each waits its turn; those after the win do nothing.
@@ -154,9 +138,10 @@ def test_an_expert_game_is_won_by_hints_alone(visit, address):
     assert re.fullmatch(r"\d+:\d\d\.\d\d", player.text("#clock"))
 
 
-def test_a_wait_of_0_falls_back_on_the_bank(visit, address):
-    player = visit(address)
+def test_a_wait_of_0_falls_back_on_the_bank(visit):
+    player = visit(SMALL)
     player.choose("Expert", wait=0)
+    player.agree()
     player.click(3, 12)
     assert (player.label(3, 12), player.text("#source")) == (
         "blank",
@@ -164,6 +149,7 @@ def test_a_wait_of_0_falls_back_on_the_bank(visit, address):
     )
     assert player.page.get_by_label("Board ID").is_hidden()
     player.press("Show solution")
+    player.agree()
     assert "Game over" in player.status
     assert "#" not in "".join(player.rows)
     with open_bank() as bank:
@@ -171,8 +157,8 @@ def test_a_wait_of_0_falls_back_on_the_bank(visit, address):
     assert (player.board, player.text("#bbbv")) in boards
 
 
-def test_each_way_of_losing(visit, address):
-    player = visit(address, color_scheme="dark")
+def test_each_way_of_losing(visit):
+    player = visit(SMALL)
     player.flag((3, 0), (1, 3))
     player.click(0, 3)
     assert player.status == "You lost. That square held a mine."
@@ -191,49 +177,50 @@ def test_each_way_of_losing(visit, address):
     assert re.match("You lost.*as many flags", player.status)
 
 
-def test_the_thumb_and_the_two_steps_of_a_hint(visit, address):
-    player = visit(address)
+def test_the_thumb_and_the_two_steps_of_a_hint(visit):
+    player = visit(SMALL)
     calm = player.status
     player.flag((5, 4), (5, 0))
     assert (player.status, player.text("#mines")) == (calm, "3")
-    for button in "Check", "Hint":
+    for button in "Check flags", "Hint":
         player.press(button)
         assert "A flag is wrong" in player.status
-        assert player.button("Check").get_attribute("class") == "down"
-        player.press("Check")
+        assert player.button("Check flags").get_attribute("class") == "down"
+        player.press("Check flags")
         assert (player.label(5, 4), player.label(5, 0)) == ("flag", "hidden")
-        assert not player.button("Check").get_attribute("class")
+        assert not player.button("Check flags").get_attribute("class")
         player.flag((5, 0))
     player.flag((5, 0))
 
     player.press("New game")
+    player.agree()
     player.press("Hint")
     assert (player.label(3, 0), player.label(2, 1)) == ("hidden, complex hint", "2, clue")
     assert not re.search("mine|safe", player.status)
     player.press("Hint")
-    assert player.label(3, 0) == "flag, E"
-    assert player.status.endswith("so E is a mine.")
+    letter = re.search(r"so (\w) is a mine\.$", player.status)[1]
+    assert player.label(3, 0) == f"flag, {letter}"
     player.press("Hint")
     assert player.page.get_by_role("gridcell", name="simple hint").count() == 1
 
 
-def test_keys_chords_and_a_reload(visit, address):
-    player = visit(address)
-    player.type("ArrowUp", "f", "ArrowLeft", "Enter", "End", "PageUp", "f")
+def test_keys_chords_and_a_reload(visit):
+    player = visit(SMALL)
+    player.type("ArrowUp", *["ArrowRight"] * 3, "ArrowDown", "ArrowDown", "f")
+    player.type("ArrowLeft", "Enter", "End", "PageUp", "f")
     expected = ["001##F", "0022##", "111F##", "#122##", "######"]
     assert player.rows == expected
-    player.page.reload()
-    player.settle()
+    player.reload()
     assert player.rows == expected
     player.flag((3, 0))
     player.click(3, 1, button="middle")
     assert player.rows[1].startswith("00222")
-    player.type("n")
+    player.type("n", "y")
     assert player.rows[1] == "002###"
 
 
-def test_the_clock_ticks_every_5_seconds(visit, address):
-    player, seen = visit(address, own_clock=True), []
+def test_the_clock_ticks_every_5_seconds(visit):
+    player, seen = visit(SMALL, own_clock=True), []
     for _ in range(12):
         player.page.clock.fast_forward(1000)
         seen.append(int(player.text("#clock").split(":")[1]))
@@ -241,29 +228,10 @@ def test_the_clock_ticks_every_5_seconds(visit, address):
     assert not any(seconds % 5 for seconds in seen)
 
 
-def test_a_phone_flags_by_a_long_press_and_holds_expert_upright(visit, address):
-    player = visit(address, viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
-    box, touch = player.cell(3, 0).bounding_box(), player.page.context.new_cdp_session(player.page)
-    finger = {"x": box["x"] + 9, "y": box["y"] + 9}
-    # Lifting the finger from a flag that it has just cleared must not reveal the mine.
-    for mark in "F#F":
-        touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
-        player.page.wait_for_selector(f"[data-x='3'][data-y='0'][data-mark='{mark}']")
-        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    player.cell(2, 0).tap()
-    player.page.wait_for_selector("[data-x='3'][data-y='1'][data-mark='2']")
-    assert player.label(3, 0) == "flag"
-
-    player.choose("Expert", wait=0)
-    player.click(29, 0)
-    player.press("Show solution")
-    assert (len(player.rows), player.rows[29][0], player.board.start) == (30, "0", (29, 0))
-    assert player.page.evaluate("document.documentElement.scrollWidth") == 390
-
-
+@pytest.mark.thorough
 def test_saved_settings_open_the_next_run(visit, tmp_path):
     with serving(tmp_path, "3x2:0,0,u20") as address:
-        player = visit(address)
+        player = visit(address=address)
         assert re.match("The wild-click rule is off.*needs a guess", player.status)
         player.press("Hint")
         assert "Nothing can be deduced" in player.status
@@ -272,10 +240,328 @@ def test_saved_settings_open_the_next_run(visit, tmp_path):
     saved = json.loads((tmp_path / "play.json").read_text())
     assert saved == {"level": "normal", "logic": "simple", "max_wait": 2.5}
     with serving(tmp_path) as address:
-        player = visit(address)
+        player = visit(address=address)
         player.click(0, 0)
         assert (len(player.rows), player.label(0, 0)) == (16, "blank")
         assert "fresh" in player.text("#source")
         assert "Simplest Only" in player.text("#level")
         player.press("Menu")
         assert player.page.get_by_label("Maximum Wait").input_value() == "2.5"
+
+
+# Only a move that the player meant may end a game
+
+
+@on_every_screen
+def test_a_hint_moves_the_board_and_nothing_else(visit, screen):
+    player = visit(large() if screen == "desktop" else expert(), screen)
+    parts = ["header", "#frame", "#message", "footer"]
+    places, rows = [player.box(part) for part in parts], player.rows
+    player.page.locator("#frame").evaluate("frame => frame.scrollTo(0, 0)")
+    hint = middle(player.button("Hint"))
+    player.hit(*hint)
+    assert player.sees(player.page.locator(".target"), "#frame")
+    player.hit(*hint)
+    assert re.match("Revealed|Flagged", player.status) and player.rows != rows
+    assert [player.box(part) for part in parts] == places
+    assert all(player.sees(player.page.locator(part)) for part in parts)
+    assert player.sees(player.page.locator("#status"), "#message")
+
+
+@on_every_screen
+def test_a_double_click_in_a_dialog_does_not_reach_what_lies_under_it(visit, screen):
+    player = visit("expert", screen, own_clock=True)
+    hidden = player.rows
+    for button in "Close", "Play":
+        player.press("Menu")
+        player.hit(*middle(player.button(button)), times=2)
+        assert player.rows == hidden and player.page.get_by_role("dialog").is_hidden()
+    player.press("Hint")
+    opened = player.rows
+    player.hit(*middle(player.button("New game")), times=2)
+    player.hit(*middle(player.button("Keep playing")), times=2)
+    assert player.rows == opened != hidden and not player.is_asked
+
+
+@on_phones
+def test_a_long_press_that_drifts_still_flags(visit, screen):
+    player = visit(SMALL, screen)
+    x, y = middle(player.cell(3, 0))
+    # Lifting the finger from a flag that it has just cleared must not reveal the mine either.
+    for drift, mark in [(11, "F"), (14, "#"), (0, "F")]:
+        player.fingers("touchStart", (x, y))
+        player.fingers("touchMove", (x + drift, y))
+        player.page.wait_for_selector(f"[data-x='3'][data-y='0'][data-mark='{mark}']")
+        player.fingers("touchEnd")
+    player.hit(*middle(player.cell(2, 0)))
+    assert player.rows[:2] == ["001F##", "0022##"]
+
+
+@on_phones
+def test_a_tap_that_slides_reveals_nothing(visit, screen):
+    player = visit(SMALL, screen, own_clock=True)
+    x, y = middle(player.cell(3, 0))
+    player.drag([(x, y)], [(x + 17, y)])
+    assert [row.replace("F", "#") for row in player.rows] == OPENED
+
+
+@on_phones
+def test_in_flag_mode_a_tap_flags_and_chords_but_never_reveals(visit, screen):
+    player = visit(SMALL, screen)
+    player.press("Flag mode")
+    assert player.button("Flag mode").get_attribute("aria-pressed") == "true"
+    for square in (3, 0), (2, 0), (0, 3), (0, 3):
+        player.hit(*middle(player.cell(*square)))
+    assert player.rows == ["001F##", "0022##", *OPENED[2:]]
+    player.press("Flag mode")
+    player.hit(*middle(player.cell(1, 3)))
+    assert player.label(1, 3) == "1"
+
+
+def test_flag_mode_lets_the_first_tap_deal(visit):
+    player = visit("expert", "upright")
+    player.press("Flag mode")
+    player.hit(*middle(player.cell(15, 8)))
+    assert player.label(15, 8) == "blank"
+
+
+@on_every_screen
+def test_every_button_is_labelled_and_those_that_end_a_game_ask(visit, screen):
+    player = visit(SMALL, screen)
+    labels = [player.button(name).inner_text() for name in TOOLBAR]
+    assert labels == ["Menu", "New game", "Hint", "Check", "Solution"]
+    assert all(player.sees(player.button(name).locator("svg")) for name in TOOLBAR)
+    player.flag((3, 0))
+    for presses in ["New game"], ["Show solution"], ["Menu", "Play"]:
+        for name in presses:
+            player.press(name)
+        assert player.is_asked
+        player.type("Escape")
+        assert player.rows == ["001F##", *OPENED[1:]]
+    player.press("New game")
+    player.press("Start a new game")
+    assert player.rows == OPENED
+
+
+def test_no_key_wipes_a_game(visit):
+    player = visit(SMALL)
+    player.flag((3, 0))
+    player.type("n", "n", "Enter")
+    assert player.label(3, 0) == "flag" and not player.is_asked
+    player.click(0, 3)
+    player.button("New game").focus()
+    player.type("Tab", "Shift+Tab", "Enter")
+    assert player.page.locator(":focus").get_attribute("aria-label") == "blank"
+    player.type(" ")
+    assert player.rows == OPENED and not player.is_asked
+
+
+@on_every_screen
+def test_a_large_board_opens_and_reloads_with_its_opening_in_sight(visit, screen):
+    player = visit(large(), screen)
+    assert not player.sees(player.cell(20, 20), "#frame")
+    assert player.sees(player.cell(60, 60), "#frame")
+    player.flag((0, 0))
+    player.reload()
+    assert player.sees(player.cell(60, 60), "#frame")
+
+
+@on_phones
+def test_closing_the_menu_keeps_a_finished_board(visit, screen):
+    player = visit(SMALL, screen)
+    player.click(0, 3)
+    player.choose(wait=7, then="Close")
+    player.choose("Easy", wait=7, then="Close")
+    assert (player.board, player.label(0, 3)) == (parse_id(SMALL), "hit mine")
+    player.press("New game")
+    assert player.rows == ["#" * 8] * 8
+
+
+# Squares that a finger can hit
+
+
+@pytest.mark.parametrize("screen", ["upright", "sideways"])
+def test_squares_use_the_screen_and_nothing_covers_them(visit, screen):
+    player = visit("easy", screen)
+    assert player.side >= 46 and player.sees(player.page.locator("#board"), "#frame")
+    player.press("Menu")
+    player.page.get_by_text("How to play").tap()
+    assert player.sees(player.button("Play")) and player.sees(player.button("Close"))
+    player.page.get_by_role("radio", name="Expert").check()
+    player.press("Play")
+    assert player.side >= 36
+    on_top = """cell => {
+        cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+        const { x, y, width, height } = cell.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2) === cell;
+    }"""
+    for corner in (0, 0), (29, 0), (0, 15), (29, 15):
+        assert player.cell(*corner).evaluate(on_top)
+    board = player.box("#board")
+    assert (board["height"] > board["width"]) == (screen == "upright")
+
+
+@on_phones
+def test_a_drag_pans_and_a_pinch_zooms_without_making_a_move(visit, screen):
+    player = visit(expert(), screen)
+    rows, side, toolbar = player.rows, player.side, player.box("header")
+    (x, y), before = middle(player.page.locator("#frame")), player.box("#board")
+    player.drag([(x, y)], [(x + 30, y + 30)], [(x + 60, y + 80)])
+    after = player.box("#board")
+    assert (after["x"] - before["x"], after["y"] - before["y"]) == pytest.approx((60, 80), abs=1)
+    player.drag(*([(x - reach, y), (x + reach, y)] for reach in (40, 50, 60)))
+    assert player.side == pytest.approx(side * 1.5, abs=1)
+    assert (player.rows, player.box("header")) == (rows, toolbar)
+
+    while player.button("Zoom out").is_enabled():
+        player.press("Zoom out")
+    assert player.sees(player.page.locator("#board"), "#frame") and player.side < 20
+    player.hit(*middle(player.cell(10, 8)))  # a wild click, if it counted
+    assert (player.rows, player.side) == (rows, side)
+    assert player.sees(player.cell(10, 8), "#frame")
+
+
+@on_every_screen
+def test_a_click_in_a_gap_goes_to_the_nearest_square(visit, screen):
+    player = visit(SMALL, screen)
+    box = player.cell(2, 3).bounding_box()
+    gap = [box["x"] - 1, box["y"] + 20]
+    assert player.page.evaluate("gap => document.elementFromPoint(...gap).role", gap) == "row"
+    player.hit(*gap)
+    assert player.rows[3] in ("#1####", "##2###")
+
+
+@pytest.mark.parametrize("downs", [("left", "right"), ("right", "left")])
+def test_two_buttons_chord_in_any_order(visit, downs):
+    player = visit(SMALL)
+    mouse = player.page.mouse
+    for ups, flag, number, opens in [
+        (downs, (3, 0), (2, 0), (3, 1)),
+        (downs[::-1], (0, 3), (0, 2), (1, 3)),
+    ]:
+        player.flag(flag)
+        mouse.move(*middle(player.cell(*number)))
+        for button in downs:
+            mouse.down(button=button)
+        mouse.up(button=ups[0])
+        player.settle()
+        assert player.label(*opens).isdigit()
+        mouse.move(*middle(player.cell(5, 4)))  # a mine
+        mouse.up(button=ups[1])
+        player.settle()
+        assert player.label(5, 4) == "hidden"
+
+
+# What the page says and keeps
+
+
+def test_a_chord_that_hits_a_mine_blames_the_flag(visit):
+    player = visit(SMALL)
+    player.flag((3, 1))
+    player.click(2, 0)
+    player.reload()
+    assert re.match("You lost. A flag beside that number was wrong", player.status)
+
+
+@on_phones
+def test_a_hint_skips_the_mines_that_one_number_settles_and_outlines_them(visit, screen):
+    player = visit(expert(), screen)
+    leaned_on = set()
+    while not leaned_on:
+        player.press("Hint")
+        marked = player.page.locator(".target").get_attribute("aria-label")
+        assert re.fullmatch("hidden, (simple|complex) hint", marked)
+        known = player.page.get_by_role("gridcell", name="hidden, known mine")
+        squares = known.evaluate_all("cells => cells.map(c => [+c.dataset.x, +c.dataset.y])")
+        leaned_on = set(map(tuple, squares))
+        player.press("Hint")
+        assert player.status.startswith("Revealed") or "complex" in marked
+    assert all(expert().layout[y, x] for x, y in leaned_on)
+
+
+def test_settings_saved_in_mid_game_outlive_a_reload(visit, tmp_path):
+    player = visit("expert")
+    player.click(15, 8)
+    rows = player.rows
+    player.choose("Easy", "Simplest Only", wait=1, then="Save settings")
+    said = player.page.get_by_text("Saved for next time").text_content().replace("\xa0", " ")
+    assert said == "Saved for next time: Easy, logic Simplest Only and a wait of 1 second."
+    player.reload()
+    assert player.rows == rows
+    (tmp_path / "play.json").unlink()
+    player.press("Menu")
+    player.press("Save settings")
+    player.page.get_by_text("Saved for next time").wait_for()
+    saved = json.loads((tmp_path / "play.json").read_text())
+    assert saved == {"level": "easy", "logic": "simple", "max_wait": 1}
+
+
+def test_saving_on_a_custom_level_says_what_was_saved(visit):
+    player = visit(size="12x9", mines=20)
+    player.choose(wait=3, then="Save settings")
+    player.page.get_by_text("Saved for next time").wait_for()
+    assert player.text("#saved") == (
+        "Saved for next time: logic Both and a wait of 3 seconds. "
+        "Custom lasts for this run; the next opens on Expert."
+    )
+
+
+def test_a_wait_out_of_range_is_named(visit):
+    player = visit("easy")
+    player.press("Menu")
+    wait = player.page.get_by_label("Maximum Wait")
+    wait.clear()
+    wait.press_sequentially("9999")
+    assert player.page.get_by_text("must be from 0 to 3,600").is_visible()
+    player.press("Close")
+    assert player.status.endswith("from 0 to 3,600 seconds. It stays at 0 seconds.")
+
+
+def test_a_tab_left_open_stops_its_clock_and_takes_the_levels_of_the_next_run(visit, server):
+    player = visit(SMALL, own_clock=True)
+    page = player.page
+    page.route("**/api/**", lambda route: route.abort())
+    page.clock.fast_forward(5000)
+    page.get_by_text("the server does not answer").wait_for()
+    page.clock.fast_forward(1000)
+    stopped = player.text("#clock")
+    page.clock.fast_forward(60_000)
+    player.settle()
+    assert player.text("#clock") == stopped
+
+    server.run(size="12x9", mines=20)
+    page.unroute("**/api/**")
+    while "That game is gone" not in player.status:
+        page.clock.fast_forward(5000)
+    assert (player.rows, player.text("#clock")) == (["#" * 12] * 9, "0:00")
+    player.press("Menu")
+    assert "Shared" not in player.text("#levels") and "Custom" in player.text("#levels")
+
+
+@on_phones
+def test_a_pasted_id_opens_its_board(visit, screen):
+    player = visit("easy", screen)
+    player.press("Menu")
+    paste = player.page.get_by_label("Play a shared board")
+    paste.fill("<b>6x5")
+    player.button("Open").tap()
+    player.page.get_by_text("This is not a Mines ID").wait_for()
+    paste.fill(f" {SMALL} ")
+    paste.press("Enter")
+    player.page.get_by_text("A shared board", exact=True).wait_for()
+    assert player.rows == OPENED and player.page.get_by_role("dialog").is_hidden()
+
+
+def test_how_to_play_explains_every_icon_and_the_clock(visit):
+    page = visit(SMALL).page
+    icons = "uses => uses.map(use => use.getAttribute('href'))"
+    toolbar = page.locator("header use").evaluate_all(icons)
+    explained = page.locator("details dt use").evaluate_all(icons)
+    assert len(toolbar) == 5 and {*toolbar, "#i-simple", "#i-complex"} <= set(explained)
+    assert "ticks every 5 seconds" in page.locator("details").text_content()
+
+
+def test_the_page_works_under_any_path(visit, server):
+    server.run(SMALL)
+    server.app = DispatcherMiddleware(NotFound(), {"/some/where": server.app})
+    assert visit(address=f"{server.address}some/where/").rows == OPENED

@@ -60,8 +60,8 @@ class Tab:
         self.view = client.post("/api/games", json=settings).json
         self.url = f"/api/games/{self.view['id']}"
 
-    def send(self, move, *square):
-        body = {"move": move} | ({"square": square} if square else {})
+    def send(self, move, *square, **more):
+        body = {"move": move} | ({"square": square} if square else {}) | more
         answer = self.client.post(f"{self.url}/moves", json=body)
         self.view = answer.json
         return answer.status_code
@@ -158,6 +158,40 @@ def test_games_that_look_alike_get_the_same_answers():
     assert one == other
     assert one[0]["hint"]["mine"] is None
     assert one[1]["hint"]["mine"] is True
+
+
+@pytest.mark.parametrize("direct", [False, True])
+def test_a_hint_is_direct_only_if_asked_and_its_first_step_keeps_the_answer(direct):
+    tab, flagged = Tab(serve("9x9:2,2,ue88000200d88c00008000")), 0
+    while tab.dealt()["state"] == "playing":
+        if tab.send("hint", **({"direct": True} if direct else {})) == 200 and tab.view["hint"]:
+            hint = tab.view["hint"]
+            assert (hint["mine"] is None) == (hint["pattern"] is None) == (hint["reason"] is None)
+            flagged += hint["mine"] is True
+    assert (tab.view["state"], tab.view["ended_by"], flagged == 0) == ("won", "hint", direct)
+
+
+def test_a_view_has_the_last_square_opened_and_the_move_that_ended_the_game():
+    tab = Tab(serve(SMALL))
+    assert (tab.dealt()["last_square"], tab.view["mine_count"]) == ([0, 0], 5)
+    tab.send("reveal", 1, 3)
+    tab.send("flag", 3, 1)
+    assert (tab.view["last_square"], tab.view["ended_by"]) == ([1, 3], None)
+    tab.send("chord", 2, 0)
+    tab.send("reveal", 0, 0)
+    assert (tab.view["loss"], tab.view["ended_by"]) == ("mine", "chord")
+
+
+def test_a_pasted_id_is_played_however_long_and_anything_else_is_refused():
+    client = serve()
+    text = tatham_id(Board.from_mines(70, 70, [(0, 0), (69, 0)], (0, 1)), masked=True)
+    answer = client.post("/api/shared-games", json={"board": f" {text[:70]}\n{text[70:]}"})
+    assert (answer.status_code, answer.json["settings"]["level"]) == (201, "shared")
+    assert (len(answer.json["rows"]), answer.json["mine_count"]) == (70, 2)
+    for board in None, 7, "", "builtin", "2x2:uf", "6x5:3,0,u10012014", "999x999:u0", SMALL[:-1]:
+        answer = client.post("/api/shared-games", json={"board": board})
+        assert (answer.status_code, list(answer.json)) == (400, ["error"]), board
+    assert client.post("/api/shared-games", json={"board": "0" * 20_000}).status_code == 413
 
 
 @pytest.mark.parametrize(
@@ -272,6 +306,7 @@ def test_malformed_requests_are_refused_and_change_nothing(client):
     tab = Tab(client, level="easy")
     squares = [None, [8, 0], [-1, 0], [1], [1, 2, 3], [1.0, 2], [True, 0], "12", [10**99, 0]]
     moves = [{}, [], {"move": "win"}, {"move": ["hint"]}, {"move": "hint", "square": [0, 0]}]
+    moves += [{"move": "hint", "direct": 1}, {"move": "check", "direct": True}]
     moves += [{"move": "reveal", "square": square} for square in squares]
     settings = [{"level": "custom"}, {"logic": "count"}, {"size": 9}, {"max_wait": -1}]
     settings += [{"max_wait": 1e9}, {"max_wait": None}]

@@ -1,102 +1,140 @@
 // Draws the grid. It knows no rules.
 
+/** @import { Square, View } from "./types.js" */
+import { byId, clamp, make } from "./dom.js";
+
+/** @type {Record<string, string>} */
 const ICONS = { F: "flag", "*": "mine", "!": "mine", X: "wrong" };
+/** @type {Record<string, string>} */
 const NAMES = { "#": "hidden", 0: "blank", F: "flag", "*": "mine", "!": "hit mine", X: "wrong flag" };
-const SMALLEST = 22, LARGEST = 56, NARROW = 635; // pixels
+/** @type {Record<string, string>} */
+const ROLE_NAMES = { clue: "clue", known: "known mine" };
 
-export const grid = document.getElementById("board");
+export const grid = byId("board");
 
-let width = 0, height = 0;
+let width = 0;
+let height = 0;
 let turned = false; // on an upright phone, a wide board is drawn with x running down
-let cells = []; // indexed [y][x]
-let cursor = null; // the one cell that Tab reaches
+/** @type {HTMLElement[][]} indexed [y][x] */
+let cells = [];
+/** @type {HTMLElement} the one cell that Tab reaches */
+let cursor = grid;
+/** @type {WeakMap<HTMLElement, string>} what each cell was last drawn as */
+const looks = new WeakMap();
 
-export const cellAt = ([x, y]) => cells[y]?.[x];
+/** @param {Square} square */
+export const cellAt = ([x, y]) => cells[y][x];
+/** @param {HTMLElement} cell @returns {Square} */
 export const squareOf = (cell) => [Number(cell.dataset.x), Number(cell.dataset.y)];
+/** @param {HTMLElement} cell */
+export const isNumber = (cell) => /\d/.test(cell.dataset.mark ?? "");
 export const cursorCell = () => cursor;
+/** The columns and rows on the screen. */
+export const shape = () => (turned ? [height, width] : [width, height]);
 
-/** Draw a view. `letters` maps "x,y" to the letter that a hint's sentence gives that square. */
+/** Return the cell at a point of the window. The gaps belong to the nearest cell.
+ * @param {{clientX: number, clientY: number}} point */
+export function cellUnder({ clientX, clientY }) {
+  const box = grid.getBoundingClientRect();
+  const [columns, rows] = shape();
+  const column = Math.floor(((clientX - box.left) / box.width) * columns);
+  const row = Math.floor(((clientY - box.top) / box.height) * rows);
+  if (!(column >= 0 && column < columns && row >= 0 && row < rows)) return null;
+  return cellAt(turned ? [row, column] : [column, row]);
+}
+
+/** Draw a view. Return whether the grid has a new shape.
+ * @param {View} view
+ * @param {Map<string, string>} letters from "x,y" to the letter that a hint gives that square */
 export function drawBoard(view, letters) {
-  fit(view.rows[0].length, view.rows.length);
+  const rebuilt = build(view.rows[0].length, view.rows.length);
   const { hint } = view;
-  const clues = new Set(hint?.clues.map(String));
-  const target = String(hint?.square);
-  const smiley = hint?.mine === null && (hint.technique === "single" ? "simple" : "complex");
-  cells.forEach((row, y) => row.forEach((cell, x) => {
-    const key = `${x},${y}`;
-    const role = key === target ? "target" : clues.has(key) ? "clue" : "";
-    drawCell(cell, view.rows[y][x], role, key === target && smiley, letters.get(key));
-  }));
+  const roles = new Map();
+  for (const square of hint?.known_mines ?? []) roles.set(String(square), "known");
+  for (const square of hint?.clues ?? []) roles.set(String(square), "clue");
+  if (hint) roles.set(String(hint.square), "target");
+  const smiley = hint?.mine !== null ? "" : hint.technique === "single" ? "simple" : "complex";
+  for (const [y, row] of cells.entries()) {
+    for (const [x, cell] of row.entries()) {
+      const role = roles.get(`${x},${y}`) ?? "";
+      drawCell(cell, view.rows[y][x], role, role === "target" ? smiley : "", letters.get(`${x},${y}`));
+    }
+  }
   grid.classList.toggle("live", ["ready", "playing"].includes(view.state));
   grid.classList.toggle("won", view.state === "won");
-  grid.setAttribute("aria-busy", view.state === "dealing");
+  grid.ariaBusy = String(view.state === "dealing");
+  return rebuilt;
 }
 
+/** @param {HTMLElement} cell @param {boolean} focus */
 export function moveCursor(cell, focus) {
-  cursor?.setAttribute("tabindex", -1);
+  cursor.tabIndex = -1;
   cursor = cell;
   cell.tabIndex = 0;
-  if (focus) cell.focus();
+  if (focus) cell.focus({ preventScroll: true });
 }
 
-/** Return the cell so many steps right and down on the screen, stopping at the edge. */
+/** Return the cell so many steps right and down on the screen, stopping at the edge.
+ * @param {HTMLElement} cell @param {number} right @param {number} down */
 export function stepFrom(cell, right, down) {
   const [x, y] = squareOf(cell);
   const [across, along] = turned ? [down, right] : [right, down];
   return cellAt([clamp(x + across, 0, width - 1), clamp(y + along, 0, height - 1)]);
 }
 
+/** Show what a press would open: the square, or a number's neighbours. Null shows nothing.
+ * @param {HTMLElement | null} cell */
+export function sink(cell) {
+  for (const pressed of grid.querySelectorAll(".pressed")) pressed.classList.remove("pressed");
+  if (!cell) return;
+  const reach = isNumber(cell) ? [-1, 0, 1] : [0];
+  for (const down of reach) for (const right of reach) stepFrom(cell, right, down).classList.add("pressed");
+}
+
+/** @param {HTMLElement} cell @param {string} mark @param {string} role @param {string} smiley
+ * @param {string} [letter] */
 function drawCell(cell, mark, role, smiley, letter) {
   const look = [mark, role, smiley, letter].join();
-  if (cell.look === look) return;
-  cell.look = look;
+  if (looks.get(cell) === look) return;
+  looks.set(cell, look);
   cell.dataset.mark = mark;
   cell.className = role;
   if (letter) cell.dataset.letter = letter;
   else delete cell.dataset.letter;
-  const icon = smiley || ICONS[mark];
+  const icon = smiley || ICONS[mark] || (role === "known" && "mine");
   if (icon) cell.innerHTML = `<svg aria-hidden="true"><use href="#i-${icon}"/></svg>`;
   else cell.textContent = mark > "0" ? mark : "";
-  const notes = [role === "clue" && "clue", smiley && `${smiley} hint`, letter];
-  cell.setAttribute("aria-label", [NAMES[mark] ?? mark, ...notes].filter(Boolean).join(", "));
+  const notes = [ROLE_NAMES[role], smiley && `${smiley} hint`, letter];
+  cell.ariaLabel = [NAMES[mark] ?? mark, ...notes].filter(Boolean).join(", ");
 }
 
-function fit(across, down) {
-  const narrow = innerWidth <= NARROW;
-  const room = document.documentElement.clientWidth - (narrow ? 13 : 56);
-  const turn = narrow && innerHeight > innerWidth && across > down && across * SMALLEST > room;
-  if (across !== width || down !== height || turn !== turned) {
-    [width, height, turned] = [across, down, turn];
-    build();
+/** @param {number} across @param {number} down */
+function build(across, down) {
+  const upright = matchMedia("(max-width: 635px) and (orientation: portrait)").matches;
+  const turn = upright && across > down && across > 10;
+  const resized = across !== width || down !== height;
+  if (!resized && turn === turned) return false;
+  const focused = grid.contains(document.activeElement);
+  [width, height, turned] = [across, down, turn];
+  if (resized) {
+    cells = Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => newCell(x, y)));
   }
-  const [columns, rows] = turned ? [height, width] : [width, height];
-  // A phone scrolls, and its height changes as it does, so there only the width counts.
-  const fitting = Math.min(room / columns, narrow ? Infinity : (innerHeight - 265) / rows);
-  const side = clamp(Math.floor(fitting), SMALLEST, LARGEST);
-  grid.classList.toggle("small", side < 28);
-  document.body.style.setProperty("--square", `${side}px`);
-  document.body.style.setProperty("--board-width", `${side * columns + 5}px`);
-}
-
-function build() {
-  cells = Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => {
-    const cell = withRole("gridcell");
-    Object.assign(cell.dataset, { x, y });
-    cell.tabIndex = -1;
-    return cell;
-  }));
   const lines = turned ? cells[0].map((_, x) => cells.map((row) => row[x])) : cells;
-  grid.replaceChildren(...lines.map((line) => withRole("row", line)));
-  moveCursor(cellAt([width >> 1, height >> 1]));
+  grid.replaceChildren(...lines.map(newRow));
+  moveCursor(resized ? cellAt([width >> 1, height >> 1]) : cursor, focused);
+  return true;
 }
 
-function withRole(role, children = []) {
-  const element = document.createElement("div");
-  element.setAttribute("role", role);
-  element.append(...children);
-  return element;
+/** @param {number} x @param {number} y */
+function newCell(x, y) {
+  const cell = make("div", { role: "gridcell", tabIndex: -1 });
+  Object.assign(cell.dataset, { x, y });
+  return cell;
 }
 
-function clamp(value, low, high) {
-  return Math.max(low, Math.min(value, high));
+/** @param {HTMLElement[]} line */
+function newRow(line) {
+  const row = make("div", { role: "row" });
+  row.append(...line);
+  return row;
 }

@@ -1,89 +1,102 @@
 // Turns the mouse, touches and keys into moves on squares.
 
-import { cellAt, cursorCell, grid, moveCursor, squareOf, stepFrom } from "./board.js";
+/** @import { Move, Square } from "./types.js" */
+import { cellUnder, cursorCell, grid, isNumber, moveCursor, sink, squareOf, stepFrom } from "./board.js";
+import { button } from "./dom.js";
+import { frame } from "./frame.js";
+import { listenToTouch } from "./touch.js";
 
-const LONG_PRESS = 350; // milliseconds
-const SLIP = 10; // pixels that a finger may move and still be pressing
+/** A `press` reveals, or flags in flag mode. On a number, it and `reveal` chord.
+ * @typedef {(action: "press" | "reveal" | "flag" | "chord", cell: HTMLElement) => void} Act */
+
+const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
+const BOTH_HELD = 3;
 const FAR = 255;
+/** @type {Record<string, [number, number]>} */
 const STEPS = {
-  ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1],
-  Home: [-FAR, 0], End: [FAR, 0], PageUp: [0, -FAR], PageDown: [0, FAR],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  Home: [-FAR, 0],
+  End: [FAR, 0],
+  PageUp: [0, -FAR],
+  PageDown: [0, FAR],
 };
+/** @type {Record<string, "reveal" | "flag">} */
+const SQUARE_KEYS = { " ": "reveal", enter: "reveal", f: "flag" };
+/** @type {Record<string, string>} */
+const BUTTON_KEYS = { m: "menu", n: "new", h: "hint", c: "check", "+": "zoom-in", "=": "zoom-in", "-": "zoom-out" };
 
-const cellOf = (event) => event.target.closest('[role="gridcell"]');
-const isNumber = (cell) => /\d/.test(cell.dataset.mark);
+/** @param {Event} event @returns {HTMLElement | null} */
+const cellOf = (event) => /** @type {Element} */ (event.target).closest('[role="gridcell"]');
 
-/** `play(move, square)` sends a move. `buttons` maps a key to the button that it presses. */
-export function listen(play, buttons) {
-  const act = (move, cell) => {
-    if (!cell) return;
-    moveCursor(cell);
-    play(move === "reveal" && isNumber(cell) ? "chord" : move, squareOf(cell));
+/** @param {(move: Move, square: Square) => void} play
+ * @param {() => boolean} begun whether there is a board to put flags on */
+export function listen(play, begun) {
+  const flagMode = button("flag-mode");
+  flagMode.addEventListener("click", () => {
+    flagMode.ariaPressed = String(grid.classList.toggle("flagging"));
+  });
+  /** @type {Act} */
+  const act = (action, cell) => {
+    moveCursor(cell, true);
+    if (action === "flag" || action === "chord") play(action, squareOf(cell));
+    else if (isNumber(cell)) play("chord", squareOf(cell));
+    else play(action === "press" && flagMode.ariaPressed === "true" && begun() ? "flag" : "reveal", squareOf(cell));
   };
-  listenToPointer(act);
+  listenToMouse(act);
+  listenToTouch(act);
+  listenToKeys(act);
+}
+
+/** @param {Act} act */
+function listenToKeys(act) {
+  // Browsers disagree on when a square that a script focused should show a ring.
+  addEventListener("keydown", () => grid.classList.add("keyed"));
+  addEventListener("pointerdown", () => grid.classList.remove("keyed"));
   addEventListener("keydown", (event) => {
-    const typing = event.target.closest("dialog, input");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey || !cursorCell()) return;
-    if (onKey(event, act, buttons)) event.preventDefault();
-  });
-}
-
-function onKey(event, act, buttons) {
-  const cell = cellOf(event), key = event.key.toLowerCase();
-  if (event.key in STEPS) {
-    moveCursor(cell ? stepFrom(cell, ...STEPS[event.key]) : cursorCell(), true);
-    return true;
-  }
-  const move = cell && { " ": "reveal", enter: "reveal", f: "flag" }[key];
-  if (move && !event.repeat) act(move, cell);
-  else if (!event.repeat) buttons[key]?.click();
-  return Boolean(move || buttons[key]);
-}
-
-function listenToPointer(act) {
-  let press = null; // the last touch or button to go down
-  const release = () => {
-    clearTimeout(press?.timer);
-    grid.querySelectorAll(".pressed").forEach((cell) => cell.classList.remove("pressed"));
-  };
-  const flagByHolding = () => {
-    if (press.spent) return;
-    press.spent = true;
-    release();
-    act("flag", press.cell);
-    navigator.vibrate?.(15);
-  };
-  grid.addEventListener("pointerdown", (event) => {
-    release();
-    const cell = cellOf(event), touch = event.pointerType !== "mouse" && event.button === 0;
-    press = { cell, touch, x: event.clientX, y: event.clientY };
-    if (!cell) return;
-    if (touch && !isNumber(cell)) press.timer = setTimeout(flagByHolding, LONG_PRESS);
-    if (event.button < 2) sink(cell);
-  });
-  grid.addEventListener("pointermove", (event) => {
-    if (press?.touch && Math.hypot(event.clientX - press.x, event.clientY - press.y) > SLIP) release();
-  });
-  addEventListener("pointerup", release);
-  addEventListener("pointercancel", release);
-  grid.addEventListener("click", (event) => {
-    if (!press?.spent) act("reveal", cellOf(event));
-    press = null;
-  });
-  grid.addEventListener("mousedown", (event) => event.button === 1 && event.preventDefault());
-  grid.addEventListener("auxclick", (event) => event.button === 1 && act("chord", cellOf(event)));
-  grid.addEventListener("contextmenu", (event) => {
+    const typing = event.target instanceof HTMLInputElement || document.querySelector("dialog[open]");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const cell = cellOf(event);
+    const key = event.key.toLowerCase();
+    if (event.key in STEPS) {
+      moveCursor(cell ? stepFrom(cell, ...STEPS[event.key]) : cursorCell(), true);
+      cursorCell().scrollIntoView({ block: "nearest", inline: "nearest" });
+    } else if (cell && key in SQUARE_KEYS) {
+      if (!event.repeat) act(SQUARE_KEYS[key], cell);
+    } else if (key in BUTTON_KEYS) {
+      if (!event.repeat) button(BUTTON_KEYS[key]).click();
+    } else return;
     event.preventDefault();
-    // Some phones send this for a long press, before or after the timer above.
-    if (press?.touch) flagByHolding();
-    else act("flag", cellOf(event));
-    // Ctrl-click on a Mac may send a click as well.
-    if (press && event.ctrlKey) press.spent = true;
   });
 }
 
-/** Show what a click would open: the square, or a number's neighbours. */
-function sink(cell) {
-  const [x, y] = squareOf(cell), reach = isNumber(cell) ? [-1, 0, 1] : [0];
-  for (const dy of reach) for (const dx of reach) cellAt([x + dx, y + dy])?.classList.add("pressed");
+/** @param {Act} act */
+function listenToMouse(act) {
+  /** @type {{action: "press" | "chord", cell: HTMLElement} | null} what the next release does */
+  let armed = null;
+  grid.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    const cell = cellUnder(event);
+    armed = null;
+    if (!cell) return;
+    if (event.button === MIDDLE || event.buttons === BOTH_HELD) armed = { action: "chord", cell };
+    else if (event.button === RIGHT || event.ctrlKey) act("flag", cell); // Ctrl is a Mac's right button
+    else if (event.button === LEFT) armed = { action: "press", cell };
+    sink(armed && cell);
+  });
+  // Sliding off the square before the release takes the click back.
+  addEventListener("mousemove", (event) => armed && sink(cellUnder(event) === armed.cell ? armed.cell : null));
+  addEventListener("mouseup", (event) => {
+    const inSight = event.target instanceof Node && frame.contains(event.target);
+    if (armed && inSight && cellUnder(event) === armed.cell) act(armed.action, armed.cell);
+    armed = null;
+    sink(null);
+  });
+  grid.addEventListener("click", (event) => {
+    const cell = cellOf(event);
+    if (cell && event.detail === 0 && !event.pointerType) act("press", cell); // a screen reader's
+  });
+  frame.addEventListener("contextmenu", (event) => event.preventDefault());
 }

@@ -1,58 +1,128 @@
-// The settings dialog.
+// The menu: the settings of the next game, a place to paste a board's ID, and how to play.
 
-import { LOGICS, nameOf, sizeOf } from "./words.js";
+/** @import { Level, Offer, Settings } from "./types.js" */
+import { closeDialog, openDialog } from "./dialogs.js";
+import { button, byId, dialog, input, make } from "./dom.js";
+import { keep, kept } from "./tab-storage.js";
+import * as words from "./words.js";
 
-const dialog = document.getElementById("settings");
-const form = dialog.querySelector("form");
-const saved = document.getElementById("saved");
+const menu = dialog("settings");
+const form = /** @type {HTMLFormElement} */ (byId("settings-form"));
+const wait = input("max-wait");
 
-let levels = [];
-export let settings = {}; // what the next game will use
+/** @type {Offer} */
+let offer;
+/** @type {Settings} */
+let settings;
 
-export const levelOf = (key) => levels.find((level) => level.level === key);
+/** What the next game will use. */
+export const chosenSettings = () => ({ ...settings });
 
-/** `save(settings)` stores them. `closed(play)` is told whether Play closed the dialog. */
-export function setUpMenu(offered, chosen, save, closed) {
-  [levels, settings] = [offered, { ...chosen }];
-  document.getElementById("levels").replaceChildren(...levels.map(choice));
+/** Take a back end's offer. This tab's own choices stand, unless the offer has changed since.
+ * @param {Offer} next @param {boolean} afresh whether to drop those choices anyway */
+export function takeOffer(next, afresh) {
+  const before = offer ? { offer, settings } : kept("menu");
+  const same = JSON.stringify(before?.offer) === JSON.stringify(next);
+  if (offer && same && !afresh) return;
+  offer = next;
+  choose(same && !afresh ? before.settings : next.settings);
+  byId("levels").replaceChildren(...offer.levels.map(choice));
+  fillForm();
+}
+
+/**
+ * @param {object} actions
+ * @param {(settings: Settings) => Promise<Settings>} actions.save
+ * @param {() => Promise<Offer>} actions.offer
+ * @param {() => void} actions.play
+ * @param {(boardId: string) => Promise<void>} actions.playShared rejects for a bad ID
+ * @param {(warning: string) => void} actions.closed for a menu that was left without playing
+ */
+export function listenToMenu(actions) {
   form.addEventListener("input", ({ target }) => {
-    if (target.name !== "max_wait") settings[target.name] = target.value;
-    else if (target.validity.valid) settings.max_wait = target.valueAsNumber;
-    saved.textContent = "";
-    showLogic();
+    const { name, value } = /** @type {HTMLInputElement} */ (target);
+    if (target !== wait) choose({ ...settings, [name]: value });
+    byId("saved").textContent = "";
+    showNotes();
   });
-  form.addEventListener("submit", () => closed(true));
-  dialog.addEventListener("close", () => closed(false));
-  document.getElementById("close").addEventListener("click", () => dialog.close());
-  document.getElementById("save").addEventListener("click", async () => {
+  // Not on each key: typing 9999 would pass through 999, and leave that.
+  const takeWait = () => wait.validity.valid && choose({ ...settings, max_wait: wait.valueAsNumber });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    takeWait();
+    closeDialog(menu);
+    actions.play();
+  });
+  const leave = () => {
+    takeWait();
+    closeDialog(menu);
+    actions.closed(wait.validity.valid ? "" : words.waitKept(settings.max_wait));
+  };
+  menu.addEventListener("cancel", leave);
+  button("close").addEventListener("click", leave);
+  button("save").addEventListener("click", async () => {
     if (!form.reportValidity()) return;
-    saved.textContent = await save(settings).then(() => "Saved for next time.", (error) => error.message);
+    takeWait();
+    try {
+      const saved = await actions.save(settings);
+      takeOffer(await actions.offer(), false);
+      byId("saved").textContent = words.savedOf(saved, settings);
+    } catch (error) {
+      byId("saved").textContent = words.sentenceOf(error);
+    }
+  });
+  byId("paste-form").addEventListener("submit", async (event) => {
+    event.preventDefault();
+    try {
+      await actions.playShared(input("paste").value);
+    } catch (error) {
+      byId("paste-note").textContent = words.sentenceOf(error);
+      byId("paste-note").scrollIntoView({ block: "nearest" });
+    }
   });
 }
 
 export function openMenu() {
-  form.querySelector(`[name="level"][value="${settings.level}"]`).checked = true;
-  form.elements.max_wait.value = settings.max_wait;
-  saved.textContent = "";
-  showLogic();
-  dialog.showModal();
+  byId("saved").textContent = byId("paste-note").textContent = input("paste").value = "";
+  fillForm();
+  openDialog(menu);
 }
 
-function showLogic() {
-  const level = levelOf(settings.level);
-  document.getElementById("logics").disabled = level.logic !== null;
-  for (const radio of form.elements.logic) radio.checked = radio.value === (level.logic ?? settings.logic);
-  const note = level.logic ? `${nameOf(level)} always uses ${LOGICS[level.logic]}.` : "It governs boards and hints alike.";
-  document.getElementById("logic-note").textContent = level.level === "shared" ? "Hints use whatever the board needs." : note;
+export const closeMenu = () => closeDialog(menu);
+
+/** @param {Settings} next */
+function choose(next) {
+  settings = next;
+  keep("menu", { offer, settings });
 }
 
+/** @param {string} name @param {string} value */
+function check(name, value) {
+  for (const radio of form.querySelectorAll("input")) if (radio.name === name) radio.checked = radio.value === value;
+}
+
+function fillForm() {
+  check("level", settings.level);
+  wait.value = String(settings.max_wait);
+  showNotes();
+}
+
+function showNotes() {
+  const level = offer.levels.find((one) => one.level === settings.level) ?? offer.levels[0];
+  byId("logics").toggleAttribute("disabled", level.logic !== null);
+  check("logic", level.logic ?? settings.logic);
+  byId("logic-note").textContent = words.logicNoteOf(level);
+  byId("wait-problem").textContent = wait.validity.valid ? "" : words.WAIT_RANGE;
+  wait.ariaInvalid = String(!wait.validity.valid);
+}
+
+/** @param {Level} level */
 function choice(level) {
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const label = make("label");
   label.append(
     make("input", { type: "radio", name: "level", value: level.level }),
-    make("b", { textContent: nameOf(level) + (level.level === "custom" ? `: ${level.name}` : "") }),
-    make("small", { textContent: sizeOf(level) }),
+    make("b", { textContent: words.nameOf(level.level) + (level.level === "custom" ? `: ${level.name}` : "") }),
+    make("small", { textContent: words.sizeOf(level.width, level.height, level.mine_count) }),
   );
   return label;
 }

@@ -1,160 +1,158 @@
-// Sends moves to the server one at a time, and shows the view that comes back.
+// Sends moves to the back end one at a time, and shows the view that comes back.
 
-import { cellAt, drawBoard, moveCursor, grid } from "./board.js";
+/** @import { Move, Square, View } from "./types.js" */
+import { backEnd } from "./back-end.js";
+import { cursorCell, moveCursor } from "./board.js";
+import { askToEnd, guardDialogs } from "./dialogs.js";
+import { button } from "./dom.js";
+import { GameGone, NoAnswer } from "./errors.js";
 import { listen } from "./input.js";
-import { levelOf, openMenu, settings, setUpMenu } from "./menu.js";
+import { chosenSettings, closeMenu, listenToMenu, openMenu, takeOffer } from "./menu.js";
+import { clockIsStopped, show, stopClock, tell, view, watchScreen } from "./screen.js";
 import * as words from "./words.js";
 
-const GAME_KEY = "minebank-game";
-const $ = (id) => document.getElementById(id);
+const CHECK_EVERY = 5000; // milliseconds between asking whether the game is still there
 
-let view = null;
-let letters = new Map();
-let viewTime = 0; // when the view came, for the clock
 let queue = Promise.resolve();
 let unfinished = 0; // steps in the queue
 let overtaken = 0; // counts the steps that cancel a waiting hint
 let replacing = 0; // new games asked for and not yet shown
 let dealing = false; // whether a first click awaits its answer
+let gone = ""; // the ID of a game that the back end no longer has
 
-async function call(method, path, body) {
-  const options = { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api/${path}`, options).catch(() => {
-    throw new Error("the server does not answer. Is minebank play still running?");
-  });
-  const data = await response.json();
-  if (!response.ok) throw new Error(data.error);
-  return { data, again: response.status === 202 };
-}
-
+/** @param {() => Promise<unknown>} step */
 function enqueue(step) {
-  document.body.dataset.busy = ++unfinished;
-  queue = queue.then(step).catch((error) => tell(words.trouble(error.message)));
-  queue = queue.then(() => (document.body.dataset.busy = --unfinished));
+  document.body.dataset.busy = String(++unfinished);
+  queue = queue
+    .then(step)
+    .catch(recover)
+    .catch(report)
+    .then(() => {
+      document.body.dataset.busy = String(--unfinished);
+    });
 }
 
-/** Show a view, and keep asking while its board is being dealt. */
+/** After a restart, take the new levels. A finished board stays, for its ID. @param {unknown} error */
+async function recover(error) {
+  if (!(error instanceof GameGone) || !view) throw error;
+  takeOffer(await backEnd.offer(), true);
+  gone = view.id;
+  if (view.board_id !== null) return show(view);
+  await follow(await backEnd.newGame(chosenSettings()));
+  tell(words.GONE);
+}
+
+/** @param {unknown} error */
+function report(error) {
+  if (error instanceof NoAnswer) stopClock();
+  tell(words.trouble(error));
+}
+
+/** Show a view, and keep asking while its board is being dealt. @param {View} next @param {Move} [asked] */
 async function follow(next, asked) {
   show(next, asked);
-  while (view.state === "dealing" && !replacing) show((await call("GET", `games/${view.id}`)).data);
+  while (view.state === "dealing" && !replacing) show(await backEnd.view(view.id), asked);
+}
+
+/** Put another game in this one's place. @param {() => Promise<View>} begin */
+function replaceGame(begin) {
+  overtaken++;
+  replacing++;
+  // Left on a button, the focus would let Space end the next game.
+  moveCursor(cursorCell(), true);
+  enqueue(async () => follow(await begin().finally(() => replacing--)));
 }
 
 function newGame() {
-  overtaken++;
-  replacing++;
-  const wanted = { ...settings };
-  enqueue(async () => {
-    const { data } = await call("POST", "games", wanted).finally(() => replacing--);
-    await follow(data);
+  replaceGame(async () => {
+    takeOffer(await backEnd.offer(), false);
+    return backEnd.newGame(chosenSettings());
   });
 }
 
+/** Return whether no game is in progress, or the player agrees to end it. @param {string} yes */
+async function mayEnd(yes) {
+  return view.state !== "playing" || (await askToEnd(yes));
+}
+
+async function askForNewGame() {
+  if (await mayEnd("Start a new game")) newGame();
+  else moveCursor(cursorCell(), true);
+}
+
+async function askForSolution() {
+  if (await mayEnd("Show the solution")) play("give_up");
+  moveCursor(cursorCell(), true);
+}
+
+/** @param {string} boardId */
+async function playShared(boardId) {
+  if (!(await mayEnd("Open that board"))) return;
+  const shared = await backEnd.sharedGame(boardId);
+  closeMenu();
+  replaceGame(async () => shared);
+}
+
+/** @param {Move} move @param {Square} [square] */
 function play(move, square) {
-  const state = replacing ? "ready" : view.state;
   // A click made before the board was in sight would land as a wild one.
-  if (dealing || state === "dealing") return;
-  const first = state === "ready" && ["reveal", "hint"].includes(move);
+  if (dealing || replacing || !["ready", "playing"].includes(view.state)) return;
+  const first = view.state === "ready" && ["reveal", "hint"].includes(move);
   if (first) dealing = true;
   if (move !== "hint") overtaken++;
-  const mine = overtaken;
-  enqueue(async () => {
-    const send = () => call("POST", `games/${view.id}/moves`, { move, square });
-    let answer = await send().finally(() => first && (dealing = false));
-    while (answer.again) {
-      if (mine !== overtaken) return;
+  const [id, turn] = [view.id, overtaken];
+  const send = async () => {
+    while (id === view.id) {
+      const next = await backEnd.move(id, move, square);
+      if (next || turn !== overtaken) return next;
       tell(words.WARMING);
-      answer = await send();
     }
-    await follow(answer.data, move);
+    return null;
+  };
+  enqueue(async () => {
+    const next = await send().finally(() => {
+      if (first) dealing = false;
+    });
+    if (next) await follow(next, move);
   });
 }
 
-function show(next, asked) {
-  const status = words.statusOf(next, asked, view);
-  [view, viewTime] = [next, performance.now()];
-  remember(view.id);
-  letters = tell(status);
-  drawBoard(view, letters);
-  drawToolbar();
-  drawFooter();
-  if (asked === "hint" && view.hint) {
-    const cell = cellAt(view.hint.square);
-    moveCursor(cell, grid.contains(document.activeElement));
-    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
+/** New settings replace a board only if it has not been dealt. @param {string} warning */
+function menuClosed(warning) {
+  const [chosen, used] = [chosenSettings(), view.settings];
+  const otherBoard = chosen.level !== used.level || chosen.logic !== used.logic;
+  const undealt = view.state === "ready" && !dealing && !replacing;
+  if (undealt && (otherBoard || chosen.max_wait !== used.max_wait)) newGame();
+  if (warning) enqueue(async () => tell(words.warning(warning)));
 }
 
-/** Put a status on the page, and return the letters that it gives to squares. */
-function tell({ tone, lead, text }) {
-  const { parts, letters } = words.withLetters(text);
-  const line = document.createElement("span");
-  line.append(Object.assign(document.createElement("strong"), { textContent: lead }), " ", ...parts);
-  // A screen reader would read the same words out again.
-  if (line.textContent !== $("status").textContent) $("status").replaceChildren(line);
-  $("message").className = tone;
-  return letters;
-}
-
-function drawToolbar() {
-  const playing = view.state === "playing";
-  $("hint").disabled = !playing && view.state !== "ready";
-  $("hint").classList.toggle("off", view.thumb_down);
-  $("check").disabled = $("give-up").disabled = !playing;
-  $("check").classList.toggle("down", view.thumb_down);
-  $("bbbv").textContent = view.bbbv ?? "–";
-  $("mines").textContent = view.mines_left;
-  drawClock();
-}
-
-function drawClock() {
-  if (!view) return;
-  const since = view.state === "playing" ? (performance.now() - viewTime) / 1000 : 0;
-  $("clock").textContent = words.timeOf(view.seconds + since, view.board_id !== null);
-}
-
-function drawFooter() {
-  const level = levelOf(view.settings.level);
-  const logic = level.level !== "shared" && `Logic: ${words.LOGICS[level.logic ?? view.settings.logic]}`;
-  $("level").textContent = [words.nameOf(level), words.sizeOf(level), logic].filter(Boolean).join(" · ");
-  $("source").textContent = words.sourceOf(view);
-  $("share").hidden = view.board_id === null;
-  $("board-id").value = view.board_id ?? "";
-  $("copy").textContent = "Copy";
-}
-
-/** Keep the game's id for a reload, or return it. A browser may forbid the storage. */
-function remember(id) {
+/** Notice a back end that has stopped, come back or been restarted. */
+async function checkOnGame() {
+  if (document.hidden || unfinished || view.id === gone) return;
+  const asked = view;
   try {
-    return id ? sessionStorage.setItem(GAME_KEY, id) : sessionStorage.getItem(GAME_KEY);
-  } catch {
-    return null;
+    const now = await backEnd.view(asked.id);
+    if (view === asked && clockIsStopped()) enqueue(() => follow(now));
+  } catch (error) {
+    if (view === asked && !unfinished) enqueue(() => Promise.reject(error));
   }
-}
-
-function menuClosed(play) {
-  const changed = Object.keys(settings).some((key) => settings[key] !== view.settings[key]);
-  if (play || (changed && !dealing && !replacing && view.state !== "playing")) newGame();
-}
-
-async function copyId() {
-  $("board-id").select();
-  await navigator.clipboard.writeText(view.board_id);
-  $("copy").textContent = "Copied";
 }
 
 enqueue(async () => {
-  const offer = (await call("GET", "settings")).data;
-  const kept = remember() && (await call("GET", `games/${remember()}`).catch(() => null));
-  const first = (kept || (await call("POST", "games", {}))).data;
-  setUpMenu(offer.levels, first.settings, (chosen) => call("PUT", "settings", chosen), menuClosed);
-  listen(play, { m: $("menu"), n: $("new"), h: $("hint"), c: $("check") });
-  $("menu").addEventListener("click", openMenu);
-  $("new").addEventListener("click", newGame);
-  $("hint").addEventListener("click", () => play("hint"));
-  $("check").addEventListener("click", () => play("check"));
-  $("give-up").addEventListener("click", () => play("give_up"));
-  $("copy").addEventListener("click", copyId);
-  addEventListener("resize", () => drawBoard(view, letters));
-  setInterval(drawClock, 200);
-  await follow(first);
+  const [offer, resumed] = await Promise.all([backEnd.offer(), backEnd.resume()]);
+  takeOffer(offer, !resumed);
+  show(resumed ?? (await backEnd.newGame(chosenSettings())));
+  guardDialogs();
+  watchScreen();
+  listen(play, () => view.state !== "ready");
+  listenToMenu({ save: backEnd.save, offer: backEnd.offer, play: askForNewGame, playShared, closed: menuClosed });
+  button("menu").addEventListener("click", openMenu);
+  button("new").addEventListener("click", askForNewGame);
+  button("hint").addEventListener("click", () => play("hint"));
+  button("check").addEventListener("click", () => play("check"));
+  button("give-up").addEventListener("click", askForSolution);
+  setInterval(checkOnGame, CHECK_EVERY);
+  document.addEventListener("visibilitychange", checkOnGame);
+  addEventListener("focus", checkOnGame);
+  await follow(view);
 });

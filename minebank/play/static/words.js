@@ -1,11 +1,17 @@
 // What the page says about a view.
 
+/** @import { Level, Move, Settings, View } from "./types.js" */
+import { make } from "./dom.js";
+
+/** @typedef {{tone: string, lead: string, text: string}} Status */
+
 const SQUARE = /\((\d+,\d+)\)/;
 const LOSSES = {
   mine: "That square held a mine.",
   wild_click: "That square touched nothing revealed, and a wild click always finds a mine.",
   flags: "You placed as many flags as there are mines, and not all were right.",
 };
+const CHORD_LOSS = "A flag beside that number was wrong, so the chord opened a mine.";
 const PUZZLES = {
   single: "The lit number alone settles the square with the smiley.",
   pair: "The two lit numbers together settle the square with the smiley.",
@@ -19,25 +25,41 @@ const SOURCES = {
   shared: "A shared board",
 };
 
-export const LOGICS = { simple: "Simplest Only", both: "Both", pair: "pair", count: "count" };
+/** @type {Record<string, string>} */
+const LOGICS = { simple: "Simplest Only", both: "Both", pair: "pair", count: "count" };
 
+/** @param {string} tone @param {string} lead @param {string} text @returns {Status} */
 const say = (tone, lead, text) => ({ tone, lead, text });
-export const trouble = (text) => say("bad", "That did not work:", text);
+/** @param {unknown} error */
+const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+/** @param {unknown} error */
+export const trouble = (error) => say("bad", "That did not work:", messageOf(error));
+/** @param {unknown} error */
+export const sentenceOf = (error) => capital(messageOf(error)).replace(/[^.?]$/, "$&.");
+/** @param {string} text */
+export const warning = (text) => say("bad", "", text);
+/** @param {number} seconds */
+export const waitKept = (seconds) => `${WAIT_RANGE} It stays at ${count(seconds, "second")}.`;
+
+export const WAIT_RANGE = "The maximum wait must be from 0 to 3,600 seconds.";
+export const GONE = say("plain-words", "That game is gone,", "as happens when minebank restarts. Here is a new one.");
+export const COPY_BY_HAND = say("plain-words", "The ID is selected.", "This browser leaves the copying to you.");
 export const WARMING = say("hint", "One moment.", "Hints are warming up; you can play on meanwhile.");
 
-/** Return the status line. `asked` is the move that led to this view, and `before` the last view. */
+/** Return the status line.
+ * @param {View} view @param {Move} [asked] the move that led to it @param {View} [before] the last view */
 export function statusOf(view, asked, before) {
   switch (view.state) {
     case "ready":
       if (view.problem) return trouble(`${view.problem}.`);
-      return say("plain-words", "Click any square to begin.", "The first click always opens an area.");
+      return say("plain-words", "Pick any square to begin.", "The first click always opens an area.");
     case "dealing":
       if (view.settings.level === "shared") return say("plain-words", "Checking this board…", "");
       return say("plain-words", "Dealing…", view.overdue ? OVERDUE : "");
     case "won":
       return say("good", "You won!", `Every safe square revealed in ${view.seconds.toFixed(2)} seconds.`);
     case "lost":
-      return say("bad", "You lost.", LOSSES[view.loss]);
+      return say("bad", "You lost.", view.ended_by === "chord" ? CHORD_LOSS : LOSSES[view.loss ?? "mine"]);
     case "given_up":
       return say("plain-words", "Game over.", "This is the solution.");
     default:
@@ -45,6 +67,7 @@ export function statusOf(view, asked, before) {
   }
 }
 
+/** @param {View} view @param {Move} [asked] @param {View} [before] */
 function whilePlaying(view, asked, before) {
   const { hint } = view;
   if (view.thumb_down) {
@@ -56,7 +79,8 @@ function whilePlaying(view, asked, before) {
   if (hint?.reason) return say("hint", hint.mine ? "Flagged." : "Revealed.", hint.reason.replaceAll("; ", ", "));
   if (hint) {
     const lead = hint.technique === "single" ? "Simple hint." : "Complex hint.";
-    return say("hint", lead, `${PUZZLES[hint.technique]} Press again for the answer.`);
+    const known = hint.known_mines.length ? " Count the outlined mines." : "";
+    return say("hint", lead, `${PUZZLES[hint.technique]}${known} Press again for the answer.`);
   }
   if (asked === "hint" && before?.state === "playing") {
     return say("hint", "No hint.", "Nothing can be deduced here, so you have to guess.");
@@ -66,24 +90,55 @@ function whilePlaying(view, asked, before) {
   return say("plain-words", "The wild-click rule is off.", `This board ${needs}, so you may click anywhere.`);
 }
 
-/** Split a sentence into text and lettered squares, and map each "x,y" to its letter. */
+/** Split a sentence into text and lettered squares, and map each "x,y" to its letter.
+ * @param {string} text */
 export function withLetters(text) {
+  /** @type {Map<string, string>} */
   const letters = new Map();
   const parts = text.split(SQUARE).map((part, index) => {
     if (index % 2 === 0) return part;
     if (!letters.has(part)) letters.set(part, String.fromCharCode(65 + letters.size));
-    return Object.assign(document.createElement("b"), { className: "letter", textContent: letters.get(part) });
+    return make("b", { className: "letter", textContent: letters.get(part) });
   });
   return { parts, letters };
 }
 
+/** @param {View} view */
 export function sourceOf(view) {
-  return (SOURCES[view.source] ?? "") + (view.wild_clicks_lose === false ? " · wild clicks allowed" : "");
+  return (view.source ? SOURCES[view.source] : "") + (view.wild_clicks_lose === false ? " · wild clicks allowed" : "");
 }
 
-export const nameOf = (level) => level.level[0].toUpperCase() + level.level.slice(1);
-export const sizeOf = (level) => `${level.width}×${level.height}, ${level.mine_count}\u00a0mine${level.mine_count === 1 ? "" : "s"}`;
+/** @param {View} view */
+export function levelOf({ settings, rows, mine_count }) {
+  return `${nameOf(settings.level)} · ${sizeOf(rows[0].length, rows.length, mine_count)}`;
+}
 
+/** @param {View} view */
+export const logicOf = ({ logic }) => (logic ? ` · Logic: ${LOGICS[logic]}` : "");
+
+/** @param {Level} level */
+export function logicNoteOf({ level, logic }) {
+  if (level === "shared") return "Hints use whatever the board needs.";
+  return logic ? `${nameOf(level)} always uses ${LOGICS[logic]}.` : "It governs boards and hints alike.";
+}
+
+/** @param {Settings} saved @param {Settings} chosen */
+export function savedOf(saved, chosen) {
+  const rest = `logic ${LOGICS[saved.logic]} and a wait of ${count(saved.max_wait, "second")}`;
+  if (saved.level === chosen.level) return `Saved for next time: ${nameOf(saved.level)}, ${rest}.`;
+  return `Saved for next time: ${rest}. ${nameOf(chosen.level)} lasts for this run; the next opens on ${nameOf(saved.level)}.`;
+}
+
+/** @param {string} text */
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @param {number} number @param {string} thing */
+const count = (number, thing) => `${number}\u00a0${thing}${number === 1 ? "" : "s"}`;
+/** @param {string} level */
+export const nameOf = (level) => capital(level);
+/** @param {number} width @param {number} height @param {number} mines */
+export const sizeOf = (width, height, mines) => `${width}×${height}, ${count(mines, "mine")}`;
+
+/** @param {number} seconds @param {boolean} exact whether to give hundredths, or steps of 5 seconds */
 export function timeOf(seconds, exact) {
   const hundredths = exact ? Math.round(seconds * 100) : Math.floor(seconds / 5) * 500;
   const rest = ((hundredths % 6000) / 100).toFixed(exact ? 2 : 0);

@@ -1,0 +1,43 @@
+// The back end of `minebank play`: its routes, behind the interface in types.js.
+
+/** @import { BackEnd, View } from "./types.js" */
+import { GameGone, NoAnswer } from "./errors.js";
+import { keep, kept } from "./tab-storage.js";
+
+/** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
+async function call(method, path, body) {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(() => {
+    throw new NoAnswer("the server does not answer. Is minebank play still running?");
+  });
+  const data = await response.json().catch(() => ({ error: response.statusText }));
+  if (response.status === 404) throw new GameGone(data.error);
+  if (!response.ok) throw new Error(data.error);
+  return response.status === 202 ? null : data;
+}
+
+/** @param {View} view */
+function begun(view) {
+  keep("game", view.id);
+  return view;
+}
+
+/** @type {BackEnd} */
+export const backEnd = {
+  offer: () => call("GET", "settings"),
+  save: async (settings) => (await call("PUT", "settings", settings)).saved,
+  newGame: (settings) => call("POST", "games", settings).then(begun),
+  sharedGame: (board) => call("POST", "shared-games", { board }).then(begun),
+  view: (id) => call("GET", `games/${id}`),
+  move: (id, move, square) =>
+    call("POST", `games/${id}/moves`, move === "hint" ? { move, direct: true } : { move, square }),
+  async resume() {
+    const id = kept("game");
+    try {
+      return id && (await backEnd.view(id));
+    } catch (error) {
+      if (error instanceof GameGone) return null;
+      throw error;
+    }
+  },
+};

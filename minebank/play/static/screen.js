@@ -1,0 +1,107 @@
+// Shows a view: the board, the toolbar, the message and the footer.
+
+/** @import { Move, Square, View } from "./types.js" */
+/** @import { Status } from "./words.js" */
+import { cellAt, cursorCell, drawBoard, grid, moveCursor } from "./board.js";
+import { button, byId, input, make } from "./dom.js";
+import { bringIntoSight, fit, frame, listenToZoom } from "./frame.js";
+import * as words from "./words.js";
+
+/** @type {View} the view on the screen */
+export let view;
+/** @type {Map<string, string>} */
+let letters = new Map();
+let viewTime = 0; // when the view came
+/** @type {number | null} when the clock was stopped */
+let stopTime = null;
+
+/** @param {View} next @param {Move} [asked] the move that led to it */
+export function show(next, asked) {
+  const before = view?.id === next.id ? view : undefined;
+  [view, viewTime, stopTime] = [next, performance.now(), null];
+  letters = tell(words.statusOf(view, asked, before));
+  drawToolbar();
+  drawFooter();
+  if (drawBoard(view, letters)) fit(true);
+  const { hint } = view;
+  const opened = view.last_square && !before?.last_square;
+  // The board must not move from under a finger that has just opened it.
+  const clicked = asked === "reveal";
+  if (hint && (asked === "hint" || !before)) {
+    lookAt([hint.square, ...hint.clues, ...hint.known_mines], !before);
+  } else if (!before || (opened && !clicked)) {
+    lookAt([view.last_square ?? [view.rows[0].length >> 1, view.rows.length >> 1]], true);
+  }
+}
+
+/** Put a status on the page, and return the letters that it gives to squares. @param {Status} status */
+export function tell({ tone, lead, text }) {
+  const { parts, letters } = words.withLetters(text);
+  const line = make("span");
+  line.append(make("strong", { textContent: lead }), " ", ...parts);
+  // A screen reader would read the same words out again.
+  if (line.textContent !== byId("status").textContent) byId("status").replaceChildren(line);
+  byId("message").className = tone;
+  return letters;
+}
+
+/** Stop the clock until the next view. */
+export function stopClock() {
+  stopTime ??= performance.now();
+}
+
+export const clockIsStopped = () => stopTime !== null;
+
+/** Keep the screen up to date between views. */
+export function watchScreen() {
+  listenToZoom();
+  setInterval(drawClock, 200);
+  new ResizeObserver(() => {
+    fit(drawBoard(view, letters));
+    bringIntoSight([cursorCell()]);
+  }).observe(frame, { box: "border-box" });
+  button("copy").addEventListener("click", copyId);
+}
+
+/** Put the cursor on the first square, and all of them in sight.
+ * @param {Square[]} squares @param {boolean} centred */
+function lookAt(squares, centred) {
+  const cells = squares.map(cellAt);
+  moveCursor(cells[0], grid.contains(document.activeElement));
+  bringIntoSight(cells, centred);
+}
+
+function drawToolbar() {
+  const playing = view.state === "playing";
+  button("hint").disabled = !playing && view.state !== "ready";
+  button("hint").classList.toggle("off", view.thumb_down);
+  button("check").disabled = button("give-up").disabled = !playing;
+  button("check").classList.toggle("down", view.thumb_down);
+  byId("bbbv").textContent = String(view.bbbv ?? "–");
+  byId("mines").textContent = String(view.mines_left);
+  drawClock();
+}
+
+function drawClock() {
+  const since = view.state === "playing" ? ((stopTime ?? performance.now()) - viewTime) / 1000 : 0;
+  const text = words.timeOf(view.seconds + since, view.board_id !== null);
+  if (byId("clock").textContent !== text) byId("clock").textContent = text;
+}
+
+function drawFooter() {
+  byId("level").replaceChildren(words.levelOf(view), make("span", { textContent: words.logicOf(view) }));
+  byId("source").textContent = words.sourceOf(view);
+  byId("share").hidden = view.board_id === null;
+  input("board-id").value = view.board_id ?? "";
+  button("copy").textContent = "Copy";
+}
+
+async function copyId() {
+  input("board-id").select();
+  try {
+    await navigator.clipboard.writeText(input("board-id").value);
+    button("copy").textContent = "Copied";
+  } catch {
+    tell(words.COPY_BY_HAND);
+  }
+}

@@ -1,0 +1,72 @@
+// What the page asks of a back end, and the data that passes between them.
+
+/**
+ * The page draws and sends moves; a back end holds the rules. back-end.js exports one as `backEnd`,
+ * and no other file knows where games run. A method that fails rejects with an Error whose message
+ * is fit to show. errors.js has the two failures that the page recovers from.
+ *
+ * @typedef {object} BackEnd
+ * @property {() => Promise<Offer>} offer The levels, and the settings to open with.
+ * @property {(settings: Settings) => Promise<Settings>} save Store settings. Returns what the next
+ *   visit will open with, which differs if the level cannot be stored.
+ * @property {() => Promise<View | null>} resume The game that this tab last began, if it is kept.
+ * @property {(settings: Settings) => Promise<View>} newGame A game that awaits its first click.
+ * @property {(boardId: string) => Promise<View>} sharedGame A game on the board with this ID.
+ * @property {(id: string) => Promise<View>} view A game as it is now. The page asks again at once
+ *   while the state is `dealing`, so in that state wait a moment for the board before answering.
+ * @property {(id: string, move: Move, square?: Square) => Promise<View | null>} move Make a move.
+ *   Hints are direct ones. Null, after a short wait, means that hints are not ready: ask again.
+ */
+
+/** @typedef {[x: number, y: number]} Square */
+/** @typedef {"reveal" | "chord" | "flag" | "hint" | "check" | "give_up"} Move */
+/** @typedef {{level: string, logic: string, max_wait: number}} Settings */
+/** @typedef {{settings: Settings, levels: Level[]}} Offer */
+
+/**
+ * @typedef {object} Level
+ * @property {string} level The key that settings name it by.
+ * @property {string} name
+ * @property {number} width
+ * @property {number} height
+ * @property {number} mine_count
+ * @property {string | null} logic Null where the player chooses.
+ */
+
+/**
+ * @typedef {object} Hint
+ * @property {Square} square
+ * @property {"single" | "pair" | "search" | "count"} technique
+ * @property {Square[]} clues
+ * @property {Square[]} known_mines The proved mines that it leans on, flagged or not.
+ * @property {boolean | null} mine Null until the second step.
+ * @property {string | null} reason Null until the second step. It writes squares as (x,y).
+ */
+
+/**
+ * All that the player may know of a game. docs/play.md describes each key.
+ *
+ * @typedef {object} View
+ * @property {string} id
+ * @property {Settings} settings
+ * @property {"ready" | "dealing" | "playing" | "won" | "lost" | "given_up"} state
+ * @property {string[]} rows
+ * @property {number} mine_count
+ * @property {number} mines_left
+ * @property {string | null} logic
+ * @property {number} seconds
+ * @property {boolean} thumb_down
+ * @property {boolean | null} wild_clicks_lose
+ * @property {"mine" | "wild_click" | "flags" | null} loss
+ * @property {Move | null} ended_by
+ * @property {Square | null} last_square
+ * @property {Hint | null} hint
+ * @property {"fresh" | "bank" | "shared" | null} source
+ * @property {number | null} bbbv
+ * @property {boolean} overdue
+ * @property {string | null} problem
+ * @property {boolean} needs_guess
+ * @property {string | null} board_id
+ */
+
+export {};

@@ -1,0 +1,172 @@
+"""The game's page: a server for it in this process, and a player who uses it."""
+
+import threading
+from contextlib import contextmanager
+
+from minebank.formats.tatham import parse_id
+from minebank.play.levels import make_menu
+from minebank.play.preferences import Preferences
+from minebank.play.server import listen, make_app
+
+PATIENCE = 280  # seconds; a first run compiles
+
+# The marks as the board has them, however the screen turns it.
+READ_ROWS = """
+const rows = [];
+for (const { dataset } of document.querySelectorAll("[role=gridcell]")) {
+  (rows[dataset.y] ??= [])[dataset.x] = dataset.mark;
+}
+return rows.map((row) => row.join(""));
+"""
+
+
+class Server:
+    """One address, at which `minebank play` can be run again with other arguments."""
+
+    address = None
+
+    def run(self, source=None, **options):
+        self.app = make_app(make_menu(Preferences(max_wait=0), source, **options))
+
+    def __call__(self, environ, respond):
+        return self.app(environ, respond)
+
+
+@contextmanager
+def game_server():
+    server = Server()
+    listener = listen(server, 0)
+    server.address = f"http://127.0.0.1:{listener.effective_port}/"
+    stopped = threading.Event()
+
+    def serve():
+        while not stopped.is_set():
+            listener.asyncore.loop(0.1, map=listener._map, count=1)
+        listener.task_dispatcher.shutdown()
+        listener.asyncore.close_all(listener._map)
+
+    thread = threading.Thread(target=serve)
+    thread.start()
+    try:
+        yield server
+    finally:
+        stopped.set()
+        thread.join()
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+class Player:
+    """Does what a player does, and waits each time until the page has its answer."""
+
+    def __init__(self, page, touch=False):
+        self.page, self.touch = page, touch
+        self._devtools = page.context.new_cdp_session(page)
+
+    def settle(self):
+        self.page.wait_for_selector("body[data-busy='0']")
+
+    def cell(self, x, y):
+        return self.page.locator(f"[role=gridcell][data-x='{x}'][data-y='{y}']")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def click(self, x, y, button="left"):
+        self.cell(x, y).click(button=button)
+        self.settle()
+
+    def flag(self, *squares):
+        for square in squares:
+            self.click(*square, button="right")
+
+    def press(self, name):
+        self.hit(*middle(self.button(name)))
+
+    def agree(self):
+        """Say yes to "End this game?"."""
+        assert self.is_asked
+        self.type("y")
+
+    def hit(self, x, y, times=1):
+        """Tap or click a point of the window, whatever lies there."""
+        for count in range(times):
+            if self.touch:
+                self.page.touchscreen.tap(x, y)
+            else:
+                self.page.mouse.move(x, y)
+                self.page.mouse.down(click_count=count + 1)
+                self.page.mouse.up(click_count=count + 1)
+        self.settle()
+
+    def fingers(self, event, *points):
+        """Send touchStart, touchMove or touchEnd, with the fingers that are down after it."""
+        points = [{"x": x, "y": y, "id": id} for id, (x, y) in enumerate(points)]
+        self._devtools.send("Input.dispatchTouchEvent", {"type": event, "touchPoints": points})
+
+    def drag(self, *stops):
+        """Put fingers down at the first stop, move them through the others, and lift them."""
+        for index, points in enumerate(stops):
+            self.fingers("touchMove" if index else "touchStart", *points)
+        self.fingers("touchEnd")
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def box(self, selector):
+        return self.page.locator(selector).bounding_box()
+
+    def sees(self, locator, within="body"):
+        """Whether all of it lies inside another element."""
+        inner, outer = locator.bounding_box(), self.box(within)
+        return all(
+            outer[at] - 1 <= inner[at] <= outer[at] + outer[size] - inner[size] + 1
+            for at, size in [("x", "width"), ("y", "height")]
+        )
+
+    @property
+    def side(self):
+        """From one square to the next, in pixels."""
+        return self.page.locator("[role=row]").first.bounding_box()["height"]
+
+    @property
+    def is_asked(self):
+        return self.page.get_by_role("alertdialog").is_visible()
+
+    def type(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def choose(self, *choices, wait, then="Play"):
+        self.press("Menu")
+        for choice in choices:
+            self.page.get_by_role("radio", name=choice).check()
+        self.page.get_by_label("Maximum Wait").fill(str(wait))
+        self.press(then)
+
+    def text(self, selector):
+        return self.page.locator(selector).text_content().strip().replace("\xa0", " ")
+
+    def label(self, x, y):
+        return self.cell(x, y).get_attribute("aria-label")
+
+    def colour(self, x, y):
+        return self.cell(x, y).evaluate("cell => getComputedStyle(cell).backgroundColor")
+
+    @property
+    def status(self):
+        return self.text("[role=status]")
+
+    @property
+    def rows(self):
+        return self.page.evaluate(f"() => {{ {READ_ROWS} }}")
+
+    @property
+    def board(self):
+        return parse_id(self.page.get_by_label("Board ID").input_value())
