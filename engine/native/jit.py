@@ -27,11 +27,13 @@ from platformdirs import user_cache_path
 
 from minebank.engine.background import delaying_forks, in_background
 from minebank.engine.errors import BadInputError
+from minebank.engine.native.linking import SubkernelCompiler
 from minebank.engine.native.source_hash import hash_of_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CHECKSUM = 32  # bytes
+_ONLY_FOR_KERNELS = {"no_cpython_wrapper": True, "pipeline_class": SubkernelCompiler}
 
 if numba.config.DISABLE_JIT:
     raise BadInputError(
@@ -51,15 +53,15 @@ def kernel(function: Function) -> Function:
 
 def subkernel(function: Function) -> Function:
     """Compile a function that only kernels call. It is cached as a part of them."""
-    return cast(Function, _compile(function, no_cpython_wrapper=True, forceinline=False))
+    return cast(Function, _compile(function, **_ONLY_FOR_KERNELS, forceinline=False))
 
 
 def inlined(function: Function) -> Function:
     """Compile a subkernel into each of its callers, so that planes stay in registers."""
-    return cast(Function, _compile(function, no_cpython_wrapper=True, forceinline=True))
+    return cast(Function, _compile(function, **_ONLY_FOR_KERNELS, forceinline=True))
 
 
-def _compile(function: Callable[..., Any], **options: bool) -> Any:
+def _compile(function: Callable[..., Any], **options: Any) -> Any:
     # Without numba's runtime a kernel cannot allocate, and passing an array costs no atomic count.
     return numba.njit(
         function, nogil=True, _nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options
