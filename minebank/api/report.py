@@ -1,5 +1,6 @@
 """Judge whether a bank is fit to ship."""
 
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +9,12 @@ from typing import Any
 from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
 from minebank.api.paths import path_of
+from minebank.api.verify import check_no_pace
 from minebank.cli.flags import remake_command
+from minebank.formats.packs import check_pack, is_pack, open_boards
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs import check_signed_files
+from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.report import PAGE, SIGNATURES, default_folder
 from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.loading import parse_table
@@ -37,18 +41,27 @@ def report(
     out: PathLike | None = None,
     against: Bank | PathLike | None = None,
     workers: int | None = None,
+    pace: PathLike | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Report:
     """Verify a bank, test its fairness, and write report.html and report.json in the folder `out`.
 
     `against` is an older bank to compare with. A failed check raises nothing: look at `ok`.
+    Either may be a pack or a campaign. `pace` is the file at whose pace a pack states its par.
     """
     threads = None if workers is None else parse_table({"workers": workers})["workers"]
     new, old = path_of(bank), None if against is None else path_of(against)
-    folder = default_folder(new) if out is None else user_path(out)
+    folder = (
+        default_folder(new.resolve() if new.is_dir() else new) if out is None else user_path(out)
+    )
     check_signed_files(folder, SIGNATURES, inputs=[new, old], force=force)
-    summary = write_report(new, folder, old, threads, progress, remake_command=remake_command)
+    if is_pack(new):
+        summary = _pack_report(new, folder, old, load_pace(pace), progress)
+    else:
+        check_no_pace(pace)
+        older = open_boards(old) if old and is_pack(old) else old
+        summary = write_report(new, folder, older, threads, progress, remake_command=remake_command)
     return Report(
         ok=summary["ok"],
         boards=summary["boards"],
@@ -56,3 +69,14 @@ def report(
         page=folder / PAGE,
         _json=summary,
     )
+
+
+def _pack_report(
+    pack: Path, folder: Path, old: Path | None, pace: Pace, progress: Progress | None
+) -> dict[str, Any]:
+    with nullcontext() if old is None else open_boards(old) as older:
+        boards, found = check_pack(pack, pace, progress)
+
+        from minebank.pipeline.report.pack_report import write_pack_report  # loads jinja2
+
+        return write_pack_report(boards, found, folder, older, pace)

@@ -27,7 +27,11 @@ def verify(
     threads = None if workers is None else parse_table({"workers": workers})["workers"]
     if not isinstance(bank, Bank) and is_pack(bank):
         return check_pack(bank, load_pace(pace), progress)[1]
-    if pace is not None:
-        raise BadInputError(f"a bank holds the usual par, so {option('pace')} is only for a pack")
+    check_no_pace(pace)
     path = bank.path if isinstance(bank, Bank) else bank_path(bank)
     return verifying.verify(path, threads, progress)
+
+
+def check_no_pace(pace: PathLike | None) -> None:
+    if pace is not None:
+        raise BadInputError(f"a bank holds the usual par, so {option('pace')} is only for a pack")

@@ -7,6 +7,7 @@ import click
 
 import minebank
 from minebank.cli import ANSWER_IS_NO
+from minebank.cli.exchange import stated_pace_option
 from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import METHODS, amount, counted, percent
@@ -27,18 +28,17 @@ from minebank.pipeline.report import verdict
     help="The folder to write in; reports/<bank's name> by default.",
 )
 @settings_options("workers")
+@stated_pace_option
 @json_option
-def command(
-    bank: str, against: str | None, out: Path | None, workers: int | None, as_json: bool
-) -> None:
+def command(bank: str, as_json: bool, **options: Any) -> None:
     """Judge whether a bank is fit to ship, and write report.html and report.json.
 
     It verifies every board, and tests fairness against fresh boards from the same settings. If a
-    check fails, it still writes the report, and then exits with 1. BANK is a file, or the word
-    builtin.
+    check fails, it still writes the report, and then exits with 1. BANK is a bank, the word
+    builtin, a pack or a campaign.
     """
     with progress_bar() as progress:
-        report = minebank.report(bank, out=out, against=against, workers=workers, progress=progress)
+        report = minebank.report(bank, progress=progress, **options)
     if as_json:
         echo_json(report.as_json())
     else:

@@ -6,7 +6,8 @@ import click
 
 import minebank
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.options import json_option, pace_option, settings_options
+from minebank.cli.exchange import stated_pace_option
+from minebank.cli.options import json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import counted
 
@@ -16,7 +17,7 @@ _MOST_SHOWN = 100
 @click.command("verify")
 @click.argument("bank")
 @settings_options("workers")
-@pace_option
+@stated_pace_option
 @json_option
 def command(bank: str, as_json: bool, **options: Any) -> None:
     """Prove a bank's promises again, with a second solver.

@@ -43,6 +43,10 @@ class BoardSet:
     def is_pack(self) -> bool:
         return self.labels is not None
 
+    def bank_like(self, size: tuple[int, int]) -> BankFile:
+        """Return the boards of this size, or if there are none, those of the commonest."""
+        return max(self.banks, key=lambda bank: (bank.metadata.size == size, len(bank)))
+
     def levels(self, wanted: Query | None = None) -> Iterator[Level]:
         """Yield the boards that match, in the source's own order. A bank is read as this goes."""
         wanted = wanted or Query()

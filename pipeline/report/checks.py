@@ -32,19 +32,26 @@ class Skipped:
 
 def promise_checks(found: Verification, metadata: Metadata | None) -> list[Check | Skipped]:
     """Return a check for each promise. There is no metadata if the bank cannot be read whole."""
-    firsts = {problem.promise: problem for problem in reversed(found.problems)}
     checks: list[Check | Skipped] = []
     for name in CHECKS:
-        if count := found.counts[name]:
-            more = f" (and {count - 1:,} more)" * (count > 1)
-            checks.append(Check(name, count, 0, "problems", f"{firsts[name]}{more}"))
+        if found.counts[name]:
+            checks.append(verified_check(found, name))
         elif metadata is None:
             checks.append(Skipped(name, "the bank cannot be read whole"))
-        elif name == "filters" and metadata.settings is None:
+        elif name == "filters" and metadata.settings is None and not metadata.filters:
             checks.append(Skipped(name, "an imported bank has no settings"))
         else:
-            checks.append(Check(name, 0, 0, "problems", _kept(name, metadata)))
+            checks.append(verified_check(found, name, _kept(name, metadata)))
     return checks
+
+
+def verified_check(found: Verification, name: str, kept: str = "") -> Check:
+    """Return one promise as a check, with its first problem, or else the words `kept`."""
+    count = found.counts[name]
+    first = next((problem for problem in found.problems if problem.promise == name), kept)
+    return Check(
+        name, count, 0, "problems", f"{first}" + f" (and {count - 1:,} more)" * (count > 1)
+    )
 
 
 def _kept(name: str, metadata: Metadata) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.file import BankFile, DamagedBankError
 from minebank.pipeline.bank.verify import Verification, verify
+from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.report.checks import Check, Skipped, promise_checks
 from minebank.pipeline.report.fairness import fairness_checks, skip_fairness
 from minebank.pipeline.report.fresh import Groups
@@ -29,12 +30,12 @@ class Examination:
 def examine(
     bank: Path,
     name: str,
-    against: Path | None = None,
+    against: Path | BoardSet | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Examination:
     """Check a bank. Damage to it is a failed check; damage to the older bank is bad input."""
-    old = _tally(against) if against else None
+    old = _tally(against) if isinstance(against, Path) else None
     found = verify(bank, workers, progress)
     found.problems = [
         replace(problem, message=problem.message.replace(str(bank), name, 1))
@@ -53,10 +54,12 @@ def examine(
         return Examination(name, found, unread)  # verifying reads rows that are out of place, too
     fairness, groups = fairness_checks(tally, workers)
     checks = promise_checks(found, tally.metadata) + fairness
+    if isinstance(against, BoardSet):
+        old = Tally(against.bank_like(tally.metadata.size))
     if not (against and old):
         return Examination(name, found, checks, tally, groups)
     labels = name, against.name
-    if PurePosixPath(name).name == against.name:
+    if isinstance(against, Path) and PurePosixPath(name).name == against.name:
         labels = _label(name, bank, tally), "the old " + _label(name, against, old)
     return Examination(name, found, checks, tally, groups, old, against.name, labels)
 

@@ -20,7 +20,7 @@ from minebank.pipeline.report.rating import rated_figures, rated_or_blank
 from minebank.pipeline.report.tally import Tally, technique_counts
 from minebank.pipeline.settings.model import Settings
 
-_MOST_PROBLEMS = 20
+MOST_PROBLEMS = 20
 
 # Spells the command that makes a bank again, from its settings or from its file's name.
 RemakeCommand: TypeAlias = Callable[[Settings | str], str]
@@ -36,7 +36,7 @@ def summarise(examination: Examination, remake_command: RemakeCommand) -> dict[s
         "boards": examination.verification.boards,
         "checks": [{"name": check.name, "ok": check.ok} | asdict(check) for check in checks],
         "skipped": [asdict(check) for check in examination.checks if isinstance(check, Skipped)],
-        "problems": [asdict(one) for one in examination.verification.problems[:_MOST_PROBLEMS]],
+        "problems": [asdict(one) for one in examination.verification.problems[:MOST_PROBLEMS]],
         "bbbv": {"mean": None},
         "techniques": {},
         "fresh_boards": groups.fresh.size if groups else 0,
@@ -60,6 +60,7 @@ def _origin(metadata: Metadata, name: str, remake_command: RemakeCommand) -> dic
         **{key: data[key] for key in ("settings", "seed", "method", "proposals", "version")},
         "command": metadata.settings
         and remake_command(name if needs_original else metadata.settings),
+        "origin": metadata.origin,
         "needs_original": needs_original,
         "cut_short": metadata.cut_short,
         "candidates": metadata.candidates,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.pipeline.files import check_writable
+from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.report import NUMBERS, PAGE
 from minebank.pipeline.report.examine import examine
 from minebank.pipeline.report.summary import RemakeCommand, summarise
@@ -13,7 +14,7 @@ from minebank.pipeline.report.summary import RemakeCommand, summarise
 def write_report(
     bank: Path,
     out: Path,
-    against: Path | None = None,
+    against: Path | BoardSet | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     name: str | None = None,
