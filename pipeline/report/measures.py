@@ -19,7 +19,7 @@ _UNITS = {"3BV": "clicks", "par": "s", "rating": "points"} | dict.fromkeys(LEANS
 
 def unit(name: str, is_share: bool) -> str:
     """Return what follows a measure's mean. A share has its percent sign."""
-    return "" if is_share else _UNITS.get(name, "a board")
+    return "" if is_share else _UNITS.get(name, "per board")
 
 
 def grades(rows: Rows) -> Measures:
@@ -50,7 +50,7 @@ def ratings(rows: Rows) -> Measures:
         "par": rows["par_seconds"],
         "rating": rows["rating"],
         **{f"tier {tier} boards": rows["tier"] == tier for tier in TIERS},
-        **{f"boards that offer {pattern}": rows[pattern.column] > 0 for pattern in OFFERED},
+        **{f"{pattern} offered": rows[pattern.column] > 0 for pattern in OFFERED},
     }
 
 

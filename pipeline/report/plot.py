@@ -82,7 +82,7 @@ class Plot:
 
     def __init__(self, across: Scale, up: Scale) -> None:
         self.across, self.up = across, up
-        self.left = 22 + LETTER * max(map(len, up.ticks.values()))
+        self.left = 28 + LETTER * max(map(len, up.ticks.values()))
         self.right, self.top, self.bottom = WIDTH - _RIGHT, _TOP, HEIGHT - _BOTTOM
         self.parts: list[str] = []
         self.legend: dict[str, str] = {}  # a name, and its sample drawn around 0,0

@@ -60,7 +60,7 @@ FAULTS = {
         "3BV",
     ),
     "few hard rounds": (lambda rows: rows[hard_rounds(rows) < 4], "difficulty", "hard rounds"),
-    "no holes": (lambda rows: rows[rated(rows)["stalls_hole"] == 0], "difficulty", "offer hole"),
+    "no holes": (lambda rows: rows[rated(rows)["stalls_hole"] == 0], "difficulty", "hole offered"),
 }
 
 

@@ -14,6 +14,7 @@ from made_up import made_up_bank
 
 import minebank
 from minebank.cli.flags import remake_command
+from minebank.cli.report_command import for_people
 from minebank.engine.board import Technique
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys, unpack
@@ -93,9 +94,9 @@ def test_a_format_1_bank_gets_the_figures_of_its_rated_twin(bank, report, tmp_pa
     assert report["rating"]["max"] == rows["rating"].max()
 
 
-def test_a_big_format_1_bank_is_rated_by_a_sample_and_says_so(run, bank, tmp_path, monkeypatch):
+def test_a_big_format_1_bank_is_rated_by_a_sample_and_says_so(bank, tmp_path, monkeypatch):
     monkeypatch.setattr("minebank.pipeline.report.rating._MOST", 300)
-    assert "(from 300 of the boards)" in run("report", bank, "--out", tmp_path).stdout
+    assert "(from 300 of the boards)" in for_people(minebank.report(bank, out=tmp_path))
     assert "from 300 of the 2,160 boards" in (tmp_path / "report.html").read_text()
 
 
@@ -116,9 +117,12 @@ def test_an_examples_game_id_is_its_board(bank, report):
         assert f"minebank play {example['game_id']}" in bank.with_name("report.html").read_text()
 
 
-def test_starts_without_a_board_are_in_the_verdict(run, tmp_path):
-    made_up_bank(tmp_path / "some.parquet", 8, 8, [(x, 0) for x in range(7)], 1)
-    said = run("report", "some.parquet", "--out", ".").stdout
+def test_starts_without_a_board_are_in_the_verdict(tmp_path):
+    made = make(
+        tmp_path / "made.parquet", size="8x8", per_start=1, start=[f"{x},0" for x in range(7)]
+    )
+    minebank.import_boards(made, out=tmp_path / "some.parquet")
+    said = for_people(minebank.report(tmp_path / "some.parquet", out=tmp_path))
     for text in (said, (tmp_path / "report.html").read_text()):
         assert "it to ship for 7 of 64 starts" in text
         assert "no board for a first click on 57 other squares" in text

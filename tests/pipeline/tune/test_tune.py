@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from false_alarms import rows_by_start
 from manual import examples
 from pages import opened, out_of_sight
 
+import minebank
+from minebank.cli import cli
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.generation.generate import generate
 from minebank.pipeline.settings.loading import load_settings
@@ -25,6 +28,14 @@ from minebank.pipeline.tune.trials import Trial
 def request_for(source=None, target=None, mines=None, logic=None, **options):
     mines, logic = mines and parse_sweep(mines), logic and logic.split(",")
     return make_request(source, mines, logic, parse_target(bbbv=target), **options)
+
+
+def printed(flags, *more):
+    done = CliRunner().invoke(
+        cli, ["tune", *flags.split(), *map(str, more)], catch_exceptions=False
+    )
+    assert done.exit_code == 0, done.output
+    return done.stdout
 
 
 def tuned(source=None, target=None, **options):
@@ -160,13 +171,13 @@ def test_a_saved_setting_gives_a_bank_with_the_target_3bv(run, tmp_path):
 
 
 @pytest.mark.parametrize(("flag", "column"), [("par", "par_seconds"), ("rating", "rating")])
-def test_a_saved_setting_gives_a_bank_with_the_target_and_the_filters(run, tmp_path, flag, column):
-    flags = ["--size", "9x9", "--start", "4,4", "--per-start", 500, "--tier", "2-3", "--seed", 3]
-    known = json.loads(run("tune", *flags, "--mines", 14, "--json").stdout)["best"]
+def test_a_saved_setting_gives_a_bank_with_the_target_and_the_filters(tmp_path, flag, column):
+    flags = "--size 9x9 --start 4,4 --per-start 500 --tier 2-3 --seed 3"
+    known = json.loads(printed(f"{flags} --mines 14 --json"))["best"]
     target = round(known[f"{flag}_mean"], 1)
-    done = run("tune", *flags, "--mines", "12-16", f"--target-{flag}", target, "--save", "a.toml")
-    assert f"14 mines and logic both, with a mean {flag} of" in done.stdout
-    assert "tier 2-3" in done.stdout.splitlines()[0]
+    said = printed(f"{flags} --mines 12-16 --target-{flag} {target} --save", tmp_path / "a.toml")
+    assert f"14 mines and logic both, with a mean {flag} of" in said
+    assert "tier 2-3" in said.splitlines()[0]
     generate(replace(load_settings(tmp_path / "a.toml"), seed=9), tmp_path / "bank.parquet")
     (rows,) = rows_by_start(tmp_path / "bank.parquet")[1]
     assert set(rows["tier"]) == {2, 3}
@@ -180,27 +191,29 @@ def test_the_tier_mix_is_the_known_one():
     assert row["stalls_mean"] == pytest.approx(0.96, abs=0.08)
 
 
-def test_a_pace_changes_par_and_not_the_rating(run, tmp_path):
+def test_a_pace_changes_par_and_not_the_rating(tmp_path):
     (tmp_path / "pace.toml").write_text("base=1000\nbbbv=2000\nzini=0\nopenings=0\nspan=0")
     usual, paced = (
-        json.loads(run("tune", "easy", "--seed", 1, "--json", *more).stdout)["best"]
-        for more in ([], ["--pace", "pace.toml"])
+        json.loads(printed("easy --seed 1 --json", *more))["best"]
+        for more in ([], ["--pace", tmp_path / "pace.toml"])
     )
     assert paced["par_mean"] == pytest.approx(1 + 2 * paced["bbbv_mean"], rel=0.02)
     assert paced["rating_mean"] == usual["rating_mean"]
 
 
 @pytest.mark.parametrize(
-    ("flags", "words"),
+    ("options", "words"),
     [
-        ("--target-par 0", "--target-par must be a number above 0"),
-        ("--target-rating nan", "--target-rating must be a number above 0"),
-        ("--target-3bv 9 --target-par 9", "choose between --target-3bv and --target-par"),
-        ("--logic both,simple --tier 4", "logic simple stops"),
+        ({"target_par": 0}, "target_par must be a number above 0"),
+        ({"target_rating": float("nan")}, "target_rating must be a number above 0"),
+        ({"target_rating": "hard"}, "not 'hard'"),
+        ({"target_bbbv": 9, "target_par": 9}, "choose between target_bbbv and target_par"),
+        ({"logic": ["both", "simple"], "tier": 4}, "logic simple stops"),
     ],
 )
-def test_bad_targets_and_filters_are_refused(run, flags, words):
-    assert words in run("tune", *flags.split(), code=2).stderr
+def test_bad_targets_and_filters_are_refused(options, words):
+    with pytest.raises(BadInputError, match=words):
+        minebank.tune(**options)
 
 
 def test_every_setting_survives_saving(tmp_path):
