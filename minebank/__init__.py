@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from minebank.api.nightly import roll_back as roll_back
     from minebank.api.report import Report as Report
     from minebank.api.report import report as report
+    from minebank.api.show import Description as Description
+    from minebank.api.show import show as show
     from minebank.api.tune import Tuning as Tuning
     from minebank.api.tune import tune as tune
     from minebank.api.verify import verify as verify
@@ -66,6 +68,7 @@ else:
         "api.kit": ["Kit", "KitMap", "print_kit"],
         "api.nightly": ["NightlyRun", "nightly", "roll_back"],
         "api.report": ["Report", "report"],
+        "api.show": ["Description", "show"],
         "api.tune": ["Tuning", "tune"],
         "api.verify": ["verify"],
         "engine.board": ["Board"],

@@ -1,0 +1,166 @@
+"""Describe a bank or pack, or draw one board and its solution."""
+
+import logging
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from minebank.api.arguments import PathLike, Progress, check_names_a_file, parsed_boards
+from minebank.api.audit import audit_each
+from minebank.api.banks import Bank, open_bank
+from minebank.describe.board import as_svg, as_text, board_panel
+from minebank.describe.overview import overview, overview_lines
+from minebank.engine.board import Board
+from minebank.engine.errors import BadInputError
+from minebank.engine.hints import Hint
+from minebank.engine.options import option
+from minebank.formats.packs import open_boards
+from minebank.formats.parsed_board import ParsedBoard, shorten
+from minebank.formats.sources import SourceKind, source_kind
+from minebank.formats.svg import Panel
+from minebank.formats.times import board_id
+from minebank.pipeline.bank.query import NoMatchError
+from minebank.pipeline.files import user_path, write_whole
+from minebank.pipeline.outputs import check_file
+from minebank.pipeline.pace.file import Pace, load_pace
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """What `show` found. `str()` gives its text, and a notebook draws its board.
+
+    `board` is None for a bank or pack. `steps` is the whole solution, if that was asked for.
+    """
+
+    board: Board | None = None
+    steps: tuple[Hint, ...] | None = field(default=None, repr=False)
+    _json: dict[str, Any] = field(repr=False)
+    _panels: tuple[Panel, ...] = field(default=(), repr=False, compare=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the object that `minebank show --json` prints."""
+        return dict(self._json)
+
+    def __str__(self) -> str:
+        if self.board is None:
+            return "\n".join(overview_lines(self._json))
+        return as_text(self.board, self._panels)
+
+    def _repr_svg_(self) -> str | None:
+        return as_svg(self._panels) if self._panels else None
+
+
+def show(
+    source: Bank | Board | PathLike,
+    *,
+    id: str | None = None,
+    steps: bool = False,
+    out: PathLike | None = None,
+    pace: PathLike | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Description:
+    """Describe a bank or pack, or draw its board with this `id`, as `minebank show` does.
+
+    A source of one board needs no id. `steps` adds the solution, and `out` names an SVG file.
+    """
+    source = source.path if isinstance(source, Bank) else source
+    speed = load_pace(pace)
+    target = None if out is None else _target(out, [source, pace], force)
+    if id is not None:
+        found = [_find(source, id)]
+    elif isinstance(source, Board) or not _is_bank(source):
+        found = list(parsed_boards([source]))
+    else:
+        found = []
+    if len(found) != 1 and not isinstance(source, Board):
+        if not (steps or target):
+            with open_boards(source, progress, found) as boards:
+                return Description(_json=overview(boards, speed, progress))
+        found = [_only_board(source, found, "steps" if steps else "out")]
+    described = _describe(found[0], speed, steps)
+    if target:
+        with write_whole(target) as file:
+            file.write(as_svg(described._panels).encode())
+    return described
+
+
+def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
+    path = user_path(out)
+    check_names_a_file(out)
+    if path.suffix.lower() != ".svg":
+        raise BadInputError(f"the drawing is SVG; name it so, as in {option('out', 'board.svg')}")
+    check_file(path, inputs=inputs, force=force)
+    return path
+
+
+def _is_bank(source: PathLike) -> bool:
+    """A preset counts too, since opening it as a bank says what to write instead."""
+    return source_kind(source) in (SourceKind.BANK, SourceKind.PRESET)
+
+
+def _find(source: Board | PathLike, id: str) -> ParsedBoard:
+    if not isinstance(source, Board) and _is_bank(source):
+        with open_bank(source) as bank:
+            return ParsedBoard(bank.find(id), str(source))
+    if not (wanted := board_id(str(id))):
+        raise BadInputError(f"a board's id is text of 16 hex digits, not {id!r:.60}")
+    for found in parsed_boards([source]):
+        if found.board.id == wanted:
+            return found
+    raise NoMatchError(f"{shorten(str(source), 200)} has no board with the id {wanted}")
+
+
+def _only_board(source: PathLike, found: list[ParsedBoard], asked: str) -> ParsedBoard:
+    if found:
+        count, first = len(found), found[0].board
+    else:
+        with open_bank(source) as bank:
+            count, first = len(bank), bank.pick(seed=0)
+    if count > 1:
+        raise BadInputError(
+            f"{shorten(str(source), 200)} has {count:,} boards, and {option(asked)} is for one; "
+            f"choose it by its id, such as {option('id', first.id)}"
+        )
+    return ParsedBoard(first, str(source))
+
+
+def _describe(found: ParsedBoard, pace: Pace, steps: bool) -> Description:
+    if steps and found.board.start is None:
+        found = _with_easiest_start(found)
+    (audit,) = audit_each([found], None, pace)
+    board, facts = audit.board, audit.as_json()
+    first = board_panel(board, facts)
+    if not steps:
+        return Description(board=board, _json=facts, _panels=(first,))
+
+    from minebank.describe.solution import Solution  # loads numba
+
+    solution = Solution(board)
+    panels = [first._replace(caption=[*first.caption, solution.opening_words()])]
+    panels += solution.panels()
+    if audit._stuck is not None:
+        panels.append(Panel("Logic ends here", audit._stuck))
+    facts["steps"] = [_listed(asdict(hint)) | {"stall": stall} for stall, hint in solution.steps]
+    hints = tuple(hint for _, hint in solution.steps)
+    return Description(board=board, steps=hints, _json=facts, _panels=tuple(panels))
+
+
+def _with_easiest_start(found: ParsedBoard) -> ParsedBoard:
+    from minebank.engine.player.openings import easiest_start  # loads numba
+
+    if (start := easiest_start(found.board.layout)) is None:
+        raise BadInputError(
+            f"{found.origin} has no start, and no opening from which it needs no guess"
+        )
+    _log.info("The board has no start, so this solution begins at %d,%d.", *start)
+    return ParsedBoard(Board(found.board.layout, start), found.origin)
+
+
+def _listed(value: Any) -> Any:
+    """Turn tuples into lists, as JSON does."""
+    if isinstance(value, dict):
+        return {key: _listed(each) for key, each in value.items()}
+    return list(map(_listed, value)) if isinstance(value, tuple) else value
