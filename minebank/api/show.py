@@ -77,7 +77,7 @@ def show(
         found = []
     if len(found) != 1 and not isinstance(source, Board):
         if not (steps or target):
-            with open_boards(source, progress, found) as boards:
+            with open_boards(source, progress, found, speed) as boards:
                 return Description(_json=overview(boards, speed, progress))
         found = [_only_board(source, found, "steps" if steps else "out")]
     described = _describe(found[0], speed, steps)

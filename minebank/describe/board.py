@@ -11,7 +11,9 @@ from minebank.formats.tatham import tatham_id
 from minebank.pipeline.number_text import counted
 
 _COLOURS = {"shared": "#f6dd8c"}
-_WIDTH = 96  # letters
+_WRAPPER = textwrap.TextWrapper(
+    96, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+)
 
 _TEXT_KEYS = (
     "S is the start, * a mine and . a zero.",
@@ -32,7 +34,8 @@ def board_panel(board: Board, facts: Mapping[str, Any]) -> Panel:
     heading = f"Board {board.id}: {size}, {counted(board.mine_count, 'mine')}, {start}"
     lines = [f"3BV {facts['bbbv']}, {counted(facts['openings'], 'opening')}, ZiNi {facts['zini']}."]
     if facts["tier"]:
-        offered = ", ".join(f"{name} at {count}" for name, count in facts["patterns"].items())
+        counts = facts["patterns"].items()
+        offered = ", ".join(name + f" ({count} times)" * (count > 1) for name, count in counts)
         stalls = counted(facts["stalls"], "stall") + f", offering {offered}" * bool(offered)
         lines[0] += f" Par {facts['par_seconds']:.1f} s, rating {facts['rating']:.2f}."
         lines.append(f"Tier {facts['tier']}: {stalls}.")
@@ -45,10 +48,7 @@ def as_text(board: Board, panels: Sequence[Panel]) -> str:
     rulers = [[str(at) for at in range(side)] for side in (board.width, board.height)]
     blocks = []
     for heading, drawing, caption in _with_key(panels, _TEXT_KEYS):
-        wrapped = (
-            textwrap.fill(each, _WIDTH, initial_indent="  ", subsequent_indent="    ")
-            for each in caption
-        )
+        wrapped = map(_WRAPPER.fill, caption)
         blocks.append("\n".join([heading, drawing.text_with_rulers(*rulers), *wrapped]))
     return "\n\n".join([*blocks, f"ID: {tatham_id(board)}"])
 

@@ -29,7 +29,7 @@ _MEASURES = {
     "rating": "Rating",
 }
 _COLUMNS = ["id", "mine_count", "bbbv", *(fact.name for fact in RATED)]
-_FIGURES = {"min": np.min, "median": np.median, "mean": np.mean, "max": np.max}
+_FIGURES: dict[str, Any] = {"min": np.min, "median": np.median, "mean": np.mean, "max": np.max}
 
 
 def overview(

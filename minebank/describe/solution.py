@@ -42,10 +42,8 @@ class Solution:
     def panels(self) -> Iterator[Panel]:
         """Yield a panel for each stall."""
         for number, (drawing, hints) in enumerate(self._stalls, 1):
-            offered = {hint.pattern for hint in hints}
-            if offered & {"1-2-1", "1-2-2-1"}:
-                offered.add("1-2")
-            names = ", ".join(name for name in PATTERNS if name in offered)
+            used = {hint.pattern for hint in hints}
+            names = ", ".join(name for name in PATTERNS if name in used)
             heading = f"Stall {number} of {len(self._stalls)}, tier {hints[0].tier}: {names}"
             yield Panel(heading, drawing, [*_told(hints), self._after(number)])
 

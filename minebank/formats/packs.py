@@ -41,14 +41,16 @@ def open_boards(
     source: str | os.PathLike[str],
     progress: Callable[[int, int], None] | None = None,
     read: Sequence[ParsedBoard] = (),
+    pace: Pace | None = None,
 ) -> BoardSet:
     """Open a bank, or read a pack. A pack is refused unless every board of it is proved.
 
-    `read` is the pack's boards, if the caller has them: a pipe can be read only once.
+    `read` is the pack's boards, if the caller has them: a pipe can be read only once. A par that
+    the pack states is expected at `pace`.
     """
     if not read and not is_pack(source):
         return BoardSet.of(BankFile(bank_path(source)))
-    boards, found = check_pack(source, progress=progress, read=read)
+    boards, found = check_pack(source, pace, progress, read)
     if unproved := found.counts["solvability"]:
         first = next(problem for problem in found.problems if problem.promise == "solvability")
         raise BadInputError(

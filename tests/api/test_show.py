@@ -104,8 +104,9 @@ def test_the_steps_win_the_game_and_agree_with_the_grade(pack):
         assert max(step["stall"] or 0 for step in about["steps"]) == about["stalls"]
         assert max(step.tier for step in shown.steps) == about["tier"]
         headings = [line for line in str(shown).splitlines() if line.startswith("Stall ")]
-        offered = Counter(name for line in headings for name in line.split(": ")[1].split(", "))
-        assert offered == about["patterns"]
+        used = Counter(name for line in headings for name in line.split(": ")[1].split(", "))
+        assert len(headings) == about["stalls"]
+        assert used <= Counter(about["patterns"])  # a square that two patterns settle names one
 
 
 def test_the_solution_of_a_guess_ends_where_logic_does():
