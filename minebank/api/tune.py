@@ -10,7 +10,8 @@ from minebank.api.arguments import PathLike, Progress
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.pipeline.files import check_writable, user_path
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs import check_file, check_signed_files
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.settings.keywords import SharedOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
@@ -48,6 +49,7 @@ def tune(
     pace: PathLike | None = None,
     save: PathLike | None = None,
     out: PathLike | None = None,
+    force: bool = False,
     progress: Progress | None = None,
     **options: Unpack[SharedOptions],
 ) -> Tuning:
@@ -67,8 +69,11 @@ def tune(
             f"{option('save')} writes one setting, but this sweep has {count}; "
             f"add a target such as {option('target_bbbv')}, or name one mine count and one logic"
         )
-    for path in filter(None, (file, folder and folder / PAGE, folder and folder / NUMBERS)):
-        check_writable(path)
+    if file:
+        check_file(file, inputs=[settings, pace], force=force)
+    if folder:
+        signatures = {PAGE: b"Made by minebank", NUMBERS: b'"bank_boards"'}
+        check_signed_files(folder, signatures, inputs=[settings, pace], force=force)
     result = sweep.tune(request, progress)
     if folder:
         from minebank.pipeline.tune.page import write_page  # loads jinja2

@@ -8,7 +8,7 @@ import click
 import minebank
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.exchange import stated_pace_option
-from minebank.cli.options import json_option, settings_options
+from minebank.cli.options import force_option, json_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import METHODS, amount, counted, percent
 from minebank.pipeline.report import verdict
@@ -29,6 +29,7 @@ from minebank.pipeline.report import verdict
 )
 @settings_options("workers")
 @stated_pace_option
+@force_option
 @json_option
 def command(bank: str, as_json: bool, **options: Any) -> None:
     """Judge whether a bank is fit to ship, and write report.html and report.json.

@@ -8,7 +8,14 @@ import click
 
 import minebank
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.options import Parsed, as_keywords, json_option, pace_option, settings_options
+from minebank.cli.options import (
+    Parsed,
+    as_keywords,
+    force_option,
+    json_option,
+    pace_option,
+    settings_options,
+)
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import JobFailedError
 from minebank.pipeline.files import user_path
@@ -44,6 +51,7 @@ from minebank.pipeline.tune.request import parse_sweep
     metavar="DIR",
     help="Write tune.html, a page of curves, and tune.json in this folder.",
 )
+@force_option
 @json_option
 def command(
     source: str | None,
@@ -53,6 +61,7 @@ def command(
     pace: str | None,
     save: Path | None,
     out: Path | None,
+    force: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -71,6 +80,7 @@ def command(
             target_rating=target_rating,
             pace=pace,
             save=save,
+            force=force,
             out=out,
             progress=progress,
             **as_keywords(flags),

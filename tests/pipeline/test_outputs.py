@@ -109,6 +109,7 @@ def test_a_users_own_table_of_boards_needs_force():
     assert sql("", "SELECT name, (SELECT count(*) FROM boards) FROM users") == [("a", 64)]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("command", "fault"),
     [
@@ -121,6 +122,9 @@ def test_a_users_own_table_of_boards_needs_force():
         ("import col/level.dat --out col/../col/level.dat", "is an input"),
         ("export easy.parquet --exclude col --format csv --out col/level.dat", "is an input"),
         ("generate small.toml --out small.toml", "is an input"),
+        ("report easy.parquet --out notes", "not written by minebank"),
+        ("tune easy --mines 10 --logic both --out notes", "not written by minebank"),
+        ("tune easy --mines 10 --logic both --save easy.parquet", "is a bank"),
         ("print --out kit", "not written by minebank"),
     ],
 )
