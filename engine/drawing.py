@@ -71,8 +71,13 @@ class Drawing:
         )
 
     def shapes(self, colours: Mapping[str, str] | None = None, rulers: bool = False) -> str:
-        """Return the SVG elements, with the board's corner at 0,0. Rulers lie outside it."""
-        parts = [*self._ground(colours or {}), *self._contents(), *self._marks()]
+        """Return the SVG elements, with the board's corner at 0,0.
+
+        Rulers lie outside the board. They are for a drawing that is not shrunk to fit a page, and
+        so has its numbers however large it is.
+        """
+        numbers = self._numbers() if rulers or max(self.shown.shape) <= _MOST_NUMBERED else []
+        parts = [*self._ground(colours or {}), *self._contents(), *numbers, *self._marks()]
         return "".join([*parts, *self._rulers()] if rulers else parts)
 
     def _rulers(self) -> Iterator[str]:
@@ -102,8 +107,8 @@ class Drawing:
         cross, ring = "m3 3l4 4m0-4l-4 4", "m2.6 5a2.4 2.4 0 1 0 4.8 0a2.4 2.4 0 1 0-4.8 0"
         yield _path("found-mines", _squares(self.shown == FOUND_MINE), cross, f'{pen}="{_RED}"')
         yield _path("found-safe", _squares(self.shown == FOUND_SAFE), ring, f'{pen}="{_GREEN}"')
-        if max(self.shown.shape) > _MOST_NUMBERED:
-            return
+
+    def _numbers(self) -> Iterator[str]:
         yield '<g font-family="sans-serif" font-size="6.8" text-anchor="middle" fill="#36424f">'
         for y, row in enumerate(self.shown):
             if len(xs := np.flatnonzero(row > 0)):

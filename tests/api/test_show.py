@@ -132,6 +132,11 @@ def test_the_svg_has_the_board_and_each_stall(tmp_path):
         minebank.show(CHAIN, out=tmp_path / "a.png")
 
 
+def test_a_wide_board_keeps_its_numbers():
+    svg = minebank.show(Board.from_mines(80, 3, [(79, 0)], (0, 0)))._repr_svg_()
+    assert '<text x="785 795" y="17.4">11</text>' in svg
+
+
 def test_a_pace_changes_par_and_not_the_rating(bank, slow):
     before, after = (minebank.show(CHAIN, pace=pace).as_json() for pace in (None, slow))
     assert after.pop("par_seconds") == pytest.approx(3 * before.pop("par_seconds"), abs=0.02)
