@@ -10,8 +10,11 @@ from minebank.engine.background import in_background
 
 
 @click.command("play", short_help="Play the no-guess game in a browser.")
-@click.argument("source", metavar="[SETTINGS | BOARD]", required=False)
-@click.option("--bank", metavar="FILE", help="The backup bank. Another size adds a custom level.")
+@click.argument("source", metavar="[SETTINGS | BOARD | PACK]", required=False)
+@click.option(
+    "--bank", metavar="FILE", help="The backup bank, or pack. Another size adds a custom level."
+)
+@click.option("--level", type=int, metavar="N", help="The level of a PACK to begin at.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="A free one by default."
 )
@@ -23,12 +26,18 @@ from minebank.engine.background import in_background
     hidden=("per_start", "workers", "scheduler"),
 )
 def command(
-    source: str | None, bank: str | None, port: int, no_browser: bool, **flags: Any
+    source: str | None,
+    bank: str | None,
+    level: int | None,
+    port: int,
+    no_browser: bool,
+    **flags: Any,
 ) -> None:
     """Serve the game on 127.0.0.1, and open it in a browser.
 
     SETTINGS is a preset or a TOML file; other settings than easy, normal and expert become a
-    custom level. BOARD is a shared ID, a link or an exported file.
+    custom level. BOARD is a shared ID, a link or an exported file. A PACK, or a campaign, is played
+    in order: after a win, New game brings the next level.
 
     \b
     minebank play
@@ -40,7 +49,7 @@ def command(
     from minebank.play.preferences import load_preferences
     from minebank.play.server import HOST, listen, make_app
 
-    menu = make_menu(load_preferences(), source, bank, **as_keywords(flags))
+    menu = make_menu(load_preferences(), source, bank, level, **as_keywords(flags))
     server = listen(make_app(menu), port)
     address = f"http://{HOST}:{server.effective_port}/"
     click.echo(f"Play at {address} (Ctrl-C stops the game)")

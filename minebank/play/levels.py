@@ -10,13 +10,16 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats import read_boards
 from minebank.formats.labels import parse_start
+from minebank.formats.packs import is_pack, open_boards
 from minebank.formats.parsed_board import located, shorten
-from minebank.formats.sources import bank_path, source_kind
+from minebank.formats.sources import source_kind
 from minebank.pipeline.bank.file import BankFile, builtin_path
-from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.packs.board_set import BoardSet
+from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.keywords import SettingsOptions
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
+from minebank.play.playlist import Playlist, read_stages
 from minebank.play.preferences import LOGICS, SIZES, Preferences
 
 CUSTOM, SHARED = "custom", "shared"
@@ -34,6 +37,7 @@ class Menu:
     preferences: Preferences
     banks: list[BankFile]
     seed: int | None = None
+    playlist: Playlist | None = None  # the boards of the shared level, if a pack gave them
 
     def level_for(self, preferences: Preferences) -> Settings | Board:
         level = self.levels[preferences.level]
@@ -63,12 +67,20 @@ def make_menu(
     saved: Preferences,
     source: str | None = None,
     bank: str | None = None,
+    level: int | None = None,
     **options: Unpack[SettingsOptions],
 ) -> Menu:
     """Add what was asked for to the three sizes. Give only the options that the player chose."""
     sizes = {name: load_settings(name) for name in SIZES}
     menu = Menu({**sizes}, saved, [BankFile(builtin_path())])
-    if source is not None and not source_kind(source).is_settings:
+    is_boards = source is not None and not source_kind(source).is_settings
+    if source and is_boards and "starts" not in options and is_pack(source):
+        playlist = _playlist(source, level, options)
+        menu = _with_level(menu, SHARED, playlist.board)
+        menu = replace(menu, playlist=playlist if len(playlist) > 1 else None)
+    elif level is not None:
+        raise BadInputError(f"{option('level')} is for a pack or a campaign, played as it is")
+    elif source is not None and is_boards:
         menu = _with_level(menu, SHARED, _shared_board(source, options))
     else:
         settings = load_settings(source, **options)
@@ -76,7 +88,7 @@ def make_menu(
         if source is not None or options.keys() & _SHAPING:
             menu = _with_settings(menu, settings, logic_typed="logic" in options)
     if bank is not None:
-        menu = _with_bank(menu, BankFile(bank_path(bank)), opens=source is None)
+        menu = _with_bank(menu, open_boards(bank), opens=source is None)
     if "max_seconds" in options:
         waiting = menu.preferences.updated({"max_wait": options["max_seconds"]}, menu.levels)
         menu = replace(menu, preferences=waiting)
@@ -86,6 +98,17 @@ def make_menu(
 def check_playable(board: Board) -> None:
     if board.layout.all():
         raise BadInputError("every square is a mine, so there is nothing to play")
+
+
+def _playlist(source: str, level: int | None, options: SettingsOptions) -> Playlist:
+    for name in _SHAPING:
+        if name in options and name not in FILTERS:
+            raise BadInputError(f"a board is played as it is, so give no {option(name)}")
+    stages = read_stages(source, Filters.parse(**{name: options.get(name) for name in FILTERS}))
+    with located(source):
+        for stage in stages:
+            check_playable(stage.board)
+    return Playlist(stages, level)
 
 
 def _shared_board(source: str, options: SettingsOptions) -> Board:
@@ -122,12 +145,14 @@ def _with_settings(menu: Menu, settings: Settings, logic_typed: bool) -> Menu:
     return _with_level(menu, CUSTOM, settings)
 
 
-def _with_bank(menu: Menu, bank: BankFile, opens: bool) -> Menu:
+def _with_bank(menu: Menu, boards: BoardSet, opens: bool) -> Menu:
     """Make it the first backup, and the custom level too unless it backs the level asked for."""
-    with located(str(bank.path)):
-        settings = _settings_of(bank)
-    menu = replace(menu, banks=[bank, *menu.banks])
     custom, expert = menu.levels.get(CUSTOM), menu.levels["expert"]
+    wanted = custom if isinstance(custom, Settings) else None
+    bank = boards.bank_like(wanted.size) if wanted else boards.banks[0]
+    with located(str(bank.path)):
+        settings = _settings_of(bank, wanted)
+    menu = replace(menu, banks=[*boards.banks, *menu.banks])
     assert isinstance(expert, Settings)
     if isinstance(custom, Settings):
         if not any(_can_back(settings, level) for level in (custom, expert)):
@@ -143,12 +168,15 @@ def _with_bank(menu: Menu, bank: BankFile, opens: bool) -> Menu:
     return chosen if opens else replace(chosen, preferences=menu.preferences)
 
 
-def _settings_of(bank: BankFile) -> Settings:
+def _settings_of(bank: BankFile, wanted: Settings | None) -> Settings:
     if not len(bank):
         raise BadInputError("this bank holds no boards")
     if settings := bank.metadata.settings:
         return replace(settings, name=bank.path.stem)
     mines = int(bank.read(0, 1)["mine_count"][0])
+    # These boards may differ in their mines, and back a level if any has its number.
+    if wanted and any(wanted.mines in rows["mine_count"] for rows in bank.batches()):
+        mines = wanted.mines
     imported = load_settings(size=bank.metadata.size, mines=mines, logic=bank.metadata.logic)
     return replace(imported, name=bank.path.stem)
 

@@ -33,8 +33,14 @@ _ABANDONED_AFTER = 3.0  # seconds without a request. A page that waits for a dea
 
 
 class OpenGame:
-    def __init__(self, dealer: Dealer, level: Settings | Board, preferences: Preferences) -> None:
-        self.id = secrets.token_hex(12)
+    def __init__(
+        self,
+        dealer: Dealer,
+        level: Settings | Board,
+        preferences: Preferences,
+        pack: dict[str, Any] | None = None,
+    ) -> None:
+        self.id, self._pack = secrets.token_hex(12), pack
         self._dealer, self._level, self._preferences = dealer, level, preferences
         self._lock = threading.Lock()
         self._dealing: Future[Hand] | None = None
@@ -44,6 +50,10 @@ class OpenGame:
         self._last_move: str | None = None  # of those made before the end
         if isinstance(level, Board):
             self._begin(lambda _: dealer.deal_shared(level))
+
+    @property
+    def won(self) -> bool:
+        return (hand := self._hand()) is not None and hand.game.state == "won"
 
     def play(self, move: str, square: Square | None, direct: bool = False) -> bool:
         """Make a move. Return False if it is a hint that must be asked for again."""
@@ -131,6 +141,7 @@ class OpenGame:
         return {
             "id": self.id,
             "settings": asdict(self._preferences),
+            "pack": self._pack,
             "state": "ready",
             "rows": ["#" * self._level.width] * self._level.height,
             **dict.fromkeys(["mine_count", "mines_left"], mine_count_of(self._level)),

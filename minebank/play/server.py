@@ -18,12 +18,11 @@ from minebank.engine.errors import BadInputError, MinebankError
 from minebank.engine.options import option
 from minebank.formats.tatham import parse_id
 from minebank.pipeline.files import reason
-from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
 from minebank.play.levels import SHARED, Menu, check_playable
 from minebank.play.open_game import BUTTON_MOVES, SQUARE_MOVES, OpenGame, OpenGames
-from minebank.play.preferences import Preferences, save_preferences
+from minebank.play.preferences import save_preferences
 
 HOST = "127.0.0.1"
 BODY_LIMIT = 1024
@@ -41,6 +40,7 @@ class _Api:
     def __init__(self, menu: Menu) -> None:
         self.menu, self.preferences = menu, menu.preferences
         self.dealer, self.games = Dealer(menu), OpenGames()
+        self._listed: OpenGame | None = None  # the last game on a board of the playlist
 
     def settings(self) -> dict[str, Any]:
         return {"settings": asdict(self.preferences), "levels": self.menu.levels_as_json()}
@@ -53,11 +53,17 @@ class _Api:
 
     def new_game(self) -> ResponseReturnValue:
         preferences = self.preferences.updated(_body(), self.menu.levels)
-        return self._open(self.menu.level_for(preferences), preferences)
+        if not (preferences.level == SHARED and (playlist := self.menu.playlist)):
+            return self._open(OpenGame(self.dealer, self.menu.level_for(preferences), preferences))
+        if self._listed and self._listed.won:
+            playlist.move_on()
+        self._listed = OpenGame(self.dealer, playlist.board, preferences, playlist.as_json())
+        return self._open(self._listed)
 
     def shared_game(self) -> ResponseReturnValue:
         request.max_content_length = SHARED_BODY_LIMIT
-        return self._open(_parse_board(_body()), replace(self.preferences, level=SHARED))
+        preferences = replace(self.preferences, level=SHARED)
+        return self._open(OpenGame(self.dealer, _parse_board(_body()), preferences))
 
     def game(self, game_id: str) -> ResponseReturnValue:
         return self._find(game_id).view()
@@ -67,8 +73,7 @@ class _Api:
         made = game.play(*_parse_move(_body()))
         return game.view(), 200 if made else 202
 
-    def _open(self, level: Settings | Board, preferences: Preferences) -> ResponseReturnValue:
-        game = OpenGame(self.dealer, level, preferences)
+    def _open(self, game: OpenGame) -> ResponseReturnValue:
         self.games.add(game)
         return game.view(), 201
 

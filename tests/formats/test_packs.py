@@ -10,6 +10,9 @@ import pytest
 import minebank
 from minebank.formats.packs import open_boards
 from minebank.pipeline.bank.file import BankFile, write_bank
+from minebank.play.levels import make_menu
+from minebank.play.preferences import Preferences
+from minebank.play.server import make_app
 from minebank.print.maps import choose_maps
 
 COIN_TOSS = {"width": 3, "height": 2, "start": [0, 0], "mines": [[2, 0]]}
@@ -229,3 +232,43 @@ def test_a_kit_takes_a_campaigns_boards_in_order(campaign, levels):
     assert drawn == ids(count=5, seed=1) == sorted(drawn, key=every.index) != every[:5]
     with pytest.raises(minebank.JobFailedError):
         ids(stalls=30)
+
+
+def test_a_win_brings_a_campaigns_next_level(campaign, levels):
+    client = make_app(make_menu(Preferences(), str(campaign), level=19)).test_client()
+
+    def new_game():
+        view = client.post("/api/games", json={}).json
+        while view["state"] == "dealing":
+            view = client.get(f"/api/games/{view['id']}").json
+        return view
+
+    def win(view):
+        board = levels[view["pack"]["level"] - 1]
+        route = f"/api/games/{view['id']}/moves"
+        while view["state"] == "playing":
+            for y, row in enumerate(view["rows"]):
+                for x, shown in enumerate(row):
+                    beside = [
+                        line[max(x - 1, 0) : x + 2] for line in view["rows"][max(y - 1, 0) : y + 2]
+                    ]
+                    if shown == "#" and [x, y] not in board["mines"] and "".join(beside).strip("#"):
+                        view = client.post(route, json={"move": "reveal", "square": [x, y]}).json
+        assert view["state"] == "won"
+
+    labels = {name: levels[18][name] for name in ("level", "chapter", "teaches")}
+    assert new_game()["pack"] == labels | {"left": 1, "date": None}
+    for level in (19, 20, 1):
+        view = new_game()
+        assert (view["pack"]["level"], len(view["rows"])) == (level, levels[level - 1]["height"])
+        win(view)
+
+
+def test_a_game_filters_a_campaign_or_falls_back_on_it(campaign, levels):
+    playlist = make_menu(Preferences(), str(campaign), tier=(2, 5)).playlist
+    hard = [board for board in levels if board["tier"] > 1]
+    assert (len(playlist), playlist.board.id) == (len(hard), hard[0]["id"])
+    with pytest.raises(minebank.BadInputError, match="from 1 to 20"):
+        make_menu(Preferences(), str(campaign), level=21)
+    menu = make_menu(Preferences(), None, str(campaign), size=(9, 7), mines=10)
+    assert {bank.metadata.size for bank in menu.banks[:2]} == {(8, 8), (9, 7)}

@@ -62,6 +62,7 @@
  * @property {Square | null} last_square
  * @property {Hint | null} hint
  * @property {"fresh" | "bank" | "shared" | null} source
+ * @property {{level: number, left: number, chapter: ?string, teaches: ?string, date: ?string} | null} pack
  * @property {number | null} bbbv
  * @property {boolean} overdue
  * @property {string | null} problem

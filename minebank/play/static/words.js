@@ -57,7 +57,7 @@ export function statusOf(view, asked, before) {
       if (view.settings.level === "shared") return say("plain-words", "Checking this board…", "");
       return say("plain-words", "Dealing…", view.overdue ? OVERDUE : "");
     case "won":
-      return say("good", "You won!", `Every safe square revealed in ${view.seconds.toFixed(2)} seconds.`);
+      return say("good", "You won!", `Every safe square revealed in ${view.seconds.toFixed(2)} seconds.${nextOf(view)}`);
     case "lost":
       return say("bad", "You lost.", view.ended_by === "chord" ? CHORD_LOSS : LOSSES[view.loss ?? "mine"]);
     case "given_up":
@@ -105,12 +105,21 @@ export function withLetters(text) {
 
 /** @param {View} view */
 export function sourceOf(view) {
-  return (view.source ? SOURCES[view.source] : "") + (view.wild_clicks_lose === false ? " · wild clicks allowed" : "");
+  const source = view.pack ? `${count(view.pack.left, "level")} after this` : view.source && SOURCES[view.source];
+  return (source ?? "") + (view.wild_clicks_lose === false ? " · wild clicks allowed" : "");
 }
 
 /** @param {View} view */
-export function levelOf({ settings, rows, mine_count }) {
-  return `${nameOf(settings.level)} · ${sizeOf(rows[0].length, rows.length, mine_count)}`;
+export function levelOf({ settings, rows, mine_count, pack }) {
+  const lesson = pack?.teaches && `Lesson: ${pack.teaches}`;
+  const names = pack ? [pack.date ?? `Level ${pack.level}`, pack.chapter, lesson] : [nameOf(settings.level)];
+  return [...names, sizeOf(rows[0].length, rows.length, mine_count)].filter(Boolean).join(" · ");
+}
+
+/** @param {View} view */
+function nextOf({ pack }) {
+  if (!pack) return "";
+  return pack.left ? " New game brings the next level." : " That was the last level.";
 }
 
 /** @param {View} view */
