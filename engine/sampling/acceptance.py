@@ -14,9 +14,10 @@ from minebank.engine.filter.solver import GUESS, Solver, technique_of
 from minebank.engine.native.intrinsics import reverse_bits
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to_rows
-from minebank.engine.native.scratch import Scratch, number, part
+from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.options import option
 from minebank.engine.packing import Packed, packed_size
+from minebank.engine.sampling.difficulty import TOO_HARD, DifficultyFilter, distance_from_limits
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED, RESULT, Rejection
 
@@ -24,7 +25,7 @@ Results: TypeAlias = NDArray[np.void]
 Work = TypeVar("Work", bound=Scratch)
 
 _UNSOLVED, _TOO_EASY = int(Rejection.UNSOLVED), int(Rejection.TOO_EASY)
-_OUTSIDE_3BV = int(Rejection.OUTSIDE_3BV)
+_OUTSIDE_3BV, _OUTSIDE_DIFFICULTY = int(Rejection.OUTSIDE_3BV), int(Rejection.OUTSIDE_DIFFICULTY)
 _threads = threading.local()
 
 
@@ -36,6 +37,15 @@ class Acceptor(Scratch):
     least_bbbv = number()
     most_bbbv = number()
     step_limit = number()
+    x = number()  # of the start
+    y = number()
+
+    # Of the last layout that passed. Its rounds are the solver's.
+    technique = number()
+    bbbv = number()
+    openings = number()
+
+    packed = array(np.uint8, SIDE * SIDE // 8)  # the last layout that was rated
     rows = bit_rows()
     solver = part(Solver)
 
@@ -74,14 +84,15 @@ def check_not_too_hard(acceptor: Acceptor, recipe: Recipe, start: Square, index:
 def set_start(acceptor: Acceptor, x: int, y: int) -> None:
     for row in range(SIDE):
         acceptor.rows[row] = ~(-2 << acceptor.width - 1) if row < acceptor.height else 0
+    acceptor.x, acceptor.y = x, y
     solver = acceptor.solver
     solver.board = from_rows(solver.board, acceptor.rows)
     solver.start = only(solver.board, x, y)
 
 
 @inlined
-def verdict_on(acceptor: Acceptor, mines: Plane, result: Any, packed: Packed) -> int:
-    """Return PASSED or a rejection. For a layout that passes, write its grade and its bytes."""
+def verdict_on(acceptor: Acceptor, difficulty: DifficultyFilter | None, mines: Plane) -> int:
+    """Return PASSED or a rejection. The cheapest tests come first."""
     solver = acceptor.solver
     solver.search.steps_left = acceptor.step_limit
     technique = technique_of(solver, mines, acceptor.hardest)
@@ -92,13 +103,43 @@ def verdict_on(acceptor: Acceptor, mines: Plane, result: Any, packed: Packed) ->
     bbbv, openings = bbbv_and_openings(solver.board, mines)
     if not acceptor.least_bbbv <= bbbv <= acceptor.most_bbbv:
         return _OUTSIDE_3BV
-    result.technique, result.bbbv, result.openings = technique, bbbv, openings
+    if difficulty is not None and difficulty_gap(acceptor, difficulty, mines, False):
+        return _OUTSIDE_DIFFICULTY
+    acceptor.technique, acceptor.bbbv, acceptor.openings = technique, bbbv, openings
+    return PASSED
+
+
+@inlined
+def difficulty_gap(
+    acceptor: Acceptor, difficulty: DifficultyFilter, mines: Plane, measured: bool
+) -> int:
+    """Rate a solvable layout, and return 0 if it passes. If `measured`, more is further off."""
+    pack_layout(acceptor, mines, acceptor.packed)
+    width, height = acceptor.width, acceptor.height
+    gap = distance_from_limits(
+        difficulty, acceptor.packed, width, height, acceptor.x, acceptor.y, measured
+    )
+    if gap == TOO_HARD:
+        acceptor.solver.search.steps_left = -1  # too hard, which the caller finds out
+    return abs(gap)
+
+
+@inlined
+def write_result(acceptor: Acceptor, mines: Plane, result: Any, packed: Packed) -> None:
+    """Write the grade and the bytes of the layout that has just passed."""
+    solver = acceptor.solver
+    result.technique = acceptor.technique
+    result.bbbv, result.openings = acceptor.bbbv, acceptor.openings
     result.pair_rounds = solver.pair_rounds
     result.search_rounds = solver.search_rounds
     result.count_rounds = solver.count_rounds
+    pack_layout(acceptor, mines, packed)
+
+
+@inlined
+def pack_layout(acceptor: Acceptor, mines: Plane, packed: Packed) -> None:
     to_rows(mines, acceptor.rows)
     _pack(acceptor.rows, acceptor.width, acceptor.height, packed)
-    return PASSED
 
 
 @subkernel

@@ -3,8 +3,25 @@
 from typing import NamedTuple
 
 from minebank.engine.board import Technique
+from minebank.engine.difficulty.patterns import TOP_TIER
 
 STEP_LIMIT = 10**9
+# How many times as long a candidate or a proposal takes with the rater. Budgets, and so the length
+# of a seed's chains, follow from it: it cannot change.
+RATING_COST = 8
+ANY = 2**31  # an upper limit that no board reaches
+
+
+class DifficultyLimits(NamedTuple):
+    """What the rater must find. Each range includes its ends."""
+
+    least_tier: int = 1
+    most_tier: int = TOP_TIER
+    least_stalls: int = 0
+    most_stalls: int = ANY
+    least_rating: int = 0  # in hundredths
+    most_rating: int = ANY
+    lesson: int = -1  # the number of the pattern to teach, if it is not negative
 
 
 class Recipe(NamedTuple):
@@ -18,3 +35,11 @@ class Recipe(NamedTuple):
     seed: int
     proposals: int | None = None  # in each chain of a walk; none for uniform sampling
     step_limit: int = STEP_LIMIT  # for the search of one candidate
+    difficulty: DifficultyLimits | None = None  # none where no candidate need be rated to judge it
+    rated: bool = False  # whether rows hold the RATED facts
+
+    @property
+    def numbers(self) -> list[int]:
+        """All the fields as whole numbers, with -1 for None."""
+        flat = (*self._replace(difficulty=None), *(self.difficulty or ()))
+        return [-1 if number is None else int(number) for number in flat]  # type: ignore[arg-type]

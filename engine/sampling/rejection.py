@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.native.jit import kernel
+from minebank.engine.native.jit import inlined, kernel
 from minebank.engine.native.planes import from_words
 from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
@@ -14,7 +14,9 @@ from minebank.engine.sampling.acceptance import (
     scratch_for,
     set_start,
     verdict_on,
+    write_result,
 )
+from minebank.engine.sampling.difficulty import DifficultyFilter, difficulty_filter
 from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
@@ -27,16 +29,27 @@ def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Pac
     sampler.follow(recipe)
     most = np.minimum(chunks["wanted"], chunks["end"] - chunks["first"]).sum()
     results, layouts = room_for(most, recipe)
-    count = _draw(acceptor, sampler, recipe.seed, chunks, results, layouts)
+    difficulty = difficulty_filter(recipe.difficulty)
+    count = _draw(acceptor, difficulty, sampler, recipe.seed, chunks, results, layouts)
     last = results[count - 1]
     chunk = chunks[chunks["start"] == last["start"]][0]
     check_not_too_hard(acceptor, recipe, (chunk["x"], chunk["y"]), last["index"])
     return results[:count], layouts[:count]
 
 
+@inlined
+def try_candidate(
+    acceptor: Acceptor, difficulty: DifficultyFilter | None, sampler: Sampler, seed: int, index: int
+) -> int:
+    """Draw a candidate of the acceptor's start into `sampler.layout`, and return the verdict."""
+    draw_layout(sampler, stream(seed, acceptor.x, acceptor.y, index))
+    return verdict_on(acceptor, difficulty, from_words(acceptor.solver.board, sampler.layout))
+
+
 @kernel
 def _draw(
     acceptor: Acceptor,
+    difficulty: DifficultyFilter | None,
     sampler: Sampler,
     seed: int,
     chunks: NDArray[np.void],
@@ -50,9 +63,11 @@ def _draw(
         allow_squares(sampler, acceptor.width, acceptor.height, chunk.x, chunk.y)
         passed = 0
         for index in range(chunk.first, chunk.end):
-            draw_layout(sampler, stream(seed, chunk.x, chunk.y, index))
-            mines, result = from_words(acceptor.solver.board, sampler.layout), results[count]
-            verdict = verdict_on(acceptor, mines, result, layouts[count])
+            verdict = try_candidate(acceptor, difficulty, sampler, seed, index)
+            result = results[count]
+            if verdict == PASSED:
+                mines = from_words(acceptor.solver.board, sampler.layout)
+                write_result(acceptor, mines, result, layouts[count])
             too_hard = acceptor.solver.search.steps_left < 0
             if verdict != PASSED and index + 1 < chunk.end and not too_hard:
                 result.rejected[verdict] += 1

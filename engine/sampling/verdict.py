@@ -14,8 +14,9 @@ class Rejection(IntEnum):
     UNSOLVED = 1  # needs a guess, or a harder technique than the settings allow
     TOO_EASY = 2  # needs less than the settings ask for
     OUTSIDE_3BV = 3
-    REPEAT = 4  # the layout came up before
-    EXCLUDED = 5  # an earlier night has the layout
+    OUTSIDE_DIFFICULTY = 4  # its tier, stalls, rating or lessons are not those asked for
+    REPEAT = 5  # the layout came up before
+    EXCLUDED = 6  # an earlier night has the layout
 
     def __str__(self) -> str:
         return self.name.lower()

@@ -22,19 +22,23 @@ from minebank.engine.sampling.acceptance import (
     Acceptor,
     Results,
     check_not_too_hard,
+    difficulty_gap,
     room_for,
     scratch_for,
     set_start,
     verdict_on,
+    write_result,
 )
+from minebank.engine.sampling.difficulty import A_STALL, DifficultyFilter, difficulty_filter
 from minebank.engine.sampling.layouts import Sampler, allow_squares, next_below, stream
-from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.engine.sampling.verdict import PASSED, Rejection
 from minebank.engine.sampling.walk_proof import Trail, begin_trail, keep_move, stays_solvable
 
 _SLICE = 2_000_000  # proposals times squares in one kernel call
+_FAR_FROM_DIFFICULTY = 100 * A_STALL
 _UNREACHED = int(Rejection.UNREACHED)
-_WALKING = -1
+WALKING = -1  # in place of a verdict
 
 
 class Chain(Scratch):
@@ -78,7 +82,7 @@ class Scouted(NamedTuple):
     """What became of a pilot's chain."""
 
     length: int | None  # the proposals that it wandered; none if it never reached the allowed set
-    shortfall: float = 0  # the share of the mines, or else of the 3BV, by which it missed that set
+    shortfall: float = 0  # the share of the mines, or else of the filters, by which it missed
 
 
 def scout(recipe: Recipe, start: Square, index: int, share: float) -> Scouted:
@@ -91,6 +95,8 @@ def scout(recipe: Recipe, start: Square, index: int, share: float) -> Scouted:
         return Scouted((recipe.proposals or 0) - chain.proposals)
     if chain.grown < recipe.mines:
         return Scouted(None, 1 - chain.grown / recipe.mines)
+    if recipe.difficulty:
+        return Scouted(None, chain.distance // 2 / _FAR_FROM_DIFFICULTY)
     most_bbbv = min(recipe.most_bbbv, recipe.width * recipe.height)
     return Scouted(None, chain.distance // 2 / most_bbbv)
 
@@ -112,9 +118,10 @@ def walk(
     acceptor.follow(recipe)
     chain.sampler.follow(recipe)
     chain.effort, chain.proposals = effort_for(recipe), recipe.proposals or 0
-    most = _SLICE // (chain.shape.width * chain.shape.height)
-    _begin(chain, recipe.seed, *start, index)
-    while (verdict := _advance(chain, stride or most, most, result, layout)) == _WALKING:
+    difficulty = difficulty_filter(recipe.difficulty)
+    most = _SLICE // (chain.shape.width * chain.shape.height * (RATING_COST if difficulty else 1))
+    begin_chain(chain, recipe.seed, *start, index)
+    while (verdict := _walk_on(chain, difficulty, stride or most, most, result, layout)) == WALKING:
         yield chain
     check_not_too_hard(acceptor, recipe, start, index)
     result["verdict"] = verdict
@@ -122,7 +129,7 @@ def walk(
 
 
 @kernel
-def _begin(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
+def begin_chain(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
     acceptor = chain.acceptor
     set_start(acceptor, x, y)
     allow_squares(chain.sampler, acceptor.width, acceptor.height, x, y)
@@ -133,10 +140,25 @@ def _begin(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
 
 
 @kernel
-def _advance(chain: Chain, stride: int, most: int, result: Any, layout: Packed) -> int:
+def _walk_on(
+    chain: Chain,
+    difficulty: DifficultyFilter | None,
+    stride: int,
+    most: int,
+    result: Any,
+    layout: Packed,
+) -> int:
+    verdict = advance_chain(chain, difficulty, stride, most)
+    if verdict == PASSED:
+        write_result(chain.acceptor, chain.trail.mines, result[0], layout)
+    return verdict
+
+
+@inlined
+def advance_chain(chain: Chain, difficulty: DifficultyFilter | None, stride: int, most: int) -> int:
     """Make a stride of proposals, or up to `most` in whole strides while outside the allowed set.
 
-    Return the verdict, or _WALKING.
+    Return the verdict, or WALKING. The layout is `chain.trail.mines`.
     """
     acceptor = chain.acceptor
     for made in range(max(most // stride, 1) * stride):
@@ -150,15 +172,15 @@ def _advance(chain: Chain, stride: int, most: int, result: Any, layout: Packed) 
             chain.proposals -= 1  # kept or not: counting only kept moves would skew the walk
         else:
             # The trail is not trusted: the board is proved from its start, like any other.
-            return verdict_on(acceptor, chain.trail.mines, result[0], layout)
-        _propose(chain)
+            return verdict_on(acceptor, difficulty, chain.trail.mines)
+        _propose(chain, difficulty)
         if acceptor.solver.search.steps_left < 0:
             return _UNREACHED  # too hard, which the caller finds out
-    return _WALKING
+    return WALKING
 
 
 @inlined
-def _propose(chain: Chain) -> None:
+def _propose(chain: Chain, difficulty: DifficultyFilter | None) -> None:
     """Propose one more mine, or a move, and keep it if that is no further from the allowed set."""
     acceptor, sampler, trail = chain.acceptor, chain.sampler, chain.trail
     if chain.grown == sampler.room:
@@ -182,6 +204,11 @@ def _propose(chain: Chain) -> None:
         if not chain.distance:
             return
         distance = 1
+    if difficulty is not None and whole:
+        # Inside the allowed set it matters only whether the layout passes, and not how nearly.
+        distance += 2 * difficulty_gap(acceptor, difficulty, mines, chain.distance > 0)
+        if distance > chain.distance:
+            return
     keep_move(trail, taken, put)
     place = chain.grown if growing else mine
     sampler.squares[place], sampler.squares[free] = sampler.squares[free], sampler.squares[place]

@@ -6,6 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from minebank.engine.board import Board, Technique, neighbours
+from minebank.engine.difficulty.facts import RATED
+from minebank.engine.difficulty.rater import rate_many
 from minebank.engine.errors import JobFailedError
 from minebank.engine.options import option
 from minebank.engine.packing import mirror_keys, pack
@@ -45,8 +47,11 @@ def _check_enough_exist(settings: Settings) -> None:
     np.put_along_axis(layouts.reshape(len(mines), -1), mines, True, axis=1)
     starts = np.full(len(mines), x), np.full(len(mines), y)
     technique = solve_many(layouts, *starts, settings.logic.hardest)["technique"]
-    bbbv = score_many(layouts)["bbbv"]
-    kept = settings.allowed.matches({"bbbv": bbbv, "technique": technique})
+    facts = {"bbbv": score_many(layouts)["bbbv"], "technique": technique}
+    if settings.filters.rated:
+        ratings = rate_many(pack(layouts), width, height, *starts)
+        facts |= {fact.name: ratings[fact.name] for fact in RATED}
+    kept = settings.allowed.matches(facts)
     existing = len(np.unique(mirror_keys(pack(layouts[kept]), width, height)))
     if existing < settings.per_start.low:
         what = (

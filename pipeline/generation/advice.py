@@ -27,7 +27,9 @@ def advice(settings: Settings, method: Method, rejected: Mapping[Rejection, int]
         cures.append(f"a wider {option('bbbv')}")
     if settings.filters.needs and not rejected.get(Rejection.OUTSIDE_3BV):
         cures.append(f"a looser {option('needs')}")
-    if rejected.get(Rejection.OUTSIDE_3BV) and not settings.filters.bbbv:
+    cures += [cure for name, cure in _rated_cures() if getattr(settings.filters, name) is not None]
+    by_3bv = rejected.get(Rejection.OUTSIDE_3BV) and not rejected.get(Rejection.OUTSIDE_DIFFICULTY)
+    if by_3bv and not settings.filters.bbbv:
         any_3bv = option("bbbv", "1-9")
         cures += _toward_half_full(settings)
         cures.append(f"{any_3bv}, which allows boards that the first click wins")
@@ -40,6 +42,11 @@ def advice(settings: Settings, method: Method, rejected: Mapping[Rejection, int]
     if method == Method.UNIFORM:
         cures.append(option("method", Method.WALK))
     return f"Try {_any_of(cures)}."
+
+
+def _rated_cures() -> list[tuple[str, str]]:
+    wider = [(name, f"a wider {option(name)}") for name in ("tier", "stalls", "rating")]
+    return [*wider, ("teaches", f"another pattern for {option('teaches')}")]
 
 
 def _any_of(cures: list[str]) -> str:

@@ -1,6 +1,6 @@
 """How many candidates a run may try. They are counted, never timed, so every machine agrees."""
 
-from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.pipeline.bank.metadata import Budget
 from minebank.pipeline.settings.model import Settings
 
@@ -35,4 +35,5 @@ def _cost(recipe: Recipe) -> float:
     """Return what a candidate counts for, in expert candidates."""
     width, height = recipe.width, recipe.height
     plane = 1 if width <= 32 and height <= 16 else 2.5 if max(width, height) <= 32 else 20
+    plane *= RATING_COST if recipe.difficulty else 1
     return plane if recipe.proposals is None else plane * (recipe.proposals + 10 * recipe.mines)

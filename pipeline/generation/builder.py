@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.pipeline.bank.rows import row_type
 from minebank.pipeline.generation.loop import End, Exclusions, Loop
 from minebank.pipeline.generation.plan import Plan
 from minebank.pipeline.generation.repeats import Repeats
 from minebank.pipeline.generation.row_buffer import RowBuffer
+from minebank.pipeline.generation.tasks import record_for
 from minebank.pipeline.pool import Workers
 
 
@@ -28,7 +28,7 @@ class BankBuilder:
         self.plan, self.budget = plan, plan.budget
         starts = plan.settings.start_squares
         limits = [self.budget.per_start if n is None else n for n in cutoffs or [None]]
-        self.row_buffer = RowBuffer(row_type(*plan.settings.size), folder)
+        self.row_buffer = RowBuffer(record_for(plan.recipe), folder)
         self.loop = Loop(plan.recipe, starts, limits, self.row_buffer.add, exclusions)
         # The index at which to ask next whether the settings are hopeless.
         self.milestone = max(-(-self.budget.give_up_after // len(starts)) // 2, 1)

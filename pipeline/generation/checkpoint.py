@@ -166,9 +166,7 @@ class Checkpoint:
 
 def _plan_numbers(builder: BankBuilder) -> list[int]:
     """Return what planning decided. Comparing this keeps its sources out of the fingerprint."""
-    return [
-        -1 if number is None else int(number) for number in (*builder.plan.recipe, *builder.budget)
-    ]
+    return [*builder.plan.recipe.numbers, *builder.budget]
 
 
 def _arrays(file: BinaryIO, end: int) -> Iterator[Any]:

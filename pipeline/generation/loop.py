@@ -19,9 +19,15 @@ from minebank.engine.board import Square
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED, Rejection
-from minebank.pipeline.bank.rows import Rows, join, row_type, select
+from minebank.pipeline.bank.rows import Rows, join, select
 from minebank.pipeline.generation.repeats import Deduplicator, Repeats
-from minebank.pipeline.generation.tasks import TaskOutput, into_tasks, run_task, task_size
+from minebank.pipeline.generation.tasks import (
+    TaskOutput,
+    into_tasks,
+    record_for,
+    run_task,
+    task_size,
+)
 from minebank.pipeline.pool import THIS_THREAD, Workers
 
 SKIP = np.dtype([("start", "i8"), ("index", "i8"), ("key", "u8")])
@@ -84,7 +90,7 @@ class Loop:
         self.skipped = np.empty(0, SKIP)
         self.seconds = 0.0  # that all the tasks took
         self._keep, self._exclusions = keep, exclusions
-        self._task_rows = _TASK_BYTES // row_type(recipe.width, recipe.height).itemsize
+        self._task_rows = _TASK_BYTES // record_for(recipe).itemsize
 
     @property
     def boards(self) -> int:
@@ -218,7 +224,7 @@ def draw(
     loop = Loop(recipe, starts, limits, lambda rows, counts: waves.append((rows, counts)))
     loop.run(workers, quotas, Repeats.KEEP, total=total, stop=stop)
     if len(waves) < 2:
-        return waves[0][0] if waves else np.empty(0, row_type(recipe.width, recipe.height)), loop
+        return waves[0][0] if waves else np.empty(0, record_for(recipe)), loop
     owners = np.concatenate([np.repeat(np.arange(len(starts)), counts) for _, counts in waves])
     return join([rows for rows, _ in waves])[np.argsort(owners, kind="stable")], loop
 

@@ -12,12 +12,13 @@ from functools import lru_cache
 from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
 from minebank.engine.options import option
-from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.recipe import DifficultyLimits, Recipe
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.metadata import Budget
 from minebank.pipeline.generation.advice import HOPELESS, advice
 from minebank.pipeline.generation.budget import affordable, original_budget, work_unit
 from minebank.pipeline.generation.loop import draw
+from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT, Span
 
@@ -61,14 +62,32 @@ class Plan:
 def make_plan(settings: Settings) -> Plan:
     """Plan a run for settings that have a seed. A walk that cannot begin raises JobFailedError."""
     assert settings.seed is not None
-    plain = replace(settings, name="", per_start=Span(1, 1), seed=None, max_seconds=None)
+    plain = replace(
+        settings, name="", per_start=Span(1, 1), seed=None, max_seconds=None, rated=False
+    )
     return Plan(settings, recipe_for(settings, settings.seed, _proposals(plain)))
 
 
 def recipe_for(settings: Settings, seed: int, proposals: int | None = None) -> Recipe:
-    return Recipe(
+    recipe = Recipe(
         *settings.size, settings.mines, *settings.techniques, *settings.band, seed, proposals
     )
+    return recipe._replace(difficulty=_difficulty_limits(settings), rated=settings.rated)
+
+
+def _difficulty_limits(settings: Settings) -> DifficultyLimits | None:
+    """Return what only the rater can check. The filter's technique alone settles tier 1, say."""
+    filters, tiers = settings.filters, settings.allowed.tiers
+    limits = DifficultyLimits(*tiers)
+    if filters.stalls and tiers.high > 1:
+        limits = limits._replace(least_stalls=filters.stalls.low, most_stalls=filters.stalls.high)
+    if filters.rating:
+        least, most = filters.rating.hundredths
+        limits = limits._replace(least_rating=least, most_rating=most)
+    if filters.teaches is not None and tiers.high > 1:
+        limits = limits._replace(lesson=int(filters.teaches))
+    by_technique = DifficultyLimits(*Filters(needs=settings.techniques).tiers)
+    return None if limits == by_technique else limits
 
 
 def spread_starts(settings: Settings, most: int) -> list[Square]:
@@ -86,7 +105,8 @@ def _proposals(settings: Settings) -> int | None:
         return None
     rejected: Mapping[Rejection, int] = {}
     if settings.method == Method.AUTO:
-        recipe, starts = recipe_for(settings, PILOT_SEED), spread_starts(settings, PILOT_STARTS)
+        recipe = recipe_for(settings, PILOT_SEED)._replace(rated=False)
+        starts = spread_starts(settings, PILOT_STARTS)
         each = -(-PILOT_CANDIDATES // len(starts))
         hits, pilot = draw(recipe, starts, PILOT_HITS, each, total=PILOT_HITS)
         if len(hits) == PILOT_HITS:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from minebank.engine.grades import GRADE_FIELDS
 from minebank.engine.packing import MirrorKeys, mirror_keys
-from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.engine.sampling.verdict import CHUNK, PASSED
-from minebank.pipeline.bank.rows import Rows, make_rows, select
+from minebank.pipeline.bank.rows import Rows, make_rows, rated, row_type, select
 
 Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
 
@@ -39,6 +39,8 @@ def task_size(recipe: Recipe) -> int:
     """Return the candidates in one task. This is free to tune: no row depends on it."""
     size = recipe.width, recipe.height
     cost = 1 if size[0] <= 32 and size[1] <= 16 else 2.5 if max(size) <= 32 else 20
+    if recipe.difficulty or (recipe.rated and recipe.proposals is None):
+        cost *= RATING_COST
     if recipe.proposals is not None:
         cost *= recipe.proposals + 10 * recipe.mines
     return max(int(_TASK_CANDIDATES / cost), 1)
@@ -63,8 +65,22 @@ def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
         mine_count=recipe.mines,
         **{name: results[name] for name, _ in GRADE_FIELDS},
     )
+    if recipe.rated:
+        rows = _with_ratings(rows, results["verdict"] == PASSED, recipe)
     keys = mirror_keys(layouts, recipe.width, recipe.height)
     return TaskOutput(results, rows, keys, time.perf_counter() - began)
+
+
+def _with_ratings(rows: Rows, passed: NDArray[np.bool_], recipe: Recipe) -> Rows:
+    """Rate the rows that passed. The others hold no board."""
+    wider = np.zeros(len(rows), record_for(recipe))
+    wider[passed] = rated(select(rows, passed))
+    return wider
+
+
+def record_for(recipe: Recipe) -> np.dtype[np.void]:
+    """Return the record of a recipe's rows."""
+    return row_type(recipe.width, recipe.height, recipe.rated)
 
 
 def make_task(chunks: list[Chunk]) -> NDArray[np.void]:

@@ -71,8 +71,9 @@ def unbroken(tmp_path_factory):
         load_settings(
             "easy", per_start=200, start=["0,0", "3,3"], method="walk", seed=5, workers=1
         ),
+        load_settings("easy", per_start=8, tier=2, stalls="1-3", seed=5, workers=1),
     ],
-    ids=["plain", "crowded", "timed", "timed and crowded", "walk"],
+    ids=["plain", "crowded", "timed", "timed and crowded", "walk", "rated"],
 )
 @pytest.mark.parametrize("breaks", [[2], [1, 1]], ids=str)
 def test_a_resumed_run_ends_as_an_unbroken_one(settings, breaks, tmp_path, unbroken, caplog):

@@ -84,6 +84,15 @@ def patient(monkeypatch):
     monkeypatch.setenv("MINEBANK_CLUSTER_SECONDS", str(PATIENCE))
 
 
+@pytest.mark.thorough
+def test_rated_rows_come_back_from_a_worker(dask, tmp_path):
+    settings = load_settings("easy", per_start=3, teaches="1-2", seed=3)
+    generate(settings, tmp_path / "local.parquet")
+    with dask.workers(1):
+        generate(replace(settings, scheduler=dask.address), tmp_path / "bank.parquet")
+    assert contents(tmp_path / "bank.parquet") == contents(tmp_path / "local.parquet")
+
+
 def test_the_rows_are_a_local_runs_though_a_worker_is_killed(dask, local, tmp_path, run):
     def kill_a_busy_worker(done, goal):
         if done > goal // 4 and len(tasks) < 2:

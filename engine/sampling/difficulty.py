@@ -1,0 +1,84 @@
+"""The filters that need the rater: tier, stalls, rating and the pattern to teach."""
+
+from typing import Any
+
+from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
+from minebank.engine.difficulty.rater import Rater, add_scores, play_stalls
+from minebank.engine.difficulty.stalls import TIER_OF
+from minebank.engine.grid import load_layout
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.per_thread import own_scratch
+from minebank.engine.native.scratch import Scratch, number, part
+from minebank.engine.player.diagram import BYTES_A_NODE, MOST_ROOM
+from minebank.engine.sampling.recipe import ANY, DifficultyLimits
+
+# Distances are in tenths of a point of rating. On an expert board a stall adds about one point.
+A_STALL = 10
+TOO_HARD = -1  # in place of a distance
+
+_FAR = 1 << 24
+_PATTERNS = len(Pattern)
+
+
+class DifficultyFilter(Scratch):
+    """The fields of `DifficultyLimits`, and a rater whose diagram has its room in the tail."""
+
+    least_tier = number()
+    most_tier = number()
+    least_stalls = number()
+    most_stalls = number()
+    least_rating = number()
+    most_rating = number()
+    lesson = number()
+    rater = part(Rater)
+
+
+def difficulty_filter(limits: DifficultyLimits | None) -> DifficultyFilter | None:
+    """Return this thread's filter. Kernels that are given None are compiled without the rater."""
+    if limits is None:
+        return None
+    # A chain cannot stop for more room, so it has all from the first. Unused pages cost nothing.
+    difficulty = own_scratch(DifficultyFilter, MOST_ROOM * BYTES_A_NODE)
+    difficulty.rater.play.diagram.room = MOST_ROOM
+    for name, limit in limits._asdict().items():
+        setattr(difficulty, name, limit)
+    return difficulty
+
+
+@subkernel
+def distance_from_limits(
+    difficulty: DifficultyFilter,
+    packed: Any,
+    width: int,
+    height: int,
+    x: int,
+    y: int,
+    measured: bool,
+) -> int:
+    """Return 0 if a board passes, TOO_HARD, or else more than 0: if `measured`, how far it is off.
+
+    A board of too high a tier is as far off as it has such stalls, so a walk can shed them singly.
+    """
+    rater = difficulty.rater
+    load_layout(rater.play.grid, packed, width, height)
+    if play_stalls(rater, x, y, TOP_TIER if measured else difficulty.most_tier):
+        return TOO_HARD
+    if not rater.tier:
+        return _FAR
+    stalls = _outside(rater.stalls, difficulty.least_stalls, difficulty.most_stalls)
+    stalls += max(difficulty.least_tier - rater.tier, 0)
+    for pattern in range(_PATTERNS):
+        stalls += rater.offers[pattern] if TIER_OF[pattern] > difficulty.most_tier else 0
+    if difficulty.lesson >= 0 and not rater.lessons >> difficulty.lesson & 1:
+        stalls += 1 if rater.offers[difficulty.lesson] else 2
+    any_rating = not difficulty.least_rating and difficulty.most_rating == ANY
+    if any_rating or (stalls and not measured):
+        return A_STALL * stalls
+    add_scores(rater, x, y)
+    hundredths = _outside(rater.rating, difficulty.least_rating, difficulty.most_rating)
+    return A_STALL * stalls + (hundredths + 9) // 10
+
+
+@inlined
+def _outside(value: int, least: int, most: int) -> int:
+    return max(least - value, value - most, 0)
