@@ -19,7 +19,7 @@ from minebank.engine.board import Square
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED, Rejection
-from minebank.pipeline.bank.rows import Rows, join, select
+from minebank.pipeline.bank.rows import Rows, join, ratings_of, select
 from minebank.pipeline.generation.repeats import Deduplicator, Repeats
 from minebank.pipeline.generation.tasks import (
     TaskOutput,
@@ -232,3 +232,7 @@ def draw(
 def load_kernels(recipe: Recipe, start: Square) -> None:
     """Load or compile a recipe's kernels, so that this is no part of what is timed."""
     draw(recipe, [start], quotas=1, limits=1)
+    if recipe.rated:  # that candidate was rated only if it passed
+        blank = np.zeros(1, record_for(recipe))
+        blank["width"], blank["height"] = recipe.width, recipe.height
+        ratings_of(blank)
