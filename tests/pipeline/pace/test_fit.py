@@ -63,6 +63,7 @@ def test_the_margin_is_two_standard_errors():
     assert np.mean(margins) == pytest.approx(2 * np.std(gains), rel=0.15)
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(not PLAYED.exists(), reason="the recorded games are not beside this checkout")
 def test_the_script_gives_the_released_weights(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
