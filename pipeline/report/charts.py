@@ -238,14 +238,16 @@ def heat_map(
         parts.append(plot.text(left - 4, top + side * (y + 0.5), str(y), "end"))
     ticks = [tick for tick in plot.ticks_around(low, high, not shares, 5) if low <= tick <= high]
     words: Callable[[float], str] = plot.percents if shares else plot.plain
-    x, length = left + side * width + 10, max(side * height, 100)
+    key, length = left + side * width + 10, max(side * height, 100)
     for level, shade in enumerate(reversed(shades)):
-        parts.append(plot.box(x, top + length * level / _SHADES, 9, length / _SHADES + 0.5, shade))
+        parts.append(
+            plot.box(key, top + length * level / _SHADES, 9, length / _SHADES + 0.5, shade)
+        )
     for tick in ticks:
-        y = top + length * (high - tick) / (high - low)
+        at = top + length * (high - tick) / (high - low)
         parts += [
-            plot.line(x + 9, y, x + 12, y, stroke=PALE),
-            plot.text(x + 14, y, words(tick), "start"),
+            plot.line(key + 9, at, key + 12, at, stroke=PALE),
+            plot.text(key + 14, at, words(tick), "start"),
         ]
     return plot.picture(parts, top + length + 20)
 
