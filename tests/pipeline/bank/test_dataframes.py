@@ -1,5 +1,7 @@
 """Banks that went through a dataframe."""
 
+import base64
+import json
 import shutil
 
 import duckdb
@@ -10,6 +12,7 @@ import pytest
 
 import minebank
 from minebank.engine.errors import BadInputError
+from minebank.formats.fields import board_from_fields
 from minebank.formats.parquet import read_parquet
 from minebank.pipeline.bank.file import BankFile, write_bank
 
@@ -76,3 +79,75 @@ def test_a_name_is_never_a_uri(bank, tmp_path, monkeypatch, name):
     REWRITES["sorted"](bank, tmp_path / "sorted")
     shutil.copy("sorted", name)
     assert boards(tmp_path.joinpath(name).relative_to(tmp_path)) == boards(bank)
+
+
+def pandas_json(orient, spell):
+    def write(bank, out):
+        frame = pd.read_parquet(bank).sort_values("bbbv")
+        frame.assign(mines=frame.mines.map(spell)).to_json(out, orient=orient)
+
+    return write
+
+
+def encoded(bank, how):
+    return pl.read_parquet(bank).with_columns(pl.col("mines").bin.encode(how))
+
+
+def duckdb_copy(options):
+    return lambda bank, out: duckdb.sql(f"COPY (FROM '{bank}') TO '{out}' ({options})")
+
+
+TEXTS = {
+    "pandas csv": lambda bank, out: pd.read_parquet(bank).to_csv(out),
+    "pandas columns": pandas_json("columns", bytes.hex),
+    "pandas index": pandas_json("index", repr),
+    "pandas split": pandas_json("split", lambda data: base64.b64encode(data).decode()),
+    "pandas table": pandas_json("table", bytes.hex),
+    "pandas records": pandas_json("records", list),
+    "polars csv": lambda bank, out: encoded(bank, "base64").write_csv(out),
+    "polars json": lambda bank, out: encoded(bank, "hex").write_json(out),
+    "polars columns": lambda bank, out: out.write_text(
+        json.dumps(encoded(bank, "hex").to_dict(as_series=False))
+    ),
+    "duckdb csv": duckdb_copy("FORMAT csv"),
+    "duckdb lines": duckdb_copy("FORMAT json"),
+    "duckdb array": duckdb_copy("FORMAT json, ARRAY true"),
+}
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """Rows with each byte first and last, so with spaces, quotes, commas and backslashes."""
+    layouts = [bytes([byte, 0, byte]) for byte in range(256)] + [b"b''", b"1,2", b" a ", b"abc"]
+    rows = [{"width": 8, "height": 3, "mines": data} for data in layouts]
+    ids = [board_from_fields(row | {"mines": row["mines"].hex()}).id for row in rows]
+    path = tmp_path_factory.mktemp("awkward") / "rows.parquet"
+    pd.DataFrame(rows).assign(id=ids, bbbv=1).to_parquet(path)
+    return path
+
+
+@pytest.mark.parametrize("how", TEXTS)
+def test_the_text_that_a_dataframe_writes_is_read(bank, awkward, tmp_path, how):
+    for rows in bank, awkward:
+        TEXTS[how](rows, out := tmp_path / "rows")
+        assert sorted((one.id, one.start) for one in minebank.read_boards(out)) == boards(rows)
+
+
+@pytest.mark.parametrize(
+    ("table", "fault"),
+    [
+        ({"width": 8, "height": 3, "mines": r"b'\x00\x01'"}, "line 1"),
+        ({"width": [8], "height": [3, 3], "mines": ["000001"]}, "line 1"),
+        ({"columns": ["width", "height", "mines"], "data": [[8, 3]]}, "line 1"),
+    ],
+)
+def test_a_broken_table_is_refused(table, fault):
+    with pytest.raises(BadInputError, match=fault):
+        list(minebank.read_boards(json.dumps(table)))
+
+
+def test_import_makes_it_a_bank_again(bank, tmp_path):
+    REWRITES["sorted"](bank, out := tmp_path / "sorted.parquet")
+    minebank.import_boards(out, out=tmp_path / "again.parquet")
+    assert minebank.verify(tmp_path / "again.parquet").ok
+    assert boards(tmp_path / "again.parquet") == boards(bank)
