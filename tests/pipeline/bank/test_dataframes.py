@@ -122,7 +122,8 @@ def awkward(tmp_path_factory):
     rows = [{"width": 8, "height": 3, "mines": data} for data in layouts]
     ids = [board_from_fields(row | {"mines": row["mines"].hex()}).id for row in rows]
     path = tmp_path_factory.mktemp("awkward") / "rows.parquet"
-    pd.DataFrame(rows).assign(id=ids, bbbv=1).to_parquet(path)
+    counts = [int.from_bytes(data).bit_count() for data in layouts]
+    pd.DataFrame(rows).assign(id=ids, mine_count=counts, bbbv=1).to_parquet(path)
     return path
 
 
