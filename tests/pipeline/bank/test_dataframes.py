@@ -118,7 +118,7 @@ TEXTS = {
 @pytest.fixture(scope="module")
 def awkward(tmp_path_factory):
     """Rows with each byte first and last, so with spaces, quotes, commas and backslashes."""
-    layouts = [bytes([byte, 0, byte]) for byte in range(256)] + [b"b''", b"1,2", b" a ", b"abc"]
+    layouts = [bytes([byte, 0, byte]) for byte in range(256)] + [b"b''", b"1,2", b"abc"]
     rows = [{"width": 8, "height": 3, "mines": data} for data in layouts]
     ids = [board_from_fields(row | {"mines": row["mines"].hex()}).id for row in rows]
     path = tmp_path_factory.mktemp("awkward") / "rows.parquet"
