@@ -1,11 +1,12 @@
 """Putting a layout through the filters, and writing down what was found."""
 
 import threading
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.engine import sampling
 from minebank.engine.board import Square
 from minebank.engine.errors import TooHardError
 from minebank.engine.filter.floods import bbbv_and_openings
@@ -17,9 +18,11 @@ from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.options import option
 from minebank.engine.packing import Packed, packed_size
-from minebank.engine.sampling.difficulty import TOO_HARD, DifficultyFilter, distance_from_limits
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED, RESULT, Rejection
+
+if TYPE_CHECKING:
+    from minebank.engine.sampling.difficulty import DifficultyFilter
 
 Results: TypeAlias = NDArray[np.void]
 Work = TypeVar("Work", bound=Scratch)
@@ -63,6 +66,16 @@ def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
     return held[key]
 
 
+def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":
+    """Return this thread's filter. Kernels that are given None are compiled without the rater."""
+    if recipe.difficulty is None:
+        return None
+    # Most runs are spared this import, which brings the whole player.
+    from minebank.engine.sampling.difficulty import difficulty_filter
+
+    return difficulty_filter(recipe.difficulty)
+
+
 def room_for(count: int, recipe: Recipe) -> tuple[Results, Packed]:
     """Return arrays for some results and their layouts."""
     size = packed_size(recipe.width, recipe.height)
@@ -91,7 +104,7 @@ def set_start(acceptor: Acceptor, x: int, y: int) -> None:
 
 
 @inlined
-def verdict_on(acceptor: Acceptor, difficulty: DifficultyFilter | None, mines: Plane) -> int:
+def verdict_on(acceptor: Acceptor, difficulty: "DifficultyFilter | None", mines: Plane) -> int:
     """Return PASSED or a rejection. The cheapest tests come first."""
     solver = acceptor.solver
     solver.search.steps_left = acceptor.step_limit
@@ -111,15 +124,16 @@ def verdict_on(acceptor: Acceptor, difficulty: DifficultyFilter | None, mines: P
 
 @inlined
 def difficulty_gap(
-    acceptor: Acceptor, difficulty: DifficultyFilter, mines: Plane, measured: bool
+    acceptor: Acceptor, difficulty: "DifficultyFilter", mines: Plane, measured: bool
 ) -> int:
     """Rate a solvable layout, and return 0 if it passes. If `measured`, more is further off."""
     pack_layout(acceptor, mines, acceptor.packed)
     width, height = acceptor.width, acceptor.height
-    gap = distance_from_limits(
+    # Looked up when this is compiled, by which time making the filter has imported it.
+    gap = sampling.difficulty.distance_from_limits(
         difficulty, acceptor.packed, width, height, acceptor.x, acceptor.y, measured
     )
-    if gap == TOO_HARD:
+    if gap < 0:
         acceptor.solver.search.steps_left = -1  # too hard, which the caller finds out
     return abs(gap)
 

@@ -10,11 +10,7 @@ from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.native.scratch import Scratch, number, part
 from minebank.engine.player.diagram import BYTES_A_NODE, MOST_ROOM
-from minebank.engine.sampling.recipe import ANY, DifficultyLimits
-
-# Distances are in tenths of a point of rating. On an expert board a stall adds about one point.
-A_STALL = 10
-TOO_HARD = -1  # in place of a distance
+from minebank.engine.sampling.recipe import A_STALL, ANY, DifficultyLimits
 
 _FAR = 1 << 24
 _PATTERNS = len(Pattern)
@@ -33,10 +29,8 @@ class DifficultyFilter(Scratch):
     rater = part(Rater)
 
 
-def difficulty_filter(limits: DifficultyLimits | None) -> DifficultyFilter | None:
-    """Return this thread's filter. Kernels that are given None are compiled without the rater."""
-    if limits is None:
-        return None
+def difficulty_filter(limits: DifficultyLimits) -> DifficultyFilter:
+    """Return this thread's filter, set to these limits."""
     # A chain cannot stop for more room, so it has all from the first. Unused pages cost nothing.
     difficulty = own_scratch(DifficultyFilter, MOST_ROOM * BYTES_A_NODE)
     difficulty.rater.play.diagram.room = MOST_ROOM
@@ -55,14 +49,14 @@ def distance_from_limits(
     y: int,
     measured: bool,
 ) -> int:
-    """Return 0 if a board passes, TOO_HARD, or else more than 0: if `measured`, how far it is off.
+    """Return 0 if a board passes, -1 if it is too hard, or else more: if `measured`, how far off.
 
     A board of too high a tier is as far off as it has such stalls, so a walk can shed them singly.
     """
     rater = difficulty.rater
     load_layout(rater.play.grid, packed, width, height)
     if play_stalls(rater, x, y, TOP_TIER if measured else difficulty.most_tier):
-        return TOO_HARD
+        return -1
     if not rater.tier:
         return _FAR
     stalls = _outside(rater.stalls, difficulty.least_stalls, difficulty.most_stalls)

@@ -9,6 +9,9 @@ STEP_LIMIT = 10**9
 # How many times as long a candidate or a proposal takes with the rater. Budgets, and so the length
 # of a seed's chains, follow from it: it cannot change.
 RATING_COST = 8
+# A walk's distance from the difficulty limits is in tenths of a point of rating. On an expert board
+# a stall adds about one point.
+A_STALL = 10
 ANY = 2**31  # an upper limit that no board reaches
 
 

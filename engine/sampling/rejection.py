@@ -1,5 +1,7 @@
 """Exact sampling by rejection: draw uniform layouts, and keep those that pass the filters."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,16 +12,19 @@ from minebank.engine.sampling.acceptance import (
     Acceptor,
     Results,
     check_not_too_hard,
+    difficulty_filter_for,
     room_for,
     scratch_for,
     set_start,
     verdict_on,
     write_result,
 )
-from minebank.engine.sampling.difficulty import DifficultyFilter, difficulty_filter
 from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
+
+if TYPE_CHECKING:
+    from minebank.engine.sampling.difficulty import DifficultyFilter
 
 
 def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Packed]:
@@ -29,7 +34,7 @@ def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Pac
     sampler.follow(recipe)
     most = np.minimum(chunks["wanted"], chunks["end"] - chunks["first"]).sum()
     results, layouts = room_for(most, recipe)
-    difficulty = difficulty_filter(recipe.difficulty)
+    difficulty = difficulty_filter_for(recipe)
     count = _draw(acceptor, difficulty, sampler, recipe.seed, chunks, results, layouts)
     last = results[count - 1]
     chunk = chunks[chunks["start"] == last["start"]][0]
@@ -39,7 +44,11 @@ def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Pac
 
 @inlined
 def try_candidate(
-    acceptor: Acceptor, difficulty: DifficultyFilter | None, sampler: Sampler, seed: int, index: int
+    acceptor: Acceptor,
+    difficulty: "DifficultyFilter | None",
+    sampler: Sampler,
+    seed: int,
+    index: int,
 ) -> int:
     """Draw a candidate of the acceptor's start into `sampler.layout`, and return the verdict."""
     draw_layout(sampler, stream(seed, acceptor.x, acceptor.y, index))
@@ -49,7 +58,7 @@ def try_candidate(
 @kernel
 def _draw(
     acceptor: Acceptor,
-    difficulty: DifficultyFilter | None,
+    difficulty: "DifficultyFilter | None",
     sampler: Sampler,
     seed: int,
     chunks: NDArray[np.void],

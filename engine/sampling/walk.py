@@ -6,7 +6,7 @@ The proposal is symmetric, so the chain tends to uniform over the layouts that i
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ from minebank.engine.sampling.acceptance import (
     Acceptor,
     Results,
     check_not_too_hard,
+    difficulty_filter_for,
     difficulty_gap,
     room_for,
     scratch_for,
@@ -29,11 +30,13 @@ from minebank.engine.sampling.acceptance import (
     verdict_on,
     write_result,
 )
-from minebank.engine.sampling.difficulty import A_STALL, DifficultyFilter, difficulty_filter
 from minebank.engine.sampling.layouts import Sampler, allow_squares, next_below, stream
-from minebank.engine.sampling.recipe import RATING_COST, Recipe
+from minebank.engine.sampling.recipe import A_STALL, RATING_COST, Recipe
 from minebank.engine.sampling.verdict import PASSED, Rejection
 from minebank.engine.sampling.walk_proof import Trail, begin_trail, keep_move, stays_solvable
+
+if TYPE_CHECKING:
+    from minebank.engine.sampling.difficulty import DifficultyFilter
 
 _SLICE = 2_000_000  # proposals times squares in one kernel call
 _FAR_FROM_DIFFICULTY = 100 * A_STALL
@@ -118,7 +121,7 @@ def walk(
     acceptor.follow(recipe)
     chain.sampler.follow(recipe)
     chain.effort, chain.proposals = effort_for(recipe), recipe.proposals or 0
-    difficulty = difficulty_filter(recipe.difficulty)
+    difficulty = difficulty_filter_for(recipe)
     most = _SLICE // (chain.shape.width * chain.shape.height * (RATING_COST if difficulty else 1))
     begin_chain(chain, recipe.seed, *start, index)
     while (verdict := _walk_on(chain, difficulty, stride or most, most, result, layout)) == WALKING:
@@ -142,7 +145,7 @@ def begin_chain(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
 @kernel
 def _walk_on(
     chain: Chain,
-    difficulty: DifficultyFilter | None,
+    difficulty: "DifficultyFilter | None",
     stride: int,
     most: int,
     result: Any,
@@ -155,7 +158,9 @@ def _walk_on(
 
 
 @inlined
-def advance_chain(chain: Chain, difficulty: DifficultyFilter | None, stride: int, most: int) -> int:
+def advance_chain(
+    chain: Chain, difficulty: "DifficultyFilter | None", stride: int, most: int
+) -> int:
     """Make a stride of proposals, or up to `most` in whole strides while outside the allowed set.
 
     Return the verdict, or WALKING. The layout is `chain.trail.mines`.
@@ -180,7 +185,7 @@ def advance_chain(chain: Chain, difficulty: DifficultyFilter | None, stride: int
 
 
 @inlined
-def _propose(chain: Chain, difficulty: DifficultyFilter | None) -> None:
+def _propose(chain: Chain, difficulty: "DifficultyFilter | None") -> None:
     """Propose one more mine, or a move, and keep it if that is no further from the allowed set."""
     acceptor, sampler, trail = chain.acceptor, chain.sampler, chain.trail
     if chain.grown == sampler.room:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from collections import Counter
 from functools import cache
 from itertools import combinations
@@ -17,6 +19,7 @@ from minebank.pipeline.generation import budget
 from minebank.pipeline.generation.generate import generate_boards, generate_rows
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import make_plan, recipe_for
+from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.loading import load_settings
 
 SMALL = {"size": "9x9", "mines": 14, "logic": "count"}
@@ -103,6 +106,19 @@ def test_the_walk_steers_to_rare_boards_and_remakes_them(options, tmp_path):
     assert minebank.verify(bank.path).ok
     with minebank.remake(bank.path, out=tmp_path / "again.parquet") as again:
         assert contents(again.path) == contents(bank.path)
+
+
+@pytest.mark.parametrize("options", [{"teaches": "hole"}, {"stalls": 4, "rating": (1, 99)}])
+def test_a_dealt_board_passes_the_filters(options):
+    dealt = minebank.deal((4, 4), "easy", **options, bank=None, max_wait=600, seed=1)
+    ratings = rate_many(pack(dealt.board.layout[None]), 8, 8, np.array([4]), np.array([4]))
+    assert Filters.parse(**options).matches(ratings).all()
+
+
+def test_plain_sampling_does_not_import_the_player():
+    code = "import sys, minebank.engine.sampling.walk, minebank.engine.sampling.rejection"
+    code += "; sys.exit('minebank.engine.player' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_a_campaign_gets_rated_boards():
