@@ -39,7 +39,7 @@ from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs import Kind, check_file
 from minebank.pipeline.pace.file import Pace, load_pace
-from minebank.pipeline.packs.as_bank import write_as_bank
+from minebank.pipeline.packs.as_bank import check_one_size, write_as_bank
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import SORTS, Pack, Request, choose_pack
 from minebank.pipeline.settings import parse
@@ -132,13 +132,14 @@ def export(
         chosen = choose_pack(sources, request, _mirror_keys_of(earlier))
         if rated is None:
             rated = request.rated or all(source.rated for source in sources)
+        _check_sizes(chosen, form)
         _warn_of_lost_fields(chosen, form)
         batches = _batches(chosen, rated, par, progress)
         if form:
             _write(chosen, batches, form, target, compact, by_start)
         else:
             assert isinstance(target, Path)
-            write_as_bank(target, sources, request, chosen, batches)
+            write_as_bank(target, request, chosen, batches)
     return ExportResult(
         boards=len(chosen),
         format=name,
@@ -181,6 +182,14 @@ def _check_options(
     return rated if form.has_fields else False
 
 
+def _check_sizes(chosen: Pack, form: Format | None) -> None:
+    if form is None:
+        check_one_size(chosen)
+    else:
+        for size in chosen.sizes:
+            form.check_size(*size)
+
+
 def _warn_of_lost_fields(chosen: Pack, form: Format | None) -> None:
     lost = [] if form and form.has_fields else chosen.label_names
     lost += dict.fromkeys(name for source in chosen.sources for name in source.unread)
@@ -196,8 +205,6 @@ def _write(
     compact: bool,
     by_start: bool,
 ) -> None:
-    for size in chosen.sizes:
-        form.check_size(*size)
     records = records_of(batches)
     if chosen.label_names:
         pairs = zip(records, chosen.labels(), strict=True)

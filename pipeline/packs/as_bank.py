@@ -1,6 +1,6 @@
 """Write a level pack as a bank, which says where its boards came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,29 +16,30 @@ from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import Pack, Request
 
 
-def write_as_bank(
-    path: Path, sources: Sequence[BoardSet], request: Request, pack: Pack, batches: Iterable[Rows]
-) -> None:
-    """Write a pack's batches. Each start's boards must come together."""
+def check_one_size(pack: Pack) -> None:
     if len(sizes := pack.sizes) > 1:
         names = ["{}x{}".format(*size) for size in sizes]
         raise BadInputError(
             f"a bank holds one size, and these boards are {', '.join(names)}; "
             f"choose one, as in {option('size', names[0])}"
         )
+
+
+def write_as_bank(path: Path, request: Request, pack: Pack, batches: Iterable[Rows]) -> None:
+    """Write the batches of a pack of one size. Each start's boards must come together."""
     used = [pack.banks[number] for number in np.unique(pack.index["bank"]).tolist()]
     for bank in used:
         bank.check_digest()  # or the new digest would vouch for rows that have been changed
     # The sources' logic is kept even if these boards need less: a game deals by it.
     hardest = np.array([bank.metadata.logic.hardest for bank in used])
-    metadata = imported_metadata(sizes[0], pack.index["start"], hardest)
-    write_bank(path, replace(metadata, origin=_origin(sources, request, pack)), batches)
+    metadata = imported_metadata(pack.sizes[0], pack.index["start"], hardest)
+    write_bank(path, replace(metadata, origin=_origin(request, pack)), batches)
 
 
-def _origin(sources: Sequence[BoardSet], request: Request, pack: Pack) -> dict[str, Any]:
+def _origin(request: Request, pack: Pack) -> dict[str, Any]:
     taken = iter(np.bincount(pack.index["bank"], minlength=len(pack.banks)).tolist())
     return {
-        "sources": [_source(each, sum(next(taken) for _ in each.banks)) for each in sources],
+        "sources": [_source(each, sum(next(taken) for _ in each.banks)) for each in pack.sources],
         "filters": request.wanted.filters.as_table(),
         "starts": [list(start) for start in request.wanted.starts],
         "limit": request.limit and str(request.limit),

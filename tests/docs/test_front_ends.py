@@ -127,14 +127,17 @@ def test_the_id_and_the_digest_are_as_described(site):
 
 
 def test_every_column_and_metadata_key_is_described():
-    settings = load_settings("easy", start="0,0", bbbv="5-9", needs="pair", seed=1)
+    filters = {"bbbv": "5-9", "needs": "pair", "tier": 2, "stalls": 1, "rating": "1-99"}
+    settings = load_settings("easy", start="0,0", seed=1, teaches="1-1", **filters)
     start = StartRecord((0, 0), 1, 9, dict.fromkeys(Rejection, 1), cutoff=9)
     data = Metadata((8, 8), Logic.BOTH, "walk", (start,), settings, budget=Budget(9, 9)).as_json()
     names = [
-        *BANK_FORMATS[1].schema(8, 8).names,
+        *BANK_FORMATS[2].schema(8, 8).names,
         "digest",
+        "origin",
         *data,
         *data["settings"],
+        "rated",  # a filter implies it, and it is then left out
         *data["starts"],
     ]
     names += data["starts"]["rejected"]
