@@ -40,7 +40,7 @@ def _within(values: NDArray[Any], span: Span | Needs | Interval) -> NDArray[np.b
 
 
 def _teaches(lessons: NDArray[Any], pattern: Pattern) -> NDArray[np.bool_]:
-    return (lessons & 1 << pattern).astype(np.bool_)
+    return np.asarray(lessons & 1 << pattern, np.bool_)
 
 
 def _describe_lessons(lessons: int) -> str:
