@@ -102,8 +102,8 @@ class _Proof:
         firsts: dict[int, int] = {}
         for place, key in enumerate(self._keys.tolist()):
             if (first := firsts.setdefault(key, place)) != place:
-                same = np.array_equal(*(self._entries[at].board.layout for at in (first, place)))
-                how = "" if same else ", mirrored or turned"
+                one, other = (self._entries[at].board.layout for at in (first, place))
+                how = "" if np.array_equal(one, other) else ", mirrored or turned"
                 self._add("repeats", place, f"it repeats the layout of row {first}{how}")
 
     def _play(self, places: list[int]) -> Iterator[tuple[int, np.void]]:
@@ -139,10 +139,9 @@ def _rows_of(boards: Sequence[Board]) -> Rows:
     """Return rated rows for boards of one size that have starts."""
     layouts = np.stack([board.layout for board in boards])
     x, y = np.array([board.start for board in boards]).T
-    packed, size = pack(layouts), (boards[0].width, boards[0].height)
-    outcomes, ratings = solve_many(layouts, x, y), rate_many(packed, *size, x, y)
+    packed, width, height = pack(layouts), boards[0].width, boards[0].height
+    outcomes, ratings = solve_many(layouts, x, y), rate_many(packed, width, height, x, y)
     columns = {fact.name: outcomes[fact.name] for fact in SOLVING}
     columns |= {name: ratings[name] for name in ratings.dtype.names or ()}
-    return make_rows(
-        *size, packed, start_x=x, start_y=y, mine_count=layouts.sum(axis=(1, 2)), **columns
-    )
+    columns |= {"start_x": x, "start_y": y, "mine_count": layouts.sum(axis=(1, 2))}
+    return make_rows(width, height, packed, **columns)
