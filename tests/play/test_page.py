@@ -356,6 +356,7 @@ def test_no_key_wipes_a_game(visit):
     assert player.rows == OPENED and not player.is_asked
 
 
+@pytest.mark.thorough
 @on_every_screen
 def test_a_large_board_opens_and_reloads_with_its_opening_in_sight(visit, screen):
     player = visit(large(), screen)
@@ -415,7 +416,7 @@ def test_a_drag_pans_and_a_pinch_zooms_without_making_a_move(visit, screen):
 
     while player.button("Zoom out").is_enabled():
         player.press("Zoom out")
-    assert player.sees(player.page.locator("#board"), "#frame") and player.side < 20
+    assert player.sees(player.page.locator("#board"), "#frame") and player.side < 22
     player.hit(*middle(player.cell(10, 8)))  # a wild click, if it counted
     assert (player.rows, player.side) == (rows, side)
     assert player.sees(player.cell(10, 8), "#frame")

@@ -6,7 +6,7 @@ import { button, byId, clamp } from "./dom.js";
 // Sides of a square, in pixels.
 const FOR_A_FINGER = 36;
 const FOR_A_MOUSE = 22;
-const TOO_SMALL_TO_TAP = 20;
+const TOO_SMALL_TO_TAP = 22;
 const LARGEST = 72;
 
 const PADDING = 4; // around the board, as in board.css

@@ -41,7 +41,10 @@ export function tell({ tone, lead, text }) {
   line.append(make("strong", { textContent: lead }), " ", ...parts);
   // A screen reader would read the same words out again.
   if (line.textContent !== byId("status").textContent) byId("status").replaceChildren(line);
-  byId("message").className = tone;
+  const message = byId("message");
+  message.className = tone;
+  // The message keeps its height, or the board would move. So long words get smaller type.
+  message.classList.toggle("long", message.scrollHeight > message.clientHeight);
   return letters;
 }
 
