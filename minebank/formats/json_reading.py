@@ -5,25 +5,57 @@ import re
 from collections.abc import Iterator
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.fields import board_from_fields, field_name
+from minebank.formats.bank_ids import BANK_ID, look_up
+from minebank.formats.choices import Choices
+from minebank.formats.fields import board_from_fields, holds_layout
+from minebank.formats.json_shapes import records_in
+from minebank.formats.names import field_name
 from minebank.formats.parsed_board import ParsedBoard, located, shorten
 
 # A title may stand above, but one such as "[Level 1]" does not begin the data.
-JSON_START = re.compile(r'^[ \t]*+(?:\{\s*+["\'“}]|\[\s*+[{\]])', re.MULTILINE)
+JSON_START = re.compile(
+    r"""^[ \t]*+(?:\{\s*+["'“}]|\[\s*+(?:[{\]]|"[^"\n]{2,}"\s*+[,\]]"""
+    r"""|\[\s*+(?:-?[\d.]++\s*+[,\]]|["\[{]|true|false|null)))""",
+    re.MULTILINE,
+)
 
+_LIST_OF_OBJECTS = re.compile(r"\[\s*+[{\]]")
 _GAP = re.compile(r"[\s,]*")
 
 
-def read_json(text: str, position: int, source: str) -> Iterator[ParsedBoard]:
-    """Read objects, or lists of them, from `position` on."""
+def read_json(text: str, position: int, source: str, choices: Choices) -> Iterator[ParsedBoard]:
+    """Read the boards of each value from `position` on."""
+    ids: list[tuple[str, str]] = []  # looked up together, since that reads a whole bank
+    for origin, value in values_of(text, position, source):
+        with located(origin):
+            try:
+                records = list(records_in(value))
+            except RecursionError:
+                raise BadInputError("this value is nested too deeply") from None
+        for number, fields in enumerate(records, 1):
+            listed = len(records) > 1 or (isinstance(value, dict) and "boards" in value)
+            where = f"{origin}, board {number}" if listed else origin
+            name = "mines" not in fields and BANK_ID.fullmatch(str(fields.get("id")))
+            if name and not holds_layout(fields) and "width" not in fields:
+                ids.append((name[1], where))
+                continue
+            if ids:
+                yield from look_up(ids, choices)
+                ids = []
+            with located(where):
+                board = board_from_fields(fields, choices)
+            yield ParsedBoard(board, where, fields)
+    if ids:
+        yield from look_up(ids, choices)
+
+
+def values_of(text: str, position: int, source: str) -> Iterator[tuple[str, object]]:
+    """Yield each value from `position` on, with its origin."""
     line, counted = 1, 0
     try:
         for begin, value in _values(text, position):
             line, counted = line + text.count("\n", counted, begin), begin
-            origin = f"{source}, line {line}"
-            boards = value.get("boards") if isinstance(value, dict) else None
-            for i, fields in enumerate(boards if isinstance(boards, list) else [value]):
-                yield _found(fields, origin if fields is value else f"{origin}, board {i + 1}")
+            yield f"{source}, line {line}", value
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
         raise BadInputError(
@@ -32,19 +64,12 @@ def read_json(text: str, position: int, source: str) -> Iterator[ParsedBoard]:
         ) from error
 
 
-def _found(fields: object, origin: str) -> ParsedBoard:
-    with located(origin):
-        if not isinstance(fields, dict):
-            raise BadInputError(f"a board is a JSON object, not {shorten(json.dumps(fields))}")
-        return ParsedBoard(board_from_fields(fields), origin, fields)
-
-
 def _values(text: str, position: int) -> Iterator[tuple[int, object]]:
-    """Yield each value and where it begins. A list's come one by one, so each has its line."""
+    """Yield each value and where it begins. Objects in a list come singly, each with its line."""
     decoder = json.JSONDecoder(object_pairs_hook=_fields)
     in_list = False
     while (position := _after_gap(text, position)) < len(text):
-        if text[position] == "[]"[in_list]:
+        if text[position] == "]" if in_list else _LIST_OF_OBJECTS.match(text, position):
             in_list, position = not in_list, position + 1
             continue
         try:

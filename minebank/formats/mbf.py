@@ -9,11 +9,11 @@ import numpy as np
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import Line, ParsedBoard, located
+from minebank.formats.remarks import DATE, check_remarks
 from minebank.pipeline.number_text import counted
 
 _HEADER = struct.Struct(">BBH")
 _SPACING = re.compile(r"\b0x(?=[0-9a-f]{2})|[\s,;:-]", re.IGNORECASE)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")  # a title that would pass for hex
 _HEX = re.compile("[0-9a-fA-F]+")
 
 
@@ -56,8 +56,11 @@ def read_hex(lines: Iterable[Line]) -> Iterator[ParsedBoard]:
     """Read MBF as hex text. A board may wrap, and the next one begins on a new line."""
     first, digits = None, ""
     for line in lines:
-        if first is None and (not is_hex(line.text) or _DATE.fullmatch(line.text)):
-            continue  # a title
+        if line.is_blank:
+            continue
+        if first is None and (not is_hex(line.text) or DATE.fullmatch(line.text)):
+            check_remarks([line], "the hex in this file")
+            continue
         if not is_hex(line.text):
             raise BadInputError(f"{line.origin}: this is not hex, and the board above is not whole")
         first = first or line

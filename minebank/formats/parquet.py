@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.fields import NEEDED, board_from_fields, field_name
+from minebank.formats.fields import board_from_fields
+from minebank.formats.names import FIELDS, NEEDED, field_name
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
 from minebank.pipeline.bank.file import (
     GROUP_ROWS,
@@ -18,8 +19,6 @@ from minebank.pipeline.bank.file import (
     open_local,
 )
 from minebank.pipeline.bank.rows import board_of
-
-_FIELDS = (*NEEDED, "start", "start_x", "start_y", "mine_count")
 
 
 def read_parquet(path: Path, source: str) -> Iterator[ParsedBoard]:
@@ -68,6 +67,6 @@ def _board_columns(path: Path, names: list[str]) -> list[str]:
             f"{path} is a Parquet file, but not a bank: it has no column {missing[0]}; "
             "a board needs width, height and mines"
         )
-    if repeated := [name for name in _FIELDS if fields.count(name) > 1]:
+    if repeated := [name for name in FIELDS if fields.count(name) > 1]:
         raise BadInputError(f"{path} has two columns named {repeated[0]}; keep one of them")
-    return [name for name in names if field_name(name) in _FIELDS]
+    return [name for name in names if field_name(name) in FIELDS]

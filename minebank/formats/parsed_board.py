@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -24,15 +24,32 @@ class ParsedBoard:
 
 
 class Line(NamedTuple):
-    """A line that is not blank, without the space around it."""
+    """A line of a file. `text` is `raw` without the space around it."""
 
     number: int
     text: str
-    source: str
+    source: str  # empty for a row of a JSON matrix
+    raw: str
 
     @property
     def origin(self) -> str:
-        return f"{self.source}, line {self.number}"
+        return f"{self.source}, line {self.number}" if self.source else f"row {self.number}"
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it holds only spaces and a spreadsheet's empty cells."""
+        return not self.text.strip(',;"\t ')
+
+
+class PositionError(BadInputError):
+    """A half-played position, where a whole board is needed."""
+
+    @classmethod
+    def at(cls, origin: str) -> Self:
+        return cls(
+            f"{origin}: this holds no full layout: it is a half-played position, with mines still "
+            "hidden; minebank hint says what can be deduced in it"
+        )
 
 
 class NoBoardsError(BadInputError):

@@ -9,9 +9,10 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import check_mine_count, hex_bytes, layout_of
 
-# The game's own parameters may follow the size: n and a mine count, and single letters.
+# The game's own parameters may follow the size: n and a mine count, a, and X and Y for a click.
 _ID = re.compile(
-    r"(?P<width>\d{1,9})x(?P<height>\d{1,9})(?:n(?P<count>\d{1,9}))?[a-z]?(?P<mark>[:#])"
+    r"(?P<width>\d{1,9})(?:x(?P<height>\d{1,9})(?!\d*y))?(?:n(?P<count>\d{1,9}))?"
+    r"[a-z]?(?:x\d{1,9}y\d{1,9}a?)?(?P<mark>[:#])"
     r"(?:(?P<x>\d{1,9}),(?P<y>\d{1,9}),)?(?P<kind>[umr]?)(?P<digits>.*)"
 )
 
@@ -35,7 +36,7 @@ def parse_id(text: str) -> Board:
             "this ID is a random seed, and holds no layout; make the first click in the game, "
             "then copy its game ID"
         )
-    width, height = int(match["width"]), int(match["height"])
+    width, height = int(match["width"]), int(match["height"] or match["width"])
     packed = hex_bytes(match["digits"], (width * height + 3) // 4, width, height)
     if match["kind"] == "m":
         packed = _unmask(packed, width * height)

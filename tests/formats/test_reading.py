@@ -136,7 +136,7 @@ def test_other_spellings(read, text, expected):
         ("999999x999999:u0", "line 1: the size is 999999x999999"),
         ("b=43&m=00z", "line 1: the layout has 'z'"),
         ("b=43&m=008&start=12", "line 1: the start 0,3 is off"),
-        ("b=433&m=008", "line 1: b= must be"),
+        ("b=4&m=008", "line 1: b= must be"),
         (
             '[{"width":4,"height":3,"mines":[]},\n{"width":4,"mines":[]}]',
             "line 2: height is missing",

@@ -45,7 +45,7 @@ def example_rows():
         ("mbf", bytes.fromhex("04 03 00 01 03 02")),
         ("mine", b"4x3x1\n0000\n0011\n001M\n"),
         ("tatham", b"4x3:0,0,u001\n"),
-        ("url", b"https://davidnhill.github.io/JSMinesweeper/index.html?b=43&m=008&start=0\n"),
+        ("url", b"https://davidnhill.github.io/JSMinesweeper/index.html?b=43&m=008#start-0-0\n"),
     ],
 )
 def test_the_example_is_written_as_other_programs_expect(tmp_path, name, expected):

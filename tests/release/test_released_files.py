@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -141,4 +142,9 @@ def _content_of(file):
             with closing(sqlite3.connect(file)) as database:
                 database.row_factory = sqlite3.Row
                 return [dict(row) for row in database.execute("SELECT * FROM boards")]
-    return file.read_bytes()
+    # A link's start has left its query, where it made JSMinesweeper play. These boards are 8x8.
+    return re.sub(
+        rb"&start=(\d+)",
+        lambda start: b"#start-%d-%d" % divmod(int(start[1]), 8)[::-1],
+        file.read_bytes(),
+    )
