@@ -9,16 +9,23 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats import FORMATS, ParsedBoard, reading
+from minebank.formats.choices import parse_choices
 from minebank.pipeline.files import user_path
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Sources: TypeAlias = PathLike | Board | Iterable[PathLike | Board]
+ReadAs: TypeAlias = str | Iterable[str] | None
 Progress: TypeAlias = Callable[[int, int], None]  # how much is done, and of how much
 
 
-def read_boards(sources: Sources) -> Iterator[Board]:
-    """Yield the boards of files, folders, banks, Tatham IDs and links, reading as it goes."""
-    return (found.board for found in parsed_boards(listed(sources)))
+def read_boards(
+    sources: Sources, *, read_as: ReadAs = None, bank: PathLike | None = None
+) -> Iterator[Board]:
+    """Yield the boards of files, folders, banks, Tatham IDs and links, reading as it goes.
+
+    `read_as` chooses where a file has two readings. `bank` is searched for 16-digit ids.
+    """
+    return (found.board for found in parsed_boards(listed(sources), read_as, bank))
 
 
 def listed(sources: Sources) -> list[PathLike | Board]:
@@ -28,13 +35,16 @@ def listed(sources: Sources) -> list[PathLike | Board]:
     return list(sources)
 
 
-def parsed_boards(sources: Iterable[PathLike | Board]) -> Iterator[ParsedBoard]:
+def parsed_boards(
+    sources: Iterable[PathLike | Board], read_as: ReadAs = None, bank: PathLike | None = None
+) -> Iterator[ParsedBoard]:
     """Yield each board with its origin. A `Board` is named by its place among the sources."""
+    choices = parse_choices(read_as, bank)
     for number, source in enumerate(sources, 1):
         if isinstance(source, Board):
             yield ParsedBoard(source, f"board {number}")
         else:
-            yield from reading.read_boards([source])
+            yield from reading.read_boards([source], choices)
 
 
 def bank_out(out: PathLike) -> Path:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from minebank.api.arguments import PathLike, Progress, Sources, listed, parsed_boards
+from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, listed, parsed_boards
 from minebank.api.grades import Grade, Graded, grade_many
 from minebank.engine.board import Board, Square
 from minebank.engine.drawing import Drawing
@@ -59,6 +59,8 @@ def audit(
     *,
     start: Square | str | None = None,
     pace: PathLike | None = None,
+    read_as: ReadAs = None,
+    bank: PathLike | None = None,
     progress: Progress | None = None,
 ) -> list[Audit]:
     """Grade every board of the sources, as `minebank audit` does.
@@ -66,7 +68,8 @@ def audit(
     `start` is a square or a label such as "A1", and takes the place of each board's own start.
     `pace` is a file from `calibrate`, at whose pace par is given.
     """
-    return list(audit_each(list(parsed_boards(listed(sources))), start, load_pace(pace), progress))
+    boards = list(parsed_boards(listed(sources), read_as, bank))
+    return list(audit_each(boards, start, load_pace(pace), progress))
 
 
 def audit_each(

@@ -8,7 +8,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from minebank.api.arguments import PathLike, Progress, Sources, bank_out, listed, parsed_boards
+from minebank.api.arguments import (
+    PathLike,
+    Progress,
+    ReadAs,
+    Sources,
+    bank_out,
+    listed,
+    parsed_boards,
+)
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -52,6 +60,8 @@ def import_boards(
     logic: str | None = None,
     rated: bool = False,
     force: bool = False,
+    read_as: ReadAs = None,
+    bank: PathLike | None = None,
     progress: Progress | None = None,
 ) -> ImportResult:
     """Write a bank of the boards that need no guess, as `minebank import` does.
@@ -66,8 +76,10 @@ def import_boards(
     # A rerun finds its own bank in the folder that it reads, and replaces it if no board is lost.
     earlier = set() if force else _imported_ids(path)
     inputs = [one for one in named if not (earlier and _is_folder(one))]
-    check_file(path, Kind.BANK, inputs=[*inputs, builtin_path()], force=force)
-    found = list(parsed_boards(named))
+    check_file(
+        path, Kind.BANK, inputs=[*inputs, bank or builtin_path(), builtin_path()], force=force
+    )
+    found = list(parsed_boards(named, read_as, bank))
     size = _one_size(found, asked)
     square = None if start is None else parse_start(start, *size)
     from minebank.pipeline.bank.importing import select_boards, write_imported

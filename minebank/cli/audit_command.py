@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 import click
 
+from minebank.api.arguments import parsed_boards
 from minebank.api.audit import Audit, audit_each
 from minebank.api.grades import Grade
-from minebank.cli.exchange import board_sources
+from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
 from minebank.cli.options import json_option, pace_option
 from minebank.cli.output import progress_bar
 from minebank.engine.board import Square, Technique
 from minebank.engine.drawing import Drawing
-from minebank.formats import ParsedBoard, labels, read_boards
+from minebank.formats import ParsedBoard, labels
 from minebank.formats.parsed_board import shorten
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.pace.file import load_pace
@@ -26,6 +27,8 @@ _KEY = "F is a proved mine, ? is undecided, and . is a zero"
 @click.option("--start", metavar="X,Y", help="Grade from this square, as 3,4 or A1.")
 @click.option("--size", metavar="WxH", help="The size of the map that --hazards gives.")
 @click.option("--hazards", metavar="B2,D3", help="A map's mines; A1 is the bottom-left square.")
+@read_as_option
+@id_bank_option
 @pace_option
 @json_option
 def command(
@@ -33,6 +36,8 @@ def command(
     start: str | None,
     size: str | None,
     hazards: str | None,
+    read_as: tuple[str, ...],
+    bank: str | None,
     pace: str | None,
     as_json: bool,
 ) -> None:
@@ -50,7 +55,7 @@ def command(
     if size is not None and hazards is not None:
         found = [ParsedBoard(labels.board_from_hazards(size, hazards, start), "the map")]
     else:
-        found = list(read_boards(board_sources(boards)))
+        found = list(parsed_boards(board_sources(boards), read_as, bank))
     if as_json:
         with progress_bar() as progress:
             # As text at once: millions of small lists would keep the garbage collector busy.

@@ -22,6 +22,16 @@ rated_fields_option = click.option(
     "or an option uses them.",
 )
 
+read_as_option = click.option(
+    "--read-as",
+    metavar="READING",
+    multiple=True,
+    help="Choose where a file has two readings, such as mine=X or one-board; repeatable.",
+)
+id_bank_option = click.option(
+    "--bank", metavar="FILE", help="Look up 16-digit ids here, before the built-in bank."
+)
+
 
 def board_sources(named: Sequence[str]) -> Sequence[str]:
     """Return the BOARD arguments; with none, standard input if something is piped to it."""

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.exchange import board_sources
+from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
 from minebank.cli.options import force_option, json_option, rated_option, settings_options
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import JobFailedError
@@ -26,6 +26,8 @@ _LISTED = 20  # boards for each reason; --json has them all
     size="Keep only this size, since a bank holds one.",
     logic="Keep only what simple, pair, both or count solves; count by default.",
 )
+@read_as_option
+@id_bank_option
 @rated_option
 @force_option
 @json_option

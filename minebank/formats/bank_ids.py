@@ -48,7 +48,7 @@ def look_up(wanted: Sequence[tuple[str, str]], choices: Choices) -> Iterator[Par
                 if choices.bank
                 else "the built-in bank has not got"
             )
-            where = " in audit or import" if choices.read_as is None else ""
+            where = ", which audit and import take" if choices.read_as is None else ""
             raise BadInputError(
                 f"{origin}: this is a bank's id, which names a board but does not hold it, and "
                 f"{searched} it; name its bank with {option('bank', 'FILE')}{where}"

@@ -35,7 +35,7 @@ class Choices:
     def refusal(self, problem: str, *words: str) -> TwoReadingsError:
         """Return the error that offers these choices."""
         offers = " or ".join(option("read_as", word) for word in words)
-        where = " in audit or import" if self.read_as is None else ""
+        where = ", which audit and import take" if self.read_as is None else ""
         return TwoReadingsError(f"{problem}; choose with {offers}{where}")
 
 
@@ -45,6 +45,8 @@ NO_CHOICES = Choices()
 def parse_choices(
     read_as: str | Iterable[str] | None, bank: str | os.PathLike[str] | None = None
 ) -> Choices:
+    if read_as is None and bank is None:
+        return NO_CHOICES
     given = [read_as] if isinstance(read_as, str) else read_as or ()
     words = frozenset(str(word).strip().lower() for word in given)
     for word in words:

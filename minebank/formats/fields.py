@@ -116,9 +116,8 @@ def _whole_board(
     grids = {key: value for key, value in fields.items() if _is_grid(key, value)}
     if not ids and not grids:
         return None
-    if is_count:
-        if known.setdefault("mine_count", mines) != mines:
-            raise BadInputError("mines disagrees with the mine count")
+    if is_count and known.setdefault("mine_count", mines) != mines:
+        raise BadInputError("mines disagrees with the mine count")
     if not lists:
         known.pop("mines", None)
     found = ids | grids

@@ -18,7 +18,7 @@ _HAS_COMMON = re.compile(f"[{_COMMON}]")
 _WORD = re.compile(r"[^\W\d_]{2}(?<![XMS]{2})")  # two letters, not both of them common marks
 _NUMBERING = re.compile(r"[#(\[]?[1-9]\d{0,3}[.):\]]?")
 _DECORATED = re.compile(r"([*#=_-])\1*+[^*]*[^\W\d_]{2}[^*]*?\1+")
-_TABLE_RULE = re.compile(r"[|+:\s]*(?:[-=]{2,}[|+:\s]+)+[-=]*|\+[-+]+\+")
+_TABLE_RULE = re.compile(r"(?=.*[|+])[|+:\s]*(?:[-=]{2,}[|+:\s]+)+[-=]*|\+[-+]+\+")
 _MOSTLY = 0.7  # of a line's characters being squares makes it a row with a slip
 
 
@@ -43,7 +43,8 @@ def has_common_row(lines: list[Line]) -> bool:
 
 
 def find_grids(lines: list[Line], choices: Choices) -> list[Grid]:
-    lines = without_rulers([line for line in lines if not _TABLE_RULE.fullmatch(line.text)])
+    borders = {line.number for line in lines if _TABLE_RULE.fullmatch(line.text)}
+    lines = without_rulers([line for line in lines if line.number not in borders])
     everything = [row_of(line) for line in lines]
     rows = [row for row in everything if row.marks.strip()]
     chosen = _choose_rows(rows, choices)
@@ -54,7 +55,7 @@ def find_grids(lines: list[Line], choices: Choices) -> list[Grid]:
         else:
             rows = [row_of(line, keep_spaces=True) for line in lines]
         chosen = _choose_rows(rows, choices)
-    grids, last = _group(rows, chosen, blanks)
+    grids, last = _group(rows, chosen, blanks, borders)
     _check_neighbours(grids, last)
     grids, last = _without_rules(grids, last)
     _check_neighbours(grids, last)
@@ -74,10 +75,8 @@ def _is_sure(row: Row) -> bool:
 
 def _is_numeric(row: Row) -> bool:
     text = row.line.text
-    return (
-        any(form.fullmatch(text) for form in (SIZES, _NUMBERING, DATE))
-        or text[:2] in ("0x", "0X")
-        and bool(re.fullmatch(r"(?:0x\w\w[\s,]*)+", text, re.I))
+    return any(form.fullmatch(text) for form in (SIZES, _NUMBERING, DATE)) or (
+        text[:2] in ("0x", "0X") and bool(re.fullmatch(r"(?:0x\w\w[\s,]*)+", text, re.I))
     )
 
 
@@ -129,7 +128,9 @@ def _blanks_are_squares(rows: list[Row], everything: list[Row], choices: Choices
     if sum(map(marks.count, safe)) > 1:  # one alone may be a slip
         return False
     lengths = {len(row.line.raw) for row in rows} - {1}
-    if _mostly_cells(rows) or any(len(row.line.raw) in lengths for row in everything if not row.marks):
+    if _mostly_cells(rows) or any(
+        len(row.line.raw) in lengths for row in everything if not row.marks
+    ):
         return True
     if not any(BLANK in row.line.raw for row in rows):
         return False
@@ -147,7 +148,9 @@ def _blanks_are_squares(rows: list[Row], everything: list[Row], choices: Choices
     )
 
 
-def _group(rows: list[Row], chosen: list[bool], blanks: bool) -> tuple[list[Grid], list[Row]]:
+def _group(
+    rows: list[Row], chosen: list[bool], blanks: bool, borders: set[int]
+) -> tuple[list[Grid], list[Row]]:
     """Return the grids, and the lines after the last."""
     step = _spacing([row for row, is_row in zip(rows, chosen, strict=True) if is_row])
     grids: list[Grid] = []
@@ -155,7 +158,12 @@ def _group(rows: list[Row], chosen: list[bool], blanks: bool) -> tuple[list[Grid
     for row, is_row in zip(rows, chosen, strict=True):
         if not is_row:
             others.append(row)
-        elif others or not grids or row.line.number - grids[-1].rows[-1].line.number > step:
+        elif (
+            others
+            or not grids
+            or row.line.number - grids[-1].rows[-1].line.number
+            > step + (row.line.number - 1 in borders)
+        ):
             grids.append(Grid([row], others, blanks_are_squares=blanks))
             others = []
         elif len(grids[-1].rows) > MAX_SIDE:
@@ -185,7 +193,7 @@ def _without_rules(grids: list[Grid], last: list[Row]) -> tuple[list[Grid], list
     carried: list[Row] = []
     for grid in grids:
         marks = set("".join(row.marks for row in grid.rows)) - {BLANK}
-        if not marks or (len(grid.rows) == len(marks) == 1 and marks != {"S"}):
+        if not marks or (len(grid.rows) == len(marks) == 1 and not marks & set("S01")):
             carried += grid.above + grid.rows
         else:
             grid.above, carried = carried + grid.above, []
@@ -207,6 +215,7 @@ def _check_neighbours(grids: list[Grid], last: list[Row]) -> None:
                 _check_not_cut_off(row, grid)
         if before and lines:
             _check_not_a_row(lines[0], before, before.rows[-1])
+            _check_not_split(lines + (after.rows[:1] if after else []), before)
         if after and lines:
             _check_not_a_row(lines[-1], after, after.rows[0])
         if before and after and not lines and min(len(before.rows), len(after.rows)) == 1:
@@ -217,11 +226,25 @@ def _check_neighbours(grids: list[Grid], last: list[Row]) -> None:
                 raise BadInputError(f"{row.line.origin}: {row_fault(row, width)}")
 
 
+def _check_not_split(below: list[Row], grid: Grid) -> None:
+    """Refuse a last row that a remark and a new line have cut in two."""
+    used = "".join(row.marks for row in grid.rows) + ".*-"
+    first, *others = (row.marks for row in below[:2])
+    begun = len(first) - len(first.lstrip(used))
+    rest = others[0].strip() if others and not others[0].strip(used + BLANK) else ""
+    if begun and 0 < len(rest) < len(grid.rows[0].marks) and first.strip("*-"):
+        raise BadInputError(f"{below[0].line.origin}: this line and the next look like one row")
+
+
 def _check_not_cut_off(row: Row, grid: Grid) -> None:
     """Refuse a line that would be a row of this grid, but for a remark between them."""
     width, used = len(grid.rows[0].marks), "".join(each.marks for each in grid.rows)
     numbering = SIZES.fullmatch(row.line.text) or _NUMBERING.fullmatch(row.line.text)
-    if len(row.marks) == width and not (row.marks.strip(used) or numbering) and row.marks.strip("*"):
+    if (
+        len(row.marks) == width
+        and not (row.marks.strip(used) or numbering)
+        and row.marks.strip("*")
+    ):
         raise BadInputError(f"{row.line.origin}: {row_fault(row, width)}")
 
 
@@ -246,6 +269,12 @@ def _is_nearly_a_row(row: Row, grid: Grid, nearest: Row) -> bool:
     has_digits = any(mark.isdigit() for mark in used)
     if SIZES.fullmatch(text) or DATE.fullmatch(text):
         return False  # a size is held against the grid later
+    if len(text) == 1 and touches and len(row.line.raw) == len(nearest.line.raw):
+        return True
+    if touches and row.line.raw.startswith(BLANK * max(len(nearest.line.raw), 4)):
+        return True  # a row of blanks, and a remark
+    if not grid.blanks_are_squares:
+        marks = marks.replace(BLANK, "")
     if nearest.has_cells:
         cells = row.line.raw.split(nearest.delimiter)
         if grid.blanks_are_squares and len(cells) >= max(width - 1, 2):
@@ -262,7 +291,9 @@ def _is_nearly_a_row(row: Row, grid: Grid, nearest: Row) -> bool:
         return abs(len(marks) - width) <= 1 and has_digits
     if len(set(marks)) == 1 and marks[0] not in used - {"*"}:
         return False  # a rule
-    if not marks or (_DECORATED.fullmatch(text) and len(marks) != width):
+    if not marks or (
+        _DECORATED.fullmatch(text) and len(marks) != width and not grid.blanks_are_squares
+    ):
         return False
     alphabet = "".join(used) + _COMMON + "#" + "-0123456789" * has_digits
     ends = marks[: len(marks) - len(marks.lstrip(alphabet))]
@@ -297,7 +328,7 @@ def row_fault(row: Row, width: int, known: str = ".*XMS0123456789") -> str:
 
 
 def _attach_remarks(grids: list[Grid], last: list[Row]) -> None:
-    """Give each remark to the grid below it, unless it hangs under a grid and apart from the next."""
+    """Give each remark to the grid below it, unless it hangs under the one above alone."""
     for before, rows, after in _gaps(grids, last):
         lines, hanging = [row.line for row in rows], 0
         if before and after:

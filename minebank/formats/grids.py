@@ -37,7 +37,7 @@ def read_grids(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard]:
         for mark in sorted(set("".join(row.marks for row in grid.rows)) & set("X#OB")):
             if is_mine.setdefault(mark, mark in mines) != (mark in mines):
                 raise choices.refusal(
-                    f"{grid.origin}: {mark} is a mine in one grid of this file, and safe in another",
+                    f"{grid.origin}: {mark} is a mine in one grid here, and safe in another",
                     f"mine={mark}",
                     f"safe={mark}",
                 )
@@ -82,14 +82,15 @@ def _are_apart(above: Grid, below: Grid) -> bool:
     if all(starts) or sized or heights == [width, width]:
         return True
     tall = 2 * min(heights) > width
+    alike = heights[0] == heights[1] and not any(starts)
     titles = [[row.marks for row in grid.above if len(set(row.marks)) > 1] for grid in pair]
     gap = below.rows[0].line.number - above.rows[-1].line.number - 1
     if not titles[1]:
-        return tall or (heights[0] == heights[1] and not any(starts))
+        return tall or alike
     if above.captioned and below.captioned and gap > len(titles[1]):
-        return tall or heights[0] == heights[1]
+        return tall or alike
     if gap > len(titles[1]) and not above.captioned:  # a blank line, and a title too
-        return bool(titles[0]) or tall or heights[0] == heights[1]
+        return bool(titles[0]) or tall or alike
     return bool(titles[0]) and (tall or len({re.sub(r"\d+", "", each[-1]) for each in titles}) == 1)
 
 

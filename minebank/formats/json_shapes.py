@@ -26,9 +26,9 @@ def records_in(value: object, shared: Fields | None = None) -> Iterator[Fields]:
         yield from _in_object(value, shared)
     elif _is_id(value):
         yield {**shared, "id": value}
-    elif isinstance(value, list) and len(value) >= len(COLUMNS) and _is_bank_id(value[0]):
+    elif isinstance(value, list) and _is_bank_row(value):
         yield dict(zip(COLUMNS, value, strict=False))  # a bank's row, without its names
-    elif is_matrix(value):
+    elif isinstance(value, list) and is_matrix(value) and not _is_bank_row(value[0]):
         yield {**shared, "grid": value}
     elif isinstance(value, list):
         has_ids = any(map(_is_id, value))
@@ -95,6 +95,12 @@ def _holds_boards(value: object) -> bool:
 
 def _is_bank_id(value: object) -> bool:
     return isinstance(value, str) and bool(BANK_ID.fullmatch(value))
+
+
+def _is_bank_row(value: object) -> bool:
+    if not isinstance(value, list) or len(value) < len(COLUMNS):
+        return False
+    return _is_bank_id(value[0]) and type(value[1]) is int
 
 
 def _is_id(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""Metasweeper's `.board` files: keys, the layout under `[real]`, and the position under `[view]`."""
+"""Metasweeper's `.board` files: keys, a layout under `[real]`, and a position under `[view]`."""
 
 import re
 from collections.abc import Iterator

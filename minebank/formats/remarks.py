@@ -125,7 +125,7 @@ def statements_in(lines: Iterable[Line]) -> list[Statement]:
         if line.is_blank:
             continue
         if sizes := SIZES.fullmatch(line.text):
-            if (sizes[1], sizes[2]) != ("0", "0"):  # 0 0 ends a list of grids
+            if line.text.split() != ["0", "0"]:  # 0 0 ends a list of grids
                 found.append(Statement(line, "size", f"{sizes[1]}x{sizes[2]}"))
                 found += [Statement(line, "mine_count", sizes[3])] if sizes[3] else []
             continue

@@ -1,4 +1,4 @@
-"""Choosing one reading for a whole text. Its top tells the format; every line is then held to it."""
+"""One reading for a whole text. Its top tells the format, and every line is held to it."""
 
 import re
 import unicodedata
@@ -21,8 +21,8 @@ from minebank.formats import (
 from minebank.formats.choices import Choices
 from minebank.formats.grid_finding import has_common_row
 from minebank.formats.parsed_board import Line, ParsedBoard
-from minebank.formats.rows import row_of
 from minebank.formats.remarks import BROKEN_ID, check_remarks
+from minebank.formats.rows import row_of
 
 LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has no limit
 

@@ -220,7 +220,7 @@ SHAPES = {
 }
 # Here one character may stand for several squares, or for the size itself.
 ENCODED = ("json", "csv", "hex", "id in csv", "link", "save")
-REMARKS = ["  <- start here", " # nice", " note", "\nnice one\n", "\n# tricky\n", " (hard)"]
+REMARKS = ["  <- start here", " # nice", " note", "nice one\n", "# tricky\n", " (hard)"]
 
 
 def random_board(rng):
@@ -242,7 +242,8 @@ def test_one_slip_or_remark_never_gives_another_board(shape, rounds=8):
             if is_slip := rng.random() < 0.7:
                 changed = text[:at] + rng.choice(".*xXMSo#?0129-,; \n:qe") + text[at + 1 :]
             else:
-                at = rng.choice([at, text.find("\n", at) % (len(text) + 1), 0])
+                ends = [text.find("\n", at) % (len(text) + 1), text.rfind("\n", 0, at) + 1]
+                at = rng.choice([at, *ends])
                 changed = text[:at] + rng.choice(REMARKS) + text[at:]
             try:
                 found = read(changed)
