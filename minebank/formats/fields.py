@@ -53,11 +53,11 @@ def holds_layout(fields: Mapping[str, object]) -> bool:
 
 
 def is_square(value: object) -> bool:
+    if isinstance(value, list):
+        return len(value) == 2 and type(value[0]) is type(value[1]) is int
     if isinstance(value, str):
         return bool(_PAIR.fullmatch(value.strip(" ()[]")))
-    if isinstance(value, dict):
-        return {"x", "y"} <= value.keys() or "row" in value
-    return isinstance(value, list) and len(value) == 2 and all(type(n) is int for n in value)
+    return isinstance(value, dict) and ({"x", "y"} <= value.keys() or "row" in value)
 
 
 def _has_rows(fields: Mapping[str, object]) -> bool:
@@ -74,9 +74,9 @@ def _known_fields(fields: Mapping[str, object]) -> dict[str, object]:
             name = "mine_count"
         if name is None or key in FIELDS or name in fields or name == "size":
             continue
-        if is_square(value) if name == "start" else is_number or name == "mines":
-            if known.setdefault(name, value) != value:
-                raise BadInputError(f"{shorten(key)} disagrees with another key for {name}")
+        is_usable = is_square(value) if name == "start" else is_number or name == "mines"
+        if is_usable and known.setdefault(name, value) != value:
+            raise BadInputError(f"{shorten(key)} disagrees with another key for {name}")
     for key, value in fields.items():
         if meaning_of(key) == "size" and "width" not in known and "height" not in known:
             with suppress(BadInputError):  # such as "large"
@@ -93,12 +93,12 @@ def _check_no_near_start(fields: Mapping[str, object]) -> None:
 
 
 def _is_id(value: object) -> bool:
-    return isinstance(value, str) and is_pasted(value)
+    return isinstance(value, str) and bool(re.search("[:=%#]", value)) and is_pasted(value)
 
 
 def _is_grid(key: str, value: object) -> bool:
     pairs = isinstance(value, list) and all(map(is_square, value))
-    return is_matrix(value) and (not pairs or key in ("grid", "board", "matrix"))
+    return (not pairs or key in ("grid", "board", "matrix")) and is_matrix(value)
 
 
 def _whole_board(

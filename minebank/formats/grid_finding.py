@@ -129,7 +129,7 @@ def _blanks_are_squares(rows: list[Row], everything: list[Row], choices: Choices
         return False
     lengths = {len(row.line.raw) for row in rows} - {1}
     if _mostly_cells(rows) or any(
-        len(row.line.raw) in lengths for row in everything if not row.marks
+        len(row.line.raw) in lengths for row in everything if not row.marks.strip()
     ):
         return True
     if not any(BLANK in row.line.raw for row in rows):
@@ -174,9 +174,9 @@ def _group(
             grids[-1].rows.append(row)
     for grid in grids:  # a size as wide as the grid below it passed for a row
         first, *rest = grid.rows
-        if rest and (size := SIZES.fullmatch(first.line.text)) and re.search("[Xx]", size[0]):
-            if (int(size[1]), int(size[2])) == (len(rest[0].marks), len(rest)):
-                grid.above.append(grid.rows.pop(0))
+        size = SIZES.fullmatch(first.line.text) if rest and "X" in first.marks else None
+        if size and (int(size[1]), int(size[2])) == (len(rest[0].marks), len(rest)):
+            grid.above.append(grid.rows.pop(0))
     return grids, others
 
 
@@ -299,9 +299,9 @@ def _is_nearly_a_row(row: Row, grid: Grid, nearest: Row) -> bool:
     ends = marks[: len(marks) - len(marks.lstrip(alphabet))]
     ends += marks[max(len(marks.rstrip(alphabet)), len(ends)) :]
     close = abs(len(marks) - width) <= 1
-    if set(ends) & (used | {".", "*"}) or (has_digits and re.search(r"\d", ends)):
-        if len(ends) >= width - (close and (touches or not _WORD.search(marks))):
-            return True
+    telling = set(ends) & (used | {".", "*"}) or (has_digits and re.search(r"\d", ends))
+    if telling and len(ends) >= width - (close and (touches or not _WORD.search(marks))):
+        return True  # the line begins and ends as a row, around a slip or a remark
     share = sum(mark in alphabet for mark in marks) / len(marks)
     if _WORD.search(marks):
         return (

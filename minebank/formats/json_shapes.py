@@ -43,6 +43,9 @@ def records_in(value: object, shared: Fields | None = None) -> Iterator[Fields]:
 
 
 def _in_object(value: dict[str, Any], shared: Fields) -> Iterator[Fields]:
+    if isinstance(value.get("mines"), list | str) and type(value.get("width")) is int:
+        yield {**shared, **value}
+        return
     if (rows := _table_rows(value)) is not None:
         yield from rows
         return

@@ -41,9 +41,10 @@ def matrix_rows(value: object, transposed: bool = False) -> list[Row]:
         else:
             raise BadInputError(f"row {number} is {shorten(str(row))}, and not a list")
     texts = [row.line.raw for row in rows]
-    if len(set(map(len, texts))) == 1 and not re.search("[.0_-]", "".join(texts)):
-        if len({len(row.marks) for row in rows}) > 1 or not re.search("[1-8X#]", "".join(texts)):
-            rows = [row_of(row.line, keep_spaces=True) if row.line.raw else row for row in rows]
+    may_have_blanks = len(set(map(len, texts))) == 1 and not re.search("[.0_-]", "".join(texts))
+    is_ragged = len({len(row.marks) for row in rows}) > 1
+    if may_have_blanks and (is_ragged or not re.search("[1-8X#]", "".join(texts))):
+        rows = [row_of(row.line, keep_spaces=True) if row.line.raw else row for row in rows]
     if transposed and len({len(row.marks) for row in rows}) == 1:
         columns = zip(*(row.marks for row in rows), strict=True)
         return [Row(_line(at, ""), "".join(each)) for at, each in enumerate(columns, 1)]

@@ -54,9 +54,10 @@ def parse_pasted(text: str) -> list[Board]:
 
 def _check_not_cut(before: str, board: Board) -> None:
     """Refuse `4 3:...`, which may be a 3x3 board after a number, or 4x3 with a slip."""
-    if (number := re.search(r"(\d+)\D$", before)) and int(number[1]) != board.width:
-        if (int(number[1]) * board.height + 3) // 4 == (board.layout.size + 3) // 4:
-            raise BadInputError("this ID's size is not clear; write it as WxH")
+    number = re.search(r"(\d+)\D$", before)
+    width = int(number[1]) if number else board.width
+    if width != board.width and (width * board.height + 3) // 4 == (board.layout.size + 3) // 4:
+        raise BadInputError("this ID's size is not clear; write it as WxH")
 
 
 def read_pasted(lines: Iterable[Line]) -> Iterator[ParsedBoard]:

@@ -100,7 +100,9 @@ def _read_digits(
     """Read what may be MBF in hex, a grid of numbers, or a bank's ids, by which of them fits."""
     hexes = [line.text for line in head if mbf.is_hex(line.text)]
     as_hex = _attempt(mbf.read_hex(lines)) if hexes else []
-    as_grids = [] if "hex" in choices else _attempt(grids.read_grids(lines, choices))
+    like_hex = any(re.search(r"[a-fA-F]|\b0\d\b.\d\d\b", text) for text in hexes)
+    is_hex = "hex" in choices or (like_hex and isinstance(as_hex, list) and as_hex)
+    as_grids = [] if is_hex else _attempt(grids.read_grids(lines, choices))
     if isinstance(as_hex, list) and as_hex:
         if isinstance(as_grids, list) and as_grids:
             problem = f"{as_hex[0].origin}: these digits may be a grid, or MBF in hex"
@@ -109,10 +111,9 @@ def _read_digits(
     if isinstance(as_grids, list) and as_grids:
         return iter(as_grids)
     ids = [each for line in head for each in bank_ids.BANK_ID.findall(line.text)]
-    if any(re.search("[a-fA-F]", each) for each in ids) or (ids and not as_grids):
-        if hexes or any(re.match(r'[",;\s]*x?[0-9a-f]{16}\b', line.text) for line in head):
-            return bank_ids.read_bank_ids(lines, choices)
-    like_hex = any(re.search(r"[a-fA-F]|\b0\d\b.\d\d\b", text) for text in hexes)
+    like_ids = any(re.search("[a-fA-F]", each) for each in ids) or (ids and not as_grids)
+    if like_ids and any(re.match(r'[",;\s]*x?[0-9a-f]{16}\b', line.text, re.I) for line in head):
+        return bank_ids.read_bank_ids(lines, choices)
     for outcome in (as_hex, as_grids) if like_hex else (as_grids, as_hex):
         if isinstance(outcome, BadInputError):
             raise outcome
