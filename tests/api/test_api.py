@@ -23,35 +23,37 @@ from minebank.formats import export_bank
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 
+FILTERS = "bbbv=None, needs=None, tier=None, stalls=None, rating=None, teaches=None"
 SIGNATURES = {
     "Game": "(board, *, logic=None)",
     "open_bank": "(path='builtin')",
     "grade": "(board)",
-    "deal": "(start, settings='expert', *, size=None, mines=None, logic=None, bbbv=None, "
-    "needs=None, max_wait=60.0, bank='builtin', seed=None)",
+    "deal": "(start, settings='expert', *, size=None, mines=None, logic=None, "
+    f"{FILTERS}, max_wait=60.0, bank='builtin', seed=None)",
     "generate": "(settings='expert', *, out=None, size=None, mines=None, logic=None, "
-    "per_start=None, starts=None, bbbv=None, needs=None, method=None, seed=None, "
-    "max_seconds=None, workers=None, scheduler=None, progress=None)",
+    f"per_start=None, starts=None, {FILTERS}, rated=None, method=None, seed=None, "
+    "max_seconds=None, workers=None, scheduler=None, force=False, progress=None)",
     "Board": "(layout, start=None)",
     "Board.from_mines": "(width, height, mines, start=None)",
-    "Bank.pick": "(self, start=None, *, bbbv=None, needs=None, served=None, seed=None)",
-    "Bank.boards": "(self, start=None, *, bbbv=None, needs=None)",
+    "Bank.pick": f"(self, start=None, *, {FILTERS}, served=None, seed=None)",
+    "Bank.boards": f"(self, start=None, *, {FILTERS})",
 }
 BOARD = "from_mines height id layout mine_count mines numbers start width"
 ROUNDS = "pair_rounds search_rounds count_rounds"
+RATED = "tier stalls patterns par_seconds rating"
 MEMBERS = {
     "Game": "board check chord current_hint give_up hint loss mines_left reveal rows seconds state "
     "thumb_down toggle_flag wild_clicks_lose",
-    "Hint": "clues mine reason square technique",
-    "Bank": "boards close find height logic mine_count path pick seed starts to_arrow width",
+    "Hint": "clues known_mines mine own pattern reason shared square technique tier",
+    "Bank": "boards close find height logic mine_count path pick rated seed starts to_arrow width",
     "Board": BOARD,
-    "ProvedBoard": f"{BOARD} as_json technique bbbv openings {ROUNDS}",
+    "ProvedBoard": f"{BOARD} as_json technique bbbv openings {ROUNDS} {RATED}",
     "Deal": "board fresh",
     "Audit": "as_json board grade origin stuck",
     "ExportResult": "as_json boards excluded format out repeats seed",
     "ImportResult": "as_json boards left_out logic out read size starts_chosen",
     "Verification": "as_json boards checked counts ok problems",
-    "Grade": f"bbbv openings islands zini technique solvable_from {ROUNDS}",
+    "Grade": f"bbbv openings islands zini technique solvable_from {ROUNDS} {RATED}",
 }
 ERRORS = ["MinebankError", "BadInputError", "JobFailedError", "NoMatchError"]
 STARTS = [(0, 0), (5, 0), (2, 3)]

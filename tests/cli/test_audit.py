@@ -128,8 +128,8 @@ def test_import_writes_nothing_when_nothing_is_kept(run, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("command", ["import", "export"])
+@pytest.mark.parametrize("command", [["import"], ["export", "--format", "json"]], ids=str)
 def test_an_output_never_replaces_its_input(run, tmp_path, command):
-    (tmp_path / "boards.json").write_text(SINGLE)
-    assert "would replace" in run(command, "boards.json", "--out", "boards.json", code=2).stderr
-    assert (tmp_path / "boards.json").read_text() == SINGLE
+    (tmp_path / "boards").write_text(SINGLE)
+    assert "would replace" in run(*command, "boards", "--out", "boards", code=2).stderr
+    assert (tmp_path / "boards").read_text() == SINGLE
