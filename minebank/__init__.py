@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from minebank.api.banks import open_bank as open_bank
     from minebank.api.calibrate import Calibration as Calibration
     from minebank.api.calibrate import calibrate as calibrate
+    from minebank.api.campaign import Campaign as Campaign
+    from minebank.api.campaign import campaign as campaign
+    from minebank.api.daily import Calendar as Calendar
+    from minebank.api.daily import daily as daily
     from minebank.api.export import ExportResult as ExportResult
     from minebank.api.export import export as export
     from minebank.api.generate import Deal as Deal
@@ -61,6 +65,8 @@ else:
         "api.audit": ["Audit", "audit"],
         "api.banks": ["Bank", "ProvedBoard", "open_bank"],
         "api.calibrate": ["Calibration", "calibrate"],
+        "api.campaign": ["Campaign", "campaign"],
+        "api.daily": ["Calendar", "daily"],
         "api.export": ["ExportResult", "export"],
         "api.generate": ["Deal", "GeneratedBank", "deal", "generate", "remake"],
         "api.grades": ["Grade", "grade"],

@@ -1,0 +1,96 @@
+"""Make a campaign: levels that rise evenly, with a lesson for each pattern."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from minebank.api.arguments import PathLike, Progress, Sources, listed, read_boards
+from minebank.api.shipping import REPORT_FILE, proved_records, threads, warn
+from minebank.formats.json import write_json
+from minebank.formats.reading import CAMPAIGN_FILE
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs import OutputFolder
+from minebank.pipeline.pace.file import load_pace
+from minebank.pipeline.packs.likeness import Taken
+from minebank.pipeline.packs.plans import load_campaign
+from minebank.pipeline.pool import thread_pool
+from minebank.pipeline.settings.parse import seed_or_drawn
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """What `campaign` wrote."""
+
+    file: Path  # levels.json
+    report: Path
+    seed: int
+    levels: int
+    chapters: int
+    correlation: float | None  # Spearman's, of level and rating, without the lessons
+    warnings: tuple[str, ...]
+
+    def summary(self) -> dict[str, Any]:
+        """Return what `minebank campaign --json` prints."""
+        paths = {"file": str(self.file), "report": str(self.report)}
+        return vars(self) | paths | {"warnings": list(self.warnings)}
+
+
+def campaign(
+    plan: PathLike | None = None,
+    *,
+    out: PathLike,
+    seed: int | None = None,
+    exclude: Sources = (),
+    pace: PathLike | None = None,
+    compact: bool = False,
+    workers: int | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Campaign:
+    """Write `levels.json` and `report.html` in the folder `out`, as `minebank campaign` does.
+
+    With no plan it makes the default one's 200 levels. No level is like a board of `exclude`.
+    A chapter that cannot be filled raises JobFailedError, and nothing is written.
+    """
+    heading, chapters = load_campaign(plan)
+    seed = seed_or_drawn(heading.seed if seed is None else seed)
+    paced, workers, exclude = load_pace(pace), threads(workers, heading.workers), listed(exclude)
+    folder = OutputFolder(user_path(out), "campaign", inputs=[plan, pace, *exclude], force=force)
+    folder.check([CAMPAIGN_FILE, REPORT_FILE])
+    taken = Taken()
+    for board in read_boards(exclude):
+        taken.add(board.layout)
+
+    # These load numba.
+    from minebank.pipeline.packs.campaign import fill_chapters
+    from minebank.pipeline.packs.curve import curve_warnings, rank_correlation
+    from minebank.pipeline.packs.pages import campaign_page
+
+    with thread_pool(workers) as pool:
+        filled = fill_chapters(chapters, seed, taken, pool, progress or (lambda done, total: None))
+    filled = [one._replace(rows=paced.applied(one.rows)) for one in filled]
+    labels = [
+        {"level": level, "chapter": chapter.name, "teaches": _name_of(chapter.teaches)}
+        for chapter, first, rows in filled
+        for level in range(first, first + len(rows))
+    ]
+    levels = io.BytesIO()
+    write_json(levels, proved_records((one.rows for one in filled), labels, paced), compact)
+    warnings = [*heading.warnings, *curve_warnings(filled)]
+    page = campaign_page(heading.name, seed, filled, warnings)
+    folder.write({CAMPAIGN_FILE: levels.getvalue(), REPORT_FILE: page.encode()})
+    warn(warnings)
+    return Campaign(
+        folder.path / CAMPAIGN_FILE,
+        folder.path / REPORT_FILE,
+        seed,
+        len(labels),
+        len(chapters),
+        rank_correlation(filled),
+        tuple(warnings),
+    )
+
+
+def _name_of(pattern: object) -> str | None:
+    return None if pattern is None else str(pattern)

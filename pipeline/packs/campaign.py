@@ -1,0 +1,192 @@
+"""Choosing a campaign's levels: chapter by chapter, each on an even ramp of ratings.
+
+A chapter looks only at those before it. Ratings are in whole hundredths here, and the numbers
+below cannot change, since a plan and a seed give the same levels for ever.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from heapq import merge
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from minebank.engine.board import Layout
+from minebank.engine.difficulty.patterns import OFFERED, Pattern
+from minebank.engine.errors import JobFailedError
+from minebank.engine.packing import unpack
+from minebank.pipeline.bank.rows import Rows, join
+from minebank.pipeline.number_text import counted
+from minebank.pipeline.packs.candidates import Source, keyed
+from minebank.pipeline.packs.likeness import Taken
+from minebank.pipeline.packs.plans import Chapter
+from minebank.pipeline.packs.rules import naming
+from minebank.pipeline.pool import Workers
+from minebank.pipeline.settings.parse import Span
+
+_BATCH, _WALKED_BATCH = 256, 8
+_FOR_A_LEVEL, _WALKED_FOR_A_LEVEL = 32, 6  # boards to choose from
+_LEVELS_A_BUDGET = 4  # where boards are rare, a pool stays smaller
+_DOUBLINGS = 3  # of a pool that has no board near enough to a level's target
+# The ends of a ramp, as percentiles of its pools: by default, and where the plan gives ratings.
+_USUAL, _ASKED = Span(10, 90), Span(2, 98)
+_HIGHEST_JOIN = 75  # the percentile up to which a ramp begins where the last one ended
+
+
+class Filled(NamedTuple):
+    """A chapter and the rated rows of its levels."""
+
+    chapter: Chapter
+    first: int  # the number of its first level
+    rows: Rows
+
+
+def fill_chapters(
+    chapters: Sequence[Chapter],
+    seed: int,
+    taken: Taken,
+    workers: Workers,
+    progress: Callable[[int, int], None],
+) -> list[Filled]:
+    """Choose every level, unlike each other and unlike what is `taken`."""
+    filled: list[Filled] = []
+    taught: set[Pattern | None] = set()
+    done, total, reached = 0, sum(chapter.levels for chapter in chapters), None
+    for number, chapter in enumerate(chapters, 1):
+        taught.add(chapter.teaches)
+        if chapter.teaches in (Pattern.ONE_TWO_ONE, Pattern.ONE_TWO_TWO_ONE):
+            taught.add(Pattern.ONE_TWO)  # their stalls offer it as well
+        allowed = [pattern for pattern in OFFERED if pattern in taught or not chapter.taught_only]
+        with naming(f"{chapter.rules.title} cannot be filled"):
+            pools = _pools(chapter, keyed(seed, "chapter", number), workers, allowed)
+            for pool in dict.fromkeys(pools):
+                for levels in pool.grow():
+                    progress(done + levels, total)
+                done += pool.levels
+            targets = _targets(chapter, pools, None if chapter.is_aside else reached)
+            rows, taken = _choose(pools, targets, taken)
+        filled.append(Filled(chapter, done - chapter.levels + 1, rows))
+        reached = reached if chapter.is_aside else hundredths(rows)[-1]
+        progress(done, total)
+    return filled
+
+
+def hundredths(rows: Rows) -> list[int]:
+    return [round(100 * rating) for rating in rows["rating"].tolist()]
+
+
+class _Pool:
+    """The boards for those levels of a chapter that have one number of mines, by rating."""
+
+    def __init__(self, source: Source, levels: int) -> None:
+        self.source, self.levels = source, levels
+        self.ratings: list[int] = []
+        self._batches: list[Rows] = []
+        self._scale = 1
+
+    def grow(self) -> Iterator[int]:
+        """Fill the pool, or else double it. Yield how many levels it has boards for so far."""
+        source, walks = self.source, self.source.walks
+        each = self._scale * (_WALKED_FOR_A_LEVEL if walks else _FOR_A_LEVEL)
+        wanted, count = each * (self.levels + 1), len(self.ratings)
+        budgets = self._scale * (1 + self.levels / _LEVELS_A_BUDGET)
+        while count < wanted and not source.exhausted:
+            if source.spent >= budgets and count >= self._scale * self.levels:
+                break
+            self._batches.append(source.batch(_WALKED_BATCH if walks else _BATCH))
+            count += len(self._batches[-1])
+            yield min(count // each, self.levels)
+        if count < self.levels:
+            raise JobFailedError(
+                f"it needs {counted(self.levels, 'board')} with "
+                f"{counted(source.rules.mines.low, 'mine')}, and {count:,} turned up. "
+                f"{source.advice()}"
+            )
+        rows = join(self._batches)
+        self.rows = rows[np.argsort(rows["rating"], kind="stable")]
+        self.ratings, self._batches = hundredths(self.rows), [self.rows]
+        self._scale *= 2
+
+    def percentile(self, percent: int) -> int:
+        return self.ratings[((len(self.ratings) - 1) * percent + 50) // 100]
+
+    def nearest(self, target: int, floor: int) -> Iterator[int]:
+        """Yield each board's place: those above `floor` by nearness to `target`, then the rest."""
+        ratings = self.ratings
+        first = bisect_right(ratings, floor)
+        middle = max(bisect_left(ratings, target), first)
+        down, up = range(middle - 1, first - 1, -1), range(middle, len(ratings))
+        above = merge(down, up, key=lambda place: abs(ratings[place] - target))
+        return chain(above, range(first - 1, -1, -1))
+
+    def layout(self, place: int) -> Layout:
+        size = self.source.rules.settings.size
+        layout: Layout = unpack(self.rows["mines"][place][None], *size)[0]
+        return layout
+
+
+def _pools(chapter: Chapter, seed: int, workers: Workers, allowed: list[Pattern]) -> list[_Pool]:
+    """Return each level's pool, still empty."""
+    mines = [chapter.mines_at(place) for place in range(chapter.levels)]
+    pools = {}
+    for count, levels in Counter(mines).items():
+        rules = replace(chapter.rules, mines=Span(count, count))
+        pools[count] = _Pool(Source(rules, keyed(seed, count), workers, allowed), levels)
+    return [pools[count] for count in mines]
+
+
+def _targets(chapter: Chapter, pools: list[_Pool], reached: int | None) -> list[int]:
+    """Return a rating for each level. `reached` is where the curve stood before this chapter."""
+    asked = chapter.rules.settings.filters.rating
+    ends = _ASKED if asked else _USUAL
+    low, high = pools[0].percentile(ends.low), pools[-1].percentile(ends.high)
+    low, steps = min(low, high), max(chapter.levels - 1, 1)
+    if not asked and reached and low <= reached < min(pools[0].percentile(_HIGHEST_JOIN), high):
+        low = reached + (high - reached) // (steps + 1)
+    return [low + (high - low) * place // steps for place in range(chapter.levels)]
+
+
+def _choose(pools: list[_Pool], targets: list[int], taken: Taken) -> tuple[Rows, Taken]:
+    """Return the levels in order of rating, and what is taken once they are."""
+    near_enough = max((targets[-1] - targets[0]) // (6 * len(targets)), 2)
+    for doublings in range(_DOUBLINGS + 1):
+        places = _match(pools, targets, now_taken := taken.copy())
+        lacking = dict.fromkeys(
+            pool
+            for pool, place, target in zip(pools, places, targets, strict=True)
+            if place is None or abs(pool.ratings[place] - target) > near_enough
+            if not pool.source.exhausted
+        )
+        if not lacking or doublings == _DOUBLINGS:
+            break
+        for pool in lacking:
+            list(pool.grow())
+    chosen = [p.rows[at : at + 1] for p, at in zip(pools, places, strict=True) if at is not None]
+    if len(chosen) < len(pools):
+        raise JobFailedError(
+            f"only {len(chosen):,} of its {counted(len(pools), 'level')} could be found that are "
+            "unlike each other, the earlier levels and the excluded boards. Lower levels, or use "
+            "a larger size, more mines or wider filters."
+        )
+    rows = join(chosen)
+    return rows[np.argsort(rows["rating"], kind="stable")], now_taken
+
+
+def _match(pools: list[_Pool], targets: list[int], taken: Taken) -> list[int | None]:
+    """Take the best board for each level in turn, and return their places in their pools."""
+    places: list[int | None] = []
+    floor, tried = -1, set()
+    for pool, target in zip(pools, targets, strict=True):
+        places.append(None)
+        for place in pool.nearest(target, floor):
+            if (pool, place) in tried:
+                continue
+            tried.add((pool, place))
+            if not taken.has_like(layout := pool.layout(place)):
+                taken.add(layout)
+                places[-1], floor = place, pool.ratings[place]
+                break
+    return places

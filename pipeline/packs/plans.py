@@ -1,0 +1,175 @@
+"""Reading the plan of a campaign or of a daily calendar. Nothing here imports numba."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.errors import BadInputError
+from minebank.pipeline.files import user_path
+from minebank.pipeline.packs.rules import (
+    RULE_KEYS,
+    Rules,
+    check_values,
+    naming,
+    plain_keys,
+    read_rules,
+)
+from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.loading import parse_table
+from minebank.pipeline.settings.toml_file import read_toml
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MOST_LEVELS = 10_000  # in one chapter
+
+_SHORT_LESSON = 3  # levels
+_LONGEST_NAME = 200
+_CHAPTER_KEYS = (*RULE_KEYS, "name", "levels", "taught_only")
+_CAMPAIGN_KEYS = (*_CHAPTER_KEYS, "chapter", "chapters=chapter")
+_DAY_NAMES = (*WEEKDAYS, *(f"{day[:3]}={day}" for day in WEEKDAYS))
+_DAY_LISTS = ("weekday", "weekdays=weekday", "day=weekday", "days=weekday")
+_DAILY_KEYS = (*RULE_KEYS, "name", *_DAY_NAMES, *_DAY_LISTS)
+# Keys of a settings file that a plan may keep, though they are about banks.
+_FOR_BANKS = ("per_start", "rated", "max_seconds", "scheduler")
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str
+    levels: int
+    rules: Rules
+    taught_only: bool  # whether a stall may offer only what a lesson has taught by then
+
+    @property
+    def teaches(self) -> Pattern | None:
+        return self.rules.settings.filters.teaches
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is a short lesson, which stands apart from the curve of the rating."""
+        return self.teaches is not None and self.levels <= _SHORT_LESSON
+
+    def mines_at(self, place: int) -> int:
+        """Return the mines of a level, counted from 0. A range rises from end to end."""
+        low, high = self.rules.mines
+        if self.levels > high - low:
+            return low + place * (high - low + 1) // self.levels
+        return low + place * (high - low) // max(self.levels - 1, 1)
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a plan says of the whole run, and the warnings from reading it."""
+
+    name: str
+    seed: int | None
+    workers: int | None
+    warnings: list[str]
+
+
+def default_plan(name: str) -> Path:
+    """Return the file of the plan that `campaign` or `daily` uses when given none."""
+    return Path(str(files("minebank.configs") / f"{name}.toml"))
+
+
+def load_campaign(source: str | os.PathLike[str] | None) -> tuple[Heading, list[Chapter]]:
+    path = default_plan("campaign") if source is None else user_path(source)
+    table = read_toml(path, _CAMPAIGN_KEYS, example="[[chapter]] and levels = 20")
+    with naming(path):
+        shared = plain_keys(table, _CAMPAIGN_KEYS)
+        tables = shared.pop("chapter", None)
+        tables = [tables] if isinstance(tables, dict) and tables else tables
+        if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+            raise BadInputError("it has no chapter; begin each one with the line [[chapter]]")
+        heading = _heading(shared, "Campaign")
+        return heading, [_chapter(n, own, shared, heading) for n, own in enumerate(tables, 1)]
+
+
+def load_week(source: str | os.PathLike[str] | None) -> tuple[Heading, list[Rules]]:
+    """Return a daily plan's rules for each weekday, from Monday."""
+    path = default_plan("daily") if source is None else user_path(source)
+    table = read_toml(path, _DAILY_KEYS, example="[monday] and mines = 10")
+    with naming(path):
+        shared = plain_keys(table, _DAILY_KEYS)
+        days = _take_weekdays(shared)
+        heading = _heading(shared, "Daily boards")
+        if not shared and (missing := [day for day in WEEKDAYS if day not in days]):
+            raise BadInputError(
+                f"it says nothing of {', '.join(missing)}; add [{missing[0]}], or put keys for "
+                "every day above the first table"
+            )
+        return heading, [_weekday(day, days.get(day, {}), shared, heading) for day in WEEKDAYS]
+
+
+def _heading(shared: dict[str, Any], name: str) -> Heading:
+    """Take the run's own keys out of a plan's top. The rest are defaults for each table."""
+    run = parse_table({key: shared.pop(key) for key in ("seed", "workers") if key in shared})
+    heading = Heading(_name(shared.pop("name", name)), run.get("seed"), run.get("workers"), [])
+    _drop_unused(shared, "the plan", heading)
+    check_values({key: value for key, value in shared.items() if key in RULE_KEYS})
+    return heading
+
+
+def _drop_unused(table: dict[str, Any], title: str, heading: Heading) -> None:
+    for key in (*_FOR_BANKS, "workers"):
+        if key in table:
+            check_values({key: table.pop(key)})
+            why = "belongs above the first table" if key == "workers" else "is for banks"
+            heading.warnings.append(f"In {title}, {key} has no effect: it {why}.")
+
+
+def _name(value: object) -> str:
+    name = str(value).strip() if type(value) in (str, int) else ""
+    if not (name and name.replace("\u200d", "").isprintable() and len(name) <= _LONGEST_NAME):
+        raise BadInputError(f"key name: write one line of 1 to {_LONGEST_NAME} letters, in quotes")
+    return name
+
+
+def _chapter(
+    number: int, table: Mapping[str, Any], shared: Mapping[str, Any], heading: Heading
+) -> Chapter:
+    with naming(title := f"chapter {number}"):
+        names = [_name(value) for key, value in table.items() if key.lower() == "name"]
+    title += f' ("{names[0]}")' if names else ""
+    with naming(title):
+        own = {**shared, **plain_keys(table, _CHAPTER_KEYS)}
+        name = _name(own.pop("name", f"Chapter {number}"))
+        if "levels" not in own:
+            raise BadInputError("key levels is missing; write how many it has, as in levels = 20")
+        levels = parse.parse_whole("levels", own.pop("levels"), 1, MOST_LEVELS)
+        taught_only = parse.parse_switch("taught_only", own.pop("taught_only", False))
+        _drop_unused(own, title, heading)
+        return Chapter(name, levels, read_rules(title, own), taught_only)
+
+
+def _take_weekdays(shared: dict[str, Any]) -> dict[str, Any]:
+    """Take out `[monday]`, `[weekday.monday]`, or `[[weekday]]` with `name = "monday"`."""
+    found = [(day, shared.pop(day)) for day in WEEKDAYS if day in shared]
+    listed = shared.pop("weekday", {})
+    if isinstance(listed, dict):
+        found += listed.items()
+    elif isinstance(listed, list) and all(isinstance(t, dict) and "name" in t for t in listed):
+        found += [(str(table.pop("name")), table) for table in listed]
+    else:
+        raise BadInputError("begin each weekday with its name, as in the line [monday]")
+    days = {}
+    for name, table in found:
+        [day] = plain_keys({name: table}, _DAY_NAMES)
+        if day in days:
+            raise BadInputError(f"{day} is given twice")
+        days[day] = table[0] if isinstance(table, list) and len(table) == 1 else table
+        if not isinstance(days[day], dict):
+            raise BadInputError(f"{day} must be one table; begin it with the line [{day}]")
+    return days
+
+
+def _weekday(
+    day: str, table: Mapping[str, Any], shared: Mapping[str, Any], heading: Heading
+) -> Rules:
+    with naming(day):
+        own = {**shared, **plain_keys(table, RULE_KEYS)}
+        _drop_unused(own, day, heading)
+        return read_rules(day, own)
