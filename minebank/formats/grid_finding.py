@@ -135,8 +135,10 @@ def _blanks_are_squares(rows: list[Row], everything: list[Row], choices: Choices
     if not any(BLANK in row.line.raw for row in rows):
         return False
     # Numbers and mines with no zero among them may be indented, or spaced out.
+    alike = [row for row in everything if row.is_whole and len(row.line.raw) in lengths]
     return (
         not has_clues
+        or (len(lengths) == 1 and len({len(row.marks) for row in alike}) > 1)
         or any(BLANK in row.line.text and not row.delimiter for row in rows)
         or any(
             (len(one.marks), len(one.line.text)) != (len(other.marks), len(other.line.text))
@@ -218,33 +220,35 @@ def _check_neighbours(grids: list[Grid], last: list[Row]) -> None:
             _check_not_split(lines + (after.rows[:1] if after else []), before)
         if after and lines:
             _check_not_a_row(lines[-1], after, after.rows[0])
+            _check_not_split(lines[-2:], after)
         if before and after and not lines and min(len(before.rows), len(after.rows)) == 1:
             lone, other = sorted((before, after), key=lambda grid: len(grid.rows))
             row, width = lone.rows[0], len(other.rows[0].marks)
             started = all(any("S" in row.marks for row in grid.rows) for grid in (lone, other))
-            if abs(len(row.marks) - width) == 1 and not started and set(row.marks) != {"*"}:
+            near = 1 in (abs(len(row.marks) - width), width - len(row.marks.strip()))
+            if near and not started and set(row.marks) != {"*"}:
                 raise BadInputError(f"{row.line.origin}: {row_fault(row, width)}")
 
 
-def _check_not_split(below: list[Row], grid: Grid) -> None:
-    """Refuse a last row that a remark and a new line have cut in two."""
+def _check_not_split(lines: list[Row], grid: Grid) -> None:
+    """Refuse a first or last row that a remark and a new line have cut in two."""
     used = "".join(row.marks for row in grid.rows) + ".*-"
-    first, *others = (row.marks for row in below[:2])
+    first, *others = (row.marks for row in lines[:2])
     begun = len(first) - len(first.lstrip(used))
-    rest = others[0].strip() if others and not others[0].strip(used + BLANK) else ""
-    if begun and 0 < len(rest) < len(grid.rows[0].marks) and first.strip("*-"):
-        raise BadInputError(f"{below[0].line.origin}: this line and the next look like one row")
+    rest = others[0] if others and not others[0].strip(used + BLANK) else ""
+    if (
+        begun
+        and 0 < len(rest) < len(grid.rows[0].marks) + rest.startswith(BLANK)
+        and first.strip("*-")
+    ):
+        raise BadInputError(f"{lines[0].line.origin}: this line and the next look like one row")
 
 
 def _check_not_cut_off(row: Row, grid: Grid) -> None:
     """Refuse a line that would be a row of this grid, but for a remark between them."""
     width, used = len(grid.rows[0].marks), "".join(each.marks for each in grid.rows)
-    numbering = SIZES.fullmatch(row.line.text) or _NUMBERING.fullmatch(row.line.text)
-    if (
-        len(row.marks) == width
-        and not (row.marks.strip(used) or numbering)
-        and row.marks.strip("*")
-    ):
+    is_size = SIZES.fullmatch(row.line.text) and not grid.blanks_are_squares
+    if len(row.marks) == width and not (row.marks.strip(used) or is_size) and row.marks.strip("*"):
         raise BadInputError(f"{row.line.origin}: {row_fault(row, width)}")
 
 
@@ -269,15 +273,16 @@ def _is_nearly_a_row(row: Row, grid: Grid, nearest: Row) -> bool:
     has_digits = any(mark.isdigit() for mark in used)
     if SIZES.fullmatch(text) or DATE.fullmatch(text):
         return False  # a size is held against the grid later
-    if len(text) == 1 and touches and len(row.line.raw) == len(nearest.line.raw):
+    if len(text) == 1 and touches and 0 <= len(row.line.raw) - len(nearest.line.raw) <= 1:
         return True
-    if touches and row.line.raw.startswith(BLANK * max(len(nearest.line.raw), 4)):
-        return True  # a row of blanks, and a remark
+    indent = len(row.line.raw) - len(row.line.raw.lstrip())
+    if touches and indent and not used & set(".0X#-_OE") and not nearest.line.raw[0].isspace():
+        return True  # perhaps a row of blanks, and a remark
     if not grid.blanks_are_squares:
         marks = marks.replace(BLANK, "")
     if nearest.has_cells:
         cells = row.line.raw.split(nearest.delimiter)
-        if grid.blanks_are_squares and len(cells) >= max(width - 1, 2):
+        if grid.blanks_are_squares and (len(cells) >= max(width - 1, 2) or not cells[0]):
             return True
         if len(cells) > 1 and 2 * sum(len(cell.strip(' "')) == 1 for cell in cells) >= max(
             width, 3
@@ -295,12 +300,22 @@ def _is_nearly_a_row(row: Row, grid: Grid, nearest: Row) -> bool:
         _DECORATED.fullmatch(text) and len(marks) != width and not grid.blanks_are_squares
     ):
         return False
-    alphabet = "".join(used) + _COMMON + "#" + "-0123456789" * has_digits
-    ends = marks[: len(marks) - len(marks.lstrip(alphabet))]
-    ends += marks[max(len(marks.rstrip(alphabet)), len(ends)) :]
+    alphabet = "".join(used) + _COMMON + "#" + "-0123456789" * (has_digits or "H" in used)
     close = abs(len(marks) - width) <= 1
+    # The letters at a word's ends are not squares, unless the grid is made of such letters.
+    bare = marks if close or used & set("XM") else re.sub("[A-Z]{2,}", "~", marks)
+    first = bare[: len(bare) - len(bare.lstrip(alphabet))]
+    last = bare[max(len(bare.rstrip(alphabet)), len(first)) :]
+    ends = first + last
     telling = set(ends) & (used | {".", "*"}) or (has_digits and re.search(r"\d", ends))
-    if telling and len(ends) >= width - (close and (touches or not _WORD.search(marks))):
+    if close:
+        enough = len(ends) >= width - (touches or not _WORD.search(marks))
+    else:
+        # A title may end in a long number, which is a row only if it is just as wide.
+        most = width + 1 if has_digits and not grid.blanks_are_squares else len(marks)
+        around = width <= len(ends) <= most and ("." in used or "." not in ends)
+        enough = len(first) >= width or width <= len(last) <= most or around
+    if telling and enough:
         return True  # the line begins and ends as a row, around a slip or a remark
     share = sum(mark in alphabet for mark in marks) / len(marks)
     if _WORD.search(marks):

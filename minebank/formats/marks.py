@@ -113,6 +113,8 @@ def _by_company(
     rarest, commonest = by_count[0], by_count[-1]
     few = 2 * (letters == rarest).sum() < letters.size
     if mines:
+        if safe and doubtful == {"X"} and "M" not in mines:
+            return doubtful
         if not safe and len(doubtful) == 1 and rarest in _MAY_BE_SAFE:
             return set()
     elif safe:

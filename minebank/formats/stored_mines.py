@@ -43,7 +43,11 @@ def _from_text(text: str, size: int, counted: bool) -> bytes | None:
         return bytes.fromhex(text[2:])
     if text.isascii() and _ESCAPE.search(text):  # DuckDB escapes only what cannot be printed
         return _ESCAPE.sub(lambda byte: chr(int(byte[1], 16)), text).encode("latin-1")
-    if counted and len(raw := text.encode(errors="replace")) == size and text != "[]":
+    if (
+        counted
+        and len(raw := text.encode(errors="replace")) == size
+        and text.strip("0123456789,; []()")
+    ):
         return raw
     if counted or not re.fullmatch("[xX]?[0-9a-fA-F]*", text):
         with suppress(ValueError):

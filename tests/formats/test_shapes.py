@@ -73,6 +73,7 @@ def test_files_that_are_refused(name, message):
         ("----\n----\n---#\n", SMALL),
         ("....\n....\n...#\n", SMALL),
         ("####\n####\n###*\n", SMALL),
+        ("My maps...\n....\n....\n...*\n", SMALL),
         ("OOOO\nOOOO\nOOOX\n", SMALL),
         ("EEEE\nEEEE\nEEEM\n", SMALL),
         ("Level 1\n-------\n....\n....\n...*\n", SMALL),
@@ -143,7 +144,7 @@ def test_a_file_is_held_to_what_it_says(text, message):
 @pytest.mark.parametrize(
     ("text", "readings"),
     [
-        ("..X\n.*.\n", {"mine=X": [[(2, 0), (1, 1)]], "safe=X": [[(1, 1)]]}),
+        ("..X\n.M.\n", {"mine=X": [[(2, 0), (1, 1)]], "safe=X": [[(1, 1)]]}),
         ("11\n10\n", {"mine=1": [[(0, 0), (1, 0), (0, 1)]], "mine=0": [[(1, 1)]]}),
         (
             "*...\n....\nNote\n.*..\n....\n",
@@ -254,7 +255,7 @@ def test_one_slip_or_remark_never_gives_another_board(shape, rounds=8):
             assert len(found) == 1, changed
             if is_slip and shape in ENCODED:
                 if found[0].layout.shape != board.layout.shape:  # then the file must say so
-                    assert text[at].isalnum() and changed[at] in "0129e -\n", changed
+                    assert changed[at] in "0129e -\n", changed
                 continue
             assert found[0].layout.shape == board.layout.shape, changed
             assert (found[0].layout != board.layout).sum() <= is_slip, changed

@@ -1,0 +1,105 @@
+"""What can be deduced in a half-played position. The solver loads once it has been read."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from minebank.api.arguments import PathLike
+from minebank.engine.board import MAX_SIDE, Square, Technique, squares_of
+from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
+from minebank.engine.errors import BadInputError
+from minebank.engine.hints import Hint, find_hint, square_text
+from minebank.engine.options import option
+from minebank.formats.positions import ParsedPosition, read_position
+from minebank.pipeline.number_text import counted
+from minebank.pipeline.settings.parse import parse_whole
+
+
+@dataclass(frozen=True, kw_only=True)
+class PositionHints:
+    """Every hidden square that a position settles, row by row, and the simplest next step.
+
+    `next` passes over mines that are flagged already. `is_guess` says that some hidden square may
+    be safe, but none is sure to be.
+    """
+
+    width: int
+    height: int
+    mine_count: int | None
+    safe: tuple[Square, ...]
+    mines: tuple[Square, ...]
+    wrong_flags: tuple[Square, ...]
+    is_guess: bool
+    next: Hint | None
+    _drawing: Drawing = field(repr=False, compare=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the object that `minebank hint --json` prints."""
+        public = {name: value for name, value in vars(self).items() if name != "_drawing"}
+        return dict(json.loads(json.dumps(public, default=asdict)))
+
+
+def hint(position: PathLike, *, mines: int | None = None) -> PositionHints:
+    """Say what can be deduced in a position, as `minebank hint` does. Flags prove nothing.
+
+    `position` is a file, or the text of one. `mines` is the board's total, flagged ones included.
+    """
+    found = read_position(position)
+    total = _total(found, mines)
+    from minebank.engine.player.deductions import forced
+
+    _check_fits(found, total)
+    settled = forced(found.shown, total)
+    safe = tuple(square for square, is_mine in settled.items() if not is_mine)
+    height, width = found.shown.shape
+    step = _next_step(found, total)
+    drawn = Drawing.of_position(found.shown, found.flags).shown
+    for (x, y), is_mine in settled.items():
+        drawn[y, x] = (FLAG if found.flags[y, x] else FOUND_MINE) if is_mine else FOUND_SAFE
+    return PositionHints(
+        width=width,
+        height=height,
+        mine_count=total,
+        safe=safe,
+        mines=tuple(square for square, is_mine in settled.items() if is_mine),
+        wrong_flags=tuple(square for square in safe if found.flags[square[::-1]]),
+        is_guess=not safe and len(settled) < len(squares_of(found.shown < 0)),
+        next=step,
+        _drawing=Drawing(drawn, highlighted=step.clues if step else ()),
+    )
+
+
+def _total(found: ParsedPosition, mines: int | None) -> int | None:
+    total = found.mine_count if mines is None else parse_whole("mines", mines, 0, MAX_SIDE**2)
+    if found.mine_count not in (None, total):
+        raise BadInputError(
+            f"{found.origin}: the position states {counted(found.mine_count or 0, 'mine')}, "
+            f"which {option('mines', total)} contradicts; correct one of them"
+        )
+    if total is not None and total > (hidden := int((found.shown < 0).sum())):
+        raise BadInputError(
+            f"{found.origin}: {counted(total, 'mine')} cannot lie under "
+            f"{counted(hidden, 'hidden square')}"
+        )
+    return total
+
+
+def _check_fits(found: ParsedPosition, total: int | None) -> None:
+    from minebank.engine.player.deductions import clashing_clues
+
+    if (clash := clashing_clues(found.shown, total)) is None:
+        return
+    clues, takes_total = clash
+    names = [f"the {found.shown[y, x]} at {square_text((x, y))}" for x, y in clues]
+    names += [f"the total of {counted(total or 0, 'mine')}"] * takes_total
+    *others, last = names
+    fault = f"{', '.join(others)} and {last} clash" if others else f"{last} cannot be met"
+    raise BadInputError(f"{found.origin}: no layout fits this position: {fault}")
+
+
+def _next_step(found: ParsedPosition, total: int | None) -> Hint | None:
+    hardest = Technique.SEARCH if total is None else Technique.COUNT  # only `count` uses the total
+    proved = np.zeros_like(found.flags)
+    return find_hint(found.shown, total or 0, found.flags, proved, hardest, near=(0, 0))

@@ -1,0 +1,48 @@
+"""`minebank hint`: what can be deduced in a half-played position."""
+
+from collections.abc import Iterator
+
+import click
+
+import minebank
+from minebank.cli.options import json_option
+from minebank.cli.output import echo_json
+from minebank.pipeline.number_text import counted
+
+_KEY = "O is safe, X a mine, F a flag, ? undecided and . a zero. < follows the next step's clues."
+
+
+@click.command("hint", short_help="Say what can be deduced in a half-played game.")
+@click.argument("position")
+@click.option("--mines", metavar="N", help="The board's mines in all, flagged ones included.")
+@json_option
+def command(position: str, mines: int | None, as_json: bool) -> None:
+    """Tell whether POSITION needs a guess, and list the squares that can be deduced.
+
+    POSITION is a .mine analysis file, a .board file, a grid of numbers whose hidden squares are
+    ?, #, x, . or H, or - for standard input. F is a flag, which is not taken as proof.
+    """
+    found = minebank.hint(position, mines=mines)
+    if as_json:
+        echo_json(found.as_json())
+    else:
+        click.echo("\n".join(_describe(found)))
+
+
+def _describe(found: "minebank.PositionHints") -> Iterator[str]:
+    if found.safe:
+        yield f"No guess needed: {counted(len(found.safe), 'safe square')} can be deduced."
+    elif not found.is_guess:
+        yield "Nothing is left to open: every hidden square is a mine."
+    elif found.mine_count is None:
+        yield "By the numbers alone, this is a guess. Give --mines: the total may settle a square."
+    else:
+        yield "This is a guess: no square is sure to be safe."
+    lists = {"Safe": found.safe, "Mines": found.mines, "Wrong flags": found.wrong_flags}
+    for name, squares in lists.items():
+        if squares:
+            yield f"{name}: {' '.join(f'{x},{y}' for x, y in squares)}"
+    if found.next:
+        yield f"Next: {found.next.reason}"
+    columns, rows = ([str(at) for at in range(side)] for side in (found.width, found.height))
+    yield f"\n{found._drawing.text_with_rulers(columns, rows)}\n{_KEY}"
