@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from minebank.api.generate import remake as remake
     from minebank.api.grades import Grade as Grade
     from minebank.api.grades import grade as grade
+    from minebank.api.hint import PositionHints as PositionHints
+    from minebank.api.hint import hint as hint
     from minebank.api.import_boards import ImportResult as ImportResult
     from minebank.api.import_boards import import_boards as import_boards
     from minebank.api.kit import Kit as Kit
@@ -70,6 +72,7 @@ else:
         "api.export": ["ExportResult", "export"],
         "api.generate": ["Deal", "GeneratedBank", "deal", "generate", "remake"],
         "api.grades": ["Grade", "grade"],
+        "api.hint": ["PositionHints", "hint"],
         "api.import_boards": ["ImportResult", "import_boards"],
         "api.kit": ["Kit", "KitMap", "print_kit"],
         "api.nightly": ["NightlyRun", "nightly", "roll_back"],
