@@ -1,9 +1,10 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
 
 import minebank
-from minebank.engine.drawing import Drawing
+from minebank.engine.drawing import COVERED, PAPER, Drawing
 from minebank.engine.native import source_hash
 
 BOARD = minebank.Board.from_mines(4, 3, [(3, 2), (3, 0)], (0, 1))
@@ -21,7 +22,7 @@ def test_a_board_prints_as_a_grid_that_reads_back():
 def test_a_board_draws_itself_in_a_notebook():
     svg = BOARD._repr_svg_()
     assert parts(svg)["mines"].get("d") == "M30 0m5 5h0M30 20m5 5h0"
-    assert (parts(svg)["start"].get("cx"), parts(svg)["start"].get("cy")) == ("5", "15")
+    assert parts(svg)["start"].get("d").startswith("M0 10m")
     assert list(ElementTree.fromstring(svg).itertext()) == ["1", "22", "1"]
 
 
@@ -49,6 +50,12 @@ def test_marks_are_drawn_and_text_stays_text():
     assert drawn["board"].get("aria-label") == words
     assert drawn[words].get("fill") == "gold"
     assert drawn["highlighted"].get("d").startswith("M20 10m")
+
+
+def test_for_paper_it_is_black_and_white_and_a_zero_is_written():
+    svg = Drawing(np.array([[0, COVERED, 2]], np.int8), (0, 0)).svg("A puzzle", look=PAPER)
+    assert set(re.findall(r"#\w+", svg)) == {"#000000", "#ffffff"}
+    assert list(ElementTree.fromstring(svg).itertext()) == ["02"]
 
 
 def test_an_edit_to_the_drawing_recompiles_no_kernel(monkeypatch):
