@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -140,11 +139,16 @@ def _read_grid(grid: Grid, choices: Choices) -> tuple[Board, set[str]]:
         return board_of(rows, choices)
     try:
         found = board_of(rows, choices)
-    except BadInputError:
-        if len({len(row.marks) for row in rows}) == 1:
-            with suppress(BadInputError):
-                return board_of(inner, choices)
-        raise
+    except BadInputError as error:
+        if len({len(row.marks) for row in rows}) > 1 or not _fits(Grid(inner), choices):
+            raise
+        # The numbers show that some blanks are padding. Those on another side may still be squares.
+        left = any(row.marks[0] == BLANK and row.marks.strip() for row in rows)
+        right = any(row.marks[-1] == BLANK and row.marks.strip() for row in rows)
+        if left + right + (not rows[0].marks.strip()) + (not rows[-1].marks.strip()) > 1:
+            problem = f"{error}; remove the empty cells that are not squares, or drop them all"
+            raise choices.refusal(problem, "padding") from error
+        return board_of(inner, choices)
     if re.search("[.0]", marks):
         problem = f"{grid.origin}: the empty cells around this grid may be squares, or padding"
         raise choices.refusal(problem, "safe=blank", "padding")

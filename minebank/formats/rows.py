@@ -21,7 +21,7 @@ _SYMBOLS = str.maketrans("💣💥⬜⬛🟦·□■🚩⚑❓❌\u2212", "**...
 _BRACKETED = re.compile(r"\s*\[+([^\[\]]*)\]+,?\s*")
 _FRAMED = re.compile(r"\s*\|(.*)\|\s*")
 _WORDS = {"": BLANK, "-1": "*", "TRUE": "1", "FALSE": "0", "MINE": "*", "BOMB": "*"}
-_DECIMAL = re.compile(r"(-?\d)[.,]0*")
+_DECIMAL = re.compile(r"(-?\d)(?:[.,]0*|(?:[.,]0+)?E\+00)")
 
 
 class Row(NamedTuple):
