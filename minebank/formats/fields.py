@@ -93,7 +93,7 @@ def _check_no_near_start(fields: Mapping[str, object]) -> None:
 
 
 def _is_id(value: object) -> bool:
-    return isinstance(value, str) and bool(re.search("[:=%#]", value)) and is_pasted(value)
+    return isinstance(value, str) and is_pasted(value)
 
 
 def _is_grid(key: str, value: object) -> bool:

@@ -21,7 +21,7 @@ _ID_HEAD = (
 )
 _PASTED = re.compile(
     rf"(?P<id>{_ID_HEAD}(?:{_START})?[^\s;|,\"]+)"
-    r"|(?P<link>(?:(?<=[?&])|(?<![^\s\"'<(,;])(?=\S{0,4000}[&;][bm]=))"
+    r"|(?P<link>(?=[bm]=|start=)(?:(?<=[?&])|(?<![^\s\"'<(,;])(?=\S{0,4000}[&;][bm]=))"
     r"(?:b|m|start(?==\d+&\S{0,4000}m=))=(?:&amp;|#start=\d+,|[^\s\",;|])+)",
     re.IGNORECASE,
 )
@@ -35,7 +35,8 @@ _LONG_HEX = re.compile("[0-9a-f]{17}", re.IGNORECASE)  # what is left of a board
 
 def is_pasted(text: str) -> bool:
     """Whether this text holds an ID or a link."""
-    return bool(_PASTED.search(text) or _SPLIT_ID.search(text))
+    has_mark = any(mark in text for mark in ":#=%")  # spares long rows of numbers the search
+    return has_mark and bool(_PASTED.search(text) or _SPLIT_ID.search(text))
 
 
 def parse_pasted(text: str) -> list[Board]:
