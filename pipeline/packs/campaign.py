@@ -27,8 +27,8 @@ from minebank.pipeline.packs.rules import naming
 from minebank.pipeline.pool import Workers
 from minebank.pipeline.settings.parse import Span
 
-_BATCH, _WALKED_BATCH = 256, 8
-_FOR_A_LEVEL, _WALKED_FOR_A_LEVEL = 32, 6  # boards to choose from
+_BATCH, _WALKED_BATCH = 128, 8
+_FOR_A_LEVEL, _WALKED_FOR_A_LEVEL = 16, 6  # boards to choose from
 _LEVELS_A_BUDGET = 4  # where boards are rare, a pool stays smaller
 _DOUBLINGS = 3  # of a pool that has no board near enough to a level's target
 # The ends of a ramp, as percentiles of its pools: by default, and where the plan gives ratings.
@@ -91,7 +91,7 @@ class _Pool:
         """Fill the pool, or else double it. Yield how many levels it has boards for so far."""
         source, walks = self.source, self.source.walks
         each = self._scale * (_WALKED_FOR_A_LEVEL if walks else _FOR_A_LEVEL)
-        wanted, count = each * (self.levels + 1), len(self.ratings)
+        wanted, count = each * (self.levels + 2), len(self.ratings)
         budgets = self._scale * (1 + self.levels / _LEVELS_A_BUDGET)
         while count < wanted and not source.exhausted:
             if source.spent >= budgets and count >= self._scale * self.levels:

@@ -13,6 +13,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.engine.board import Logic, Technique
 from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.errors import JobFailedError
 from minebank.engine.packing import mirror_keys
@@ -28,7 +29,7 @@ from minebank.pipeline.settings.parse import SEED_LIMIT
 
 _STARTS = 8  # in one batch
 _BATCHES = 16  # that make up a budget, at the least
-_BOARDS = 50_000  # rating this many uses up a budget too
+_BOARDS, _REPEATS = 50_000, 2000  # rating or repeating so many uses up a budget too
 
 _CURES = {
     "opened": "open too much at the first click: raise max_opened, or use more mines",
@@ -57,6 +58,14 @@ def _plan_for(settings: Settings) -> Plan:
         return make_plan(replace(settings, method=Method.UNIFORM))
 
 
+def _with_least_logic(rules: Rules, allowed: Collection[Pattern]) -> Rules:
+    """Let the filter, which is quick, drop the boards that no allowed pattern can win."""
+    hardest = max((pattern.technique for pattern in allowed), default=Technique.SINGLE)
+    if not rules.settings.techniques.low <= hardest < rules.settings.logic.hardest:
+        return rules
+    return replace(rules, settings=replace(rules.settings, logic=Logic.allowing(hardest)))
+
+
 class Source:
     """Boards that keep some rules, in batches that a seed decides. No layout comes twice."""
 
@@ -67,15 +76,19 @@ class Source:
         workers: Workers,
         allowed: Collection[Pattern] = OFFERED,
     ) -> None:
-        self.rules, self._workers = rules, workers
+        self.rules, self._workers = _with_least_logic(rules, allowed), workers
         self._seed = keyed(seed, rules.settings.seed)
         self._forbidden = [pattern for pattern in OFFERED if pattern not in allowed]
         self._batches = 0
         self._seen: set[int] = set()
         self._dropped: Counter[str] = Counter()
         self._rejected: Counter[Rejection] = Counter()
-        self.spent = 0.0  # in budgets, each of which takes some seconds
-        self._spent_at_last_board = 0.0
+        self._tried = self._spent_at_last_board = 0.0
+
+    @property
+    def spent(self) -> float:
+        """The effort so far, in budgets. One takes some seconds."""
+        return self._tried + self._dropped["repeat"] / _REPEATS
 
     @property
     def exhausted(self) -> bool:
@@ -100,7 +113,7 @@ class Source:
         limit = max(budget // (_BATCHES * len(starts)), 1)
         rows, loop = draw(recipe, starts, -(-most // len(starts)), limit, workers)
         self._rejected.update(loop.rejections())
-        self.spent += int(loop.counters["scanned"].sum()) / budget + len(rows) / _BOARDS
+        self._tried += int(loop.counters["scanned"].sum()) / budget + len(rows) / _BOARDS
         if len(rows := self._keeping_rules(rows)):
             self._spent_at_last_board = self.spent
         return rows
