@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -15,17 +15,26 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats import Format, export_bank, find_format
 from minebank.pipeline.files import user_path
-from minebank.pipeline.nightly import KEEP, run
+from minebank.pipeline.nightly import KEEP, game, run
 from minebank.pipeline.nightly.generate import Export, Order
+from minebank.pipeline.nightly.index import describe, is_level_name, listed_levels
 from minebank.pipeline.nightly.manifest import Outcome
 from minebank.pipeline.nightly.nights import parse_date
 from minebank.pipeline.nightly.seeds import parse_base_seed
 from minebank.pipeline.settings.keywords import BankOptions, given
-from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
+from minebank.pipeline.settings.loading import DEFAULT_PRESET, PRESETS, load_settings
 from minebank.pipeline.settings.model import Settings
-from minebank.pipeline.settings.parse import BadSeedError, parse_whole
+from minebank.pipeline.settings.parse import BadSeedError, parse_choice, parse_whole
 
 _MOST_NIGHTS = 100_000
+# Of several levels' outcomes, the first of these stands for the run.
+_NEWS = (
+    Outcome.FAILED,
+    Outcome.PUBLISHED,
+    Outcome.ROLLED_BACK,
+    Outcome.REPAIRED,
+    Outcome.UNCHANGED,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +43,8 @@ class NightlyRun:
 
     outcome: str  # published, unchanged, repaired, rolled_back or failed
     reason: str
-    live: datetime.date | None
+    live: datetime.date | None  # with several levels, the oldest; None if any has no night
+    levels: Mapping[str, "NightlyRun"] = field(default_factory=dict)  # if there are several
     _json: dict[str, Any] = field(repr=False)
 
     @property
@@ -42,38 +52,95 @@ class NightlyRun:
         return self.outcome != Outcome.FAILED
 
     def as_json(self) -> dict[str, Any]:
-        """Return the manifest, the outcome and the reason, as `minebank nightly --json` does."""
+        """Return the manifest or index, the outcome and the reason, as `--json` does."""
         return deepcopy(self._json)
 
 
 def nightly(
-    settings: PathLike = DEFAULT_PRESET,
+    settings: PathLike | Sequence[PathLike] = DEFAULT_PRESET,
     *,
     folder: PathLike,
     date: datetime.date | str | None = None,
     keep: int = KEEP,
     exports: Sequence[str] = (),
+    compact: bool = False,
+    split: str | None = None,
     progress: Progress | None = None,
     **options: Unpack[BankOptions],
 ) -> NightlyRun:
     """Generate a night's bank, by default today's in UTC, prove it, and only then make it live.
 
     `seed` is the secret base seed. A night that fails raises nothing: the bank before it stays
-    live, the manifest records why, and the result is not `ok`.
+    live, the manifest records why, and the result is not `ok`. With several settings, each is a
+    level with a folder of its own, and one that fails does not stop the others.
+    """
+    site, sources = _site(folder), _sources(settings)
+    chosen = given(options, BankOptions.__annotations__)
+    names = _level_names(sources)
+    asked = [_settings(source, chosen) for source in sources]
+    forms = dict.fromkeys(map(find_format, [exports] if isinstance(exports, str) else exports))
+    by_start = split is not None and bool(parse_choice("split", split, ["start"]))
+    _check_shapes(list(forms), compact, by_start)
+    day = datetime.datetime.now(datetime.UTC).date() if date is None else parse_date(str(date))
+    nights, dated = parse_whole("keep", keep, 1, _MOST_NIGHTS), date is not None
+    orders = {}
+    for name, level in zip(names, asked, strict=True):
+        wanted = [_export(form, level, compact, by_start) for form in forms]
+        orders[name] = Order(str(day), level, remake_command, wanted, progress)
+    if len(orders) > 1:
+        return _joint_result(site, game.run_levels(orders, site, nights, dated))
+    game.check_not_a_game(site, names[0])
+    with game.updating_index(site):
+        return _result(run.run_night(orders[names[0]], site, nights, dated))
+
+
+def roll_back(folder: PathLike, levels: PathLike | Sequence[PathLike] = ()) -> NightlyRun:
+    """Withdraw the live night, and make the one before it live again, or raise `JobFailedError`.
+
+    In a folder of several levels it is done for `levels`, or else wherever the newest night is
+    live. There, a level that cannot go back raises nothing, and the result is not `ok`.
     """
     site = _site(folder)
-    asked = _settings(os.fspath(settings), given(options, BankOptions.__annotations__))
-    forms = dict.fromkeys(map(find_format, [exports] if isinstance(exports, str) else exports))
-    day = datetime.datetime.now(datetime.UTC).date() if date is None else parse_date(str(date))
-    nights = parse_whole("keep", keep, 1, _MOST_NIGHTS)
-    wanted = [_export(form, asked) for form in forms]
-    order = Order(str(day), asked, remake_command, wanted, progress)
-    return _result(run.run_night(order, site, nights, dated=date is not None))
+    if listed_levels(site):
+        names = [_level_name(source) for source in _sources(levels)] if levels else []
+        return _joint_result(site, game.roll_back_levels(site, list(dict.fromkeys(names))))
+    with game.updating_index(site):
+        return _result(run.roll_back(site))
 
 
-def roll_back(folder: PathLike) -> NightlyRun:
-    """Withdraw the live night, and make the one before it live again, or raise `JobFailedError`."""
-    return _result(run.roll_back(_site(folder)))
+def _sources(settings: PathLike | Sequence[PathLike]) -> list[str]:
+    listed = [settings] if isinstance(settings, str | os.PathLike) else list(settings)
+    if not listed:
+        raise BadInputError("the list of settings is empty; name a preset or a file")
+    return [os.fspath(source) for source in listed]
+
+
+def _level_name(source: str) -> str:
+    preset = source.strip().lower()
+    return preset if preset in PRESETS else Path(source).name.removesuffix(".toml")
+
+
+def _level_names(sources: list[str]) -> list[str]:
+    """Name each level's folder after its preset or file."""
+    names = [_level_name(source) for source in sources]
+    firsts: dict[str, int] = {}
+    for place, name in enumerate(names if len(names) > 1 else []):
+        if not is_level_name(name):
+            raise BadInputError(f"{sources[place]} cannot name a level's folder; rename the file")
+        if (first := firsts.setdefault(name.casefold(), place)) != place:
+            raise BadInputError(
+                f"{sources[first]} and {sources[place]} would share the folder {name}; "
+                "give each level a name of its own"
+            )
+    return names
+
+
+def _check_shapes(forms: list[Format], compact: bool, by_start: bool) -> None:
+    if not forms and (compact or by_start):
+        shape = option("compact" if compact else "split")
+        raise BadInputError(f"{shape} is for exports; add one, as in {option('exports', 'json')}")
+    if compact and not any(form.has_compact for form in forms):
+        forms[0].check_compact(compact)
 
 
 def _site(folder: PathLike) -> Path:
@@ -98,14 +165,33 @@ def _settings(source: str, options: dict[str, Any]) -> Settings:
     return replace(settings, seed=parse_base_seed(str(options["seed"])))
 
 
-def _export(form: Format, settings: Settings) -> Export:
+def _export(form: Format, settings: Settings, compact: bool, by_start: bool) -> Export:
     form.check_size(*settings.size)
     name = f"boards{form.suffix}"
-    if form.folder:
+    if form.folder or by_start:
         name = form.name
     elif form.suffix != f".{form.name}":  # three formats are .txt
         name = f"boards.{form.name}{form.suffix}"
-    return Export(form.name, name, lambda bank, out: export_bank(bank, form.name, out))
+    shape = {"compact": compact and form.has_compact, "split": by_start}
+    return Export(form.name, name, lambda bank, out: export_bank(bank, form.name, out, **shape))
+
+
+def _joint_result(folder: Path, endings: Mapping[str, run.Ending]) -> NightlyRun:
+    levels = {name: _result(ending) for name, ending in endings.items()}
+    outcome = str(min((ending.run.outcome for ending in endings.values()), key=_NEWS.index))
+    reason = "; ".join(f"{name}: {level.reason.rstrip('.')}" for name, level in levels.items())
+    index = describe(folder, listed_levels(folder) or [])
+    for entry in index["levels"]:
+        if level := levels.get(entry["name"]):
+            entry |= {"outcome": level.outcome, "reason": level.reason}
+    dates = [level.live for level in levels.values() if level.live]
+    return NightlyRun(
+        outcome=outcome,
+        reason=reason,
+        live=min(dates) if len(dates) == len(levels) else None,
+        levels=levels,
+        _json=index | {"outcome": outcome, "reason": reason},
+    )
 
 
 def _result(ending: run.Ending) -> NightlyRun:

@@ -24,7 +24,7 @@ _log = logging.getLogger("minebank")
 
 
 @click.command("nightly", short_help="Replace a folder's live bank with a new, proved one.")
-@click.argument("source", metavar="[PRESET|FILE.toml]", required=False)
+@click.argument("sources", metavar="[PRESET|FILE.toml]...", nargs=-1)
 @click.option("--dir", "folder", metavar="DIR", required=True, help="The folder to publish.")
 @click.option("--date", "day", metavar="YYYY-MM-DD", help="The night to make; today in UTC.")
 @click.option("--keep", metavar="N", default=KEEP, help=f"Nights to keep; {KEEP} by default.")
@@ -35,6 +35,8 @@ _log = logging.getLogger("minebank")
     multiple=True,
     help=f"Also write {FORMAT_NAMES}. Repeatable.",
 )
+@click.option("--compact", is_flag=True, help="In exports, write the mines as hex, not as pairs.")
+@click.option("--split", metavar="start", help="Make each export a folder, with a file a start.")
 @click.option("--rollback", is_flag=True, help="Make the previous night live again.")
 # Read by the API, so that a bad value reaches the log with its time, and a seed is never shown.
 @settings_options(
@@ -48,6 +50,9 @@ def command(as_json: bool, **options: Any) -> None:
 
     Each night keeps its files under its date, and DIR/manifest.json names the live one. If
     anything fails, last night's bank stays live. Running a finished night again changes nothing.
+
+    With several levels, as in `nightly easy normal expert`, each has its own folder in DIR, and
+    DIR/index.json lists them. If one fails the others go on, and the exit code is 1.
     """
     for handler in _log.handlers:
         handler.setFormatter(_Lines())
@@ -63,34 +68,42 @@ def command(as_json: bool, **options: Any) -> None:
         os._exit(INTERRUPTED)  # as the main function does, but with the time in the log
     if as_json:
         echo_json(run.as_json())
+    for name, level in (run.levels or {"": run}).items():
+        prefix = name and f"{name}: "
+        if not level.ok:
+            live = f"{level.live} is still live" if level.live else "No night is live"
+            _log.error(f"Error: {prefix}{level.reason.rstrip('.')}. {live}.")
+        elif not as_json:
+            outcome = level.outcome.replace("_", " ").capitalize()
+            click.echo(_stamped(f"{prefix}{outcome}: {level.reason}.", sys.stdout))
     if not run.ok:
-        live = f"{run.live} is still live" if run.live else "No night is live"
-        raise _failure(f"{run.reason.rstrip('.')}. {live}.", ANSWER_IS_NO)
-    if not as_json:
-        outcome = run.outcome.replace("_", " ").capitalize()
-        click.echo(_stamped(f"{outcome}: {run.reason}.", sys.stdout))
+        raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
 def _run(
-    source: str | None,
+    sources: tuple[str, ...],
     folder: str,
     day: str | None,
     keep: int,
     formats: tuple[str, ...],
+    compact: bool,
+    split: str | None,
     rollback: bool,
     **flags: Any,
 ) -> "minebank.NightlyRun":
     if rollback:
         if day is not None:
             raise BadInputError("--rollback goes back one night at a time; leave out --date")
-        return minebank.roll_back(folder)
+        return minebank.roll_back(folder, sources)
     with progress_bar() as progress:
         return minebank.nightly(
-            source or DEFAULT_PRESET,
+            sources or DEFAULT_PRESET,
             folder=folder,
             date=day,
             keep=keep,
             exports=formats,
+            compact=compact,
+            split=split,
             progress=progress,
             **as_keywords(flags),
         )

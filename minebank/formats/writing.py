@@ -119,15 +119,17 @@ def find_format(name: str) -> Format:
     return FORMATS[parse_choice("format", name, FORMATS)]
 
 
-def export_bank(bank: Path, format_name: str, out: Path) -> None:
+def export_bank(
+    bank: Path, format_name: str, out: Path, *, compact: bool = False, split: bool = False
+) -> None:
     """Write all of a bank's boards to a file, or to a folder if the format needs one."""
     from minebank.pipeline.bank.file import BankFile
 
     form = find_format(format_name)
     with BankFile(bank) as source:
         form.check_size(*source.metadata.size)
-        form.check_out(out)
-        write_pack(source.batches(), form, out)
+        form.check_out(out, split)
+        write_pack(source.batches(), form, out, compact=compact, split=split)
 
 
 def write_pack(

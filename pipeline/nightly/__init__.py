@@ -1,6 +1,7 @@
 """Nightly regeneration: a folder whose live bank is replaced only by a proved one.
 
 site        the folder that a web server publishes
+game        a folder with a site for each level, and an index of them
 night       a dated folder in it, with a bank, its report and its exports
 live        the newest night that is sound and not withdrawn; current.parquet is a copy of its bank
 withdrawn   taken back by a rollback

@@ -16,7 +16,7 @@ from minebank.pipeline.nightly.failures import explain
 from minebank.pipeline.nightly.generate import Order, make_bank, make_night
 from minebank.pipeline.nightly.manifest import Manifest, Outcome, Run
 from minebank.pipeline.nightly.nights import Night
-from minebank.pipeline.nightly.seeds import is_guessable, night_seed, stored_base_seed
+from minebank.pipeline.nightly.seeds import night_seed, stored_base_seed, warn_if_guessable
 from minebank.pipeline.nightly.site import CURRENT, Site, metadata_of, size_of
 from minebank.pipeline.nightly.workspace import Workspace
 from minebank.pipeline.settings.model import Settings
@@ -38,7 +38,7 @@ def run_night(order: Order, folder: Path, keep: int = KEEP, dated: bool = False)
     Once the folder is locked, any failure ends in the manifest, and in the result. If the caller
     `dated` the night, one before the live night is bad input instead.
     """
-    workspace = Workspace(_resolved(folder))
+    workspace = Workspace(resolved(folder))
     with workspace.locked():
         site = Site(workspace)
         if dated:
@@ -58,7 +58,7 @@ def run_night(order: Order, folder: Path, keep: int = KEEP, dated: bool = False)
 
 def roll_back(folder: Path) -> Ending:
     """Withdraw the live night, and make the one before it live again."""
-    workspace = Workspace(_resolved(folder))
+    workspace = Workspace(resolved(folder))
     if not workspace.site.is_dir():
         raise BadInputError(f"there is no folder {folder} to roll back")
     with workspace.locked():
@@ -95,7 +95,11 @@ def _run(order: Order, site: Site, keep: int) -> Run:
     if differences:
         why += f", though its settings differ: {differences}"
     elif night and (
-        missing := [one.format for one in order.exports if one.format not in night.exports]
+        missing := [
+            one.format if one.format not in night.exports else one.name
+            for one in order.exports
+            if night.exports.get(one.format) != one.name
+        ]
     ):
         why += f", though it has no export as {' or '.join(missing)}"
     return run or Run(Outcome.UNCHANGED, why, order.date)
@@ -166,8 +170,7 @@ def _tonights(order: Order, workspace: Workspace) -> Settings:
     base = order.settings.seed
     if base is None:
         base = stored_base_seed(workspace.seed)
-    if is_guessable(base):
-        _log.info("A base seed this short can be guessed. For a live game, give none.")
+    warn_if_guessable(base)
     return replace(order.settings, seed=night_seed(base, date.fromisoformat(order.date)))
 
 
@@ -180,7 +183,7 @@ def _check_not_past(day: str, site: Site) -> None:
         )
 
 
-def _resolved(folder: Path) -> Path:
+def resolved(folder: Path) -> Path:
     """Return the real folder, so that every way to name it leads to the same lock and seed."""
     return Path(os.path.realpath(folder))
 

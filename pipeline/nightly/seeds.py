@@ -31,9 +31,16 @@ def parse_base_seed(text: str) -> int:
     return int(text)
 
 
-def is_guessable(base: int) -> bool:
-    """Whether trying base seeds against a night's seed, which is public, could find this one."""
-    return not base >> 64
+def level_seed(base: int, name: str) -> int:
+    """Return the base seed of one level of a game."""
+    key = base.to_bytes(_BITS // 8, "big")
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=16, key=key).digest(), "big")
+
+
+def warn_if_guessable(base: int) -> None:
+    """Trying base seeds against a night's seed, which is public, could find a short one."""
+    if not base >> 64:
+        _log.info("A base seed this short can be guessed. For a live game, give none.")
 
 
 def stored_base_seed(path: Path) -> int:

@@ -13,8 +13,10 @@ from filelock import FileLock, Timeout
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
 from minebank.pipeline.files import reason
+from minebank.pipeline.nightly.index import listed_levels
 
 _OUTBOX_IN_SITE = ".minebank-outbox"
+_LEVELS = "levels"
 _SPARE_BYTES = 32_768
 
 
@@ -25,7 +27,8 @@ class Workspace:
         if not site.name:
             raise BadInputError(f"nothing can be kept beside {site}; name a folder inside it")
         self.site = site
-        self.folder = site.with_name(f".{site.name}.minebank")
+        self.folder = _private_folder(site)
+        self.levels = self.folder / _LEVELS  # the workspaces of a game's levels
         self.seed, self.withdrawn = self.folder / "seed", self.folder / "withdrawn.json"
         self._work, self._spare = self.folder / "work", self.folder / "spare"
         self._outboxes = self.folder / "outbox", site / _OUTBOX_IN_SITE
@@ -86,7 +89,7 @@ class Workspace:
         except OSError as error:
             raise _cannot_make(self.site, error, "name a folder that you can write") from error
         try:
-            self.folder.mkdir(mode=0o700, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             cure = "it holds the base seed and the lock, so create it for this user"
             raise _cannot_make(self.folder, error, cure) from error
@@ -116,6 +119,16 @@ class Workspace:
         except OSError as error:
             return error.errno != errno.EXDEV
         return True
+
+
+def _private_folder(site: Path) -> Path:
+    """Return the folder beside a site. Beside a game's level all is public, so it goes further."""
+    beside, game = site.with_name(f".{site.name}.minebank"), site.parent
+    if os.path.lexists(beside) or not game.name:
+        return beside
+    within = _private_folder(game) / _LEVELS / site.name
+    is_level = os.path.lexists(within) or site.name in (listed_levels(game) or [])
+    return within if is_level else beside
 
 
 def _cannot_make(folder: Path, error: OSError, cure: str) -> Exception:

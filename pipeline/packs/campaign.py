@@ -30,6 +30,7 @@ from minebank.pipeline.settings.parse import Span
 _BATCH, _WALKED_BATCH = 128, 8
 _FOR_A_LEVEL, _WALKED_FOR_A_LEVEL = 16, 6  # boards to choose from
 _LEVELS_A_BUDGET = 4  # where boards are rare, a pool stays smaller
+_CHEAP_LEVELS_A_BUDGET = 40
 _DOUBLINGS = 3  # of a pool that has no board near enough to a level's target
 # The ends of a ramp, as percentiles of its pools: by default, and where the plan gives ratings.
 _USUAL, _ASKED = Span(10, 90), Span(2, 98)
@@ -110,6 +111,11 @@ class _Pool:
         self.ratings, self._batches = hundredths(self.rows), [self.rows]
         self._scale *= 2
 
+    def tolerance(self, step: int) -> int:
+        """Return how far from its target a level may be. Rare boards are let off more lightly."""
+        rare = self.source.spent * _CHEAP_LEVELS_A_BUDGET > self.levels
+        return max(step * 2 // 5 if rare else step // 6, 2)
+
     def percentile(self, percent: int) -> int:
         return self.ratings[((len(self.ratings) - 1) * percent + 50) // 100]
 
@@ -151,13 +157,13 @@ def _targets(chapter: Chapter, pools: list[_Pool], reached: int | None) -> list[
 
 def _choose(pools: list[_Pool], targets: list[int], taken: Taken) -> tuple[Rows, Taken]:
     """Return the levels in order of rating, and what is taken once they are."""
-    near_enough = max((targets[-1] - targets[0]) // (6 * len(targets)), 2)
+    step = (targets[-1] - targets[0]) // max(len(targets) - 1, 1)
     for doublings in range(_DOUBLINGS + 1):
         places = _match(pools, targets, now_taken := taken.copy())
         lacking = dict.fromkeys(
             pool
             for pool, place, target in zip(pools, places, targets, strict=True)
-            if place is None or abs(pool.ratings[place] - target) > near_enough
+            if place is None or abs(pool.ratings[place] - target) > pool.tolerance(step)
             if not pool.source.exhausted
         )
         if not lacking or doublings == _DOUBLINGS:

@@ -160,7 +160,7 @@ def _weekday(name: str, rows: list[Rows]) -> dict[str, str]:
         return [one[fact][0] for one in rows]
 
     return {
-        "Weekday": name.title(),
+        "Day": name[:3].title(),
         "Size": f"{column('width')[0]}x{column('height')[0]}",
         "Mines": str(_span(column("mine_count"))),
         "Tier": str(_span(column("tier"))),
