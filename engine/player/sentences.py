@@ -64,6 +64,11 @@ def explain(deduction: Deduction, name: Callable[[Square], str], noun: str = "mi
     return _Teller(deduction, name, noun).sentence()
 
 
+def reason(deduction: Deduction, name: Callable[[Square], str], noun: str = "mine") -> str:
+    """Return only the middle of that sentence: no pattern, and no verdict."""
+    return _Teller(deduction, name, noun).why()
+
+
 class _Teller:
     def __init__(self, deduction: Deduction, name: Callable[[Square], str], noun: str) -> None:
         self._it, self._name = deduction, name
@@ -78,9 +83,9 @@ class _Teller:
     def sentence(self) -> str:
         verdict = self._parts["a_mine"] if self._it.mine else self._say("safe")
         pattern = self._say(str(self._it.pattern))
-        return self._say("sentence", pattern=pattern, why=self._why(), verdict=verdict)
+        return self._say("sentence", pattern=pattern, why=self.why(), verdict=verdict)
 
-    def _why(self) -> str:
+    def why(self) -> str:
         match self._it.pattern:
             case Pattern.SINGLE:
                 return self._single()
