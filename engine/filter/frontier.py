@@ -23,7 +23,7 @@ class Numbering(Scratch):
     count = number()
     first = array(np.int64, SIDE, margin=1)  # the number of each row's first member
     square = array(np.int16, SQUARES + 4)  # each member's square
-    touches = array(np.int64, SQUARES * MAX_WORDS)  # each member's set in the other numbering
+    touches = array(np.int64, lambda n: n * n // 64)  # each member's set in the other numbering
 
 
 @inlined

@@ -52,7 +52,7 @@ class Search(Scratch):
     need = array(np.int8, SQUARES)  # each clue's undecided mines
     asked = array(np.int64, MAX_WORDS)  # the squares that no repair has flipped yet
     ways = array(np.int8, SQUARES + 1)  # how many more of a frame's fixes can come first
-    frames = array(np.int64, (SQUARES + 1) * _SETS * MAX_WORDS)
+    frames = array(np.int64, lambda squares: (squares + 1) * _SETS * squares // 64)
 
 
 @subkernel

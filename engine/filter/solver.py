@@ -22,7 +22,7 @@ class Solver(Scratch):
     search_rounds = number()
     count_rounds = number()
     rounds = number()
-    undecided = array(Plane, SQUARES + 1)  # before each round, and after the last
+    undecided = array(Plane, lambda squares: squares + 1)  # before each round, and after the last
 
     search = part(Search)
     count = part(Count)

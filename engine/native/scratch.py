@@ -6,8 +6,10 @@ kernel is compiled for the shape in use and no other.
 """
 
 import mmap
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from functools import cache
+from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import numba
 import numpy as np
@@ -22,7 +24,9 @@ from minebank.engine.native.planes import Plane, PlaneShape, PlaneType
 
 Part = TypeVar("Part", bound="Scratch")
 
-_PLANE_BYTES = 512  # the largest shape; fields lie in the same places for all of them
+Length: TypeAlias = int | Callable[[int], int]  # or a function of the squares that a plane holds
+
+_ALIGNMENT = 64
 _NO_PLANES = PlaneShape(32, 16)  # any shape will do for a scratch that holds none
 _BYTE = ir.IntType(8)
 
@@ -30,30 +34,39 @@ _BYTE = ir.IntType(8)
 @dataclass
 class _Field:
     kind: Any  # a numpy type, Plane, or a subclass of Scratch
-    count: int | None = None  # none for a single value
+    count: Length | None = None  # none for a single value, and 0 for a tail
     margin: int = 0  # elements before index 0, and as many after the last
-    offset: int = 0
 
-    @property
-    def item_bytes(self) -> int:
+    def __set_name__(self, _: type, name: str) -> None:
+        self.name = name
+
+    def length(self, shape: PlaneShape) -> int:
+        if callable(self.count):
+            return self.count(shape.width * shape.height)
+        return 1 if self.count is None else self.count
+
+    def item_bytes(self, shape: PlaneShape) -> int:
         if issubclass(self.kind, Scratch):
-            return int(self.kind.size)
-        return _PLANE_BYTES if self.kind is Plane else np.dtype(self.kind).itemsize
+            return int(self.kind.size_for(shape))
+        if self.kind is Plane:
+            return shape.width * shape.height // 8
+        return int(np.dtype(self.kind).itemsize)
 
     def numba_type(self, shape: PlaneShape) -> Llvm:
         if issubclass(self.kind, Scratch):
-            return _ScratchType(self.kind, shape)
+            return ScratchType(self.kind, shape)
         item = PlaneType(shape) if self.kind is Plane else numba.from_dtype(np.dtype(self.kind))
         return item if self.count is None else types.CPointer(item)
 
     def __get__(self, scratch: "Scratch", _: type) -> Any:
+        offset = scratch.offsets[self.name]
         if issubclass(self.kind, Scratch):
-            return self.kind(scratch.shape, scratch.memory[self.offset :])
-        items = np.frombuffer(scratch.memory, self.kind, self.count or 1, self.offset)
+            return self.kind(scratch.shape, scratch.memory[offset:])
+        items = np.frombuffer(scratch.memory, self.kind, self.length(scratch.shape) or -1, offset)
         return items.item() if self.count is None else items
 
     def __set__(self, scratch: "Scratch", value: int) -> None:
-        np.frombuffer(scratch.memory, self.kind, 1, self.offset)[0] = value
+        np.frombuffer(scratch.memory, self.kind, 1, scratch.offsets[self.name])[0] = value
 
 
 # These say what a field is to the kernels, which is what the type checker should see.
@@ -67,7 +80,7 @@ def plane() -> Plane:
     return field  # type: ignore[no-any-return]
 
 
-def array(kind: type, count: int, margin: int = 0) -> Any:
+def array(kind: type, count: Length, margin: int = 0) -> Any:
     return _Field(kind, count, margin)
 
 
@@ -88,64 +101,78 @@ class Scratch:
     """Zeroed memory for one thread. The system supplies a page only when it is first touched."""
 
     fields: ClassVar[dict[str, _Field]]
-    size: ClassVar[int]
 
     def __init_subclass__(cls) -> None:
         cls.fields = {name: f for name, f in vars(cls).items() if isinstance(f, _Field)}
-        end = 0
-        for field in cls.fields.values():
-            alignment = min(field.item_bytes, _PLANE_BYTES)
-            field.offset = end + -end % alignment + field.margin * field.item_bytes
-            end = field.offset + ((field.count or 1) + field.margin) * field.item_bytes
-        cls.size = end + -end % _PLANE_BYTES
-        for field in cls.fields.values():
-            field.offset = cls.size if field.count == 0 else field.offset
+
+    @classmethod
+    def size_for(cls, shape: PlaneShape = _NO_PLANES) -> int:
+        return _lay_out(cls, shape)[1]
+
+    @classmethod
+    def offset_of(cls, path: str, shape: PlaneShape = _NO_PLANES) -> int:
+        """Return where a field begins, in bytes. A part's field is written `part.field`."""
+        name, _, rest = path.partition(".")
+        within = cls.fields[name].kind.offset_of(rest, shape) if rest else 0
+        return _lay_out(cls, shape)[0][name] + int(within)
 
     def __init__(
         self, shape: PlaneShape = _NO_PLANES, memory: memoryview | None = None, extra: int = 0
     ) -> None:
         self.shape = shape
-        size = self.size + extra
-        self.memory = memory or memoryview(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
+        self.offsets, size = _lay_out(type(self), shape)
+        self.memory = memory or memoryview(mmap.mmap(-1, size + extra, access=mmap.ACCESS_COPY))
         self.address = np.frombuffer(self.memory, np.uint8).ctypes.data
-        self._numba_type_ = _ScratchType(type(self), shape)
+        self._numba_type_ = ScratchType(type(self), shape)
 
 
-class _ScratchType(types.Type):  # type: ignore[misc]
+@cache
+def _lay_out(kind: type[Scratch], shape: PlaneShape) -> tuple[dict[str, int], int]:
+    """Return each field's offset, and the size of them all."""
+    offsets, end = {}, 0
+    for name, field in kind.fields.items():
+        item = field.item_bytes(shape)
+        offsets[name] = end + -end % min(item, _ALIGNMENT) + field.margin * item
+        end = offsets[name] + (field.length(shape) + field.margin) * item
+    end += -end % _ALIGNMENT
+    return offsets | {name: end for name, field in kind.fields.items() if field.count == 0}, end
+
+
+class ScratchType(types.Type):  # type: ignore[misc]
     def __init__(self, kind: type[Scratch], shape: PlaneShape) -> None:
         self.kind, self.shape = kind, shape
         super().__init__(f"{kind.__name__}{shape.width}x{shape.height}")
 
 
-@register_model(_ScratchType)
+@register_model(ScratchType)
 class _ScratchModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Llvm, scratch: _ScratchType) -> None:
+    def __init__(self, manager: Llvm, scratch: ScratchType) -> None:
         super().__init__(manager, scratch, _BYTE.as_pointer())
 
 
 @infer_getattr
 class _Fields(AttributeTemplate):  # type: ignore[misc]
-    key = _ScratchType
+    key = ScratchType
 
-    def generic_resolve(self, scratch: _ScratchType, name: str) -> Llvm:
+    def generic_resolve(self, scratch: ScratchType, name: str) -> Llvm:
         field = scratch.kind.fields.get(name)
         return field and field.numba_type(scratch.shape)
 
 
-def _locate(context: Llvm, builder: Llvm, scratch: _ScratchType, base: Llvm, name: str) -> Llvm:
+def _locate(context: Llvm, builder: Llvm, scratch: ScratchType, base: Llvm, name: str) -> Llvm:
     """Return a field's numba type, and its address as a pointer to what it holds."""
     field = scratch.kind.fields[name]
     kind = field.numba_type(scratch.shape)
     held = context.get_value_type(kind)
-    address = builder.gep(base, [ir.IntType(64)(field.offset)], inbounds=True)
+    address = builder.gep(base, [ir.IntType(64)(scratch.kind.offset_of(name, scratch.shape))], inbounds=True)
     return kind, builder.bitcast(address, held if _is_pointer(kind) else held.as_pointer())
 
 
 def _is_pointer(kind: Llvm) -> bool:
-    return isinstance(kind, types.CPointer | _ScratchType)
+    return isinstance(kind, types.CPointer | ScratchType)
 
 
-def _get(context: Llvm, builder: Llvm, scratch: _ScratchType, base: Llvm, name: str) -> Llvm:
+def _get(context: Llvm, builder: Llvm, scratch: ScratchType, base: Llvm, name: str) -> Llvm:
     kind, address = _locate(context, builder, scratch, base, name)
     return address if _is_pointer(kind) else builder.load(address)
 
@@ -155,13 +182,13 @@ def _set(context: Llvm, builder: Llvm, signature: Llvm, values: Llvm, name: str)
     builder.store(context.cast(builder, values[1], signature.args[1], kind), address)
 
 
-def _unbox(_: _ScratchType, scratch: Llvm, call: Llvm) -> Llvm:
+def _unbox(_: ScratchType, scratch: Llvm, call: Llvm) -> Llvm:
     address = call.pyapi.object_getattr_string(scratch, "address")
     pointer = call.pyapi.long_as_voidptr(address)
     call.pyapi.decref(address)
     return NativeValue(pointer)
 
 
-lower_getattr_generic(_ScratchType)(_get)
-lower_setattr_generic(_ScratchType)(_set)
-unbox(_ScratchType)(_unbox)
+lower_getattr_generic(ScratchType)(_get)
+lower_setattr_generic(ScratchType)(_set)
+unbox(ScratchType)(_unbox)
