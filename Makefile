@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NODE_PACKAGES := tests/node_modules/.package-lock.json
 
-.PHONY: bank test lint lowest bench
+.PHONY: bank test lint lowest bench wasm
 
 bank: $(VENV)/.installed
 	$(BIN)/minebank generate expert
@@ -21,6 +21,9 @@ lint: $(VENV)/.installed-lint $(NODE_PACKAGES)
 
 lowest: $(VENV)/.installed-lowest
 	.ci/lowest $(BIN)/python
+
+wasm: $(VENV)/.installed
+	$(BIN)/python -m minebank.web.build
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/run.py

@@ -2,7 +2,6 @@
 
 from minebank.engine.board import Technique
 from minebank.engine.filter.count import Count, by_count
-from minebank.engine.filter.rows import SQUARES
 from minebank.engine.filter.rules import around, by_pair, by_single, doomed, walled_in
 from minebank.engine.filter.search import Search, by_search
 from minebank.engine.native.intrinsics import keep_apart

@@ -26,10 +26,10 @@ class PlaneShape(NamedTuple):
     @classmethod
     def holding(cls, width: int, height: int) -> "PlaneShape":
         """Return the smallest shape that holds a board."""
-        return next(s for s in _SHAPES if width <= s.width and height <= s.height)
+        return next(s for s in SHAPES if width <= s.width and height <= s.height)
 
 
-_SHAPES = [PlaneShape(32, 16), PlaneShape(32, 32), PlaneShape(64, 64)]
+SHAPES = [PlaneShape(32, 16), PlaneShape(32, 32), PlaneShape(64, 64)]
 
 
 class PlaneType(types.Type):  # type: ignore[misc]
@@ -87,9 +87,18 @@ class Plane:
         return Plane(self.builder, value)
 
 
+# By a plane's height: how to emit rules, for a build that wants them short rather than fast.
+OTHER_EMITTERS: dict[int, Callable[..., Llvm]] = {}
+
+
 def traced(rule: Rule) -> Rule:
     """Let kernels call a plain function of planes, as straight-line vector code."""
-    teach(rule, _first, _tracing(rule))
+
+    def emit(builder: Llvm, *values: Llvm) -> Llvm:
+        other_way = OTHER_EMITTERS.get(values[0].type.count)
+        return other_way(rule, builder, *values) if other_way else _tracing(rule)(builder, *values)
+
+    teach(rule, _first, emit)
     return rule
 
 
@@ -131,8 +140,15 @@ def _size(builder: Llvm, value: Llvm) -> Llvm:
 
 
 def _filled_lanes(builder: Llvm, value: Llvm) -> Llvm:
-    filled = builder.icmp_unsigned("!=", value, value.type(None))
-    return builder.zext(builder.bitcast(filled, ir.IntType(value.type.count)), _WORD)
+    bits = _WORD(0)
+    # Sixteen lanes at a time: with more, LLVM's back end for WebAssembly crashes.
+    for first in range(0, value.type.count, 16):
+        lanes = _shuffle(builder, value, list(range(first, first + 16)))
+        filled = builder.bitcast(
+            builder.icmp_unsigned("!=", lanes, lanes.type(None)), ir.IntType(16)
+        )
+        bits = builder.or_(bits, builder.shl(builder.zext(filled, _WORD), _WORD(first)))
+    return bits
 
 
 def _any_one(builder: Llvm, value: Llvm) -> Llvm:

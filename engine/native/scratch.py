@@ -126,8 +126,7 @@ class Scratch:
         self._numba_type_ = ScratchType(type(self), shape)
 
 
-@cache
-def _lay_out(kind: type[Scratch], shape: PlaneShape) -> tuple[dict[str, int], int]:
+def _lay_out_anew(kind: type[Scratch], shape: PlaneShape) -> tuple[dict[str, int], int]:
     """Return each field's offset, and the size of them all."""
     offsets, end = {}, 0
     for name, field in kind.fields.items():
@@ -136,6 +135,9 @@ def _lay_out(kind: type[Scratch], shape: PlaneShape) -> tuple[dict[str, int], in
         end = offsets[name] + (field.length(shape) + field.margin) * item
     end += -end % _ALIGNMENT
     return offsets | {name: end for name, field in kind.fields.items() if field.count == 0}, end
+
+
+_lay_out: Callable[[type[Scratch], PlaneShape], tuple[dict[str, int], int]] = cache(_lay_out_anew)
 
 
 class ScratchType(types.Type):  # type: ignore[misc]
@@ -164,7 +166,9 @@ def _locate(context: Llvm, builder: Llvm, scratch: ScratchType, base: Llvm, name
     field = scratch.kind.fields[name]
     kind = field.numba_type(scratch.shape)
     held = context.get_value_type(kind)
-    address = builder.gep(base, [ir.IntType(64)(scratch.kind.offset_of(name, scratch.shape))], inbounds=True)
+    address = builder.gep(
+        base, [ir.IntType(64)(scratch.kind.offset_of(name, scratch.shape))], inbounds=True
+    )
     return kind, builder.bitcast(address, held if _is_pointer(kind) else held.as_pointer())
 
 

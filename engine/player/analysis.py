@@ -49,6 +49,12 @@ class Analysis(Scratch):
 
 @kernel
 def analyse(analysis: Analysis, room: int, question: int, cell: int) -> int:
+    analysis.diagram.room = room
+    return answer(analysis, question, cell)
+
+
+@inlined
+def answer(analysis: Analysis, question: int, cell: int) -> int:
     """Answer a question about the view. Return 0 or a hint's cell; or NO_ROOM or NO_FIT.
 
     ROUND        note the deductions of the lowest tier that has any
@@ -59,7 +65,6 @@ def analyse(analysis: Analysis, room: int, question: int, cell: int) -> int:
     CLASHING     after NO_FIT, leave in `parer` few clues that no layout fits
     """
     position, diagram = analysis.position, analysis.diagram
-    diagram.room = room
     if question == CLUES:
         _find_clues(analysis, cell)
         return 0

@@ -6,7 +6,7 @@ from minebank.engine.board import Square
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.player.deductions import Deduction, in_rows
 
-_MOST_NAMED = 8  # a longer list is cut short
+MOST_NAMED = 8  # a longer list is cut short
 
 # The JavaScript package's English is this table too. `{a_mine}` and `{mines}` take the noun.
 WORDS = {
@@ -145,9 +145,9 @@ class _Teller:
         return self._say_of("amount" if need == self._it.numbers[clue] else "amount_more", need)
 
     def _list(self, squares: Sequence[Square]) -> str:
-        names = [self._name(square) for square in squares[:_MOST_NAMED]]
-        if len(squares) > _MOST_NAMED:
-            names[-1] = self._say("more", count=len(squares) - _MOST_NAMED + 1)
+        names = [self._name(square) for square in squares[:MOST_NAMED]]
+        if len(squares) > MOST_NAMED:
+            names[-1] = self._say("more", count=len(squares) - MOST_NAMED + 1)
         if len(names) < 2:
             return "".join(names)
         # Commas between names such as 3,4 would be hard to read.

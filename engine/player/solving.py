@@ -42,6 +42,8 @@ WRONG = -3  # a deduction was false
 class Play(Scratch):
     safe_left = number()
     wrong = number()
+    technique = number()
+    rounds = array(np.int64, GUESS + 1)  # by technique, but for SINGLE
     settled_by = array(np.int8, CELLS)
     grid = part(Grid)
     position = part(Position)
@@ -152,21 +154,30 @@ def _solve_each(
     play.diagram.room = room
     for board in range(len(outcomes)):
         load_layout(play.grid, packed[board], width, height)
-        begin(play, starts[board, 0], starts[board, 1])
+        failure = play_rounds(play, starts[board, 0], starts[board, 1], hardest)
+        if failure:
+            return board if board and failure == NO_ROOM else failure
         outcome = outcomes[board]
-        outcome.technique = outcome.pair_rounds = outcome.search_rounds = outcome.count_rounds = 0
-        while play.safe_left and outcome.technique != GUESS:
-            technique = _find_round(play, hardest)
-            if technique < 0:
-                return board if board and technique == NO_ROOM else technique
-            outcome.technique = max(outcome.technique, technique)
-            outcome.pair_rounds += technique == PAIR
-            outcome.search_rounds += technique == SEARCH
-            outcome.count_rounds += technique == COUNT
-            play_on(play, technique)
-        if play.wrong:
-            return WRONG
+        outcome.technique, outcome.pair_rounds = play.technique, play.rounds[PAIR]
+        outcome.search_rounds, outcome.count_rounds = play.rounds[SEARCH], play.rounds[COUNT]
     return len(outcomes)
+
+
+@inlined
+def play_rounds(play: Play, x: int, y: int, hardest: int) -> int:
+    """Play the layout in `grid`, and count its rounds. Return 0, or a failure."""
+    begin(play, x, y)
+    play.technique = SINGLE
+    for technique in range(GUESS + 1):
+        play.rounds[technique] = 0
+    while play.safe_left and play.technique != GUESS:
+        technique = _find_round(play, hardest)
+        if technique < 0:
+            return technique
+        play.technique = max(play.technique, technique)
+        play.rounds[technique] += 1
+        play_on(play, technique)
+    return WRONG if play.wrong else 0
 
 
 @inlined

@@ -53,6 +53,8 @@ def distance_from_limits(
 
     A board of too high a tier is as far off as it has such stalls, so a walk can shed them singly.
     """
+    if not difficulty.most_tier:
+        return 0  # the WebAssembly module has one copy of each kernel, and this means no limits
     rater = difficulty.rater
     load_layout(rater.play.grid, packed, width, height)
     if play_stalls(rater, x, y, TOP_TIER if measured else difficulty.most_tier):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.native.jit import inlined, kernel
+from minebank.engine.native.jit import kernel
 from minebank.engine.native.planes import from_words
 from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
@@ -42,19 +42,6 @@ def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Pac
     return results[:count], layouts[:count]
 
 
-@inlined
-def try_candidate(
-    acceptor: Acceptor,
-    difficulty: "DifficultyFilter | None",
-    sampler: Sampler,
-    seed: int,
-    index: int,
-) -> int:
-    """Draw a candidate of the acceptor's start into `sampler.layout`, and return the verdict."""
-    draw_layout(sampler, stream(seed, acceptor.x, acceptor.y, index))
-    return verdict_on(acceptor, difficulty, from_words(acceptor.solver.board, sampler.layout))
-
-
 @kernel
 def _draw(
     acceptor: Acceptor,
@@ -72,10 +59,10 @@ def _draw(
         allow_squares(sampler, acceptor.width, acceptor.height, chunk.x, chunk.y)
         passed = 0
         for index in range(chunk.first, chunk.end):
-            verdict = try_candidate(acceptor, difficulty, sampler, seed, index)
-            result = results[count]
+            draw_layout(sampler, stream(seed, chunk.x, chunk.y, index))
+            mines, result = from_words(acceptor.solver.board, sampler.layout), results[count]
+            verdict = verdict_on(acceptor, difficulty, mines)
             if verdict == PASSED:
-                mines = from_words(acceptor.solver.board, sampler.layout)
                 write_result(acceptor, mines, result, layouts[count])
             too_hard = acceptor.solver.search.steps_left < 0
             if verdict != PASSED and index + 1 < chunk.end and not too_hard:

@@ -39,13 +39,12 @@ if TYPE_CHECKING:
     from minebank.engine.sampling.difficulty import DifficultyFilter
 
 _SLICE = 2_000_000  # proposals times squares in one kernel call
-_FAR_FROM_DIFFICULTY = 100 * A_STALL
+FAR_FROM_DIFFICULTY = 100 * A_STALL
 _UNREACHED = int(Rejection.UNREACHED)
 WALKING = -1  # in place of a verdict
 
 
 class Chain(Scratch):
-    acceptor = part(Acceptor)
     sampler = part(Sampler)  # the first `grown` of its squares hold the mines
     trail = part(Trail)
 
@@ -57,10 +56,12 @@ class Chain(Scratch):
     unmoved = plane()  # the mines that have not moved since
     unmoved_count = number()
 
+    acceptor = part(Acceptor)  # last, so that WebAssembly can leave off its tables for `count`
 
-def effort_for(recipe: Recipe) -> int:
+
+def effort_for(mines: int) -> int:
     """Return the proposals after which a chain gives up growing and steering."""
-    return 2000 + 100 * recipe.mines
+    return 2000 + 100 * mines
 
 
 def draw_by_walk(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Packed]:
@@ -99,7 +100,7 @@ def scout(recipe: Recipe, start: Square, index: int, share: float) -> Scouted:
     if chain.grown < recipe.mines:
         return Scouted(None, 1 - chain.grown / recipe.mines)
     if recipe.difficulty:
-        return Scouted(None, chain.distance // 2 / _FAR_FROM_DIFFICULTY)
+        return Scouted(None, chain.distance // 2 / FAR_FROM_DIFFICULTY)
     most_bbbv = min(recipe.most_bbbv, recipe.width * recipe.height)
     return Scouted(None, chain.distance // 2 / most_bbbv)
 
@@ -120,7 +121,7 @@ def walk(
     acceptor = chain.acceptor
     acceptor.follow(recipe)
     chain.sampler.follow(recipe)
-    chain.effort, chain.proposals = effort_for(recipe), recipe.proposals or 0
+    chain.effort, chain.proposals = effort_for(recipe.mines), recipe.proposals or 0
     difficulty = difficulty_filter_for(recipe)
     most = _SLICE // (chain.shape.width * chain.shape.height * (RATING_COST if difficulty else 1))
     begin_chain(chain, recipe.seed, *start, index)

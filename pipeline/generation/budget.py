@@ -6,16 +6,16 @@ from minebank.pipeline.settings.model import Settings
 
 # All of this is frozen. A bank that stores no budget ran under it, and the length of a seed's
 # chains follows from `affordable`. A new budget goes beside it, in `Plan.budget`.
-_AFFORDABLE = 4_000_000  # expert candidates: well under 20 s
-_WORK_UNIT = 32_000
+AFFORDABLE = 4_000_000  # expert candidates: well under 20 s
+WORK_UNIT = 32_000
 _CANDIDATES_PER_BOARD = 100_000
 _CHAINS_PER_BOARD = 100
-_LEAST_TO_GIVE_UP = 32  # however slow the chains, a few that do not arrive prove nothing
+LEAST_TO_GIVE_UP = 32  # however slow the chains, a few that do not arrive prove nothing
 
 
 def original_budget(settings: Settings, recipe: Recipe) -> Budget:
     """Return the budget of a bank that stores none."""
-    give_up_after = max(affordable(recipe), _LEAST_TO_GIVE_UP)
+    give_up_after = max(affordable(recipe), LEAST_TO_GIVE_UP)
     per_board = _CANDIDATES_PER_BOARD if recipe.proposals is None else _CHAINS_PER_BOARD
     floor = 2 * give_up_after // (len(set(settings.starts)) or settings.width * settings.height)
     return Budget(max(per_board * settings.per_start.high, floor), give_up_after)
@@ -23,12 +23,12 @@ def original_budget(settings: Settings, recipe: Recipe) -> Budget:
 
 def affordable(recipe: Recipe) -> int:
     """Return the candidates that take some seconds."""
-    return int(_AFFORDABLE / _cost(recipe))
+    return int(AFFORDABLE / _cost(recipe))
 
 
 def work_unit(recipe: Recipe) -> int:
     """Return the candidates that take a moment. Tuning and reports count their work in these."""
-    return max(int(_WORK_UNIT / _cost(recipe)), 1)
+    return max(int(WORK_UNIT / _cost(recipe)), 1)
 
 
 def _cost(recipe: Recipe) -> float:

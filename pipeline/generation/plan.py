@@ -36,8 +36,8 @@ PROPOSALS_PER_MINE = Span(8, 400)
 LEAST_PROPOSALS = 1000
 
 # On large boards a chain that never arrives takes seconds, but all end about as far away.
-_LEAST_TRIES = 4
-_OUT_OF_REACH = 0.05  # a shortfall after which the rest of those tries are not worth making
+LEAST_TRIES = 4
+OUT_OF_REACH = 0.05  # a shortfall after which the rest of those tries are not worth making
 
 
 @dataclass(frozen=True)
@@ -122,13 +122,13 @@ def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
     least, most = (max(n * settings.mines, LEAST_PROPOSALS) for n in PROPOSALS_PER_MINE)
     recipe, starts = recipe_for(settings, PILOT_SEED, most), spread_starts(settings, PILOT_STARTS)
     # A chain that never arrives costs its whole effort.
-    chains = affordable(recipe._replace(proposals=effort_for(recipe))) // 2
+    chains = affordable(recipe._replace(proposals=effort_for(recipe.mines))) // 2
     cure = advice(settings, Method.WALK, rejected)
     lengths: list[int] = []
-    for tries in range(1, max(chains, _LEAST_TRIES) + 1):
+    for tries in range(1, max(chains, LEAST_TRIES) + 1):
         length, shortfall = scout(recipe, starts[(tries - 1) % len(starts)], tries - 1, MOVED_SHARE)
         lengths += [] if length is None else [length]
-        out_of_reach = not lengths and tries >= chains and shortfall > _OUT_OF_REACH
+        out_of_reach = not lengths and tries >= chains and shortfall > OUT_OF_REACH
         decided = len(lengths) == PILOT_CHAINS or lengths.count(most) > PILOT_CHAINS / 2
         if out_of_reach or decided:
             break

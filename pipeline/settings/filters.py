@@ -24,7 +24,7 @@ _RATED = {fact.name for fact in RATED}
 
 # Each tier and technique that a board can have together. Both rise along the list, and each filter
 # allows one unbroken run of it. So where filters leave nothing, two of them clash.
-_KINDS = (
+KINDS = (
     (1, Technique.SINGLE),
     (2, Technique.PAIR),
     (3, Technique.PAIR),
@@ -106,13 +106,13 @@ class Filters:
     @property
     def tiers(self) -> Span:
         """The tiers that all the filters together leave."""
-        tiers = [tier for tier, _ in set(_KINDS).intersection(*self._kinds().values())]
+        tiers = [tier for tier, _ in set(KINDS).intersection(*self._kinds().values())]
         return Span(min(tiers), max(tiers))
 
     @property
     def techniques(self) -> Needs:
         """The techniques that all the filters together leave."""
-        left = [technique for _, technique in set(_KINDS).intersection(*self._kinds().values())]
+        left = [technique for _, technique in set(KINDS).intersection(*self._kinds().values())]
         return Needs(min(left), max(left))
 
     def beyond(self, hardest: Technique) -> str | None:
@@ -126,18 +126,18 @@ class Filters:
         return option(name, str(getattr(self, name)))
 
     def _kinds(self) -> dict[str, set[tuple[int, Technique]]]:
-        """Map each filter that limits the tier or the technique to the _KINDS that it allows."""
+        """Map each filter that limits the tier or the technique to the KINDS that it allows."""
         tier, needs, stalls, lesson = self.tier, self.needs, self.stalls, self.teaches
         kinds = {}
         if tier:
-            kinds["tier"] = {kind for kind in _KINDS if tier.low <= kind[0] <= tier.high}
+            kinds["tier"] = {kind for kind in KINDS if tier.low <= kind[0] <= tier.high}
         if needs:
-            kinds["needs"] = {kind for kind in _KINDS if needs.low <= kind[1] <= needs.high}
+            kinds["needs"] = {kind for kind in KINDS if needs.low <= kind[1] <= needs.high}
         if stalls:  # tier 1 has none, and every other tier has some
-            kinds["stalls"] = {*_KINDS[stalls.low > 0 : None if stalls.high else 1]}
+            kinds["stalls"] = {*KINDS[stalls.low > 0 : None if stalls.high else 1]}
         if lesson is not None:
             kinds["teaches"] = {
-                k for k in _KINDS if k[0] == lesson.tier and k[1] >= lesson.technique
+                k for k in KINDS if k[0] == lesson.tier and k[1] >= lesson.technique
             }
         return kinds
 

@@ -197,7 +197,12 @@ def test_hints_stay_off_until_the_wrong_flag_is_mended():
 def test_a_hint_tells_nothing_until_its_second_step():
     game = small()
     first = game.hint()
-    assert (first.square, first.technique, first.clues) == ((3, 0), "pair", ((2, 1), (2, 2)))
+    assert (first.square, first.technique, first.clues) == (
+        (3, 0),
+        "pair",
+        ((2, 0), (2, 1), (2, 2)),
+    )
+    assert (first.pattern, first.tier, first.shared) == ("1-2-1", 2, ((3, 0), (3, 1), (3, 2)))
     assert (first.mine, first.reason, game.rows, game.current_hint) == (None, None, OPENED, first)
     second = game.hint()
     assert (second.square, second.mine, marked(game, "F")) == ((3, 0), True, {(3, 0)})

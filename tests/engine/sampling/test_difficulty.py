@@ -128,7 +128,7 @@ def test_a_campaign_gets_rated_boards():
 
 
 def test_advice_names_the_filters(monkeypatch):
-    monkeypatch.setattr(budget, "_AFFORDABLE", 20_000)
+    monkeypatch.setattr(budget, "AFFORDABLE", 20_000)
     options = {"stalls": "30-40", "teaches": "hole", "start": "4,4", "method": "uniform"}
     with pytest.raises(JobFailedError, match="a wider stalls, another pattern for teaches"):
         generate_rows(load_settings(**SMALL, **options))

@@ -165,7 +165,7 @@ def test_another_versions_checkpoint_is_cleared_away(tmp_path, monkeypatch, capl
 
 def test_a_checkpoint_of_another_plan_is_not_read(tmp_path, monkeypatch, caplog):
     break_off(PLAIN, tmp_path / "bank.parquet", 3)
-    monkeypatch.setattr(budget, "_AFFORDABLE", 3_000_000)
+    monkeypatch.setattr(budget, "AFFORDABLE", 3_000_000)
     generate(PLAIN, tmp_path / "bank.parquet")
     assert "Starting afresh" in caplog.text and "Carrying on" not in caplog.text
 

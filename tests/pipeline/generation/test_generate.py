@@ -209,7 +209,7 @@ def test_hopeless_settings_end_with_advice_and_write_nothing(flags, advice, run,
 
 
 def test_starts_that_still_wait_for_their_one_board_are_not_hopeless(monkeypatch):
-    monkeypatch.setattr(budget, "_AFFORDABLE", 1000)
+    monkeypatch.setattr(budget, "AFFORDABLE", 1000)
     assert len(generate_rows(load_settings(per_start=1, seed=1))) == 480
 
 

@@ -1,0 +1,1 @@
+"""minebank in a browser: the WebAssembly module, its JavaScript package, and the static game."""

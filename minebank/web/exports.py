@@ -1,0 +1,299 @@
+"""What the WebAssembly module exports: thin shells around the engine's own subkernels.
+
+docs/webassembly.md is the contract. Each checks its arguments, so no host can corrupt the memory.
+"""
+
+import inspect
+from typing import Any
+
+from minebank.engine.board import MAX_SIDE, Technique
+from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
+from minebank.engine.difficulty.rater import rate as rate_packed
+from minebank.engine.difficulty.stalls import UP_TO_TECHNIQUE
+from minebank.engine.grid import cell_at
+from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import Plane, from_rows, from_words
+from minebank.engine.player.analysis import DIRECT_HINT, HINT, PROVED, Analysis, answer
+from minebank.engine.player.position import MINE, NO_FIT, NO_ROOM
+from minebank.engine.player.solving import play_rounds
+from minebank.engine.sampling.acceptance import pack_layout, set_start, verdict_on
+from minebank.engine.sampling.difficulty import DifficultyFilter
+from minebank.engine.sampling.layouts import allow_squares, draw_layout, stream
+from minebank.engine.sampling.recipe import ANY, STEP_LIMIT
+from minebank.engine.sampling.verdict import PASSED
+from minebank.engine.sampling.walk import WALKING, Chain, advance_chain, begin_chain, effort_for
+from minebank.web.memory import (
+    DEALER_BYTES,
+    LARGE,
+    PLAYER_AT,
+    SMALL,
+    STATE_AT,
+    State,
+    add_room,
+    dealer_at,
+    placed,
+    reach,
+    room_of,
+    state_at,
+    words_at,
+)
+
+INTERFACE = 1  # rises only if a host written for this one would break
+DONE, NOTHING, BAD_ARGUMENT, TOO_HARD, NO_MEMORY, IMPOSSIBLE = 1, 0, -1, -2, -3, -4
+
+# The arguments of `configure`, as they lie in `State.settings`.
+_WIDTH, _HEIGHT, _MINES, _EASIEST, _HARDEST, _LEAST_BBBV, _MOST_BBBV = range(7)
+_LEAST_TIER, _MOST_TIER, _LEAST_STALLS, _MOST_STALLS = range(7, 11)
+_LEAST_RATING, _MOST_RATING, _LESSON, _PROPOSALS = range(11, 15)
+
+_COUNT, _PATTERNS = int(Technique.COUNT), len(Pattern)
+_BUFFER, _RESULTS = (STATE_AT + State.offset_of(name) for name in ("buffer", "results"))
+_small_chain, _large_chain = placed(Chain, SMALL), placed(Chain, LARGE)
+_difficulty_at, _analysis_at = placed(DifficultyFilter), placed(Analysis)
+_effort_for, _begin_chain = inlined(effort_for), subkernel(inspect.unwrap(begin_chain))
+
+
+def version() -> int:
+    return INTERFACE
+
+
+def buffer() -> int:
+    return _BUFFER
+
+
+def results() -> int:
+    return _RESULTS
+
+
+def configure(
+    width: int,
+    height: int,
+    mines: int,
+    easiest: int,
+    hardest: int,
+    least_bbbv: int,
+    most_bbbv: int,
+    least_tier: int,
+    most_tier: int,
+    least_stalls: int,
+    most_stalls: int,
+    least_rating: int,
+    most_rating: int,
+    lesson: int,
+    proposals: int,
+) -> int:
+    state = state_at(STATE_AT)
+    state.configured = state.begun = False
+    if not (
+        3 <= min(width, height) <= max(width, height) <= 64
+        and 1 <= mines < width * height
+        and 0 <= easiest <= hardest <= _COUNT
+        and 0 <= least_tier <= most_tier <= TOP_TIER
+        and -1 <= lesson < _PATTERNS
+        and min(least_bbbv, most_bbbv, least_stalls, least_rating, proposals) >= 0
+    ):
+        return BAD_ARGUMENT
+    most_stalls, most_rating = _or_any(most_stalls), _or_any(most_rating)
+    board = width, height, mines, easiest, hardest, least_bbbv, most_bbbv
+    limits = least_tier, most_tier, least_stalls, most_stalls, least_rating, most_rating, lesson
+    for place in range(7):
+        state.settings[place], state.settings[_LEAST_TIER + place] = board[place], limits[place]
+    state.settings[_PROPOSALS], state.configured = proposals, True
+    return DONE
+
+
+@inlined
+def _or_any(most: int) -> int:
+    return ANY if most < 0 else most
+
+
+def begin(x: int, y: int, seed: float, first: int) -> int:
+    state = state_at(STATE_AT)
+    width, height = state.settings[_WIDTH], state.settings[_HEIGHT]
+    clear = (3 - (x == 0) - (x == width - 1)) * (3 - (y == 0) - (y == height - 1))
+    state.begun = (
+        state.configured != 0
+        and 0 <= x < width
+        and 0 <= y < height
+        and state.settings[_MINES] <= width * height - clear
+        and 0 <= seed <= 2.0**53
+        and seed == int(seed)
+        and first >= 0
+    )
+    if not state.begun:
+        return BAD_ARGUMENT
+    state.x, state.y, state.seed, state.index, state.prepared = x, y, int(seed), first, False
+    return DONE
+
+
+def work(steps: int) -> int:
+    state = state_at(STATE_AT)
+    if not state.begun or steps < 1:
+        return BAD_ARGUMENT
+    large = wide(state.settings[_WIDTH] > SMALL.width or state.settings[_HEIGHT] > SMALL.height)
+    while True:
+        at = dealer_at(state)
+        if not reach(at + DEALER_BYTES[large, wide(state.settings[_HARDEST] == _COUNT)]):
+            return NO_MEMORY
+        if state.cleared != large + 1:
+            state.cleared = large + 1
+            for word in range(DEALER_BYTES[large, 0] // 8):
+                if words_at(at)[word]:  # a page that is only read takes no memory
+                    words_at(at)[word] = 0
+        if large:
+            status = _work(state, _large_chain(at), steps)
+        else:
+            status = _work(state, _small_chain(at), steps)
+        state.results[0] = state.index
+        if status != TOO_HARD:
+            return status
+        # The candidate is tried again from its beginning: it is never skipped.
+        state.prepared = state.cleared = 0
+        if not (state.settings[_MOST_TIER] and add_room(state)):
+            return TOO_HARD
+
+
+@subkernel
+def _work(state: State, chain: Chain, steps: int) -> int:
+    keep_apart()
+    acceptor, difficulty = chain.acceptor, _set_difficulty(state)
+    if not state.prepared:
+        _prepare(state, chain)
+    for _ in range(1 if state.settings[_PROPOSALS] else steps):
+        if state.settings[_PROPOSALS]:
+            verdict, mines = _walk(state, chain, difficulty, steps), chain.trail.mines
+        else:
+            draw_layout(chain.sampler, stream(state.seed, state.x, state.y, state.index))
+            mines = _drawn(chain)
+            verdict = verdict_on(acceptor, difficulty, mines)
+        if acceptor.solver.search.steps_left < 0:
+            return TOO_HARD
+        state.index += verdict != WALKING
+        if verdict == PASSED:
+            pack_layout(acceptor, mines, state.buffer)
+            solver, out = acceptor.solver, state.results
+            out[1], out[2], out[3] = acceptor.technique, acceptor.bbbv, acceptor.openings
+            out[4], out[5], out[6] = solver.pair_rounds, solver.search_rounds, solver.count_rounds
+            return DONE
+    return NOTHING
+
+
+@inlined
+def _drawn(chain: Chain) -> Plane:
+    """Return the sampler's layout, whose rows may be half as wide as the plane's."""
+    acceptor, words = chain.acceptor, chain.sampler.layout
+    if chain.sampler.row_bits > SMALL.width or acceptor.height <= SMALL.height:
+        return from_words(acceptor.solver.board, words)
+    for y in range(LARGE.height):
+        acceptor.rows[y] = words[y >> 1] >> 32 * (y & 1) & 0xFFFFFFFF
+    return from_rows(acceptor.solver.board, acceptor.rows)
+
+
+@subkernel
+def _set_difficulty(state: State) -> Any:
+    difficulty, given = _difficulty_at(PLAYER_AT), state.settings
+    difficulty.least_tier, difficulty.most_tier = given[_LEAST_TIER], given[_MOST_TIER]
+    difficulty.least_stalls, difficulty.most_stalls = given[_LEAST_STALLS], given[_MOST_STALLS]
+    difficulty.least_rating, difficulty.most_rating = given[_LEAST_RATING], given[_MOST_RATING]
+    difficulty.lesson, difficulty.rater.play.diagram.room = given[_LESSON], room_of(state)
+    return difficulty
+
+
+@inlined
+def _prepare(state: State, chain: Chain) -> None:
+    acceptor, sampler, given = chain.acceptor, chain.sampler, state.settings
+    acceptor.width, acceptor.height = given[_WIDTH], given[_HEIGHT]
+    acceptor.easiest, acceptor.hardest = given[_EASIEST], given[_HARDEST]
+    acceptor.least_bbbv, acceptor.most_bbbv = given[_LEAST_BBBV], given[_MOST_BBBV]
+    acceptor.step_limit, sampler.mines = STEP_LIMIT, given[_MINES]
+    sampler.row_bits = 64 if max(acceptor.width, acceptor.height) > 32 else 32
+    set_start(acceptor, state.x, state.y)
+    allow_squares(sampler, acceptor.width, acceptor.height, state.x, state.y)
+    state.prepared, state.walking = True, False
+
+
+@inlined
+def _walk(state: State, chain: Chain, difficulty: DifficultyFilter, steps: int) -> int:
+    """Make some proposals, and tell how the chain stands, which is what a pilot goes by."""
+    if not state.walking:
+        chain.effort, chain.proposals = _effort_for(chain.sampler.mines), state.settings[_PROPOSALS]
+        _begin_chain(chain, state.seed, state.x, state.y, state.index)
+    verdict = advance_chain(chain, difficulty, steps, steps)
+    state.walking, out = verdict == WALKING, state.results
+    out[7], out[8] = chain.grown, chain.distance
+    out[9], out[10] = chain.proposals, chain.unmoved_count
+    return verdict
+
+
+def rate(width: int, height: int, x: int, y: int) -> int:
+    state, square = state_at(STATE_AT), y * width + x
+    if not _on_board(width, height, x, y) or state.buffer[square >> 3] >> (~square & 7) & 1:
+        return BAD_ARGUMENT
+    rater, failure = _difficulty_at(PLAYER_AT).rater, NO_ROOM
+    while failure == NO_ROOM:
+        if not reach(dealer_at(state)):
+            return NO_MEMORY
+        rater.play.diagram.room = room_of(state)
+        failure = rate_packed(rater, state.buffer, width, height, x, y, wide(TOP_TIER))
+        failure = failure or play_rounds(rater.play, x, y, wide(_COUNT))
+        if failure and not (failure == NO_ROOM and add_room(state)):
+            return TOO_HARD
+    rounds = rater.play.rounds
+    grades = rater.play.technique, rater.bbbv, rater.openings, rounds[1], rounds[2], rounds[3]
+    facts = rater.tier, rater.stalls, rater.zini, rater.par, rater.rating, rater.lessons
+    for place in range(6):
+        state.results[1 + place], state.results[7 + place] = grades[place], facts[place]
+    for pattern in range(_PATTERNS):
+        state.results[13 + pattern] = rater.offers[pattern]
+    return DONE if rater.tier else NOTHING
+
+
+def hint(width: int, height: int, mines: int, hardest: int, x: int, y: int, direct: int) -> int:
+    keep_loops_plain()
+    state, analysis = state_at(STATE_AT), _analysis_at(PLAYER_AT)
+    if not (_on_board(width, height, x, y) and 0 <= hardest <= _COUNT and mines >= 0):
+        return BAD_ARGUMENT
+    cell = NO_ROOM
+    while cell == NO_ROOM:
+        if not reach(dealer_at(state)):
+            return NO_MEMORY
+        analysis.width, analysis.height, analysis.mine_count = width, height, mines
+        analysis.allowed, analysis.diagram.room = UP_TO_TECHNIQUE[hardest], room_of(state)
+        for square in range(width * height):
+            analysis.squares[square] = state.buffer[square]
+            if not PROVED <= analysis.squares[square] <= 8:
+                return BAD_ARGUMENT
+        cell = answer(analysis, wide(DIRECT_HINT if direct else HINT), cell_at(width, x, y))
+        if cell == NO_ROOM and not add_room(state):
+            return TOO_HARD
+    if cell == NO_FIT:
+        return IMPOSSIBLE
+    _write_hint(state, analysis, cell)
+    return DONE if cell else NOTHING
+
+
+@inlined
+def _write_hint(state: State, analysis: Analysis, cell: int) -> None:
+    position, parer, width, out = analysis.position, analysis.parer, analysis.width, state.results
+    for square in range(width * analysis.height):
+        if position.state[cell_at(width, square % width, square // width)] == MINE:
+            state.buffer[square] = PROVED & 0xFF
+    if cell:
+        out[0], out[1] = _square_of(width, cell), position.verdict[cell] == MINE
+        out[2], out[3] = position.pattern[cell], parer.count
+        for place in range(parer.count):
+            out[4 + place] = _square_of(width, wide(parer.clues[place]))
+
+
+@inlined
+def _square_of(width: int, cell: int) -> int:
+    return (cell // (width + 2) - 1) * width + cell % (width + 2) - 1
+
+
+@inlined
+def _on_board(width: int, height: int, x: int, y: int) -> bool:
+    return 0 <= x < width <= MAX_SIDE and 0 <= y < height <= MAX_SIDE
+
+
+EXPORTS = version, buffer, results, configure, begin, work, rate, hint

@@ -1,0 +1,141 @@
+// Boards: checking what a caller gives, and the JSON of what the module has proved.
+
+import { BadInputError, shown, whole } from "./errors.js";
+import { LIMITS, PATTERNS, TECHNIQUES } from "./tables.js";
+
+/** @typedef {import("./index.js").Square} Square */
+/** @typedef {{width: number, height: number, start: Square, layout: Uint8Array}} Layout */
+
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+/** Return a square's number, row by row.
+ * @param {string} what @param {any} square @param {number} width @param {number} height */
+export function checkSquare(what, square, width, height) {
+  if (!Array.isArray(square) || square.length !== 2 || !square.every(Number.isInteger)) {
+    throw new BadInputError(`${what} must be two whole numbers [x, y], not ${shown(square)}`);
+  }
+  const [x, y] = square;
+  if (x < 0 || x >= width || y < 0 || y >= height) {
+    throw new BadInputError(`${what} ${x},${y} is off the ${width}x${height} board`);
+  }
+  return y * width + x;
+}
+
+/** @param {number} at @param {number} width @returns {Square} */
+export const squareAt = (at, width) => [at % width, Math.floor(at / width)];
+
+/** List the numbers of the up to eight squares around one, row by row.
+ * @param {number} at @param {{width: number, height: number}} size */
+export function around(at, { width, height }) {
+  const [x, y] = squareAt(at, width);
+  const found = [];
+  for (let ny = Math.max(y - 1, 0); ny < Math.min(y + 2, height); ny++) {
+    for (let nx = Math.max(x - 1, 0); nx < Math.min(x + 2, width); nx++) {
+      if (nx !== x || ny !== y) found.push(ny * width + nx);
+    }
+  }
+  return found;
+}
+
+/** Check a board, and give it a byte for each square: 1 for a mine.
+ * @param {any} board @returns {Layout} */
+export function layoutOf(board) {
+  if (board === null || typeof board !== "object" || Array.isArray(board)) {
+    throw new BadInputError(`a board has width, height, start and mines; this is ${shown(board)}`);
+  }
+  const width = whole("a board's width", board.width, 1, LIMITS.side);
+  const height = whole("a board's height", board.height, 1, LIMITS.side);
+  const layout = new Uint8Array(width * height);
+  if (typeof board.mines === "string") unpackHex(board.mines, layout);
+  else if (Array.isArray(board.mines)) {
+    for (const mine of board.mines) {
+      if (layout[checkSquare("the mine", mine, width, height)]++) {
+        throw new BadInputError(`the mine ${mine} is listed twice`);
+      }
+    }
+  } else throw new BadInputError(`mines must be [x, y] pairs or hex, not ${shown(board.mines)}`);
+  if (layout[checkSquare("the start", board.start, width, height)]) {
+    throw new BadInputError(`the start ${board.start} is on a mine`);
+  }
+  return { width, height, start: [board.start[0], board.start[1]], layout };
+}
+
+/** @param {string} text @param {Uint8Array} layout */
+function unpackHex(text, layout) {
+  const digits = 2 * Math.ceil(layout.length / 8);
+  if (text.length !== digits || /[^0-9a-f]/i.test(text)) {
+    throw new BadInputError(`this board's mines take ${digits} hex digits, not ${shown(text)}`);
+  }
+  for (let at = 0; at < 4 * digits; at++) {
+    if (!((Number.parseInt(text[at >> 2], 16) >> (~at & 3)) & 1)) continue;
+    if (at >= layout.length) throw new BadInputError("a mine lies past the board's last square");
+    layout[at] = 1;
+  }
+}
+
+/** Return the layout in the module's buffer as an exported board, with these grades.
+ * @param {import("./engine.js").Engine} engine @param {number} width @param {number} height
+ * @param {Square} start @param {ArrayLike<number>} grades
+ * @returns {import("./index.js").ProvedBoard} */
+export function boardInBuffer(engine, width, height, start, grades) {
+  const packed = engine.buffer.subarray(0, (width * height + 7) >> 3);
+  /** @type {Square[]} */
+  const mines = [];
+  for (let byte = 0; byte < packed.length; byte++) {
+    for (let bits = packed[byte] << 24; bits; bits ^= 0x80000000 >>> Math.clz32(bits)) {
+      mines.push(squareAt(8 * byte + Math.clz32(bits), width));
+    }
+  }
+  return {
+    width,
+    height,
+    start: [start[0], start[1]],
+    mines,
+    id: idOf(width, height, packed),
+    mine_count: mines.length,
+    technique: /** @type {any} */ (TECHNIQUES[grades[0]]),
+    bbbv: grades[1],
+    openings: grades[2],
+    pair_rounds: grades[3],
+    search_rounds: grades[4],
+    count_rounds: grades[5],
+  };
+}
+
+/** 64-bit FNV-1a, in two halves: BigInt would cost more than the deal.
+ * @param {number} width @param {number} height @param {Int8Array} packed */
+function idOf(width, height, packed) {
+  let [high, low] = [0xcbf29ce4, 0x84222325];
+  for (let at = -2; at < packed.length; at++) {
+    low = (low ^ (at >= 0 ? packed[at] & 255 : at === -2 ? width : height)) >>> 0;
+    const product = low * 0x1b3;
+    high = (Math.imul(high, 0x1b3) + (low << 8) + Math.floor(product / 2 ** 32)) | 0;
+    low = product >>> 0;
+  }
+  const hex = (/** @type {number} */ n) =>
+    HEX[n >>> 24] + HEX[(n >>> 16) & 255] + HEX[(n >>> 8) & 255] + HEX[n & 255];
+  return hex(high) + hex(low);
+}
+
+/** Prove and rate a board. Return null if it needs a guess.
+ * @param {import("./engine.js").Engine} engine @param {import("./index.js").Board} board
+ * @returns {(import("./index.js").ProvedBoard & import("./index.js").Difficulty) | null} */
+export function grade(engine, board) {
+  const { width, height, start, layout } = layoutOf(board);
+  const packed = engine.buffer.fill(0, 0, (layout.length + 7) >> 3);
+  layout.forEach((mine, at) => (packed[at >> 3] |= mine << (~at & 7)));
+  if (!engine.call("rate", width, height, ...start)) return null;
+  const results = engine.results;
+  const [tier, stalls, zini, par, rating, lessons, ...offers] = results.subarray(7, 25);
+  const names = /** @type {import("./index.js").Pattern[]} */ (PATTERNS.map(({ name }) => name));
+  return {
+    ...boardInBuffer(engine, width, height, start, results.subarray(1)),
+    tier,
+    stalls,
+    patterns: Object.fromEntries(names.map((name, n) => [name, offers[n]]).filter(([, n]) => n)),
+    par_seconds: par / 100,
+    rating: rating / 100,
+    zini,
+    lessons: names.filter((_, number) => (lessons >> number) & 1),
+  };
+}

@@ -1,0 +1,132 @@
+// Dealing one board for a clicked square: a fresh one if it comes in time, or else a bank's.
+
+import { around, boardInBuffer, checkSquare, grade } from "./boards.js";
+import { BadInputError, checkOptions, choice, JobFailedError, shown, whole } from "./errors.js";
+import { hopeless, limitOf, pilot, sliceOf, suitsAnyStart } from "./plan.js";
+import { recipeOf, SETTINGS } from "./settings.js";
+import { PRESETS } from "./tables.js";
+
+/** @typedef {import("./index.js").ProvedBoard} ProvedBoard */
+/** @typedef {{steps: Generator<void, number>, proposals?: number, error?: unknown}} Plan */
+/** @typedef {ReturnType<Dealer["request"]>} Request */
+
+const OPTIONS = ["settings", ...SETTINGS, "seed", "maxWait", "bank"];
+const EXPERT = /** @type {any} */ (PRESETS.expert);
+const MOST_PLANS = 256;
+
+/** @param {ProvedBoard} board @param {boolean} fresh */
+export function dealt(board, fresh) {
+  const marked = Object.defineProperty(board, "fresh", { value: fresh });
+  return /** @type {import("./index.js").DealtBoard} */ (marked);
+}
+
+export class Dealer {
+  /** @type {Map<string, Plan>} */
+  #plans = new Map();
+
+  /** @param {import("./engine.js").Engine} engine
+   * @param {Record<string, import("./index.js").Level>} levels */
+  constructor(engine, levels) {
+    this.engine = engine;
+    this.added = levels;
+    /** @type {Record<string, import("./index.js").Level>} */
+    this.levels = { .../** @type {any} */ (PRESETS), ...levels };
+  }
+
+  /** Check a deal's arguments.
+   * @param {import("./index.js").Square} start @param {import("./index.js").DealOptions} options */
+  request(start, options) {
+    const checked = checkOptions(options, OPTIONS);
+    const { settings: name = "expert", seed, maxWait = 60, bank = [], ...changes } = checked;
+    choice("level", name, Object.keys(this.levels));
+    const { proposals, ...level } = this.levels[name];
+    const isPreset = !Object.hasOwn(this.added, name);
+    const logicGiven = "logic" in changes || (!isPreset && "logic" in level);
+    const recipe = recipeOf({ ...EXPERT, ...level, ...changes }, logicGiven);
+    const clear = around(checkSquare("the start", start, recipe.width, recipe.height), recipe);
+    const room = recipe.width * recipe.height - 1 - clear.length;
+    if (recipe.mines > room) {
+      throw new BadInputError(`too many mines: the start ${start} leaves room for ${room}`);
+    }
+    if (typeof maxWait !== "number" || !(maxWait >= 0)) {
+      throw new BadInputError(`maxWait must be a number of seconds, not ${shown(maxWait)}`);
+    }
+    if (typeof bank !== "object" || !(Symbol.iterator in bank)) {
+      throw new BadInputError(`bank must be a list of boards, not ${shown(bank)}`);
+    }
+    const drawn = seed ?? Math.floor(Math.random() * 2 ** 53);
+    const unchanged = Object.keys(changes).every((key) => key === "rated");
+    return {
+      start,
+      recipe,
+      proposals: unchanged && suitsAnyStart(recipe) ? proposals : undefined,
+      seed: whole("seed", drawn, 0, Number.MAX_SAFE_INTEGER),
+      maxWait,
+      bank,
+    };
+  }
+
+  /** @param {Request} request */
+  deal(request) {
+    try {
+      const board = this.fresh(request);
+      if (board) return dealt(board, true);
+    } catch (error) {
+      if (error instanceof JobFailedError) return this.fromBank(request, error);
+      throw error;
+    }
+    return this.fromBank(request);
+  }
+
+  /** Return the start's first board, or null once the wait is over. @param {Request} request */
+  fresh(request) {
+    const { engine } = this;
+    const { start, recipe, seed } = request;
+    const due = performance.now() + 1000 * request.maxWait;
+    const inTime = () => performance.now() < due;
+    const proposals = request.proposals ?? this.#plan(request, inTime);
+    if (proposals === undefined) return null;
+    const [limit, slice] = [limitOf(recipe, proposals), sliceOf(recipe)];
+    engine.begin(recipe, proposals, start, seed);
+    for (let next = 0; inTime(); next = engine.results[0]) {
+      if (next >= limit) throw hopeless(`none of ${limit} candidates passed`);
+      if (engine.call("work", proposals ? slice : Math.min(slice, limit - next))) {
+        const grades = engine.results.subarray(1, 7);
+        const board = boardInBuffer(engine, recipe.width, recipe.height, start, grades);
+        return recipe.rated ? grade(engine, board) : board;
+      }
+    }
+    return null;
+  }
+
+  /** Return a random board of the bank that fits. It is proved here, whatever it says of itself.
+   * @param {Request} request @param {Error} [failure] */
+  fromBank({ start, recipe, seed, maxWait, bank }, failure) {
+    const place = `${recipe.width},${recipe.height},${start}`;
+    const boards = [...bank].filter((one) => `${one?.width},${one?.height},${one?.start}` === place);
+    for (let left = boards.length; left; left--) {
+      const board = grade(this.engine, boards.splice(seed % left, 1)[0]);
+      if (board && recipe.allows(board)) return dealt(board, false);
+    }
+    const why = `no board came within ${maxWait} s, and the bank has none that fits from ${start}`;
+    throw failure ?? new JobFailedError(`${why}; wait longer, or give such a bank`);
+  }
+
+  /** Carry a pilot on while there is time. A later deal takes up what this one leaves.
+   * @param {Request} request @param {() => boolean} inTime */
+  #plan({ start, recipe }, inTime) {
+    const key = `${recipe.numbers} ${recipe.method} ${suitsAnyStart(recipe) || start}`;
+    const plan = this.#plans.get(key) ?? { steps: pilot(this.engine, recipe, start) };
+    if (this.#plans.size >= MOST_PLANS) this.#plans.clear();
+    this.#plans.set(key, plan);
+    while (plan.proposals === undefined && !plan.error && inTime()) {
+      try {
+        plan.proposals = plan.steps.next().value ?? undefined;
+      } catch (error) {
+        plan.error = error;
+      }
+    }
+    if (plan.error) throw plan.error;
+    return plan.proposals;
+  }
+}

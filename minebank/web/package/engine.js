@@ -1,0 +1,52 @@
+// The WebAssembly module, with its failures as errors. docs/webassembly.md has its interface.
+
+import { BadInputError, JobFailedError } from "./errors.js";
+
+const FAILURES = {
+  "-1": () => new BadInputError("the module refused these arguments"),
+  "-2": () => new JobFailedError("this is past the solver's limits; use another seed or logic"),
+  "-3": () => new JobFailedError("the module could not get the memory that this needs"),
+  "-4": () => new BadInputError("no layout fits this position"),
+};
+
+export class Engine {
+  /** Changes whenever a deal begins, so that one which was paused can tell. */
+  turn = 0;
+
+  /** @param {WebAssembly.Module} module */
+  static async of(module) {
+    return new Engine(module, await WebAssembly.instantiate(module));
+  }
+
+  /** @param {WebAssembly.Module} module @param {WebAssembly.Instance} instance */
+  constructor(module, instance) {
+    this.module = module;
+    /** @type {any} */
+    this.exports = instance.exports;
+  }
+
+  // Views are made anew each time, since the memory moves when it grows.
+  get buffer() {
+    return new Int8Array(this.exports.memory.buffer, this.exports.buffer());
+  }
+
+  get results() {
+    return new Int32Array(this.exports.memory.buffer, this.exports.results());
+  }
+
+  /** Return whether the export found something.
+   * @param {string} name @param {number[]} numbers */
+  call(name, ...numbers) {
+    const status = this.exports[name](...numbers);
+    if (status < 0) throw FAILURES[/** @type {keyof FAILURES} */ (String(status))]();
+    return status > 0;
+  }
+
+  /** @param {import("./settings.js").Recipe} recipe @param {number} proposals
+   * @param {import("./index.js").Square} start @param {number} seed */
+  begin(recipe, proposals, start, seed, first = 0) {
+    this.call("configure", ...recipe.numbers, proposals);
+    this.call("begin", ...start, seed, first);
+    return ++this.turn;
+  }
+}

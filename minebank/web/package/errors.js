@@ -1,0 +1,55 @@
+// The errors that minebank throws on purpose, and the checks that most arguments go through.
+
+export class MinebankError extends Error {
+  name = "MinebankError";
+}
+
+export class BadInputError extends MinebankError {
+  name = "BadInputError";
+}
+
+export class JobFailedError extends MinebankError {
+  name = "JobFailedError";
+}
+
+/** @param {unknown} value */
+export function shown(value) {
+  try {
+    const text = typeof value === "number" ? String(value) : JSON.stringify(value);
+    return (text ?? String(value)).slice(0, 60);
+  } catch {
+    return `a ${typeof value}`;
+  }
+}
+
+/** @param {string} what @param {any} value @param {number} low @param {number} high */
+export function whole(what, value, low, high) {
+  if (!Number.isInteger(value) || value < low || value > high) {
+    const range = `from ${low} to ${high}`;
+    throw new BadInputError(`${what} must be a whole number ${range}, not ${shown(value)}`);
+  }
+  return Number(value);
+}
+
+/** Return a word's place among the known ones.
+ * @param {string} what @param {any} value @param {readonly string[]} known */
+export function choice(what, value, known) {
+  if (!known.includes(value)) {
+    throw new BadInputError(`unknown ${what} ${shown(value)}; choose from ${known.join(", ")}`);
+  }
+  return known.indexOf(value);
+}
+
+/** Refuse a misspelt option, which would otherwise do nothing. Return those that are set.
+ * @template {object} T @param {T} options @param {readonly string[]} known @returns {T} */
+export function checkOptions(options, known) {
+  if (options === null || typeof options !== "object" || Array.isArray(options)) {
+    throw new BadInputError(`the options must be an object, not ${shown(options)}`);
+  }
+  const given = /** @type {T} */ ({});
+  for (const key of /** @type {(keyof T & string)[]} */ (Object.keys(options))) {
+    choice("option", key, known);
+    if (options[key] !== undefined && options[key] !== null) given[key] = options[key];
+  }
+  return given;
+}

@@ -1,0 +1,163 @@
+/** `[x, y]`, from 0,0 at the top-left. */
+export type Square = readonly [x: number, y: number];
+export type Range = readonly [low: number, high: number];
+export type Logic = "simple" | "pair" | "both" | "count";
+export type Technique = "single" | "pair" | "search" | "count";
+export type Pattern =
+  | "single" | "1-1" | "1-2" | "1-2-1" | "1-2-2-1" | "1-1r" | "1-2r" | "hole"
+  | "triangle" | "three" | "chain" | "count";
+
+/** Any board that minebank exports. Compact files give the mines as hex. */
+export interface Board {
+  width: number;
+  height: number;
+  start: Square;
+  mines: readonly Square[] | string;
+}
+
+export interface Grades {
+  technique: Technique;
+  bbbv: number;
+  openings: number;
+  pair_rounds: number;
+  search_rounds: number;
+  count_rounds: number;
+}
+
+export interface Difficulty {
+  tier: number;
+  stalls: number;
+  /** Each pattern that the board offers, with the number of stalls that do. */
+  patterns: Partial<Record<Pattern, number>>;
+  par_seconds: number;
+  rating: number;
+  zini: number;
+  lessons: Pattern[];
+}
+
+/** A board that needs no guess, with the keys of `minebank export`'s JSON. */
+export interface ProvedBoard extends Board, Grades, Partial<Difficulty> {
+  mines: Square[];
+  id: string;
+  mine_count: number;
+}
+
+export interface DealtBoard extends ProvedBoard {
+  /** False if the board came from the bank. It is not enumerable, so JSON leaves it out. */
+  readonly fresh: boolean;
+}
+
+export interface Settings {
+  size?: readonly [width: number, height: number];
+  mines?: number;
+  logic?: Logic;
+  bbbv?: number | Range;
+  /** At least this technique, or from the first to the second. */
+  needs?: Technique | readonly [Technique, Technique];
+  tier?: number | Range;
+  stalls?: number | Range;
+  rating?: Range;
+  teaches?: Pattern;
+  method?: "auto" | "uniform" | "walk";
+  /** Give the board its tier, stalls, patterns, par and rating, as a filter on those does. */
+  rated?: boolean;
+}
+
+/** A level that `minebank web` wrote: its settings, and a chain's length or 0 for no walk. */
+export interface Level extends Settings {
+  proposals?: number;
+}
+
+export interface DealOptions extends Settings {
+  /** A preset or a level's name, for the other options to change. The default is "expert". */
+  settings?: string;
+  /** A whole number below 2^53. It gives the board that Python's `deal` gives. */
+  seed?: number;
+  /** Seconds, after which a board is taken from `bank`. The default is 60. */
+  maxWait?: number;
+  bank?: Iterable<Board>;
+}
+
+export interface WorkerOptions extends DealOptions {
+  signal?: AbortSignal;
+}
+
+export interface Hint {
+  square: Square;
+  technique: Technique;
+  pattern: Pattern;
+  tier: number;
+  /** The revealed numbers that settle the square. */
+  clues: Square[];
+  /** The undecided squares that two or more of the clues touch. */
+  shared: Square[];
+  /** For each clue, the undecided squares that it alone touches. */
+  own: Square[][];
+  /** The proved mines that the clues touch. */
+  knownMines: Square[];
+  /** Null at a hint's first step. */
+  mine: boolean | null;
+  reason: string | null;
+}
+
+/** Templates with parts in braces. `WORDS` has every key, in English. */
+export type Words = Record<string, string>;
+
+export interface GameOptions {
+  /** What the board is known to need at most. Hints go no further. */
+  logic?: Logic;
+  /** Replaces some or all of `WORDS` in hints' reasons. */
+  words?: Words;
+}
+
+/** One game, which begins with the start revealed. A move that cannot apply does nothing. */
+export interface Game {
+  readonly board: Board & { mines: Square[] };
+  readonly state: "playing" | "won" | "lost" | "given_up";
+  readonly loss: "mine" | "wild_click" | "flags" | null;
+  /** `rows[y][x]` is a digit, `#` or `F`; after the end also `*`, `X` (a wrong flag) or `!`. */
+  readonly rows: string[];
+  readonly minesLeft: number;
+  readonly seconds: number;
+  readonly wildClicksLose: boolean;
+  readonly thumbDown: boolean;
+  readonly currentHint: Hint | null;
+  reveal(square: Square): void;
+  chord(square: Square): void;
+  toggleFlag(square: Square): void;
+  /** Mark a deduction; or, if one is marked, apply it. `direct` skips mines that one clue settles. */
+  hint(options?: { direct?: boolean }): Hint | null;
+  check(): void;
+  giveUp(): void;
+}
+
+export interface Minebank {
+  deal(start: Square, options?: DealOptions): DealtBoard;
+  deal(start: Square, settings: string, options?: DealOptions): DealtBoard;
+  /** The same deal on another thread, so that a page does not freeze. */
+  dealInWorker(start: Square, options?: WorkerOptions): Promise<DealtBoard>;
+  dealInWorker(start: Square, settings: string, options?: WorkerOptions): Promise<DealtBoard>;
+  /** Prove and rate a board from anywhere. Returns null if it needs a guess. */
+  grade(board: Board): (ProvedBoard & Difficulty) | null;
+  Game: new (board: Board, options?: GameOptions) => Game;
+  /** The presets and the levels that `deal` takes by name. */
+  levels: Readonly<Record<string, Level>>;
+  /** How much memory the module holds now. */
+  readonly memoryBytes: number;
+}
+
+export interface LoadOptions {
+  /** The module's bytes or address, where a bundler has moved it. */
+  wasm?: BufferSource | WebAssembly.Module | URL | string;
+  levels?: Record<string, Level>;
+}
+
+export function load(options?: LoadOptions): Promise<Minebank>;
+
+export const WORDS: Readonly<Words>;
+
+export class MinebankError extends Error {}
+/** An argument or a file that cannot be used. */
+export class BadInputError extends MinebankError {}
+/** The job ran, and the answer is no. */
+export class JobFailedError extends MinebankError {}

@@ -1,0 +1,50 @@
+"""The facts that the JavaScript package shares with Python, so that each is written once."""
+
+from collections.abc import Iterator
+
+from minebank.engine.board import MAX_SIDE, Logic, Technique
+from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.player.sentences import MOST_NAMED, WORDS
+from minebank.engine.sampling.recipe import RATING_COST
+from minebank.engine.sampling.walk import FAR_FROM_DIFFICULTY, effort_for
+from minebank.pipeline.generation import budget, plan
+from minebank.pipeline.settings.filters import KINDS
+from minebank.pipeline.settings.loading import PRESETS, load_settings
+from minebank.pipeline.settings.model import SIDES
+from minebank.pipeline.settings.parse import MAX_BBBV
+
+
+def tables() -> Iterator[tuple[str, object]]:
+    yield "TECHNIQUES", [str(technique) for technique in Technique if technique < Technique.GUESS]
+    yield "LOGICS", {str(logic): int(logic.hardest) for logic in Logic}
+    yield "PATTERNS", [{"name": str(p), "tier": p.tier, "technique": p.technique} for p in Pattern]
+    yield "KINDS", KINDS
+    yield "LIMITS", {"sides": SIDES, "side": MAX_SIDE, "bbbv": MAX_BBBV, "named": MOST_NAMED}
+    presets = {name: load_settings(name) for name in PRESETS}
+    yield (
+        "PRESETS",
+        {k: {"size": s.size, "mines": s.mines, "logic": s.logic} for k, s in presets.items()},
+    )
+    yield (
+        "PILOT",
+        {
+            "seed": plan.PILOT_SEED,
+            "candidates": plan.PILOT_CANDIDATES,
+            "hits": plan.PILOT_HITS,
+            "starts": plan.PILOT_STARTS,
+            "chains": plan.PILOT_CHAINS,
+            "movedShare": plan.MOVED_SHARE,
+            "margin": plan.MARGIN,
+            "proposalsPerMine": plan.PROPOSALS_PER_MINE,
+            "leastProposals": plan.LEAST_PROPOSALS,
+            "leastTries": plan.LEAST_TRIES,
+            "outOfReach": plan.OUT_OF_REACH,
+            "farFromDifficulty": FAR_FROM_DIFFICULTY,
+            "effort": [effort_for(0), effort_for(1) - effort_for(0)],
+            "affordable": budget.AFFORDABLE,
+            "workUnit": budget.WORK_UNIT,
+            "leastToGiveUp": budget.LEAST_TO_GIVE_UP,
+            "ratingCost": RATING_COST,
+        },
+    )
+    yield "WORDS", WORDS
