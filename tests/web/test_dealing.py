@@ -1,7 +1,8 @@
 """The package deals the very boards that Python deals."""
 
-import gzip
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 from node import PACKAGE, in_node
@@ -140,8 +141,10 @@ def test_hopeless_settings_end_in_an_error():
     assert "hopeless" in in_node(body, asked)
 
 
-def test_the_package_is_small_and_so_is_an_expert_game():
-    assert sum(len(gzip.compress(file.read_bytes())) for file in PACKAGE.iterdir()) < 100_000
+def test_the_package_is_small_and_so_is_an_expert_game(tmp_path):
+    assert (
+        Path(shutil.make_archive(tmp_path / "package", "gztar", PACKAGE)).stat().st_size < 100_000
+    )
     state, memory = in_node(
         """
         const game = new minebank.Game(minebank.deal([15, 8], { seed: 1, tier: 5 }));
