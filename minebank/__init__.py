@@ -44,6 +44,10 @@ if TYPE_CHECKING:
     from minebank.api.nightly import NightlyRun as NightlyRun
     from minebank.api.nightly import nightly as nightly
     from minebank.api.nightly import roll_back as roll_back
+    from minebank.api.puzzle_audit import PuzzleAudit as PuzzleAudit
+    from minebank.api.puzzles import Booklet as Booklet
+    from minebank.api.puzzles import Puzzle as Puzzle
+    from minebank.api.puzzles import puzzles as puzzles
     from minebank.api.report import Report as Report
     from minebank.api.report import report as report
     from minebank.api.show import Description as Description
@@ -76,6 +80,8 @@ else:
         "api.import_boards": ["ImportResult", "import_boards"],
         "api.kit": ["Kit", "KitMap", "print_kit"],
         "api.nightly": ["NightlyRun", "nightly", "roll_back"],
+        "api.puzzle_audit": ["PuzzleAudit"],
+        "api.puzzles": ["Booklet", "Puzzle", "puzzles"],
         "api.report": ["Report", "report"],
         "api.show": ["Description", "show"],
         "api.tune": ["Tuning", "tune"],

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, listed, parsed_boards
+from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, listed
 from minebank.api.grades import Grade, Graded, grade_many
+from minebank.api.puzzle_audit import PuzzleAudit, audit_puzzle
 from minebank.engine.board import Board, Square
 from minebank.engine.drawing import Drawing
-from minebank.engine.errors import TooHardError
+from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.options import option
+from minebank.formats.choices import parse_choices
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard, located
+from minebank.formats.puzzle_reading import read_puzzles_or_boards
+from minebank.formats.puzzles import ParsedPuzzle
 from minebank.pipeline.pace.file import Pace, load_pace
 
 _SQUARES_AT_ONCE = 250_000  # enough to share the cost of a call, and few enough to show progress
@@ -62,30 +68,61 @@ def audit(
     read_as: ReadAs = None,
     bank: PathLike | None = None,
     progress: Progress | None = None,
-) -> list[Audit]:
-    """Grade every board of the sources, as `minebank audit` does.
+) -> list[Audit | PuzzleAudit]:
+    """Grade every board and puzzle of the sources, as `minebank audit` does.
 
     `start` is a square or a label such as "A1", and takes the place of each board's own start.
     `pace` is a file from `calibrate`, at whose pace par is given.
     """
-    boards = list(parsed_boards(listed(sources), read_as, bank))
-    return list(audit_each(boards, start, load_pace(pace), progress))
+    found = read_for_audit(listed(sources), read_as, bank)
+    return list(audit_in_order(found, start, load_pace(pace), progress))
 
 
-def audit_each(
-    boards: Sequence[ParsedBoard],
+def read_for_audit(
+    sources: Sequence[PathLike | Board], read_as: ReadAs, bank: PathLike | None
+) -> list[ParsedBoard | ParsedPuzzle]:
+    choices = parse_choices(read_as, bank)
+    found: list[ParsedBoard | ParsedPuzzle] = []
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Board):
+            found.append(ParsedBoard(source, f"board {number}"))
+        else:
+            found += read_puzzles_or_boards(source, choices)
+    return found
+
+
+def audit_in_order(
+    found: Sequence[ParsedBoard | ParsedPuzzle],
     start: Square | str | None,
     pace: Pace,
     progress: Progress | None = None,
+) -> Iterator[Audit | PuzzleAudit]:
+    """Yield the result for each board or puzzle as soon as it is known."""
+    puzzle = next((one for one in found if isinstance(one, ParsedPuzzle)), None)
+    if puzzle and start is not None:
+        raise BadInputError(f"{puzzle.origin}: a puzzle has no start; leave out {option('start')}")
+
+    def results() -> Iterator[Audit | PuzzleAudit]:
+        for _, group in groupby(found, type):
+            run = list(group)
+            yield from audit_each([b for b in run if isinstance(b, ParsedBoard)], start, pace)
+            yield from (audit_puzzle(one) for one in run if isinstance(one, ParsedPuzzle))
+
+    for done, result in enumerate(results(), 1):
+        yield result
+        if progress:
+            progress(done, len(found))
+
+
+def audit_each(
+    boards: Sequence[ParsedBoard], start: Square | str | None, pace: Pace
 ) -> Iterator[Audit]:
     """Yield each result as soon as it is known. A bad start is refused before the first."""
     if start is not None:
         boards = [_with_start(found, start) for found in boards]
     graded = (one for batch in _batches(boards) for one in _graded(batch, pace))
-    for done, (found, (grade, name, stuck)) in enumerate(zip(boards, graded, strict=True), 1):
+    for found, (grade, name, stuck) in zip(boards, graded, strict=True):
         yield Audit(origin=found.origin, board=found.board, grade=grade, _id=name, _stuck=stuck)
-        if progress:
-            progress(done, len(boards))
 
 
 def _batches(boards: Sequence[ParsedBoard]) -> Iterator[Sequence[ParsedBoard]]:

@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
-from minebank.api.arguments import parsed_boards
-from minebank.api.audit import Audit, audit_each
+from minebank.api.audit import Audit, audit_in_order, read_for_audit
 from minebank.api.grades import Grade
+from minebank.api.puzzle_audit import PuzzleAudit
 from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
 from minebank.cli.options import json_option, pace_option
 from minebank.cli.output import progress_bar
@@ -16,10 +16,13 @@ from minebank.engine.board import Square, Technique
 from minebank.engine.drawing import Drawing
 from minebank.formats import ParsedBoard, labels
 from minebank.formats.parsed_board import shorten
+from minebank.formats.puzzles import ParsedPuzzle
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.pace.file import load_pace
 
 _KEY = "F is a proved mine, ? is undecided, and . is a zero"
+_WITH = {"several": "with several solutions", "none": "with no solution"}
+_MOST_NAMED = 8  # squares
 
 
 @click.command("audit", short_help="Grade boards from files, IDs and links.")
@@ -43,7 +46,9 @@ def command(
 ) -> None:
     """Tell whether each BOARD needs a guess, and give its technique, tier, 3BV, par and rating.
 
-    BOARD is a file, a folder, a bank, a Tatham ID, a link, or - for standard input.
+    BOARD is a file, a folder, a bank, a Tatham ID, a link, or - for standard input. Of a
+    puzzle, in a puzz.link link or puzzles.json, it tells the tier, or that there are several
+    solutions or none.
 
     \b
     minebank audit 9x9:0,3,m60377baf7cf46316c7e40
@@ -52,24 +57,51 @@ def command(
     if (size is None) != (hazards is None) or (boards and hazards is not None):
         raise click.UsageError("Give either BOARD, or both --size and --hazards.")
     par = load_pace(pace)
+    found: Sequence[ParsedBoard | ParsedPuzzle]
     if size is not None and hazards is not None:
         found = [ParsedBoard(labels.board_from_hazards(size, hazards, start), "the map")]
     else:
-        found = list(parsed_boards(board_sources(boards), read_as, bank))
+        found = read_for_audit(board_sources(boards), read_as, bank)
     if as_json:
         with progress_bar() as progress:
             # As text at once: millions of small lists would keep the garbage collector busy.
-            results = [json.dumps(one.as_json()) for one in audit_each(found, start, par, progress)]
+            audits = audit_in_order(found, start, par, progress)
+            results = [json.dumps(one.as_json()) for one in audits]
         click.echo(f"[{', '.join(results)}]")
         return
     tally: Counter[str | None] = Counter()
-    for one in audit_each(found, start, par):
-        click.echo("\n" * bool(tally) + "\n".join(_describe(one, hazards is not None)))
-        tally[one.grade.technique] += 1
-    if len(found) > 1:
+    puzzles: Counter[str] = Counter()
+    for one in audit_in_order(found, start, par):
+        gap = "\n" * bool(tally or puzzles)
+        if isinstance(one, PuzzleAudit):
+            click.echo(gap + "\n".join(_describe_puzzle(one)))
+            puzzles[f"of tier {one.tier}" if one.tier else _WITH[one.solutions]] += 1
+        else:
+            click.echo(gap + "\n".join(_describe(one, hazards is not None)))
+            tally[one.grade.technique] += 1
+    if tally.total() > 1:
         names = [*map(str, Technique), None]
         parts = [f"{tally[name]:,} {name or 'with no start'}" for name in names if tally[name]]
-        click.echo(f"\n{len(found):,} boards: {', '.join(parts)}")
+        click.echo(f"\n{tally.total():,} boards: {', '.join(parts)}")
+    if puzzles.total() > 1:
+        parts = [f"{count:,} {kind}" for kind, count in sorted(puzzles.items())]
+        click.echo(f"\n{puzzles.total():,} puzzles: {', '.join(parts)}")
+
+
+def _describe_puzzle(found: PuzzleAudit) -> Iterator[str]:
+    numbers = counted(len(found.clues), "number")
+    yield f"{shorten(found.origin, 200)}: a {found.width}x{found.height} puzzle, {numbers}"
+    if found.mines is not None:
+        yield f"  One solution, with {counted(len(found.mines), 'mine')}"
+        yield f"  {_stalls_text(found.tier, found.stalls, found.patterns)}"
+        yield from (f'  The file\'s "{key}" does not agree with this' for key in found.misstated)
+    elif found.undecided:
+        squares = ["{},{}".format(*square) for square in found.undecided[:_MOST_NAMED]]
+        more = len(found.undecided) - len(squares)
+        rest = f" and {more:,} more" if more else ""
+        yield f"  Several solutions. They differ at {'; '.join(squares)}{rest}"
+    else:
+        yield "  No solution: the numbers contradict each other"
 
 
 def _describe(found: Audit, lettered: bool) -> Iterator[str]:
@@ -97,16 +129,16 @@ def _describe(found: Audit, lettered: bool) -> Iterator[str]:
         yield _with_rulers(found._stuck, lettered)
     else:
         yield f"  No guess needed. Technique: {result.technique}{_rounds_text(result)}"
-        yield f"  {_stalls_text(result)}"
+        yield f"  {_stalls_text(result.tier, result.stalls, result.patterns)}"
         yield f"  Par {result.par_seconds:.1f} s, rating {result.rating:.2f}"
 
 
-def _stalls_text(result: Grade) -> str:
-    if not (result.stalls and result.patterns):
-        return f"Tier {result.tier}: single clues are enough"
-    offered = (f"{name} at {count}" for name, count in result.patterns.items())
-    patterns = ", ".join(offered if result.stalls > 1 else result.patterns)
-    return f"Tier {result.tier}: {counted(result.stalls, 'stall')}, offering {patterns}"
+def _stalls_text(tier: int | None, stalls: int | None, patterns: Mapping[str, int] | None) -> str:
+    if not (stalls and patterns):
+        return f"Tier {tier}: single clues are enough"
+    offered = (f"{name} at {count}" for name, count in patterns.items())
+    names = ", ".join(offered if stalls > 1 else patterns)
+    return f"Tier {tier}: {counted(stalls, 'stall')}, offering {names}"
 
 
 def _rounds_text(result: Grade) -> str:

@@ -42,7 +42,7 @@ def read_boards(
 ) -> Iterator[ParsedBoard]:
     """Yield the boards of files, folders, banks, pasted IDs and links, and `-`, standard input."""
     for source in sources:
-        yield from _at_least_one(
+        yield from at_least_one(
             _read_source(source, choices), "standard input" if source == "-" else str(source)
         )
 
@@ -109,7 +109,7 @@ def _is_pasted_hex(text: str) -> bool:
     return len(text) >= len("04030000") and mbf.is_hex(text)
 
 
-def _at_least_one(boards: Iterator[ParsedBoard], source: str) -> Iterator[ParsedBoard]:
+def at_least_one(boards: Iterator[ParsedBoard], source: str) -> Iterator[ParsedBoard]:
     first = next(boards, None)
     if first is None:
         raise NoBoardsError(
@@ -138,7 +138,7 @@ def _read_folder(folder: Path, choices: Choices) -> Iterator[ParsedBoard]:
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts):
             try:
-                yield from _at_least_one(_read_file(path, choices), str(path))
+                yield from at_least_one(_read_file(path, choices), str(path))
             except ReplayError as error:
                 _log.warning("Passed over: %s.", shorten(str(error), 400))
             except NoBoardsError:

@@ -43,6 +43,12 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     return make_settings(name, changed)
 
 
+def stated_fields(source: str) -> dict[str, Any]:
+    """Return just what a preset or a file states, as `parse_table` does."""
+    name = source.strip().lower()
+    return _read_preset(name) if name in PRESETS else _read_file(user_path(source))
+
+
 def make_settings(name: str, fields: Mapping[str, Any]) -> Settings:
     """Make settings from what `parse_table` returns."""
     others = {key: value for key, value in fields.items() if key not in FILTERS}

@@ -1,0 +1,1 @@
+"""Puzzles for paper: some numbers are given, and nothing more is ever revealed."""

@@ -1,0 +1,32 @@
+"""A puzzle's grid, and what solving it shows. Nothing here loads numba."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import Layout, squares_of
+from minebank.engine.difficulty.patterns import Pattern
+
+Givens: TypeAlias = NDArray[np.int8]  # [y, x]: a number, or one of these two
+EMPTY = -1
+UNTOLD = 9  # given as safe, with no number: the question mark of puzzles from elsewhere
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """A puzzle's only solution, and how logic reaches it."""
+
+    givens: Givens
+    layout: Layout
+    tier: int
+    stalls: int
+    patterns: Mapping[Pattern, int]  # the stalls that offer each
+    thought: int
+
+
+def clues_of(givens: Givens) -> list[tuple[int, int, int]]:
+    """Return (x, y, number) for each given number, row by row."""
+    return [(x, y, int(givens[y, x])) for x, y in squares_of((givens > EMPTY) & (givens < UNTOLD))]
