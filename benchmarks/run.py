@@ -10,11 +10,13 @@ from pathlib import Path
 from peers import peers
 from scaling import cpus, dealing, sizes, workers
 from stages import stages
+from webassembly import webassembly
 
 from reports import reports
 
 BENCHMARKS = {
-    work.__name__: work for work in (peers, stages, workers, sizes, cpus, dealing, reports)
+    work.__name__: work
+    for work in (peers, stages, workers, sizes, cpus, dealing, reports, webassembly)
 }
 
 

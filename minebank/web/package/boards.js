@@ -83,7 +83,8 @@ export function boardInBuffer(engine, width, height, start, grades) {
   const mines = [];
   for (let byte = 0; byte < packed.length; byte++) {
     for (let bits = packed[byte] << 24; bits; bits ^= 0x80000000 >>> Math.clz32(bits)) {
-      mines.push(squareAt(8 * byte + Math.clz32(bits), width));
+      const at = 8 * byte + Math.clz32(bits);
+      mines.push([at % width, (at / width) | 0]);
     }
   }
   return {
@@ -105,12 +106,13 @@ export function boardInBuffer(engine, width, height, start, grades) {
 /** 64-bit FNV-1a, in two halves: BigInt would cost more than the deal.
  * @param {number} width @param {number} height @param {Int8Array} packed */
 function idOf(width, height, packed) {
-  let [high, low] = [0xcbf29ce4, 0x84222325];
+  let high = 0xcbf29ce4 | 0;
+  let low = 0x84222325 | 0;
   for (let at = -2; at < packed.length; at++) {
-    low = (low ^ (at >= 0 ? packed[at] & 255 : at === -2 ? width : height)) >>> 0;
-    const product = low * 0x1b3;
-    high = (Math.imul(high, 0x1b3) + (low << 8) + Math.floor(product / 2 ** 32)) | 0;
-    low = product >>> 0;
+    low ^= at >= 0 ? packed[at] & 255 : at === -2 ? width : height;
+    const carry = ((low >>> 16) * 0x1b3 + (((low & 0xffff) * 0x1b3) >>> 16)) >>> 16;
+    high = (Math.imul(high, 0x1b3) + (low << 8) + carry) | 0;
+    low = Math.imul(low, 0x1b3);
   }
   const hex = (/** @type {number} */ n) =>
     HEX[n >>> 24] + HEX[(n >>> 16) & 255] + HEX[(n >>> 8) & 255] + HEX[n & 255];

@@ -23,6 +23,9 @@ export function dealt(board, fresh) {
 export class Dealer {
   /** @type {Map<string, Plan>} */
   #plans = new Map();
+  /** Checking settings takes as long as a deal, so the last are kept.
+   * @type {{key: string, recipe: import("./settings.js").Recipe, proposals?: number} | null} */
+  #last = null;
 
   /** @param {import("./engine.js").Engine} engine
    * @param {Record<string, import("./index.js").Level>} levels */
@@ -38,11 +41,7 @@ export class Dealer {
   request(start, options) {
     const checked = checkOptions(options, OPTIONS);
     const { settings: name = "expert", seed, maxWait = 60, bank = [], ...changes } = checked;
-    choice("level", name, Object.keys(this.levels));
-    const { proposals, ...level } = this.levels[name];
-    const isPreset = !Object.hasOwn(this.added, name);
-    const logicGiven = "logic" in changes || (!isPreset && "logic" in level);
-    const recipe = recipeOf({ ...EXPERT, ...level, ...changes }, logicGiven);
+    const { recipe, proposals } = this.#level(name, changes);
     const clear = around(checkSquare("the start", start, recipe.width, recipe.height), recipe);
     const room = recipe.width * recipe.height - 1 - clear.length;
     if (recipe.mines > room) {
@@ -55,15 +54,28 @@ export class Dealer {
       throw new BadInputError(`bank must be a list of boards, not ${shown(bank)}`);
     }
     const drawn = seed ?? Math.floor(Math.random() * 2 ** 53);
-    const unchanged = Object.keys(changes).every((key) => key === "rated");
     return {
       start,
       recipe,
-      proposals: unchanged && suitsAnyStart(recipe) ? proposals : undefined,
+      proposals,
       seed: whole("seed", drawn, 0, Number.MAX_SAFE_INTEGER),
       maxWait,
       bank,
     };
+  }
+
+  /** Return a level's recipe with some changes, and its plan if that still holds.
+   * @param {string} name @param {import("./index.js").Settings} changes */
+  #level(name, changes) {
+    const key = `${shown(name)} ${shown(changes, Infinity)}`;
+    if (key === this.#last?.key) return this.#last;
+    choice("level", name, Object.keys(this.levels));
+    const { proposals, ...level } = this.levels[name];
+    const logicGiven = "logic" in changes || (Object.hasOwn(this.added, name) && "logic" in level);
+    const recipe = recipeOf({ ...EXPERT, ...level, ...changes }, logicGiven);
+    const holds = Object.keys(changes).every((key) => key === "rated") && suitsAnyStart(recipe);
+    this.#last = { key, recipe, proposals: holds ? proposals : undefined };
+    return this.#last;
   }
 
   /** @param {Request} request */
@@ -115,9 +127,9 @@ export class Dealer {
   /** Carry a pilot on while there is time. A later deal takes up what this one leaves.
    * @param {Request} request @param {() => boolean} inTime */
   #plan({ start, recipe }, inTime) {
-    const key = `${recipe.numbers} ${recipe.method} ${suitsAnyStart(recipe) || start}`;
+    const key = suitsAnyStart(recipe) ? recipe.key : `${recipe.key} ${start}`;
     const plan = this.#plans.get(key) ?? { steps: pilot(this.engine, recipe, start) };
-    if (this.#plans.size >= MOST_PLANS) this.#plans.clear();
+    if (this.#plans.size > MOST_PLANS) this.#plans.clear();
     this.#plans.set(key, plan);
     while (plan.proposals === undefined && !plan.error && inTime()) {
       try {

@@ -12,6 +12,8 @@ const FAILURES = {
 export class Engine {
   /** Changes whenever a deal begins, so that one which was paused can tell. */
   turn = 0;
+  #buffer = new Int8Array();
+  #results = new Int32Array();
 
   /** @param {WebAssembly.Module} module */
   static async of(module) {
@@ -25,13 +27,19 @@ export class Engine {
     this.exports = instance.exports;
   }
 
-  // Views are made anew each time, since the memory moves when it grows.
+  // A view is emptied when the memory grows, and is then made anew.
   get buffer() {
-    return new Int8Array(this.exports.memory.buffer, this.exports.buffer());
+    if (!this.#buffer.length) {
+      this.#buffer = new Int8Array(this.exports.memory.buffer, this.exports.buffer());
+    }
+    return this.#buffer;
   }
 
   get results() {
-    return new Int32Array(this.exports.memory.buffer, this.exports.results());
+    if (!this.#results.length) {
+      this.#results = new Int32Array(this.exports.memory.buffer, this.exports.results());
+    }
+    return this.#results;
   }
 
   /** Return whether the export found something.

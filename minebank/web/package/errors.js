@@ -13,10 +13,10 @@ export class JobFailedError extends MinebankError {
 }
 
 /** @param {unknown} value */
-export function shown(value) {
+export function shown(value, most = 60) {
   try {
     const text = typeof value === "number" ? String(value) : JSON.stringify(value);
-    return (text ?? String(value)).slice(0, 60);
+    return (text ?? String(value)).slice(0, most);
   } catch {
     return `a ${typeof value}`;
   }

@@ -85,6 +85,7 @@ export function recipeOf(given, logicGiven) {
   const byTechnique = extent(KINDS.filter(([, technique]) => within(technique, techniques)), 0);
   const needsRater = Boolean(counted || rating || toTeach >= 0 || `${tiers}` !== `${byTechnique}`);
   const limits = [...(needsRater ? tiers : [0, 0]), ...(counted ?? [0, ANY]), ...(rating ?? [0, ANY])];
+  const numbers = [width, height, mines, ...techniques, ...bbbv, ...limits, toTeach];
   return {
     width,
     height,
@@ -93,7 +94,8 @@ export function recipeOf(given, logicGiven) {
     needsRater,
     mostBbbv: bbbv[1],
     rated: Boolean(given.rated) || RATED.some((name) => name in given),
-    numbers: [width, height, mines, ...techniques, ...bbbv, ...limits, toTeach],
+    numbers,
+    key: `${numbers} ${method}`,
     /** @param {import("./index.js").ProvedBoard & import("./index.js").Difficulty} board */
     allows: (board) =>
       board.mine_count === mines &&
