@@ -56,7 +56,7 @@ def test_a_board_gives_its_facts_whether_or_not_they_are_stored(banks, boards):
     assert len({board["tier"] for board in boards}) > 2
 
 
-@pytest.mark.parametrize(("asked", "passes"), FILTERS, ids=str)
+@pytest.mark.parametrize(("asked", "passes"), FILTERS)
 def test_the_filters(banks, boards, asked, passes):
     wanted = list(filter(passes, boards))
     assert 0 < len(wanted) < len(boards)
