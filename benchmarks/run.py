@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from campaigns import campaigns
 from peers import peers
 from scaling import cpus, dealing, sizes, workers
 from stages import stages
@@ -16,7 +17,7 @@ from reports import reports
 
 BENCHMARKS = {
     work.__name__: work
-    for work in (peers, stages, workers, sizes, cpus, dealing, reports, webassembly)
+    for work in (peers, stages, workers, sizes, cpus, dealing, reports, campaigns, webassembly)
 }
 
 

@@ -134,7 +134,9 @@ class _Pool:
         return layout
 
 
-def _pools(chapter: Chapter, seed: int, workers: Workers, allowed: list[Pattern]) -> list[_Pool]:
+def _pools(
+    chapter: Chapter, seed: int, workers: Workers, allowed: Sequence[Pattern]
+) -> list[_Pool]:
     """Return each level's pool, still empty."""
     mines = [chapter.mines_at(place) for place in range(chapter.levels)]
     pools = {}

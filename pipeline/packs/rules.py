@@ -63,7 +63,7 @@ def read_rules(title: str, table: Mapping[str, Any]) -> Rules:
     if (offers := values.get("offers")) is not None and "logic" not in given:
         given["logic"] = "count" if offers == Pattern.COUNT else None
     # The most mines come first, so that a message about too many shows the number as written.
-    settings = replace(load_settings(**given | {"mines": mines.high}), mines=mines.low)
+    settings = replace(load_settings(None, **given | {"mines": mines.high}), mines=mines.low)
     if offers is not None:
         _check_offers(offers, settings)
     shares = (values.get(key, default) for key, default in _SHARES.items())
