@@ -19,7 +19,7 @@ def printed(monkeypatch, tmp_path, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setattr("minebank.pipeline.report.page.report_page", lambda *_: "<p>A page")
+    monkeypatch.setattr("minebank.pipeline.report.page.report_page", lambda *_: "Made by minebank")
 
     def printed(line):
         cli.main([*line.split(), "--json"], standalone_mode=False)
