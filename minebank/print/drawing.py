@@ -1,16 +1,16 @@
-"""What both PDFs are made of: type, tables, the grid, and pages that carry a map's code."""
+"""What the kit's PDFs are made of: type, tables, grids, and pages that carry a map's code."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-from reportlab.graphics.shapes import Drawing, Line, Rect, String
-from reportlab.lib.colors import Color, black, white
+from reportlab.graphics import shapes
+from reportlab.lib.colors import Color, black
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import (
     BaseDocTemplate,
     Frame,
@@ -22,15 +22,20 @@ from reportlab.platypus import (
 )
 
 from minebank.engine.board import Square
-from minebank.formats.labels import column_label, label
+from minebank.engine.drawing import COVERED, Drawing
+from minebank.formats.labels import label
 from minebank.pipeline.number_text import counted
-from minebank.print.page import FOOTER, HEADER, LABELS, MARGIN, MM, ROOMY_SQUARE, Page
+from minebank.print.page import FOOTER, HEADER, MARGIN, MM, ROOMY_SQUARE, Page
+from minebank.print.picture import BOLD as BOLD
+from minebank.print.picture import PLAIN as PLAIN
+from minebank.print.picture import Picture
+from minebank.print.tiles import Tiling
 from minebank.print.words import map_name
 
 Flowable: TypeAlias = Any  # reportlab has no type annotations
+_T = TypeVar("_T")
 
 TITLE = "Hidden hazard neighbours"
-PLAIN, BOLD = "Helvetica", "Helvetica-Bold"
 PALE = Color(0.9, 0.9, 0.9)
 
 BODY = ParagraphStyle("body", fontName=PLAIN, fontSize=10, leading=13, spaceAfter=4)
@@ -41,6 +46,10 @@ HEADING = ParagraphStyle("heading", BODY, fontName=BOLD, fontSize=12, leading=15
 _GAP = 8 * MM
 _NARROWEST_TEXT = 92 * MM
 _TEXT_BELOW = 50 * MM
+_UNPADDED = [
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    *((f"{edge}PADDING", (0, 0), (-1, -1), 0) for edge in ("LEFT", "RIGHT", "TOP", "BOTTOM")),
+]
 
 
 @dataclass(frozen=True)
@@ -63,59 +72,76 @@ class Sheet:
     def name(self) -> str:
         return map_name(self.number, self.code)
 
+    @property
+    def empty_grid(self) -> Drawing:
+        return Drawing(np.full((self.height, self.width), COVERED, np.int8), self.start)
+
     def label(self, square: Square) -> str:
         return label(square, self.height)
 
 
-def header(sheet: Sheet, title: str) -> Flowable:
+@dataclass(frozen=True)
+class Part:
+    """What begins a new page. Its `name` goes in the footer."""
+
+    page: Page
+    story: list[Flowable]
+    name: str = ""
+
+
+def header(sheet: Sheet, title: str, name_line: bool = False) -> Flowable:
     facts = (
         f"{sheet.width} × {sheet.height} grid  ·  {counted(sheet.hazards, 'hazard')}  ·  "
         f"{counted(sheet.safe_squares, 'safe square')}  ·  Start at {sheet.label(sheet.start)}"
     )
-    width, top = sheet.page.text_width, HEADER - 6 * MM
-    return Drawing(
+    return banner(sheet.page, title, sheet.name, facts, name_line)
+
+
+def banner(page: Page, title: str, corner: str, facts: str, name_line: bool = False) -> Flowable:
+    """Draw the top of a page: a title, a rule, a line of facts, and a line to write a name on."""
+    width, top = page.text_width, HEADER - 6 * MM
+    low, small = top - 9.5 * MM, {"fontName": PLAIN, "fontSize": 10.5}
+    drawing = shapes.Drawing(
         width,
         HEADER - 1,
-        String(0, top, title, fontName=BOLD, fontSize=17),
-        String(width, top, sheet.name, fontName=BOLD, fontSize=12, textAnchor="end"),
-        Line(0, top - 2.5 * MM, width, top - 2.5 * MM, strokeWidth=1),
-        String(0, top - 8 * MM, facts, fontName=PLAIN, fontSize=12),
+        shapes.String(0, top, title, fontName=BOLD, fontSize=17),
+        shapes.String(width, top, corner, fontName=BOLD, fontSize=12, textAnchor="end"),
+        shapes.Line(0, top - 2.5 * MM, width, top - 2.5 * MM, strokeWidth=1),
+        shapes.String(0, low, facts, **small),
     )
-
-
-def grid(sheet: Sheet, largest: float, numbers: NDArray[np.int8] | None = None) -> Flowable:
-    """Draw the labelled grid: empty, or with `numbers`, in which a hazard is negative."""
-    side = _square_side(sheet, largest)
-    across, down = sheet.width * side, sheet.height * side
-    drawing = Drawing(LABELS + across, LABELS + down)
-
-    def write(
-        x: float, y: float, text: str, size: float, font: str = BOLD, ink: Any = black
-    ) -> None:
-        options = {"fontName": font, "fontSize": size, "fillColor": ink, "textAnchor": "middle"}
-        drawing.add(String(x, y - 0.35 * size, text, **options))
-
-    def box(square: Square, **options: Any) -> tuple[float, float]:
-        left, bottom = LABELS + square[0] * side, LABELS + down - (square[1] + 1) * side
-        drawing.add(Rect(left, bottom, side, side, **options))
-        return left + side / 2, bottom + side / 2
-
-    for y in range(sheet.height):
-        for x in range(sheet.width):
-            hazard = numbers is not None and numbers[y, x] < 0
-            middle = box((x, y), fillColor=black if hazard else None, strokeWidth=0.6)
-            if hazard:
-                write(*middle, "H", side * 0.5, ink=white)
-            elif numbers is not None:
-                write(*middle, str(numbers[y, x]), side * 0.5, PLAIN)
-    centre, middle_y = box(sheet.start, fillColor=None, strokeWidth=2.4)
-    write(centre, middle_y + side * 0.35, "start", min(side * 0.2, 8))
-    size = min(side * 0.42, 12)
-    for x in range(sheet.width):
-        write(LABELS + (x + 0.5) * side, LABELS / 2, column_label(x), size)
-    for row in range(sheet.height):
-        write(LABELS * 0.4, LABELS + (row + 0.5) * side, str(row + 1), size)
+    if name_line:
+        left = max(stringWidth(facts, *small.values()) + 17 * MM, width - 80 * MM)
+        drawing.add(shapes.String(left - MM, low, "Name:", textAnchor="end", **small))
+        drawing.add(shapes.Line(left, low - 1, width, low - 1, strokeWidth=0.5))
     return drawing
+
+
+def grid(sheet: Sheet, largest: float, drawing: Drawing) -> Flowable:
+    return Picture(drawing, _square_side(sheet, largest), mine_letter="H")
+
+
+def tiled(tiling: Tiling, tiles: Sequence[tuple[str, str, Drawing]]) -> Flowable:
+    """Set drawings side by side, each under a bold line and a plain one."""
+    style = tiling.style
+    leading = (style.caption - MM) / 2
+    caption = ParagraphStyle(
+        "caption", CELL, fontSize=leading / 1.2, leading=leading, spaceAfter=MM
+    )
+    caption.leftIndent = style.labels
+    cells: list[Any] = [
+        [
+            Paragraph(f"<b>{bold}</b><br/>{plain}", caption),
+            Picture(drawing, tiling.side, style.labels),
+        ]
+        for bold, plain, drawing in tiles
+    ]
+    rows = list(batches(cells + [""] * (-len(cells) % tiling.columns), tiling.columns))
+    height = style.caption + max(cell[1].height for cell in cells) + style.gap
+    return Table(rows, tiling.page.text_width / tiling.columns, height, style=_UNPADDED)
+
+
+def batches(items: Sequence[_T], size: int) -> Iterator[Sequence[_T]]:
+    return (items[first : first + size] for first in range(0, len(items), size))
 
 
 def _square_side(sheet: Sheet, largest: float) -> float:
@@ -129,15 +155,11 @@ def _square_side(sheet: Sheet, largest: float) -> float:
 
 def side_by_side(page: Page, picture: Flowable, text: list[Flowable]) -> list[Flowable]:
     """Put the text beside the picture if there is room, and else below it."""
-    style = [
-        ("VALIGN", (0, 0), (-1, -1), "TOP"),
-        *((f"{edge}PADDING", (0, 0), (-1, -1), 0) for edge in ("LEFT", "RIGHT", "TOP", "BOTTOM")),
-    ]
     left = picture.width + _GAP
     if page.text_width - left < _NARROWEST_TEXT - 1:
         picture.hAlign = "CENTER"
-        return [picture, Table([[text]], [page.text_width], style=style)]
-    return [Table([[picture, text]], [left, page.text_width - left], style=style)]
+        return [picture, Table([[text]], [page.text_width], style=_UNPADDED)]
+    return [Table([[picture, text]], [left, page.text_width - left], style=_UNPADDED)]
 
 
 def numbered(items: Iterable[str]) -> list[Flowable]:
@@ -166,24 +188,24 @@ def table(
     return Table([list(columns), *rows], widths, heights, style=style, repeatRows=1)
 
 
-def render(title: str, footer: str, parts: Iterable[tuple[Sheet, list[Flowable]]]) -> bytes:
-    """Return a PDF in which each map begins a page, and each page names its map."""
+def render(title: str, footer: str, parts: Iterable[Part]) -> bytes:
+    """Return a PDF in which each part begins a page, and each page names its part."""
     templates: list[Any] = []
     story: list[Flowable] = []
-    for sheet, flowables in parts:
-        page = sheet.page
+    for part in parts:
+        page, name = part.page, f"part {len(templates)}"
         frame = Frame(MARGIN, MARGIN + FOOTER, page.text_width, page.text_height, 0, 0, 0, 0)
-        sign = partial(_sign, sheet, footer)
-        templates.append(PageTemplate(sheet.code, frame, sign, pagesize=(page.width, page.height)))
-        story += [NextPageTemplate(sheet.code), PageBreak(), *flowables] if story else flowables
+        sign = partial(_sign, part, footer)
+        templates.append(PageTemplate(name, frame, sign, pagesize=(page.width, page.height)))
+        story += [NextPageTemplate(name), PageBreak(), *part.story] if story else part.story
     file = io.BytesIO()
     about = {"title": title, "author": "", "subject": "", "creator": "minebank", "lang": "en"}
     BaseDocTemplate(file, pageTemplates=templates, printScaling="None", **about).build(story)
     return file.getvalue()
 
 
-def _sign(sheet: Sheet, footer: str, canvas: Any, _: Any) -> None:
+def _sign(part: Part, footer: str, canvas: Any, _: Any) -> None:
     canvas.setFont(PLAIN, 8.5)
     canvas.drawString(MARGIN, MARGIN - MM, footer)
-    where = f"{sheet.name}  ·  page {canvas.getPageNumber()}"
-    canvas.drawRightString(sheet.page.width - MARGIN, MARGIN - MM, where)
+    where = "  ·  ".join(filter(None, [part.name, f"page {canvas.getPageNumber()}"]))
+    canvas.drawRightString(part.page.width - MARGIN, MARGIN - MM, where)

@@ -1,12 +1,15 @@
 """host-key.pdf: the answers, and the reasons for them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
-from reportlab.platypus import CondPageBreak, Paragraph
+from reportlab.platypus import CondPageBreak, Paragraph, Spacer
 
 from minebank.engine.board import Board, Square, Technique, neighbours, squares_of
+from minebank.engine.difficulty.facts import Difficulty
+from minebank.engine.drawing import Drawing
 from minebank.pipeline.number_text import counted
 from minebank.print.drawing import (
     BODY,
@@ -14,6 +17,7 @@ from minebank.print.drawing import (
     HEADING,
     TITLE,
     Flowable,
+    Part,
     Sheet,
     grid,
     header,
@@ -21,14 +25,15 @@ from minebank.print.drawing import (
     side_by_side,
     table,
 )
-from minebank.print.page import MM
-from minebank.print.walkthrough import Step
+from minebank.print.page import HEADER, MM
+from minebank.print.walkthrough import Step, folded
 
 WARNING = "For the host only. Do not print this key on the back of the players' sheet."
 
-_SQUARE = 14 * MM
-_COLUMNS = {"Step": 13 * MM, "Why": None, "Then": 31 * MM}
-_MOST_LISTED = 100  # squares; on a larger map the grid alone gives the counts
+_SQUARE, _SMALL_SQUARE = 14 * MM, 7 * MM
+_KEY_HEIGHT = 56 * MM  # a taller grid has smaller squares, to leave room for the walk-through
+_COLUMNS = {"Step": 19 * MM, "Why": None, "Then": 27 * MM}
+_MOST_LISTED = 36  # squares; on a larger map the grid alone gives the counts
 _NEEDS = {
     Technique.SINGLE: "One clue at a time is enough.",
     Technique.PAIR: "At its hardest, it takes two overlapping clues at once.",
@@ -44,6 +49,16 @@ class Key:
     sheet: Sheet
     board: Board
     steps: list[Step]
+    difficulty: Difficulty | None  # None if the map needs a guess
+    folded: bool = False
+
+    @property
+    def answer(self) -> Drawing:
+        return Drawing(self.board.numbers, self.board.start)
+
+    @property
+    def level(self) -> str:
+        return f"tier {self.difficulty.tier}" if self.difficulty else "needs a hint"
 
     @property
     def guesses(self) -> list[int]:
@@ -63,25 +78,36 @@ class Key:
         return ", ".join(map(self.sheet.label, _by_label(squares))) or "none"
 
 
-def host_key_pdf(keys: Iterable[Key]) -> bytes:
-    return render(f"{TITLE}: host's key", WARNING, ((key.sheet, _story(key)) for key in keys))
+def host_key_pdf(keys: Sequence[Key], run_on: bool) -> bytes:
+    """Begin a page for each map, or run them on and give the advice for hosts only once."""
+    parts = [
+        Part(key.sheet.page, _story(key), key.sheet.name) for key in keys[: 1 if run_on else None]
+    ]
+    if run_on:
+        story = parts[0].story + [each for key in keys[1:] for each in _short_story(key)]
+        parts = [Part(parts[0].page, story)]
+    return render(f"{TITLE}: host's key", WARNING, parts)
 
 
 def _by_label(squares: Iterable[Square]) -> list[Square]:
     return sorted(squares, key=lambda square: (square[0], -square[1]))
 
 
-def _story(key: Key) -> list[Flowable]:
+def _top(key: Key, side: float, *notes: str) -> list[Flowable]:
     sheet = key.sheet
-    answers = [
-        Paragraph(f"<b>{WARNING}</b> It shows through the paper.", BODY),
-        Paragraph(f"<b>Hazards (H):</b> {key.labels(key.board.mines)}.", BODY),
-        Paragraph(_verdict(key), BODY),
-    ]
-    story = [
-        header(sheet, "Host's key"),
-        *side_by_side(sheet.page, grid(sheet, _SQUARE, key.board.numbers), answers),
-    ]
+    texts = *notes, f"<b>Hazards (H):</b> {key.labels(key.board.mines)}.", _verdict(key)
+    picture, answers = grid(sheet, side, key.answer), [Paragraph(text, BODY) for text in texts]
+    return [header(sheet, "Host's key"), *side_by_side(sheet.page, picture, answers)]
+
+
+def _short_story(key: Key) -> list[Flowable]:
+    needed = HEADER + key.sheet.height * _SMALL_SQUARE + 50 * MM
+    return [Spacer(0, 6 * MM), CondPageBreak(needed), *_top(key, _SMALL_SQUARE), _steps(key)]
+
+
+def _story(key: Key) -> list[Flowable]:
+    side = min(_SQUARE, max(_KEY_HEIGHT / key.sheet.height, _SMALL_SQUARE))
+    story = _top(key, side, f"<b>{WARNING}</b> It shows through the paper.")
     sections = {
         "Every count": _counts(key),
         "Worked example": [Paragraph(_example(key), BODY)],
@@ -96,7 +122,7 @@ def _story(key: Key) -> list[Flowable]:
 
 def _verdict(key: Key) -> str:
     if not key.guesses:
-        return f"<b>This map is guess-free.</b> {_NEEDS[key.technique]}"
+        return f"<b>This map is guess-free</b>, at {key.level} of 5. {_NEEDS[key.technique]}"
     first, *later = key.guesses
     done = key.steps[: first - 1]
     opened = [step.square for step in done if step.count is not None]
@@ -147,10 +173,29 @@ def _hosting(key: Key) -> str:
 
 
 def _steps(key: Key) -> Flowable:
-    rows, last_request = [], key.last_request
-    for number, step in enumerate(key.steps, 1):
-        name = key.sheet.label(step.square)
-        then = f"Flag {name}" if step.count is None else f"Open {name}: {step.count}"
-        done = " <b>Every safe square is now open.</b>" if number == last_request else ""
-        rows.append([str(number), Paragraph(step.sentence + done, CELL), then])
-    return table(key.sheet.page, _COLUMNS, rows, shaded=[number - 1 for number in key.guesses])
+    rows: list[list[Flowable]] = []
+    shaded, last, last_request = [], 0, key.last_request
+    for run in folded(key.steps) if key.folded else [[step] for step in key.steps]:
+        first, last = last + 1, last + len(run)
+        if len(run) > 1:
+            numbers, why, then = f"{first}-{last}", _in_short(key, run), ""
+        else:
+            [step] = run
+            numbers, why, name = str(first), step.sentence, key.sheet.label(step.square)
+            then = f"Flag {name}" if step.count is None else f"Open {name}: {step.count}"
+        if run[0].technique != Technique.SINGLE:
+            shaded.append(len(rows))
+        if run[0].technique == Technique.GUESS:
+            why = f"<b>{why}</b>"
+        if first <= last_request <= last:
+            why += " <b>Every safe square is now open.</b>"
+        rows.append([numbers, Paragraph(why, CELL), then])
+    return table(key.sheet.page, _COLUMNS, rows, shaded=shaded)
+
+
+def _in_short(key: Key, run: Sequence[Step]) -> str:
+    moves = (
+        f"{verb} {', '.join(key.sheet.label(step.square) for step in steps)}"
+        for verb, steps in groupby(run, lambda step: "flag" if step.count is None else "open")
+    )
+    return f"<i>One clue at a time:</i> {'; '.join(moves)}."

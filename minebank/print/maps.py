@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
@@ -36,10 +36,15 @@ _HAZARD_SHARE = 3 / 16
 
 @dataclass(frozen=True)
 class Choice:
-    """The maps of a kit, and the seed that gives them again if chance had a part."""
+    """The maps of a kit, and the seed that gives them and their codes again.
+
+    `request` is what chose them besides the seed. Codes are made from it, so it holds no layout.
+    """
 
     boards: list[Board]
     seed: int | None = None
+    request: Mapping[str, object] = field(default_factory=dict)
+    easiest_first: bool = False
 
 
 def choose_maps(
@@ -48,6 +53,7 @@ def choose_maps(
     count: int | None = None,
     hazards: str | Sequence[str] | None = None,
     paper: str = "a4",
+    as_drawn: bool = False,
     **options: Unpack[SettingsOptions],
 ) -> Choice:
     """Return a kit's maps. Options that do not apply to the source are refused."""
@@ -61,16 +67,16 @@ def choose_maps(
             )
         return _own_map(hazards, options)
     if isinstance(source, Board):
-        _allow_only(options, "a board", "starts")
+        _allow_only(options, "a board", "starts", "seed")
         if count not in (None, 1):
             raise JobFailedError(too_few("the source holds", 1))
-        return Choice([_started(source, _one_start(options))])
+        return Choice([_started(source, _one_start(options))], _given_seed(options))
     if source is None or (kind := source_kind(source)).is_settings:
         count = count or (None if "per_start" in options else 1)
         name = None if source is None else os.fspath(source)
-        return _fresh(_settings(name, options, count), count, paper)
+        return _fresh(_settings(name, options, count), count, paper, as_drawn)
     if kind is SourceKind.BANK:
-        return _from_bank(bank_path(source), options, count or 1)
+        return _from_bank(bank_path(source), options, count or 1, as_drawn)
     if options.keys() & {"seed", *FILTERS} and is_pack(source):
         return _from_pack(source, options, count)
     return _read(os.fspath(source), options, count)
@@ -80,6 +86,14 @@ def _allow_only(options: SettingsOptions, what: str, *names: str) -> None:
     for name in options:
         if name not in names:
             raise BadInputError(f"{option(name)} does not apply to {what}; leave it out")
+
+
+def _given_seed(options: SettingsOptions) -> int | None:
+    return parse.seed_or_drawn(options["seed"]) if "seed" in options else None
+
+
+def _request(wanted: Query) -> dict[str, object]:
+    return {"start": wanted.starts, **wanted.filters.as_table()}
 
 
 def _starts(options: SettingsOptions) -> list[str]:
@@ -98,21 +112,22 @@ def _one_start(options: SettingsOptions) -> str | None:
 
 
 def _own_map(hazards: str | Sequence[str], options: SettingsOptions) -> Choice:
-    _allow_only(options, f"a map given by {option('hazards')}", "size", "starts")
+    _allow_only(options, f"a map given by {option('hazards')}", "size", "starts", "seed")
     size = "{}x{}".format(*parse.parse_size(options.get("size", DEFAULT_SIZE)))
     labels = hazards if isinstance(hazards, str) else ",".join(map(str, hazards))
-    return Choice([board_from_hazards(size, labels, _one_start(options) or "A1")])
+    board = board_from_hazards(size, labels, _one_start(options) or "A1")
+    return Choice([board], _given_seed(options))
 
 
 def _read(source: str, options: SettingsOptions, count: int | None) -> Choice:
-    _allow_only(options, "boards that are read from a file, ID or link", "starts")
+    _allow_only(options, "boards that are read from a file, ID or link", "starts", "seed")
     found = list(islice(read_boards([source]), count or MOST_MAPS + 1))
     _check_count(len(found), count, "the source holds")
     start, boards = _one_start(options), []
     for each in found:
         with located(each.origin):
             boards.append(_started(each.board, start))
-    return Choice(boards)
+    return Choice(boards, _given_seed(options))
 
 
 def _check_count(found: int, count: int | None, source_has: str) -> None:
@@ -131,15 +146,17 @@ def _from_pack(
     _allow_only(options, "a pack", "starts", "seed", *FILTERS)
     filters: dict[str, Any] = {name: options.get(name) for name in FILTERS}
     wanted = Query.parse(**filters)
-    seed = parse.seed_or_drawn(options["seed"]) if "seed" in options else None
+    seed = _given_seed(options)
     with open_boards(source) as pack:
         starts = parse_starts(_starts(options), [bank.metadata.size for bank in pack.banks])
-        levels = list(pack.levels(replace(wanted, starts=tuple(dict.fromkeys(starts)))))
+        wanted = replace(wanted, starts=tuple(dict.fromkeys(starts)))
+        levels = list(pack.levels(wanted))
+    request = _request(wanted) | {"levels": len(levels)}
     if seed is not None:
         levels = [levels[place] for place in sorted(at_random(count or 1, seed)(len(levels)))]
     levels = levels[:count]
     _check_count(len(levels), count, f"with these options, {pack.path} has")
-    return Choice([board_of(level.row) for level in levels], seed)
+    return Choice([board_of(level.row) for level in levels], seed, request)
 
 
 def _started(board: Board, start: str | None) -> Board:
@@ -162,7 +179,7 @@ def _started(board: Board, start: str | None) -> Board:
     return Board(board.layout, easiest)
 
 
-def _from_bank(path: Path, options: SettingsOptions, count: int) -> Choice:
+def _from_bank(path: Path, options: SettingsOptions, count: int, as_drawn: bool) -> Choice:
     _allow_only(options, "a bank", "starts", "seed", *FILTERS)
     seed = parse.seed_or_drawn(options.get("seed"))
     with BankFile(path) as bank:
@@ -170,9 +187,11 @@ def _from_bank(path: Path, options: SettingsOptions, count: int) -> Choice:
         filters: dict[str, Any] = {name: options.get(name) for name in FILTERS}
         wanted = Query.parse(starts, **filters)
         rows = sample(bank, wanted, at_random(count, seed))
+        made = bank.metadata.settings
     if len(rows) < count:
         raise JobFailedError(too_few(f"with these options, {path} has", len(rows)))
-    return Choice([board_of(row) for row in rows], seed)
+    origin = {"bank": made and [made.as_table(), made.seed], "as_drawn": as_drawn}
+    return Choice([board_of(row) for row in rows], seed, _request(wanted) | origin, not as_drawn)
 
 
 def _settings(source: str | None, options: SettingsOptions, count: int | None) -> Settings:
@@ -202,9 +221,10 @@ def _settings(source: str | None, options: SettingsOptions, count: int | None) -
     return replace(settings, seed=parse.seed_or_drawn(settings.seed))
 
 
-def _fresh(settings: Settings, count: int | None, paper: str) -> Choice:
+def _fresh(settings: Settings, count: int | None, paper: str, as_drawn: bool) -> Choice:
     page_for(*settings.size, paper)
 
     from minebank.print.new_maps import new_maps  # loads numba
 
-    return Choice(new_maps(settings)[:count], settings.seed)
+    request = settings.as_table() | {"as_drawn": as_drawn}
+    return Choice(new_maps(settings, count, as_drawn), settings.seed, request, not as_drawn)

@@ -6,7 +6,8 @@ from typing import Any
 from reportlab.lib.colors import HexColor
 from reportlab.platypus import Flowable
 
-from minebank.engine.drawing import PAPER, Drawing
+from minebank.engine.board import squares_of
+from minebank.engine.drawing import MINE, PAPER, Drawing
 from minebank.engine.figures import Letters, Outline
 from minebank.formats.labels import column_label
 from minebank.print.page import LABELS
@@ -23,11 +24,15 @@ class Picture(Flowable):  # type: ignore[misc]
 
     Put it in a story, or call `drawOn(canvas, left, bottom)`. `labels` is the room in points,
     left and below, for the names of rows and columns: A1 is the bottom-left. With 0 it has none.
+    `mine_letter` is written in white on each mine.
     """
 
-    def __init__(self, drawing: Drawing, side: float, labels: float = LABELS) -> None:
+    def __init__(
+        self, drawing: Drawing, side: float, labels: float = LABELS, mine_letter: str = ""
+    ) -> None:
         super().__init__()
         self._drawing, self._side, self._labels = drawing, side, labels
+        self._mine_letter = mine_letter
         self.height, self.width = (labels + count * side for count in drawing.shown.shape)
 
     def draw(self) -> None:
@@ -42,11 +47,15 @@ class Picture(Flowable):  # type: ignore[misc]
                 _draw_outline(canvas, figure)
             else:
                 _write(canvas, figure)
+        if letter := self._mine_letter:
+            mines = squares_of(self._drawing.shown == MINE)
+            words = [(10 * x + 5, 10 * y + 6.3, letter) for x, y in mines]
+            _write(canvas, Letters(words, 3.6, PAPER.ground), BOLD)
 
     def _name_rows_and_columns(self, canvas: Any) -> None:
         side, room = self._side, self._labels
         rows, columns = self._drawing.shown.shape
-        size = min(side * 0.5, room * 0.7)
+        size = min(side * 0.6, room * 0.7)
         canvas.setFont(BOLD, size)
         for x in range(columns):
             middle = room + (x + 0.5) * side
@@ -56,8 +65,8 @@ class Picture(Flowable):  # type: ignore[misc]
             canvas.drawCentredString(room * 0.4, middle - size * 0.35, str(row + 1))
 
 
-def _write(canvas: Any, letters: Letters) -> None:
-    canvas.setFont(PLAIN, letters.size)
+def _write(canvas: Any, letters: Letters, font: str = PLAIN) -> None:
+    canvas.setFont(font, letters.size)
     canvas.setFillColor(HexColor(letters.colour))
     for x, y, word in letters.words:
         canvas.drawCentredString(x, -y, word)

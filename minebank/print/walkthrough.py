@@ -1,5 +1,6 @@
 """The player's way through a map, one square a step, as on paper, where nothing spreads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,20 +9,25 @@ import numpy as np
 from minebank.engine.board import Board, Square, Technique, count_around, squares_of
 from minebank.engine.player import HIDDEN
 from minebank.engine.player.deductions import Deduction, deduce
-from minebank.engine.player.sentences import explain
+from minebank.engine.player.sentences import explain, reason
 from minebank.formats.labels import label
 
 _HINTS_TRIED = 12
+_LONGEST_FOLD = 100  # steps; a row of a table cannot run over pages
 
 
 @dataclass(frozen=True)
 class Step:
-    """A square that is opened, or flagged if it has no count. A hint's technique is GUESS."""
+    """A square that is opened, or flagged if it has no count. A hint's technique is GUESS.
+
+    It is `obvious` if it takes one clue, in a way that an earlier step has shown.
+    """
 
     square: Square
     count: int | None
     technique: Technique
     sentence: str
+    obvious: bool = False
 
 
 def walk_through(board: Board) -> list[Step]:
@@ -32,6 +38,7 @@ def walk_through(board: Board) -> list[Step]:
         board.start, Technique.SINGLE, f"{walk.name(board.start)} is the start, so it is safe."
     )
     clues: tuple[Square, ...] = ()
+    ways_shown = set()
     while len(walk.steps) < board.layout.size:
         # Deduced afresh each time, so that a sentence is true of the grid as it then stands.
         found = deduce(walk.shown, board.mine_count, walk.flagged)
@@ -40,9 +47,27 @@ def walk_through(board: Board) -> list[Step]:
             continue
         deduction = min(found, key=partial(_effort, walk.steps[-1].square, clues))
         clues = deduction.clues
-        why = explain(deduction, walk.name, "hazard")
-        walk.take(deduction.square, deduction.technique, why)
+        square, technique = deduction.square, deduction.technique
+        if technique != Technique.SINGLE:
+            walk.take(square, technique, explain(deduction, walk.name, "hazard"))
+            continue
+        verdict = "a hazard" if deduction.mine else "safe"
+        why = f"{reason(deduction, walk.name, 'hazard')}, so {walk.name(square)} is {verdict}."
+        way = deduction.mine, deduction.numbers == (0,)
+        walk.take(square, technique, why, obvious=way in ways_shown)
+        ways_shown.add(way)
     return walk.steps
+
+
+def folded(steps: Sequence[Step]) -> list[list[Step]]:
+    """Gather each run of obvious steps. Any other step stands alone."""
+    runs: list[list[Step]] = []
+    for step in steps:
+        if step.obvious and runs[-1][-1].obvious and len(runs[-1]) < _LONGEST_FOLD:
+            runs[-1].append(step)
+        else:
+            runs.append([step])
+    return runs
 
 
 def _effort(last: Square, last_clues: tuple[Square, ...], deduction: Deduction) -> tuple[int, ...]:
@@ -59,11 +84,13 @@ class _Walk:
         self.flagged = np.zeros_like(board.layout)
         self.steps: list[Step] = []
 
-    def take(self, square: Square, technique: Technique, sentence: str) -> None:
+    def take(
+        self, square: Square, technique: Technique, sentence: str, obvious: bool = False
+    ) -> None:
         at = square[::-1]
         self.shown[at], self.flagged[at] = self.numbers[at], self.board.layout[at]
         count = None if self.flagged[at] else int(self.numbers[at])
-        self.steps.append(Step(square, count, technique, sentence))
+        self.steps.append(Step(square, count, technique, sentence, obvious))
 
     def take_hint(self) -> None:
         safe = (self.shown == HIDDEN) & ~self.board.layout
