@@ -31,7 +31,7 @@ from minebank.print.walkthrough import Step, folded
 WARNING = "For the host only. Do not print this key on the back of the players' sheet."
 
 _SQUARE, _SMALL_SQUARE = 14 * MM, 7 * MM
-_KEY_HEIGHT = 56 * MM  # a taller grid has smaller squares, to leave room for the walk-through
+_KEY_HEIGHT = 40 * MM  # a taller grid has smaller squares, to leave room for the walk-through
 _COLUMNS = {"Step": 19 * MM, "Why": None, "Then": 27 * MM}
 _MOST_LISTED = 36  # squares; on a larger map the grid alone gives the counts
 _NEEDS = {
@@ -102,7 +102,13 @@ def _top(key: Key, side: float, *notes: str) -> list[Flowable]:
 
 def _short_story(key: Key) -> list[Flowable]:
     needed = HEADER + key.sheet.height * _SMALL_SQUARE + 50 * MM
-    return [Spacer(0, 6 * MM), CondPageBreak(needed), *_top(key, _SMALL_SQUARE), _steps(key)]
+    return [
+        Spacer(0, 6 * MM),
+        CondPageBreak(needed),
+        *_top(key, _SMALL_SQUARE),
+        Spacer(0, MM),
+        _steps(key),
+    ]
 
 
 def _story(key: Key) -> list[Flowable]:

@@ -31,7 +31,7 @@ _TABLE_TOP = 16 * MM  # the heading and the column names
 _FEWEST_ROWS = 5
 _FOOTER = "Players' sheet. The host's key has the same code."
 _SHORT_RULES = [
-    "Ask the host for the ringed <b>start</b> first: it is safe. Then ask for one square at a time.",
+    "Ask the host for the ringed <b>start</b> first: it is safe. Then ask for one square a turn.",
     "The host gives its <b>count</b>: how many of the up to eight squares around it, diagonals "
     "too, hold a hazard. Write it in. A 0 opens only itself.",
     "Pencil a flag where you suspect a hazard. <b>A flag is not proof</b>: reason from the counts.",
@@ -104,7 +104,8 @@ def _room_left(sheet: Sheet, story: list[Flowable]) -> float:
 def _rules(sheet: Sheet) -> list[str]:
     return [
         f"The grid hides <b>{counted(sheet.hazards, 'hazard')}</b>. You finish when every safe "
-        f"square is open. Ask the host for <b>{sheet.label(sheet.start)}</b> (ringed) first: it is safe.",
+        f"square is open. Ask the host for <b>{sheet.label(sheet.start)}</b> (ringed) first: "
+        "it is safe.",
         "On each turn, ask for one unopened square. The host gives its <b>count</b>: how many of "
         "the up to eight squares around it, diagonals too, hold a hazard. Write it in.",
         "A count of 0 opens only that square. Ask for its neighbours one by one.",

@@ -25,7 +25,7 @@ class TileStyle:
     largest_square: float
 
 
-FOR_PLAYERS = TileStyle(HEADER + 33 * MM, 9 * MM, 42 * MM, 5 * MM, 4 * MM, SMALLEST_SQUARE, 18 * MM)
+FOR_PLAYERS = TileStyle(HEADER + 36 * MM, 9 * MM, 42 * MM, 5 * MM, 4 * MM, SMALLEST_SQUARE, 18 * MM)
 FOR_TEACHER = TileStyle(HEADER, 7 * MM, 19 * MM, 3 * MM, 2.5 * MM, 3 * MM, 12 * MM)
 
 

@@ -9,6 +9,7 @@ import oracle
 import pytest
 from pypdf import PdfReader
 
+import minebank
 from minebank.engine.board import Board, Technique
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.player import solve
@@ -16,8 +17,9 @@ from minebank.engine.scores import score
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 from minebank.print import kit as printing
-from minebank.print.maps import choose_maps
+from minebank.print.maps import Choice, choose_maps
 from minebank.print.page import page_for
+from minebank.print.unlike import twins
 
 OWN_MAP = ("--size", "4x4", "--hazards", "B2,D3,A4", "--start", "A1")
 LABEL = r"[A-Z]{1,2}\d+"
@@ -86,9 +88,10 @@ def replay(key):
 
 @pytest.fixture
 def kit(tmp_path):
-    def kit(boards, paper="a4"):
-        files = tmp_path / "players.pdf", tmp_path / "host-key.pdf"
-        return printing.write_kit(boards, paper, *files), *files
+    def kit(boards, paper="a4", seed=None):
+        files = [tmp_path / name for name in ("players.pdf", "host-key.pdf", "teacher-key.pdf")]
+        how = printing.Printing(paper, all_steps=True)
+        return printing.write_kit(Choice(boards, seed), how, files), *files[:2]
 
     return kit
 
@@ -113,7 +116,8 @@ def test_a_hosts_own_map(run, tmp_path):
 
 
 def test_a_class_gets_different_guess_free_maps(run, tmp_path):
-    result = json.loads(run("print", "--count", 12, "--seed", 1, "--out", "k", "--json").stdout)
+    flags = "--count 12 --seed 1 --out k --json"
+    result = json.loads(run("print", *flags.split()).stdout)
     keys = texts(tmp_path / result["host_key"])
     codes = [entry["code"] for entry in result["maps"]]
     assert list(keys) == list(texts(tmp_path / result["players"])) == codes
@@ -123,7 +127,10 @@ def test_a_class_gets_different_guess_free_maps(run, tmp_path):
         (4, 4, 3, (0, 3))
     }
     assert not any(map(replay, keys.values()))
-    assert boards == choose(count="12", seed="1") != choose(count="12", seed="2")
+    assert set(boards) == set(choose(count="12", seed="1")) != set(choose(count="12", seed="2"))
+    assert all(len({*one.mines} & {*other.mines}) < 2 for one, other in combinations(boards, 2))
+    ratings = [entry["rating"] for entry in result["maps"]]
+    assert ratings == sorted(ratings) and ratings[0] < ratings[-1]
 
 
 def test_walk_throughs_hold_and_agree_with_the_solver(kit):
@@ -151,9 +158,8 @@ def test_the_players_file_depends_on_nothing_but_chance_and_what_they_may_know(k
     easy = Board.from_mines(4, 4, [(3, 0), (3, 1), (2, 0)], (0, 3))
     stuck = Board.from_mines(4, 4, [(1, 2), (3, 1), (0, 0)], (0, 3))
     assert len({kit([easy])[0][0].sheet.code for _ in range(3)}) > 1
-    monkeypatch.setattr(printing.secrets, "choice", min)
     monkeypatch.setattr("reportlab.rl_config.invariant", 1)  # stops the clock
-    assert kit([easy])[1].read_bytes() == kit([stuck])[1].read_bytes()
+    assert kit([easy], seed=1)[1].read_bytes() == kit([stuck], seed=1)[1].read_bytes()
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
@@ -248,6 +254,9 @@ def test_maps_come_from_a_file(tmp_path):
         (("--count", 0), "count must be from 1"),
         (("--count", 2, "--per-start", 2), "give one of them"),
         (("--mines", 13), "too many mines"),
+        (("--copies", 0), "must be from 1"),
+        (("--count", 3, "--copies", 700), "--copies 666 or fewer"),
+        (("--size", "12x12", "--per-page", 12), "use --per-page 2"),
         (("--paper", "a3"), "letter"),
         (("eazy",), "did you mean easy?"),
         (("missing.mbf",), "no such file"),
@@ -261,3 +270,63 @@ def test_bad_input_is_refused_and_nothing_is_written(run, tmp_path, arguments, m
 def test_an_unwritable_folder_is_refused(run, tmp_path):
     (tmp_path / "kit").write_text("a file")
     assert "cannot write" in run("print", "--out", "kit", code=2).stderr
+
+
+def pages(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def test_twins_are_few_where_the_size_allows_no_better(run):
+    drawn, unlike = (choose(count=30, seed=1, as_drawn=each) for each in (True, False))
+    assert len(set(unlike)) == 30 and twins(unlike) < twins(drawn) / 2
+    assert (
+        "differ in only one hazard" in run("print", "--count", 25, "--seed", 1, "--out", "k").stdout
+    )
+    assert twins(choose(count=30, size="5x5", seed=1)) == 0
+
+
+def test_a_reprint_has_the_same_codes_and_other_maps_have_others(tmp_path):
+    def codes(**options):
+        kit = minebank.print_kit(out=tmp_path / "kit", **{"count": 2, "seed": 1} | options)
+        return [one.code for one in kit.maps]
+
+    first = codes()
+    assert first == codes(paper="letter", per_page=2, copies=2)
+    for other in ({"seed": 2}, {"count": 3}, {"mines": 4}, {"as_drawn": True}):
+        assert not set(first) & set(codes(**other))
+    assert codes(count=1, hazards="B2,D3,A4") == codes(count=1, hazards="C2,D3,B4")
+
+
+def test_shared_pages_copies_and_the_teachers_page(tmp_path):
+    kit = minebank.print_kit(out=tmp_path / "kit", count=10, per_page=6, copies=2, seed=1)
+    codes, sheets = [one.code for one in kit.maps], pages(kit.players)
+    assert [re.findall(r"code (\w+)", page) for page in sheets] == [codes[:6]] * 2 + [codes[6:]] * 2
+    assert all("Name:" in page and "tier" not in page for page in sheets)
+    assert re.findall(r"code (\w+)", " ".join(pages(kit.host_key))) == codes
+    [page] = pages(kit.teacher_key)
+    for one in kit.maps:
+        counts = " ".join(map(str, one.board.numbers[~one.board.layout]))
+        assert f"{one.code} tier {one.tier} A B C D 1 2 3 4 {counts}" in page
+
+
+def test_a_long_walk_through_folds_only_steps_of_one_clue(tmp_path):
+    def walk(**options):
+        kit = minebank.print_kit(out=tmp_path / "kit", size="8x8", tier="3-5", seed=1, **options)
+        assert len(pages(kit.players)) == 1
+        [key] = texts(kit.host_key).values()
+        return key
+
+    whole, short = walk(all_steps=True), walk()
+    assert replay(whole) == [] and len(short) < len(whole) * 0.8
+    hard = r"\d+ By .*?\."
+    assert re.findall(hard, short) == re.findall(hard, whole) != []
+    moves = rf"(?i)(open|flag) ({LABEL}(?:, {LABEL})*)"
+    folded, full = (
+        [
+            (verb.lower(), square)
+            for verb, squares in re.findall(moves, key.partition("Walk-through")[2])
+            for square in squares.split(", ")
+        ]
+        for key in (short, whole)
+    )
+    assert folded == full and len(full) == 64

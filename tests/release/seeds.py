@@ -118,6 +118,6 @@ CASES = {
     **{f"pick {flags}".strip(): partial(picked, flags) for flags in PICK},
     **{f"Bank.pick({options})": partial(picked_by_api, options) for options in BANK_PICK},
     **{f"export {flags}": partial(exported, flags) for flags in EXPORT},
-    **{f"print {flags}": partial(printed, flags) for flags in PRINT},
+    **{f"print {flags}": partial(printed, f"{flags} --as-drawn") for flags in PRINT},
     "nightly, a third night": third_night,
 }

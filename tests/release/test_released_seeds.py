@@ -3,7 +3,7 @@
 import pytest
 
 from .driving import RELEASES, read_json
-from .seeds import CASES
+from .seeds import CASES, PRINT, printed
 
 RECORDED = [
     pytest.param(release, case, boards, id=f"{release.name} {case}")
@@ -15,3 +15,17 @@ RECORDED = [
 @pytest.mark.parametrize(("release", "case", "boards"), RECORDED)
 def test_a_seed_gives_the_same_boards(release, case, boards):
     assert CASES[case]() == boards
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+@pytest.mark.parametrize("flags", PRINT)
+def test_a_kit_without_as_drawn_replaces_only_maps_that_were_alike(release, flags):
+    before = set(read_json(release / "seeds.json")[f"print {flags}"])
+    hazards = {one: set(one.split(", ")) for one in before}
+    alike = {
+        one
+        for one, mines in hazards.items()
+        if any(2 * len(mines & hazards[other]) > len(mines) for other in before - {one})
+    }
+    now = set(printed(flags))
+    assert len(now) == len(before) and before - now <= alike
