@@ -39,13 +39,17 @@ def walk_through(board: Board) -> list[Step]:
     )
     clues: tuple[Square, ...] = ()
     ways_shown = set()
+    found: list[Deduction] = []
     while len(walk.steps) < board.layout.size:
-        # Deduced afresh each time, so that a sentence is true of the grid as it then stands.
-        found = deduce(walk.shown, board.mine_count, walk.flagged)
+        # What one clue settles stays true as others are opened. The rest is deduced afresh, so
+        # that a sentence is true of the grid as it then stands.
+        found = [each for each in found if each.technique == Technique.SINGLE]
+        found = found or deduce(walk.shown, board.mine_count, walk.flagged)
         if not found:
             walk.take_hint()
             continue
         deduction = min(found, key=partial(_effort, walk.steps[-1].square, clues))
+        found.remove(deduction)
         clues = deduction.clues
         square, technique = deduction.square, deduction.technique
         if technique != Technique.SINGLE:
