@@ -55,6 +55,8 @@ if TYPE_CHECKING:
     from minebank.api.tune import Tuning as Tuning
     from minebank.api.tune import tune as tune
     from minebank.api.verify import verify as verify
+    from minebank.api.web import Site as Site
+    from minebank.api.web import write_site as write_site
     from minebank.engine.board import Board as Board
     from minebank.engine.errors import BadInputError as BadInputError
     from minebank.engine.errors import JobFailedError as JobFailedError
@@ -86,6 +88,7 @@ else:
         "api.show": ["Description", "show"],
         "api.tune": ["Tuning", "tune"],
         "api.verify": ["verify"],
+        "api.web": ["Site", "write_site"],
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
         "engine.game": ["Game"],

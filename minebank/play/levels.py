@@ -23,7 +23,7 @@ from minebank.play.playlist import Playlist, read_stages
 from minebank.play.preferences import LOGICS, SIZES, Preferences
 
 CUSTOM, SHARED = "custom", "shared"
-_FREE_LOGIC = ("easy", "normal")  # every other level has a logic of its own
+FREE_LOGIC = ("easy", "normal")  # every other level has a logic of its own
 _SHAPING = ("size", "mines", "logic", *FILTERS, "method")  # the options that make a level
 
 _log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class Menu:
 
     def level_for(self, preferences: Preferences) -> Settings | Board:
         level = self.levels[preferences.level]
-        if isinstance(level, Settings) and preferences.level in _FREE_LOGIC:
+        if isinstance(level, Settings) and preferences.level in FREE_LOGIC:
             return replace(level, logic=preferences.logic)
         return level
 
@@ -53,7 +53,7 @@ class Menu:
                 "width": level.width,
                 "height": level.height,
                 "mine_count": mine_count_of(level),
-                "logic": None if key in _FREE_LOGIC else getattr(level, "logic", Logic.COUNT),
+                "logic": None if key in FREE_LOGIC else getattr(level, "logic", Logic.COUNT),
             }
             for key, level in self.levels.items()
         ]
@@ -139,7 +139,7 @@ def _with_settings(menu: Menu, settings: Settings, logic_typed: bool) -> Menu:
             chosen = replace(menu.preferences, level=name, logic=logic)
             level = menu.level_for(chosen)
             if isinstance(level, Settings) and _deal_alike(level, settings):
-                if name not in _FREE_LOGIC or (settings.name in SIZES and not logic_typed):
+                if name not in FREE_LOGIC or (settings.name in SIZES and not logic_typed):
                     chosen = replace(chosen, logic=menu.preferences.logic)
                 return replace(menu, preferences=chosen)
     return _with_level(menu, CUSTOM, settings)

@@ -1,6 +1,7 @@
 // The menu: the settings of the next game, a place to paste a board's ID, and how to play.
 
 /** @import { Level, Offer, Settings } from "./types.js" */
+import { backEnd } from "./back-end.js";
 import { closeDialog, openDialog } from "./dialogs.js";
 import { button, byId, dialog, input, make } from "./dom.js";
 import { keep, kept } from "./tab-storage.js";
@@ -44,6 +45,7 @@ export function listenToMenu(actions) {
     if (target !== wait) choose({ ...settings, [name]: value });
     byId("saved").textContent = "";
     showNotes();
+    if (name === "level") showPicker();
   });
   // Not on each key: typing 9999 would pass through 999, and leave that.
   const takeWait = () => wait.validity.valid && choose({ ...settings, max_wait: wait.valueAsNumber });
@@ -85,7 +87,20 @@ export function listenToMenu(actions) {
 export function openMenu() {
   byId("saved").textContent = byId("paste-note").textContent = input("paste").value = "";
   fillForm();
+  showPicker();
   openDialog(menu);
+}
+
+async function showPicker() {
+  const { level } = settings;
+  const picker = await backEnd
+    .picker?.(level, () => form.requestSubmit())
+    .catch((error) => make("small", { className: "problem", textContent: words.sentenceOf(error) }));
+  if (level !== settings.level) return;
+  if (picker && !wait.validity.valid) fillForm(); // out of sight, it could not be put right
+  byId("picker").replaceChildren(picker ?? "");
+  byId("picker").hidden = !picker;
+  picker?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
 }
 
 export const closeMenu = () => closeDialog(menu);
@@ -122,7 +137,7 @@ function choice(level) {
   label.append(
     make("input", { type: "radio", name: "level", value: level.level }),
     make("b", { textContent: words.nameOf(level.level) + (level.level === "custom" ? `: ${level.name}` : "") }),
-    make("small", { textContent: words.sizeOf(level.width, level.height, level.mine_count) }),
+    make("small", { textContent: level.summary ?? words.sizeOf(level.width, level.height, level.mine_count) }),
   );
   return label;
 }

@@ -72,7 +72,7 @@ function newGame() {
 
 /** Return whether no game is in progress, or the player agrees to end it. @param {string} yes */
 async function mayEnd(yes) {
-  return view.state !== "playing" || (await askToEnd(yes));
+  return view.state !== "playing" || view.untouched || (await askToEnd(yes));
 }
 
 async function askForNewGame() {
@@ -91,6 +91,12 @@ async function playShared(boardId) {
   const shared = await backEnd.sharedGame(boardId);
   closeMenu();
   replaceGame(async () => shared);
+}
+
+/** Open the board that the page's address names, if it names one. */
+function playLinked() {
+  const boardId = backEnd.links?.take();
+  if (boardId) playShared(boardId).catch(report);
 }
 
 /** @param {Move} move @param {Square} [square] */
@@ -128,6 +134,7 @@ function menuClosed(warning) {
 
 /** Notice a back end that has stopped, come back or been restarted. */
 async function checkOnGame() {
+  if (document.hidden) stopClock(); // a back end's may stand meanwhile, so ask it afterwards
   if (document.hidden || unfinished || view.id === gone) return;
   const asked = view;
   try {
@@ -148,11 +155,14 @@ enqueue(async () => {
   listenToMenu({ save: backEnd.save, offer: backEnd.offer, play: askForNewGame, playShared, closed: menuClosed });
   button("menu").addEventListener("click", openMenu);
   button("new").addEventListener("click", askForNewGame);
+  button("onwards").addEventListener("click", newGame);
   button("hint").addEventListener("click", () => play("hint"));
   button("check").addEventListener("click", () => play("check"));
   button("give-up").addEventListener("click", askForSolution);
   setInterval(checkOnGame, CHECK_EVERY);
   document.addEventListener("visibilitychange", checkOnGame);
   addEventListener("focus", checkOnGame);
+  addEventListener("hashchange", playLinked);
+  playLinked();
   await follow(view);
 });

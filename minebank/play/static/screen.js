@@ -2,6 +2,7 @@
 
 /** @import { Move, Square, View } from "./types.js" */
 /** @import { Status } from "./words.js" */
+import { backEnd } from "./back-end.js";
 import { cellAt, cursorCell, drawBoard, grid, moveCursor } from "./board.js";
 import { button, byId, input, make } from "./dom.js";
 import { bringIntoSight, fit, frame, listenToZoom } from "./frame.js";
@@ -63,7 +64,7 @@ export function watchScreen() {
     fit(drawBoard(view, letters));
     bringIntoSight([cursorCell()]);
   }).observe(frame, { box: "border-box" });
-  button("copy").addEventListener("click", copyId);
+  button("copy").addEventListener("click", sharesByTouch() ? shareLink : copyId);
 }
 
 /** Put the cursor on the first square, and all of them in sight.
@@ -86,7 +87,8 @@ function drawToolbar() {
 }
 
 function drawClock() {
-  const since = view.state === "playing" ? ((stopTime ?? performance.now()) - viewTime) / 1000 : 0;
+  const runs = view.state === "playing" && !view.untouched;
+  const since = runs ? ((stopTime ?? performance.now()) - viewTime) / 1000 : 0;
   const text = words.timeOf(view.seconds + since, view.board_id !== null);
   if (byId("clock").textContent !== text) byId("clock").textContent = text;
 }
@@ -95,8 +97,16 @@ function drawFooter() {
   byId("level").replaceChildren(words.levelOf(view), make("span", { textContent: words.logicOf(view) }));
   byId("source").textContent = words.sourceOf(view);
   byId("share").hidden = view.board_id === null;
-  input("board-id").value = view.board_id ?? "";
-  button("copy").textContent = "Copy";
+  input("board-id").value = view.board_id ? (backEnd.links?.to(view.board_id) ?? view.board_id) : "";
+  button("copy").textContent = sharesByTouch() ? "Share" : "Copy";
+  button("onwards").textContent = view.pack?.onwards ?? "";
+  button("onwards").hidden = view.board_id === null || !view.pack?.onwards;
+}
+
+const sharesByTouch = () => Boolean(backEnd.links) && "share" in navigator && matchMedia("(pointer: coarse)").matches;
+
+function shareLink() {
+  navigator.share({ url: input("board-id").value }).catch((error) => error.name === "AbortError" || copyId());
 }
 
 async function copyId() {

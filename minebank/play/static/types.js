@@ -16,6 +16,10 @@
  *   while the state is `dealing`, so in that state wait a moment for the board before answering.
  * @property {(id: string, move: Move, square?: Square) => Promise<View | null>} move Make a move.
  *   Hints are direct ones. Null, after a short wait, means that hints are not ready: ask again.
+ * @property {(level: string, play: () => void) => Promise<HTMLElement | null>} [picker] For a level
+ *   that is a pack, what the menu shows to pick a board from it. `play` begins the next game.
+ * @property {{to: (boardId: string) => string, take: () => string}} [links] Where boards are shared
+ *   by link: a board's link, and the ID in the page's own address, which is given only once.
  */
 
 /** @typedef {[x: number, y: number]} Square */
@@ -31,6 +35,7 @@
  * @property {number} height
  * @property {number} mine_count
  * @property {string | null} logic Null where the player chooses.
+ * @property {string} [summary] What a pack says in place of its size.
  */
 
 /**
@@ -41,6 +46,21 @@
  * @property {Square[]} known_mines The proved mines that it leans on, flagged or not.
  * @property {boolean | null} mine Null until the second step.
  * @property {string | null} reason Null until the second step. It writes squares as (x,y).
+ */
+
+/**
+ * A game's place in its pack. The last four are words, from a back end that keeps progress.
+ *
+ * @typedef {object} Place
+ * @property {number} level
+ * @property {number} left
+ * @property {string | null} chapter
+ * @property {string | null} teaches
+ * @property {string | null} date
+ * @property {string} [lesson] How the pattern that it teaches works.
+ * @property {string} [note] For the footer.
+ * @property {string} [verdict] What follows the time, after a win.
+ * @property {string} [onwards] The name of a button for the next game, once this one is over.
  */
 
 /**
@@ -55,6 +75,7 @@
  * @property {number} mines_left
  * @property {string | null} logic
  * @property {number} seconds
+ * @property {boolean} [untouched] The clock waits for the first move, and there is nothing to lose.
  * @property {boolean} thumb_down
  * @property {boolean | null} wild_clicks_lose
  * @property {"mine" | "wild_click" | "flags" | null} loss
@@ -62,7 +83,7 @@
  * @property {Square | null} last_square
  * @property {Hint | null} hint
  * @property {"fresh" | "bank" | "shared" | null} source
- * @property {{level: number, left: number, chapter: ?string, teaches: ?string, date: ?string} | null} pack
+ * @property {Place | null} pack
  * @property {number | null} bbbv
  * @property {boolean} overdue
  * @property {string | null} problem

@@ -85,6 +85,7 @@ function whilePlaying(view, asked, before) {
   if (asked === "hint" && before?.state === "playing") {
     return say("hint", "No hint.", "Nothing can be deduced here, so you have to guess.");
   }
+  if (view.pack?.lesson) return say("hint", `Lesson: ${view.pack.teaches}.`, view.pack.lesson);
   if (view.wild_clicks_lose) return say("plain-words", "", "No guess is needed. Work outwards from the revealed area.");
   const needs = view.needs_guess ? "needs a guess" : "may need the number of mines left";
   return say("plain-words", "The wild-click rule is off.", `This board ${needs}, so you may click anywhere.`);
@@ -105,21 +106,24 @@ export function withLetters(text) {
 
 /** @param {View} view */
 export function sourceOf(view) {
-  const source = view.pack ? `${count(view.pack.left, "level")} after this` : view.source && SOURCES[view.source];
+  const { pack } = view;
+  const source = pack ? (pack.note ?? `${count(pack.left, "level")} after this`) : view.source && SOURCES[view.source];
   return (source ?? "") + (view.wild_clicks_lose === false ? " · wild clicks allowed" : "");
 }
 
 /** @param {View} view */
 export function levelOf({ settings, rows, mine_count, pack }) {
   const lesson = pack?.teaches && `Lesson: ${pack.teaches}`;
-  const names = pack ? [pack.date ?? `Level ${pack.level}`, pack.chapter, lesson] : [nameOf(settings.level)];
-  return [...names, sizeOf(rows[0].length, rows.length, mine_count)].filter(Boolean).join(" · ");
+  const names = pack ? [pack.date ?? `Level ${pack.level}`, pack.chapter] : [nameOf(settings.level)];
+  // On a phone there is no room for these beside a note.
+  const more = pack?.note ? [] : [lesson, sizeOf(rows[0].length, rows.length, mine_count)];
+  return [...names, ...more].filter(Boolean).join(" · ");
 }
 
 /** @param {View} view */
 function nextOf({ pack }) {
   if (!pack) return "";
-  return pack.left ? " New game brings the next level." : " That was the last level.";
+  return pack.verdict ?? (pack.left ? " New game brings the next level." : " That was the last level.");
 }
 
 /** @param {View} view */
@@ -141,7 +145,7 @@ export function savedOf(saved, chosen) {
 /** @param {string} text */
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {number} number @param {string} thing */
-const count = (number, thing) => `${number}\u00a0${thing}${number === 1 ? "" : "s"}`;
+export const count = (number, thing) => `${number}\u00a0${thing}${number === 1 ? "" : "s"}`;
 /** @param {string} level */
 export const nameOf = (level) => capital(level);
 /** @param {number} width @param {number} height @param {number} mines */

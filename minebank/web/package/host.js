@@ -14,7 +14,7 @@ export async function readBytes(address) {
     if (isFile || !(globalThis.location || /^\w{2,}:/.test(String(address)))) {
       return await (await fromNode("fs/promises")).readFile(isFile ? new URL(address) : address);
     }
-    const response = await fetch(address);
+    const response = await fetch(address, { cache: "no-cache" }); // a manifest must not be stale
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return new Uint8Array(await response.arrayBuffer());
   } catch (cause) {

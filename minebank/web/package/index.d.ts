@@ -154,6 +154,39 @@ export interface LoadOptions {
 
 export function load(options?: LoadOptions): Promise<Minebank>;
 
+/** A URL, or in Node a path. */
+export type Address = string | URL;
+
+/** A board as its file states it, with the mines as pairs. `grade` proves it again. */
+export interface PackBoard extends ProvedBoard {
+  level?: number;
+  chapter?: string;
+  teaches?: Pattern | null;
+  date?: string;
+}
+
+export interface NightlyOptions {
+  /** Which of a folder's several levels. */
+  level?: string;
+  /** Only this square's boards. A night that is split by start needs it. */
+  start?: Square;
+}
+
+export interface Night {
+  date: string;
+  boards: PackBoard[];
+}
+
+/** Read a file of JSON or JSON Lines, compact or not. */
+export function loadPack(file: Address): Promise<PackBoard[]>;
+/** Read one square's boards from a folder that is split by start. */
+export function loadStart(folder: Address, start: Square): Promise<PackBoard[]>;
+export function loadCampaign(folder: Address): Promise<(PackBoard & Difficulty)[]>;
+/** Read a date's board. The default is today, in the player's time zone. */
+export function loadDaily(folder: Address, date?: string | Date): Promise<PackBoard & Difficulty>;
+/** Read the live night of a folder that `minebank nightly --export json` keeps. */
+export function loadNightly(folder: Address, options?: NightlyOptions): Promise<Night>;
+
 export const WORDS: Readonly<Words>;
 
 export class MinebankError extends Error {}

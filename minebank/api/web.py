@@ -1,0 +1,93 @@
+"""Write the game as static files, with the JavaScript package."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any
+
+from minebank.api.arguments import PathLike
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs import OutputFolder
+from minebank.pipeline.pace.file import load_pace
+from minebank.play.preferences import Preferences
+from minebank.web.levels import RESERVED, levels_script, read_levels, with_sizes
+from minebank.web.packs import Pack, backup_bank, read_pack
+from minebank.web.page import code_files, index_page
+
+_PAGE, _SITE, _BACKUP = "index.html", "site.json", "boards/backup.json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """What `write_site` wrote, and what its menu offers."""
+
+    page: Path
+    package: Path
+    levels: tuple[str, ...]
+    packs: tuple[str, ...]
+    held_back: int  # days of calendars that were left out, since their dates are still to come
+
+    def summary(self) -> dict[str, Any]:
+        """Return what `minebank web --json` prints."""
+        paths = {"page": str(self.page), "package": str(self.package)}
+        return vars(self) | paths | {"levels": list(self.levels), "packs": list(self.packs)}
+
+
+def write_site(
+    settings: PathLike | Iterable[PathLike] = (),
+    *,
+    out: PathLike,
+    packs: PathLike | Iterable[PathLike] = (),
+    future: bool = False,
+    pace: PathLike | None = None,
+    force: bool = False,
+) -> Site:
+    """Write `index.html` and the package `minebank/` in the folder `out`, as `minebank web` does.
+
+    Each preset or file of `settings` becomes a level. Each of `packs` is a campaign, a calendar or
+    any other boards. Only `future` publishes the days after today, in UTC.
+    """
+    sources, pack_sources = _names(settings), _names(packs)
+    asked, paced = read_levels(sources), load_pace(pace)
+    levels = with_sizes(asked)
+    folder = OutputFolder(
+        user_path(out), "web", inputs=[*sources, *pack_sources, pace], force=force
+    )
+    files = code_files()
+    folder.check([*files, _BACKUP, _SITE, _PAGE])
+
+    last_day = date.max if future else datetime.now(UTC).date()
+    taken = [*RESERVED, *(level.key for level in levels.values())]
+    read: list[Pack] = []
+    for number, source in enumerate(pack_sources, 1):
+        path = f"boards/pack-{number}"
+        read += [
+            read_pack(source, path, taken=taken, last_day=last_day, pace=paced, out=folder.path)
+        ]
+        taken.append(read[-1].listing["level"])
+        files |= read[-1].files
+    opening = Preferences(next(iter(asked.values())).key) if asked else Preferences()
+    site = {
+        "settings": asdict(opening),
+        "levels": [level.as_json() for level in levels.values()],
+        "packs": [pack.listing for pack in read],
+        "backup": _BACKUP,
+    }
+    files |= {"minebank/levels.js": levels_script(levels), _BACKUP: backup_bank()}
+    # These go last, so that a visitor meanwhile is led to no file that is missing.
+    folder.write(files | {_SITE: json.dumps(site, indent=1).encode() + b"\n", _PAGE: index_page()})
+    return Site(
+        page=folder.path / _PAGE,
+        package=folder.path / "minebank",
+        levels=tuple(levels),
+        packs=tuple(pack.listing["level"] for pack in read),
+        held_back=sum(pack.held_back for pack in read),
+    )
+
+
+def _names(sources: PathLike | Iterable[PathLike]) -> list[str]:
+    several = [sources] if isinstance(sources, str | os.PathLike) else sources
+    return list(dict.fromkeys(map(os.fspath, several)))

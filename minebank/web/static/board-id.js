@@ -1,0 +1,55 @@
+// A board's ID, as minebank play and Tatham's Mines write it. Links hold one after the #.
+
+/** @import { Square } from "./types.js" */
+import { sha1 } from "./sha1.js";
+
+/** @typedef {{width: number, height: number, mines: readonly (readonly [number, number])[]}} Layout */
+
+const ID = /^(\d{1,3})x(\d{1,3})(?:n\d+)?:(?:(\d+),(\d+),)?([um]?)([0-9a-f]+)$/;
+
+/** XOR with a stream of digests, so that doing it twice undoes it. @param {number[]} data @param {number[]} seed */
+function scramble(data, seed) {
+  /** @type {number[]} */
+  const stream = [];
+  for (let block = 0; stream.length < data.length; block++) {
+    stream.push(...sha1([...seed, ...new TextEncoder().encode(String(block))]));
+  }
+  return data.map((byte, at) => byte ^ stream[at]);
+}
+
+/** @param {number[]} bytes @param {number} squares @param {boolean} undo */
+function mask(bytes, squares, undo) {
+  let [left, right] = [bytes.slice(0, bytes.length >> 1), bytes.slice(bytes.length >> 1)];
+  if (!undo) left = scramble(left, right);
+  right = scramble(right, left);
+  right[right.length - 1] &= 255 << (-squares & 7);
+  if (undo) left = scramble(left, right);
+  return [...left, ...right];
+}
+
+/** Return the masked ID. @param {Layout & {start: readonly number[]}} board */
+export function idOf({ width, height, start, mines }) {
+  const squares = width * height;
+  const bytes = Array(Math.ceil(squares / 8)).fill(0);
+  for (const [x, y] of mines) bytes[(y * width + x) >> 3] |= 128 >> ((y * width + x) & 7);
+  const digits = mask(bytes, squares, false).map((byte) => byte.toString(16).padStart(2, "0"));
+  return `${width}x${height}:${start},m${digits.join("").slice(0, Math.ceil(squares / 4))}`;
+}
+
+/** Read an ID, or a link that ends in one. @param {string} text @returns {Layout & {start: Square | null}} */
+export function parseId(text) {
+  const bare = text.slice(text.indexOf("#") + 1).replace(/\s/g, "").toLowerCase();
+  const match = ID.exec(bare.replaceAll("%3a", ":").replaceAll("%2c", ","));
+  if (!match) throw new Error("this is not a board's link, nor an ID such as 4x3:0,0,u001");
+  const [width, height, x, y] = match.slice(1, 5).map(Number);
+  const [squares, digits] = [width * height, match[6]];
+  const wanted = Math.ceil(squares / 4);
+  if (digits.length !== wanted) {
+    throw new Error(`a ${width}x${height} board's ID has ${wanted} digits, and this has ${digits.length}; copy all of it`);
+  }
+  const given = (`${digits}0`.match(/../g) ?? []).map((pair) => Number.parseInt(pair, 16));
+  const bytes = match[5] === "m" ? mask(given, squares, true) : given;
+  const places = [...Array(squares).keys()].filter((at) => bytes[at >> 3] & (128 >> (at & 7)));
+  const mines = places.map((at) => /** @type {Square} */ ([at % width, Math.floor(at / width)]));
+  return { width, height, mines, start: match[3] ? [x, y] : null };
+}

@@ -1,0 +1,147 @@
+// One game, from before the first click to the end. Its record is all that a later visit needs.
+
+/** @import { Game, Minebank } from "../minebank/index.js" */
+/** @import { Hand } from "./dealer.js" */
+/** @import { Move, Settings, Square, View } from "./types.js" */
+import { idOf } from "./board-id.js";
+import { dealFor } from "./dealer.js";
+
+/**
+ * @typedef {object} GameRecord
+ * @property {string} id
+ * @property {Settings} settings
+ * @property {Hand | null} hand
+ * @property {string | null} stage The key of its level or day, in the pack that the settings name.
+ * @property {[Move, Square?][]} moves
+ * @property {number} seconds
+ */
+
+const LONGEST_POLL = 300; // milliseconds for which a view waits for a deal
+
+export class OpenGame {
+  #minebank;
+  #level;
+  /** @type {Game | null} */
+  #game = null;
+  /** @type {Promise<void> | null} */
+  #dealing = null;
+  #abandon = new AbortController();
+  #due = 0;
+  /** @type {string | null} */
+  #problem = null;
+  /** @type {Square | null} */
+  #lastSquare = null;
+  /** @type {number | null} when the clock was last read, if it runs */
+  #ticked = null;
+
+  /** @param {Minebank} minebank @param {GameRecord} record
+   * @param {import("./site.js").SiteLevel} [level] what to deal, if the record has no hand */
+  constructor(minebank, record, level) {
+    [this.#minebank, this.#level] = [minebank, level];
+    this.record = record;
+    if (record.hand) this.#begin(record.hand);
+  }
+
+  get state() {
+    return this.#game?.state ?? (this.#dealing ? "dealing" : "ready");
+  }
+
+  get hinted() {
+    return this.record.moves.some(([move]) => move === "hint");
+  }
+
+  /** Whether a board that was not dealt for a click still awaits the first move. */
+  get untouched() {
+    return this.record.hand?.source === "shared" && !this.record.moves.length;
+  }
+
+  /** Bring the seconds up to date. The clock stands while the page is out of sight. */
+  tick() {
+    const now = performance.now();
+    if (this.#ticked !== null) this.record.seconds += (now - this.#ticked) / 1000;
+    this.#ticked = this.state === "playing" && !this.untouched && !document.hidden ? now : null;
+  }
+
+  /** @param {Move} move @param {Square} [square] */
+  play(move, square) {
+    if (this.#game?.state === "playing") {
+      this.#move(this.#game, move, square);
+      this.record.moves.push(square ? [move, square] : [move]);
+      this.tick();
+    } else if (this.state === "ready" && this.#level && ["reveal", "hint"].includes(move)) {
+      this.#deal(this.#level, square ?? [this.#level.width >> 1, this.#level.height >> 1]);
+    }
+  }
+
+  /** Stop any deal. */
+  close() {
+    this.#abandon.abort();
+  }
+
+  /** @returns {Promise<View>} */
+  async view() {
+    if (this.#dealing) await Promise.race([this.#dealing, new Promise((done) => setTimeout(done, LONGEST_POLL))]);
+    this.tick();
+    const [game, level, { id, settings, hand, moves, seconds }] = [this.#game, this.#level, this.record];
+    const over = game && game.state !== "playing";
+    const mines = game?.board.mines.length ?? level?.mine_count ?? 0;
+    const hint = game?.currentHint;
+    return {
+      id,
+      settings,
+      state: this.state,
+      rows: game?.rows ?? Array(level?.height).fill("#".repeat(level?.width ?? 0)),
+      mine_count: mines,
+      mines_left: game?.minesLeft ?? mines,
+      logic: level ? (level.logic ?? settings.logic) : null,
+      seconds: Math.round(100 * seconds) / 100,
+      untouched: this.untouched,
+      thumb_down: game?.thumbDown ?? false,
+      wild_clicks_lose: game?.wildClicksLose ?? null,
+      loss: game?.loss ?? null,
+      ended_by: over ? (moves.at(-1)?.[0] ?? null) : null,
+      last_square: this.#lastSquare,
+      hint: hint ? /** @type {any} */ ({ ...hint, known_mines: hint.knownMines }) : null,
+      source: hand?.source ?? null,
+      pack: null,
+      bbbv: hand?.bbbv ?? null,
+      overdue: this.state === "dealing" && performance.now() > this.#due,
+      problem: this.#problem,
+      needs_guess: hand?.needsGuess ?? false,
+      board_id: over ? idOf(game.board) : null,
+    };
+  }
+
+  /** @param {import("./site.js").SiteLevel} level @param {Square} start */
+  #deal(level, start) {
+    const { settings } = this.record;
+    [this.#problem, this.#due] = [null, performance.now() + 1000 * settings.max_wait];
+    this.#dealing = dealFor(level, settings, start, this.#abandon.signal)
+      .then((hand) => this.#begin(hand))
+      .catch((error) => {
+        this.#problem = error.message;
+      })
+      .finally(() => {
+        this.#dealing = null;
+      });
+  }
+
+  /** @param {Hand} hand */
+  #begin(hand) {
+    const game = new this.#minebank.Game(hand.board, { logic: hand.logic });
+    [this.#game, this.record.hand, this.#lastSquare] = [game, hand, [...hand.board.start]];
+    for (const [move, square] of this.record.moves) this.#move(game, move, square);
+    this.tick();
+  }
+
+  /** @param {Game} game @param {Move} move @param {Square} [square] */
+  #move(game, move, square) {
+    const hinted = move === "hint" ? game.hint({ direct: true })?.square : null;
+    if (square) game[move === "flag" ? "toggleFlag" : move === "chord" ? "chord" : "reveal"](square);
+    else if (move === "check") game.check();
+    else if (move === "give_up") game.giveUp();
+    // A flag may stand far from anything revealed, which is no place to come back to.
+    const at = square ?? hinted;
+    if (at && !"#F".includes(game.rows[at[1]][at[0]])) this.#lastSquare = [...at];
+  }
+}

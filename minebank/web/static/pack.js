@@ -1,0 +1,106 @@
+// A campaign, a calendar or a plain pack: its stages, which of them are won, and which comes next.
+
+/** @import { PackBoard } from "../minebank/index.js" */
+/** @import { SitePack } from "./site.js" */
+/** @import { View } from "./types.js" */
+import { loadDaily, loadPack } from "../minebank/index.js";
+import { LESSONS } from "./lessons.js";
+import { addressOf } from "./site.js";
+import { inBrowser } from "./storage.js";
+import { count } from "./words.js";
+
+/** A level or a day. A level's key comes from its board, so a new campaign inherits no wins.
+ * @typedef {{key: string, number: number, board?: PackBoard}} Stage */
+/** @typedef {{seconds: number, star: boolean}} Win */
+
+/** Return a date as the calendar's files name it, in the player's time zone. */
+export const dayOf = (date = new Date()) => new Date(+date - 60_000 * date.getTimezoneOffset()).toJSON().slice(0, 10);
+
+/** @param {number} seconds */
+const brief = (seconds) => `${seconds.toFixed(1)}\u00a0s`;
+
+export class Pack {
+  /** @type {Stage[] | undefined} */
+  #stages;
+  /** @type {string | null} the stage that the next game plays, unless the player has won it since */
+  chosen = null;
+
+  /** @param {SitePack} listed */
+  constructor(listed) {
+    this.listed = listed;
+    this.isCalendar = listed.kind === "calendar";
+    if (this.isCalendar) this.#stages = listed.days.map((key, at) => ({ key, number: at + 1 }));
+  }
+
+  async load() {
+    this.#stages ??= (await loadPack(addressOf(this.listed.path))).map((board, at) => {
+      return { key: `${board.id} ${board.start}`, number: board.level ?? at + 1, board };
+    });
+    return this;
+  }
+
+  /** The stages that can be played. A day opens on its date. */
+  get stages() {
+    const today = dayOf();
+    return (this.#stages ?? []).filter(({ key }) => !this.isCalendar || key <= today);
+  }
+
+  /** @returns {Record<string, Win | undefined>} */
+  get wins() {
+    return Object(inBrowser.get(`wins ${this.listed.level}`));
+  }
+
+  /** The chosen stage; or else the newest day, or the first level that is not won. */
+  get next() {
+    const { stages, wins } = this;
+    const chosen = stages.find(({ key }) => key === this.chosen);
+    return chosen ?? (this.isCalendar ? stages[stages.length - 1] : (stages.find(({ key }) => !wins[key]) ?? stages[0]));
+  }
+
+  /** @param {Stage} stage */
+  async boardOf(stage) {
+    return (stage.board ??= await loadDaily(addressOf(this.listed.path), stage.key));
+  }
+
+  /** Return what follows a win: the next level, or the newest day that is not won. @param {Stage} stage */
+  after(stage) {
+    const { stages, wins } = this;
+    if (this.isCalendar) return stages.filter(({ key }) => key !== stage.key && !wins[key]).pop();
+    return stages[stages.indexOf(stage) + 1];
+  }
+
+  /** @param {Stage} stage @param {number} seconds @param {boolean} hinted */
+  noteWin(stage, seconds, hinted) {
+    const before = this.wins[stage.key];
+    const star = Boolean(before?.star) || (!hinted && seconds <= (stage.board?.par_seconds ?? 0));
+    const win = { seconds: Math.min(seconds, before?.seconds ?? seconds), star };
+    inBrowser.set(`wins ${this.listed.level}`, { ...this.wins, [stage.key]: win });
+  }
+
+  /** @param {Stage} stage @param {View} view @param {boolean} hinted @returns {View["pack"]} */
+  describe(stage, { state, seconds }, hinted) {
+    const { chapter = null, teaches = null, date = null, par_seconds: par = 0 } = stage.board ?? {};
+    const [best, after] = [this.wins[stage.key]?.seconds, this.after(stage)];
+    const star = seconds > par ? "" : hinted ? " A star takes a win without hints." : " ★ A star for you!";
+    const end = after ? "" : this.isCalendar ? " No other day is left to win." : " That was the last level.";
+    const onwards = after && (this.isCalendar ? "Another day" : "Next level");
+    return {
+      level: stage.number,
+      left: this.stages.length - this.stages.indexOf(stage) - 1,
+      chapter,
+      teaches,
+      date,
+      lesson: LESSONS.get(teaches ?? ""),
+      note: `Par ${brief(par)}${typeof best === "number" ? ` · Best ${brief(best)}` : ""}`,
+      verdict: ` Par is ${brief(par)}.${star}${end}`,
+      onwards: state === "won" ? onwards : "Try again",
+    };
+  }
+
+  /** @returns {import("./types.js").Level} */
+  get level() {
+    const { level, kind, boards } = this.listed;
+    const summary = this.isCalendar ? "A board a day" : count(boards, kind === "campaign" ? "level" : "board");
+    return { level, name: level, summary, width: 0, height: 0, mine_count: 0, logic: "count" };
+  }
+}
