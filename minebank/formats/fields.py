@@ -158,17 +158,20 @@ def _build(known: Mapping[str, object], whole: Board | None, swapped: bool) -> B
         )
     if whole and start and whole.start not in (None, start):
         raise BadInputError("the start disagrees with the one in the layout")
+    count = None
+    if "mine_count" in known:
+        count = _whole("mine_count", known["mine_count"], 0, MAX_SIDE**2)
     if whole and "mines" not in known:
         layout = whole.layout
-    elif (packed := stored_bytes(known["mines"], width, height, "mine_count" in known)) is not None:
+    elif (packed := stored_bytes(known["mines"], width, height, count)) is not None:
         layout = layout_of(packed, width, height)
     else:
         layout = Board.from_mines(width, height, _squares(known["mines"], swapped)).layout
     if whole and not np.array_equal(layout, whole.layout):
         raise BadInputError("the list of mines disagrees with the grid")
     board = Board(layout, start or (whole.start if whole else None))
-    if "mine_count" in known:
-        check_mine_count(_whole("mine_count", known["mine_count"], 0, MAX_SIDE**2), board)
+    if count is not None:
+        check_mine_count(count, board)
     return board
 
 

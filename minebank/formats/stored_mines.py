@@ -15,14 +15,14 @@ _ESCAPE = re.compile(r"\\x([0-9a-fA-F]{2})")
 _BYTE_LIST = re.compile(r"\[\s*\d{1,3}(?:[\s,]+\d{1,3})*\s*\]")
 
 
-def stored_bytes(value: object, width: int, height: int, counted: bool) -> bytes | None:
+def stored_bytes(value: object, width: int, height: int, mine_count: int | None) -> bytes | None:
     """Return the bytes that a `mines` value stands for, or None if it lists squares.
 
-    With `counted`, a mine count will be held against them, so a doubtful form may be tried.
+    A mine count will be held against them, so a doubtful form may be tried.
     """
-    size = packed_size(width, height)
+    size, counted = packed_size(width, height), mine_count is not None
     if isinstance(value, str):
-        if (found := _from_text(value, size, counted)) is not None:
+        if (found := _from_text(value, size, mine_count)) is not None:
             return _of_size(found, size, width, height)
         if _BYTE_LIST.fullmatch(value.strip()):
             numbers = [int(number) for number in re.findall(r"\d+", value)]
@@ -34,7 +34,7 @@ def stored_bytes(value: object, width: int, height: int, counted: bool) -> bytes
     return _of_size(value, size, width, height) if isinstance(value, bytes) else None
 
 
-def _from_text(text: str, size: int, counted: bool) -> bytes | None:
+def _from_text(text: str, size: int, mine_count: int | None) -> bytes | None:
     if match := _REPR.fullmatch(text.strip()):  # pandas
         with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
             if isinstance(found := ast.literal_eval(match[1]), bytes):
@@ -43,23 +43,14 @@ def _from_text(text: str, size: int, counted: bool) -> bytes | None:
         return bytes.fromhex(text[2:])
     if text.isascii() and _ESCAPE.search(text):  # DuckDB escapes only what cannot be printed
         return _ESCAPE.sub(lambda byte: chr(int(byte[1], 16)), text).encode("latin-1")
-    if (
-        counted
-        and len(raw := text.encode(errors="replace")) == size
-        and text.strip("0123456789,; []()")
-    ):
+    # Bytes that all print can look like a square, as 1,2 does. They have more mines than it.
+    raw = text.encode(errors="replace")
+    if len(raw) == size and int.from_bytes(raw).bit_count() == mine_count:
         return raw
-    if counted or not re.fullmatch("[xX]?[0-9a-fA-F]*", text):
+    if mine_count is not None or not re.fullmatch("[xX]?[0-9a-fA-F]*", text):
         with suppress(ValueError):
-            if (
-                len(
-                    found := base64.b64decode(
-                        text.strip(), b"-_" if re.search("[-_]", text) else None, True
-                    )
-                )
-                == size
-            ):
-                return found
+            found = base64.b64decode(text.strip(), b"-_" if re.search("[-_]", text) else None, True)
+            return found if len(found) == size else None
     return None
 
 

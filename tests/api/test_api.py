@@ -122,7 +122,9 @@ def test_the_examples_in_the_api_page(tmp_path, monkeypatch):
 
 def test_the_commands_in_the_formats_page(run):
     for line in "".join(examples("formats.md", "sh")).splitlines():
-        assert run(*shlex.split(line)[1:]).stdout
+        piped, _, command = line.rpartition("| ")
+        given = subprocess.run(piped, shell=True, capture_output=True, text=True).stdout
+        assert run(*shlex.split(command)[1:], input=given).stdout
 
 
 def test_iterating_gives_each_row_with_its_grade(rows_and_bank, tmp_path):

@@ -41,7 +41,7 @@ def test_generate_remake_and_report(printed):
     assert report.ok and not report.failed and report.page.is_file()
     assert report.as_json() == printed(f"report {bank.path} --against ~/b")
     shares = {one["name"]: one["is_share"] for one in report.as_json()["against"]["changes"]}
-    assert shares == {name: name.endswith(" boards") for name in shares}
+    assert shares == {name: name.endswith((" boards", " offered")) for name in shares}
 
 
 def test_tune(printed):

@@ -112,13 +112,13 @@ def test_what_the_walk_cannot_reach_ends_with_advice(flags, advice, run):
 
 @pytest.mark.parametrize("flags", [{"mines": 401}, {"mines": 21, "bbbv": "300-320"}])
 def test_where_chains_are_slow_one_that_ends_far_away_is_enough(flags, monkeypatch):
-    monkeypatch.setattr(budget, "_AFFORDABLE", 1)
+    monkeypatch.setattr(budget, "AFFORDABLE", 1)
     with pytest.raises(JobFailedError, match=r"\(1 tried\)"):
         make_plan(load_settings(**flags, method="walk", seed=1))
 
 
 def test_where_chains_are_slow_a_few_that_do_not_arrive_are_not_hopeless(monkeypatch):
-    monkeypatch.setattr(budget, "_AFFORDABLE", 1)
+    monkeypatch.setattr(budget, "AFFORDABLE", 1)
     monkeypatch.setattr(plan, "_proposals", lambda _: 0)
     settings = load_settings(size="9x9", mines=64, start="4,4", per_start=1, seed=39)
     first_few = chains(make_plan(settings).recipe, (4, 4), 4)
