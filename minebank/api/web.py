@@ -90,4 +90,4 @@ def write_site(
 
 def _names(sources: PathLike | Iterable[PathLike]) -> list[str]:
     several = [sources] if isinstance(sources, str | os.PathLike) else sources
-    return list(dict.fromkeys(map(os.fspath, several)))
+    return list(dict.fromkeys(os.fspath(one) for one in several))

@@ -23,3 +23,9 @@ def hyparquet():
     if not (NODE_MODULES / "hyparquet").is_dir():
         pytest.skip("hyparquet is not installed: run npm ci --prefix tests")
     return NODE_MODULES / "hyparquet"
+
+
+def typescript():
+    if not (NODE_MODULES / "typescript").is_dir():
+        pytest.skip("TypeScript is not installed: run npm ci --prefix tests")
+    return NODE_MODULES / ".bin" / "tsc"

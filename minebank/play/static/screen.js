@@ -106,7 +106,7 @@ function drawFooter() {
 const sharesByTouch = () => Boolean(backEnd.links) && "share" in navigator && matchMedia("(pointer: coarse)").matches;
 
 function shareLink() {
-  navigator.share({ url: input("board-id").value }).catch((error) => error.name === "AbortError" || copyId());
+  navigator.share({ url: input("board-id").value }).catch((error) => (error.name === "AbortError" ? undefined : copyId()));
 }
 
 async function copyId() {

@@ -131,10 +131,10 @@ export const backEnd = {
   async move(id, move, square) {
     const at = find(id);
     const { game, pack, stage } = at;
-    const wasWon = game.state === "won";
+    const before = game.state;
     game.play(move, square);
-    if (pack && stage && !wasWon && game.state === "won") {
-      pack.noteWin(stage, (await game.view()).seconds, game.hinted);
+    if (pack && stage && before !== game.state && game.state === "won") {
+      pack.noteWin(stage, game.seconds, game.hinted);
       aimPack(at);
     }
     return backEnd.view(id);

@@ -37,13 +37,18 @@ export class OpenGame {
   /** @param {Minebank} minebank @param {GameRecord} record
    * @param {import("./site.js").SiteLevel} [level] what to deal, if the record has no hand */
   constructor(minebank, record, level) {
-    [this.#minebank, this.#level] = [minebank, level];
+    this.#minebank = minebank;
+    this.#level = level;
     this.record = record;
     if (record.hand) this.#begin(record.hand);
   }
 
   get state() {
     return this.#game?.state ?? (this.#dealing ? "dealing" : "ready");
+  }
+
+  get seconds() {
+    return Math.round(100 * this.record.seconds) / 100;
   }
 
   get hinted() {
@@ -82,7 +87,7 @@ export class OpenGame {
   async view() {
     if (this.#dealing) await Promise.race([this.#dealing, new Promise((done) => setTimeout(done, LONGEST_POLL))]);
     this.tick();
-    const [game, level, { id, settings, hand, moves, seconds }] = [this.#game, this.#level, this.record];
+    const [game, level, { id, settings, hand, moves }] = [this.#game, this.#level, this.record];
     const over = game && game.state !== "playing";
     const mines = game?.board.mines.length ?? level?.mine_count ?? 0;
     const hint = game?.currentHint;
@@ -94,7 +99,7 @@ export class OpenGame {
       mine_count: mines,
       mines_left: game?.minesLeft ?? mines,
       logic: level ? (level.logic ?? settings.logic) : null,
-      seconds: Math.round(100 * seconds) / 100,
+      seconds: this.seconds,
       untouched: this.untouched,
       thumb_down: game?.thumbDown ?? false,
       wild_clicks_lose: game?.wildClicksLose ?? null,

@@ -1,0 +1,188 @@
+"""The static game, played in Chromium behind a plain file server, under a sub-path."""
+
+import json
+from contextlib import ExitStack
+
+import pytest
+from browser import chromium
+from game_page import Player
+from manual import examples
+from static_site import LESSONS, MARKUP, file_server, write_calendar, write_campaign
+
+import minebank
+from minebank.formats.tatham import parse_id, tatham_id
+
+DAYS = ["2021-02-28", "2021-03-01", "2021-03-02"]
+HINT_UNTIL_THE_END = """async () => {
+  for (let left = 2000; left && !document.getElementById("hint").disabled; left--) {
+    document.getElementById("hint").click();
+    while (document.body.dataset.busy !== "0") await new Promise((done) => setTimeout(done));
+  }
+}"""
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    root, inputs = tmp_path_factory.mktemp("served"), tmp_path_factory.mktemp("inputs")
+    packs = [write_campaign(inputs / "campaign"), write_calendar(inputs / "daily", DAYS)]
+    (inputs / "tiny.toml").write_text('size = "7x6"\nmines = 6\ntier = 2\nmethod = "uniform"\n')
+    minebank.write_site(out=root / "my games" / "plain")
+    minebank.write_site(inputs / "tiny.toml", packs=packs, out=root / "my games" / "packs")
+    (root / "my games" / "plain" / "bare.html").write_text(examples("web.md", "html")[0])
+    with file_server(root) as served:
+        yield f"{served}my%20games/"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def phone(browser):
+    size = {"width": 390, "height": 720}
+    with browser.new_context(viewport=size, has_touch=True, reduced_motion="reduce") as context:
+        context.set_default_timeout(120_000)
+        yield context
+
+
+@pytest.fixture
+def visit(phone, address):
+    """Open a new tab of one browser."""
+    faults = []
+
+    def visit(path):
+        page = tabs.enter_context(phone.new_page())
+        page.on("pageerror", faults.append)
+        page.on("response", lambda answer: answer.status < 400 or faults.append(answer.url))
+        page.goto(address + path.removeprefix(address))
+        player = Player(page, touch=True)
+        player.settle()
+        return player
+
+    with ExitStack() as tabs:
+        yield visit
+    assert not faults
+
+
+def win_by_hints(player):
+    player.page.evaluate(HINT_UNTIL_THE_END)
+    assert player.status.startswith("You won!")
+
+
+def link_of(player):
+    return player.page.get_by_label("Link", exact=True).input_value()
+
+
+def board_of(player):
+    return parse_id(link_of(player).partition("#")[2])
+
+
+def test_hints_alone_win_an_expert_game_and_its_link_opens_the_board(visit):
+    player = visit("plain/")
+    player.click(3, 4)
+    opened = player.rows
+    assert "fresh" in player.text("#source")
+    win_by_hints(player)
+    board = board_of(player)
+    assert (board.width, board.height, board.mine_count, board.start) == (30, 16, 99, (3, 4))
+    assert minebank.grade(board).technique != "guess"
+    friend = visit(link_of(player))
+    assert (friend.rows, friend.text("#source")) == (opened, "A shared board")
+
+
+def test_a_campaign_level_is_played_and_progress_is_kept(visit):
+    player = visit("packs/")
+    assert player.status.startswith("Lesson: 1-2-1.")
+    assert player.text("#level") == f"Level 1 · {MARKUP}"
+    win_by_hints(player)
+    assert board_of(player) == parse_id(LESSONS["1-2-1"])
+    assert "Par is" in player.status
+    player.press("Next level")
+    assert player.status.startswith("Lesson: 1-1.")
+
+    later = visit("packs/")
+    assert later.text("#level").startswith("Level 2")
+    later.press("Menu")
+    assert later.text(".picker > b") == "1 of 3 won · 0 stars"
+    assert later.text(".picker summary span") == MARKUP
+    later.button("Level 3, lesson on hole").click()
+    later.settle()
+    assert later.status.startswith("Lesson: hole.")
+
+
+@pytest.mark.thorough
+def test_a_calendar_offers_no_day_before_its_date(visit, phone):
+    phone.clock.set_fixed_time(f"{DAYS[1]}T12:00:00")
+    player = visit("packs/")
+    player.press("Menu")
+    player.page.get_by_role("radio", name="Daily").check()
+    player.button(DAYS[1]).wait_for()
+    assert not player.button(DAYS[2]).count()
+    player.press("Play")
+    win_by_hints(player)
+    # With the clock fixed, a tap where Play was would count as half of a double tap.
+    player.button("Another day").press("Enter")
+    player.settle()
+    assert player.text("#level") == DAYS[0]
+    win_by_hints(player)
+    player.press("Menu")
+    assert player.text(".picker > b") == "2 of 2 won · 0 stars · 2 days in a row"
+
+
+@pytest.mark.thorough
+def test_settings_and_a_game_from_the_backup_bank_outlast_the_tab(visit):
+    player = visit("plain/")
+    player.choose("Expert", wait=0, then="Save settings")
+    player.press("Play")
+    player.click(0, 0)
+    assert "backup bank" in player.text("#source")
+    player.type("h", "h", "h")
+    rows, status = player.rows, player.status
+    later = visit("plain/")
+    assert (later.rows, later.status) == (rows, status)
+    later.press("Show solution")
+    later.agree()
+    last = visit("plain/")
+    assert last.status.startswith("Pick any square")
+    last.press("Menu")
+    assert last.page.get_by_label("Maximum Wait").input_value() == "0"
+
+
+@pytest.mark.thorough
+def test_a_custom_level_is_dealt_past_the_wait(visit):
+    player = visit("packs/")
+    player.choose("Tiny", wait=0)
+    win_by_hints(player)
+    board = board_of(player)
+    assert (board.width, board.height, minebank.grade(board).tier) == (7, 6, 2)
+
+
+@pytest.mark.thorough
+def test_bad_links_and_damaged_storage_leave_a_game_to_play(visit):
+    player = visit("plain/#9x9:0,0,m12")
+    assert "copy all of it" in player.status
+    damaged = json.dumps({"settings": {"level": "expert"}, "hand": {"board": 3}, "level": "gone"})
+    player.page.evaluate(
+        """(text) => ["game", "settings"].forEach((key) =>
+            localStorage.setItem(`minebank ${location.pathname} ${key}`, text))""",
+        damaged,
+    )
+    assert visit("plain/").status.startswith("Pick any square")
+    startless = tatham_id(minebank.Board(parse_id(LESSONS["hole"]).layout), masked=True)
+    win_by_hints(visit(f"plain/#{startless}"))
+
+
+def test_the_manuals_bare_game_is_won_by_hints(phone, address):
+    page = phone.new_page()
+    page.goto(f"{address}plain/bare.html")
+    page.locator("#board button").nth(40).click()
+    said = page.evaluate(
+        """() => Array.from({ length: 400 }, () => {
+            document.getElementById("hint").click();
+            return document.getElementById("says").textContent;
+        })"""
+    )
+    assert said[-1] == "won"
+    assert said[0].startswith("Look at")
