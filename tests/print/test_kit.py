@@ -175,6 +175,7 @@ def test_a_small_map_takes_one_page_with_a_row_for_each_safe_square(
     assert len(set(lines)) == side * side - hazards + 3
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 def test_the_largest_sizes_that_the_refusal_names_do_print(kit, paper):
     with pytest.raises(BadInputError, match="no room to write") as refusal:

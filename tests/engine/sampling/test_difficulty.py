@@ -74,6 +74,7 @@ def test_the_kernels_go_without_the_rater_where_it_decides_nothing(filters):
     assert recipe_for(load_settings(**filters), 1).difficulty is None
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("filters", [{"tier": "1-2"}, {"stalls": "0-1"}], ids=str)
 def test_the_walk_is_uniform_among_the_boards_that_pass(filters):
     free = [y * 4 + x for y in range(4) for x in range(4) if x > 1 or y > 1]

@@ -62,6 +62,7 @@ def test_dense_boards_have_the_3bv_of_fair_ones(mines, bbbv, by_search):
     assert np.mean(rows["technique"] == SEARCH) == pytest.approx(by_search, abs=0.07)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "flags",
     [
@@ -96,6 +97,7 @@ def test_auto_stays_exact_while_that_is_affordable():
     assert make_plan(load_settings(mines=140, seed=1)).method == "walk"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("flags", "advice"),
     [

@@ -193,6 +193,7 @@ def test_avoided_layouts_are_skipped_and_the_bank_can_be_made_without_them(run, 
     assert (tmp_path / "again").read_bytes() == (tmp_path / "bank").read_bytes()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("flags", "advice"),
     [
@@ -213,6 +214,7 @@ def test_starts_that_still_wait_for_their_one_board_are_not_hopeless(monkeypatch
     assert len(generate_rows(load_settings(per_start=1, seed=1))) == 480
 
 
+@pytest.mark.thorough
 def test_a_start_that_runs_dry_above_its_minimum_will_do(run):
     flags = "--size 4x4 --mines 3 --start 0,0 --logic count --per-start 50-80 --seed 1"
     shown = run("generate", *flags.split()).stdout

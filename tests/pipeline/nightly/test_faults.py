@@ -80,6 +80,7 @@ def moments(changes):
     return sorted({*renames, *(i + 1 for i in renames), *range(0, len(changes), 5)})
 
 
+@pytest.mark.thorough
 def test_kill_9_at_any_moment(site, story):
     before, after, changes = story
     whole = {(model / "current.parquet").read_bytes() for model in (before, after)}
