@@ -69,8 +69,12 @@ def check_signed_files(
     inputs = list(inputs)
     for name, signature in signatures.items():
         check_file(path := folder / name, inputs=inputs, force=force)
-        if not force and _has_content(path) and signature not in _head(path, _SIGNED_WITHIN):
+        if not force and _has_content(path) and not is_signed(path, signature):
             raise _not_ours(path)
+
+
+def is_signed(path: Path, signature: bytes) -> bool:
+    return signature in _head(path, _SIGNED_WITHIN)
 
 
 def check_not_an_input(out: Path, inputs: Inputs) -> None:

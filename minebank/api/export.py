@@ -123,7 +123,7 @@ def export(
         sources = [
             BoardSet.of(bank._open_file())
             if isinstance(bank, Bank)
-            else stack.enter_context(open_boards(bank, progress))
+            else stack.enter_context(open_boards(bank, progress, pace=par))
             for bank in banks
         ]
         squares = _squares(starts, [bank for source in sources for bank in source.banks])

@@ -12,6 +12,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats import find_format
 from minebank.formats.labels import parse_start
 from minebank.formats.mbf import mbf_bytes
+from minebank.formats.packs import is_pack
 from minebank.formats.records import record_of
 from minebank.pipeline.settings.filters import FILTERS
 
@@ -45,6 +46,11 @@ def command(
         raise BadInputError(f"--json and --format {form.name} disagree; give one of them")
     form.check_compact(compact)
     form.check_rated(rated)
+    if is_pack(bank):
+        raise BadInputError(
+            f"{bank} is not a bank: it is not a Parquet file. To take one board of a pack, use "
+            "minebank export with --limit 1"
+        )
     with minebank.open_bank(bank) as source:
         form.check_size(source.width, source.height)
         square = None if start is None else parse_start(start, source.width, source.height)

@@ -52,10 +52,9 @@ def for_people(written: "minebank.Report") -> str:
     report = written.as_json()
     headline = f"{report['label']} is {verdict.fitness(report).replace('not', 'NOT')}"
     if report["techniques"]:
-        headline += (
-            f": {counted(report['boards'], 'board')}, mean 3BV {report['bbbv']['mean']:.1f}, "
-            f"method {METHODS[report['method']]}"
-        )
+        headline += f": {counted(report['boards'], 'board')}, mean 3BV {report['bbbv']['mean']:.1f}"
+        if "settings" in report:  # a pack has none, and no method
+            headline += f", method {'exported' if report['origin'] else METHODS[report['method']]}"
     lines = [*filter(None, [f"{headline}.", verdict.missing_starts(report)]), ""]
     if rated := report.get("rated_boards"):
         lines[-1:] = [_difficulty(report, rated), ""]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.difficulty.facts import RATED
-from minebank.engine.difficulty.patterns import OFFERED, TOP_TIER, Pattern
+from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
@@ -17,6 +17,7 @@ from minebank.pipeline.bank.sample import evenly, read_rows
 from minebank.pipeline.number_text import METHODS, counted
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet
+from minebank.pipeline.report.rating import pattern_counts, tier_counts
 
 MOST_MEASURED = 50_000  # boards of a bank; a larger one is judged by an evenly spread sample
 
@@ -59,9 +60,9 @@ def overview(
             name: {what: round(of(facts[name]).item(), 2) for what, of in _FIGURES.items()}
             for name in _MEASURES
         },
-        "tiers": {str(tier): _count(facts["tier"] == tier) for tier in range(1, TOP_TIER + 1)},
-        "patterns": {str(pattern): _count(facts[pattern.column]) for pattern in OFFERED},
-        "lessons": {str(each): _count(facts["lessons"] >> int(each) & 1) for each in Pattern},
+        "tiers": tier_counts(facts),
+        "patterns": pattern_counts(facts),
+        "lessons": {str(each): int(np.sum(facts["lessons"] >> int(each) & 1)) for each in Pattern},
         "examples": {name: facts["id"][at].decode() for name, at in examples.items()},
     }
 
@@ -75,7 +76,7 @@ def overview_lines(about: dict[str, Any]) -> Iterator[str]:
     if "format" in about:
         seed = "" if about["seed"] is None else f", seed {about['seed']}"
         yield f"  {counted(about['starts'], 'start')}, logic {about['logic']}{seed}"
-        yield f"  Method: {METHODS[about['method']]}. Bank format {about['format']}"
+        yield f"  Method: {_method(about)}. Bank format {about['format']}"
     for name, levels in about.get("chapters", {}).items():
         yield f"  {shorten(name)}: {counted(levels, 'level')}"
     if not measured:
@@ -97,6 +98,12 @@ def overview_lines(about: dict[str, Any]) -> Iterator[str]:
         yield f"  {name.capitalize():<14}{option('id', board)}"
 
 
+def _method(about: dict[str, Any]) -> str:
+    if not about["origin"]:
+        return METHODS[about["method"]]
+    return "exported from " + ", ".join(shorten(one["name"]) for one in about["origin"]["sources"])
+
+
 def _row(label: str, *cells: str) -> str:
     return f"  {label:<14}" + "".join(f"{cell:>9}" for cell in cells)
 
@@ -104,7 +111,9 @@ def _row(label: str, *cells: str) -> str:
 def _origin(bank: BankFile) -> dict[str, Any]:
     stored = bank.metadata.as_json()
     starts = sum(start.count > 0 for start in bank.metadata.starts)
-    about = {"format": bank.format.number, "starts": starts, "logic": str(bank.metadata.logic)}
+    about: dict[str, Any] = {"format": bank.format.number, "starts": starts}
+    about["logic"] = str(bank.metadata.logic)
+    about["origin"] = bank.metadata.origin
     return about | {key: stored[key] for key in ("method", "seed", "settings")}
 
 
@@ -117,7 +126,3 @@ def _measured(
         yield {name: rows[name].copy() for name in _COLUMNS}
         if progress:
             progress(first + len(rows), len(numbers))
-
-
-def _count(values: NDArray[Any]) -> int:
-    return int(np.count_nonzero(values))

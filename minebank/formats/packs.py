@@ -7,6 +7,7 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
@@ -45,12 +46,16 @@ def open_boards(
 ) -> BoardSet:
     """Open a bank, or read a pack. A pack is refused unless every board of it is proved.
 
-    `read` is the pack's boards, if the caller has them: a pipe can be read only once. A par that
-    the pack states is expected at `pace`.
+    `read` is the pack's boards, if the caller has them: a pipe can be read only once. `pace` is
+    that at which the caller gives par, if it does. The pack may have been made at any pace, so its
+    par brings a warning only where the default one would take its place unasked.
     """
     if not read and not is_pack(source):
         return BoardSet.of(BankFile(bank_path(source)))
-    boards, found = check_pack(source, pace, progress, read)
+    read = read or _read_pack(source)
+    if pace != Pace():
+        read = [replace(one, fields={**one.fields, "par_seconds": None}) for one in read]
+    boards, found = check_pack(source, None, progress, read)
     if unproved := found.counts["solvability"]:
         first = next(problem for problem in found.problems if problem.promise == "solvability")
         raise BadInputError(
@@ -73,19 +78,23 @@ def check_pack(
     read: Sequence[ParsedBoard] = (),
 ) -> tuple[BoardSet, PackVerification]:
     """Return those of a pack's boards that are proved, and all that is wrong with it."""
-    path = bank_path(source)
-    try:
-        found = read or list(read_boards(["-" if source == "-" else path]))
-    except NoBoardsError as error:
-        raise BadInputError(
-            f"{shorten(str(path), 200)} is not a bank or a pack: it is not a Parquet file, "
-            "and holds no board"
-        ) from error
+    path, found = bank_path(source), read or _read_pack(source)
 
     from minebank.pipeline.packs.proving import Entry, prove_pack  # loads numba
 
     entries = [Entry(one.board, _within(path, one.origin), one.fields) for one in found]
     return prove_pack(path, entries, pace or Pace(), progress)
+
+
+def _read_pack(source: str | os.PathLike[str]) -> list[ParsedBoard]:
+    path = bank_path(source)
+    try:
+        return list(read_boards(["-" if source == "-" else path]))
+    except NoBoardsError as error:
+        raise BadInputError(
+            f"{shorten(str(path), 200)} is not a bank or a pack: it is not a Parquet file, "
+            "and holds no board"
+        ) from error
 
 
 def _within(pack: Path, origin: str) -> str:

@@ -13,6 +13,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats import bank_ids, mbf, pasted, sqlite
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
+from minebank.formats.puzzles import read_puzzles
 from minebank.formats.sources import (
     BUILTIN,
     PARQUET_MAGIC,
@@ -21,6 +22,8 @@ from minebank.formats.sources import (
 )
 from minebank.formats.text import read_text
 from minebank.pipeline.files import decode, read_bytes, user_path
+from minebank.pipeline.outputs import is_signed
+from minebank.pipeline.report import PAGE, SIGNATURES
 
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
 CAMPAIGN_FILE = "levels.json"
@@ -55,6 +58,8 @@ def read_data(
         return sqlite.read_sqlite(data, source)
     if data.startswith(PARQUET_MAGIC):
         raise BadInputError(f"{source} is a bank, which cannot come through a pipe; name its file")
+    if data.startswith(b"%PDF-"):  # which can be all text, with long runs of hex
+        return iter(())
     if mbf.is_whole_mbf(data):
         with suppress(BadInputError):  # it may be text of just that length
             return _with_start([ParsedBoard(mbf.parse_mbf(data), source)], name)
@@ -97,6 +102,8 @@ def _read_source(source: str | os.PathLike[str], choices: Choices) -> Iterator[P
         return bank_ids.look_up([(name[1], origin)], choices)
     if is_text or source.lstrip().startswith("[") or _is_pasted_hex(source):
         return read_data(source.encode(errors="replace"), "the pasted text", choices=choices)
+    if read_puzzles(source, "the pasted text", False):
+        raise BadInputError(f"{origin} is a puzzle, not a board; minebank audit grades it")
     if re.match("https?://", source):
         raise BadInputError(f"{origin}: this link holds no layout, and minebank fetches nothing")
     raise BadInputError(
@@ -130,7 +137,7 @@ def read_stdin() -> bytes:
 def _read_folder(folder: Path, choices: Choices) -> Iterator[ParsedBoard]:
     """Read every file below a folder, passing over hidden ones and those that hold no board.
 
-    Of a campaign's folder, only the levels are read.
+    Of a campaign's folder, only the levels are read. A calendar's report needs no mention.
     """
     if (folder / CAMPAIGN_FILE).is_file():
         yield from _read_file(folder / CAMPAIGN_FILE, choices)
@@ -142,7 +149,8 @@ def _read_folder(folder: Path, choices: Choices) -> Iterator[ParsedBoard]:
             except ReplayError as error:
                 _log.warning("Passed over: %s.", shorten(str(error), 400))
             except NoBoardsError:
-                _log.warning("Passed over %s, which holds no board.", shorten(str(path), 200))
+                if not (path.name == PAGE and is_signed(path, SIGNATURES[PAGE])):
+                    _log.warning("Passed over %s, which holds no board.", shorten(str(path), 200))
 
 
 def _read_file(path: Path, choices: Choices) -> Iterator[ParsedBoard]:

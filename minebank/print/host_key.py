@@ -11,7 +11,7 @@ from minebank.engine.board import Board, Square, Technique, neighbours, squares_
 from minebank.engine.difficulty.facts import Difficulty
 from minebank.engine.drawing import Drawing
 from minebank.pipeline.number_text import counted
-from minebank.print.drawing import (
+from minebank.print.document import (
     BODY,
     CELL,
     HEADING,

@@ -13,7 +13,7 @@ from minebank.engine.difficulty.rater import rate_many
 from minebank.engine.packing import pack
 from minebank.pipeline.files import write_whole
 from minebank.print.codes import codes_for
-from minebank.print.drawing import Sheet
+from minebank.print.document import Sheet
 from minebank.print.host_key import Key, host_key_pdf
 from minebank.print.maps import Choice
 from minebank.print.page import page_for

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reportlab.platypus import CondPageBreak, Paragraph, Spacer, Table
 
 from minebank.pipeline.number_text import counted
-from minebank.print.drawing import (
+from minebank.print.document import (
     HEADING,
     TITLE,
     Flowable,

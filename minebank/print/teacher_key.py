@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from minebank.pipeline.number_text import counted
-from minebank.print.drawing import TITLE, Flowable, Part, banner, batches, render, tiled
+from minebank.print.document import TITLE, Flowable, Part, banner, batches, render, tiled
 from minebank.print.host_key import Key
 from minebank.print.tiles import Tiling
 

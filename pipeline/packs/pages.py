@@ -22,7 +22,6 @@ from minebank.pipeline.report.publishing import fill
 from minebank.pipeline.settings.parse import Span
 
 _OPENED = "#cfe3f7"
-_MOST_MARKED = 60  # levels on a curve; more would hide it
 
 
 def campaign_page(name: str, seed: int, chapters: Sequence[Filled], warnings: list[str]) -> str:
@@ -102,7 +101,7 @@ def _curves(levels: list[tuple[Filled, np.void]]) -> list[Picture]:
     curve = [(n, row) for n, (one, row) in numbered if not one.chapter.is_aside]
     lessons = [(n, row) for n, (one, row) in numbered if one.chapter.teaches is not None]
     styles: list[tuple[Any, ...]] = [
-        (curve, "levels", charts.BLUE, "circle" if len(curve) <= _MOST_MARKED else None, True),
+        (curve, "levels", charts.BLUE, charts.dots_for(len(curve)), True),
         (lessons, "lessons", charts.ORANGE, "diamond", False),
     ]
     pictures = []

@@ -9,6 +9,7 @@ from typing import Any
 from minebank.engine.difficulty.facts import RATED, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES
+from minebank.engine.options import option
 from minebank.pipeline.packs import LABELS
 from minebank.pipeline.settings.parse import parse_pattern
 
@@ -55,7 +56,9 @@ def wrong_facts(
             # A table has the lessons as bits, and JSON has them by name.
             true = named[name] if name == "patterns" or _is_list(name, stated) else truth[name]
             if not _agrees(stated, true):
-                yield "scores", f"its {name} is {_shown(stated)}, but should be {_shown(true)}"
+                fault = f"its {name} is {_shown(stated)}, but should be {_shown(true)}"
+                cure = f"; give the {option('pace')} that the pack was made with, if any"
+                yield "scores", fault + cure * (name == "par_seconds")
 
 
 def wrong_labels(labels: Mapping[str, Any]) -> Iterator[str]:

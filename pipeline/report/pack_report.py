@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.difficulty.patterns import OFFERED, TOP_TIER
+from minebank.engine.difficulty.facts import RATED
+from minebank.engine.difficulty.patterns import OFFERED
 from minebank.pipeline.bank.metadata import IMPORTED
 from minebank.pipeline.bank.sample import evenly
 from minebank.pipeline.bank.verify import PackVerification
@@ -23,11 +24,12 @@ from minebank.pipeline.report.checks import verified_check
 from minebank.pipeline.report.fairness import skip_fairness
 from minebank.pipeline.report.plot import Axis
 from minebank.pipeline.report.publishing import fill, publish
+from minebank.pipeline.report.rating import pattern_counts, tier_counts
 from minebank.pipeline.report.summary import MOST_PROBLEMS
 from minebank.pipeline.report.tally import Tally, technique_counts
 
 _MEASURES = ("bbbv", "stalls", "par_seconds", "rating")
-_MOST_POINTS, _MOST_MARKED, _MOST_PARTS = 500, 60, 100
+_MOST_POINTS, _MOST_PARTS = 500, 100
 
 
 def write_pack_report(
@@ -76,8 +78,8 @@ def _verdict(name: str, found: PackVerification) -> dict[str, Any]:
 
 
 def _contents(levels: Sequence[Level]) -> dict[str, Any]:
-    tiers = np.bincount(_column(levels, "tier"), minlength=TOP_TIER + 1).tolist()
-    offers = {str(each): np.flatnonzero(_column(levels, each.column)) for each in OFFERED}
+    facts = {fact.name: _column(levels, fact.name) for fact in RATED}
+    offers = {str(each): np.flatnonzero(facts[each.column]) for each in OFFERED}
     lessons: dict[str, int] = {}
     for number, level in enumerate(levels, 1):
         lessons.setdefault(level.labels.get("teaches") or "", number)
@@ -85,9 +87,9 @@ def _contents(levels: Sequence[Level]) -> dict[str, Any]:
         "rated_boards": len(levels),
         "sizes": Counter(map(_size, levels)),
         "techniques": technique_counts(np.bincount(_column(levels, "technique"))),
-        "tiers": {str(tier): tiers[tier] for tier in range(1, TOP_TIER + 1)},
+        "tiers": tier_counts(facts),
         **{name: _spread(_column(levels, name)) for name in _MEASURES},
-        "patterns": {name: len(places) for name, places in offers.items()},
+        "patterns": pattern_counts(facts),
         "first_offered": {name: int(at[0]) + 1 for name, at in offers.items() if len(at)},
         "first_taught": {name: number for name, number in lessons.items() if name},
         "parts": _parts(levels),
@@ -131,7 +133,7 @@ def _pictures(levels: Sequence[Level], summary: dict[str, Any]) -> list[Picture]
     note += f" Of the boards, {len(shown)} are drawn." * (len(shown) < len(levels))
 
     def curve(title: str, column: str, label: str, caption: str) -> Picture:
-        marker = "circle" if len(shown) <= _MOST_MARKED else None
+        marker = charts.dots_for(len(shown))
         line = Series(shown + 1, _column(levels, column)[shown], marker=marker)
         axes = Axis("board, in order", whole=True), Axis(label, reaches=(0,))
         return Picture(title, caption + note, charts.line_chart([line], *axes, dividers=chapters))

@@ -1,5 +1,6 @@
 """Tiers, stalls, patterns, par and rating of some boards: how many to rate, and their figures."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -41,11 +42,11 @@ def rated_sample(rows: Rows, most: int) -> Rows:
     return select(rows, rows["tier"] > 0)
 
 
-def tier_counts(rows: Rows) -> dict[str, int]:
+def tier_counts(rows: Rows | Mapping[str, NDArray[Any]]) -> dict[str, int]:
     return {str(tier): int(np.sum(rows["tier"] == tier)) for tier in TIERS}
 
 
-def pattern_counts(rows: Rows) -> dict[str, int]:
+def pattern_counts(rows: Rows | Mapping[str, NDArray[Any]]) -> dict[str, int]:
     """Count the boards in which some stall offers each pattern."""
     return {str(pattern): int(np.count_nonzero(rows[pattern.column])) for pattern in OFFERED}
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from minebank.engine.difficulty.patterns import TOP_TIER
 from minebank.engine.options import option
 from minebank.pipeline.number_text import METHODS, counted, duration, figure, percent
+from minebank.pipeline.report.rating import TIERS
 from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.tune.target import BBBV, PAR, RATING, Aim, target_of
 
@@ -46,10 +46,7 @@ def difficulty_cells(result: dict[str, Any]) -> list[dict[str, str]]:
         {
             "logic": row["logic"],
             "mines": str(row["mines"]),
-            **{
-                f"tier {tier}": _share(row["tiers"].get(str(tier)))
-                for tier in range(1, TOP_TIER + 1)
-            },
+            **{f"tier {tier}": _share(row["tiers"].get(str(tier))) for tier in TIERS},
             "stalls": f"{row['stalls_mean']:.1f}" if row["boards"] else "-",
             **{aim.name: _mean(row, aim) if row["boards"] else "-" for aim in (PAR, RATING)},
         }

@@ -2,12 +2,15 @@
 
 import csv
 import json
+import re
 from dataclasses import replace
 
 import pyarrow.parquet as pq
 import pytest
+from click.testing import CliRunner
 
 import minebank
+from minebank.cli import cli
 from minebank.formats.packs import open_boards
 from minebank.pipeline.bank.file import BankFile, write_bank
 from minebank.play.levels import make_menu
@@ -272,3 +275,50 @@ def test_a_game_filters_a_campaign_or_falls_back_on_it(campaign, levels):
         make_menu(Preferences(), str(campaign), level=21)
     menu = make_menu(Preferences(), None, str(campaign), size=(9, 7), mines=10)
     assert {bank.metadata.size for bank in menu.banks[:2]} == {(8, 8), (9, 7)}
+
+
+def test_a_pack_at_its_own_pace(banks, tmp_path, caplog):
+    pace, pack = tmp_path / "pace.toml", tmp_path / "paced.json"
+    pace.write_text("base = 900\nbbbv = 300\nzini = 300\nopenings = 900\nspan = 29\n")
+    minebank.export(banks[0], out=pack, limit=3, pace=pace)
+    minebank.export(banks[0], out=tmp_path / "plain.json", limit=3, rated=True)
+    assert "give the pace" in minebank.verify(pack).problems[0].message
+    assert minebank.verify(pack, pace=pace).ok
+
+    # Nothing is amiss where par is not used, or where another pace is asked for.
+    open_boards(pack)
+    minebank.export(pack, out=tmp_path / "again.json", pace=pace)
+    minebank.show(tmp_path / "plain.json", pace=pace)
+    assert not caplog.records
+    minebank.export(pack, out=tmp_path / "again.json")
+    assert "states 3 facts that minebank finds otherwise" in caplog.text
+
+
+def test_a_folder_s_own_report_is_passed_over_in_silence(levels, tmp_path, caplog):
+    minebank.report(tmp_path / "all.json", out=tmp_path / "report")
+    (tmp_path / "report/report.json").unlink()
+    assert minebank.verify(tmp_path).boards == 20 and not caplog.records
+    (tmp_path / "report/report.html").write_text("<p>Notes of my own</p>")
+    assert minebank.verify(tmp_path).boards == 20 and "report.html, which holds no" in caplog.text
+
+
+def test_a_folder_s_pdfs_hold_no_board(levels, tmp_path, caplog):
+    minebank.print_kit(tmp_path / "all.json", count=1, out=tmp_path / "kit")
+    assert minebank.verify(tmp_path).boards == 20
+    assert "players.pdf, which holds no board" in caplog.text
+
+
+def test_what_a_command_does_not_take_names_one_that_does(levels, tmp_path):
+    with pytest.raises(minebank.BadInputError, match="is a puzzle, not a board; minebank audit"):
+        minebank.show("https://puzz.link/p?mines/3/2/g1j")
+    refused = CliRunner().invoke(cli, ["pick", str(tmp_path / "all.json")]).exception
+    assert isinstance(refused, minebank.BadInputError) and "export with --limit 1" in str(refused)
+
+
+def test_neither_a_pack_nor_an_exported_bank_is_called_imported(banks, levels, tmp_path):
+    minebank.export([banks[0], banks[2]], out=tmp_path / "both.parquet")
+    assert "exported from 0.parquet, 2.parquet" in str(minebank.show(tmp_path / "both.parquet"))
+    for name, end in ("all.json", r"3BV [\d.]+"), ("both.parquet", "method exported"):
+        said = CliRunner().invoke(cli, ["report", str(tmp_path / name), "--out", str(tmp_path)])
+        assert re.search(rf"{end}\.$", said.stdout.splitlines()[0])
+        assert "made elsewhere" not in (tmp_path / "report.html").read_text("utf-8")
