@@ -113,6 +113,22 @@ def doomed(mine: Plane, safe: Plane) -> Plane:
     return _any(found)
 
 
+@traced
+def cornered(board: Plane, mine: Plane) -> Plane:
+    """Return where one mine, diagonally in from a corner, could as well be the two beside it.
+
+    With a mine next along the diagonal, only the mine total can tell which it is.
+    """
+    return _any(
+        (board & board.at(-dx, -dy) & ~board.at(-2 * dx, 0) & ~board.at(0, -2 * dy))
+        & (mine ^ mine.at(-dx, 0))
+        & (mine ^ mine.at(0, -dy))
+        & mine.at(dx, dy)
+        for dx in (-1, 1)
+        for dy in (-1, 1)
+    )
+
+
 def _telling(these: list[Offset], those: list[Offset]) -> list[Offset]:
     """List the other squares whose number depends on whether the mines are these or those."""
     first, second = (

@@ -8,34 +8,40 @@ import numpy as np
 
 from minebank.engine.filter.frontier import (
     MAX_WORDS,
-    BitSet,
     Numbering,
-    link,
+    beside,
     number_members,
-    word_of_sets,
+    pad_members,
 )
-from minebank.engine.filter.rows import SQUARES, add, bit_rows
+from minebank.engine.filter.rows import SQUARES, bit_rows
 from minebank.engine.filter.rules import around, copies, swappable
+from minebank.engine.filter.tallies import DIGITS, SIGN, count, fill, zero, zero_or_one
 from minebank.engine.native.intrinsics import (
+    copy_words,
     from_index,
     keep_apart,
     keep_loops_plain,
     lowest_bit,
     ones,
     pick,
+    wide,
 )
 from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.lanes import in_each_lane, negatives
 from minebank.engine.native.planes import Plane, from_rows, some, to_rows
 from minebank.engine.native.scratch import Scratch, array, number, part
 
-# The true layout, and each flip of the repair in hand, has a frame of these sets.
-_MINES = 0  # the arrangement so far
-_LOOSE = 1  # the squares that may still flip
-_BROKEN = 2  # the clues that the arrangement does not fit
-_FIXES = 3  # the untried flips that help the broken clue with the fewest ways to begin
-_SETS = 4
+# The repair in hand has these for each word of clues and of squares.
+_EXCESS = 0  # a tally of each clue's mines, less its number
+_MINES_LEFT = DIGITS  # of its number, less the squares that are held as mines
+_SAFE_LEFT = 2 * DIGITS  # and the same for its safe squares
+_LOOSE = 3 * DIGITS  # the set of squares that are not held
+_FLIPPED = _LOOSE + 1
+_STATE = _FLIPPED + 1
 
-_NOTHING_BROKEN = 99
+# How many ways there are to begin mending a clue. Past two, they are not told apart.
+_NO_WAY, _ONE_WAY, _TWO_WAYS, _MANY_WAYS, _NOTHING_BROKEN = range(5)
+_HOLD, _RELEASE = -1, 0
 
 
 class Search(Scratch):
@@ -46,13 +52,15 @@ class Search(Scratch):
 
     squares = part(Numbering)
     clues = part(Numbering)
+    repair = array(np.int64, MAX_WORDS * _STATE)
+    before = array(np.int64, MAX_WORDS * _STATE)  # it began
     mine_rows = bit_rows()
     asked_rows = bit_rows()
     settled_rows = bit_rows()
-    need = array(np.int8, SQUARES)  # each clue's undecided mines
+    mines = array(np.int64, MAX_WORDS)
     asked = array(np.int64, MAX_WORDS)  # the squares that no repair has flipped yet
-    ways = array(np.int8, SQUARES + 1)  # how many more of a frame's fixes can come first
-    frames = array(np.int64, lambda squares: (squares + 1) * _SETS * squares // 64)
+    held = array(np.int16, SQUARES)  # the squares that this repair has decided, in order
+    forced = array(np.int8, SQUARES)  # whether each has no other value left to try
 
 
 @subkernel
@@ -87,7 +95,7 @@ def _settle(search: Search) -> None:
     words = max(search.squares.count, search.clues.count) // 64 + 1
     # The same call twice: the compiler folds the first into code for sets of one word.
     if words == 1:
-        _ask_each(search, int(np.int64(1)))
+        _ask_each(search, wide(1))
     else:
         _ask_each(search, words)
 
@@ -96,117 +104,139 @@ def _settle(search: Search) -> None:
 def _ask_each(search: Search, words: int) -> None:
     """Try to flip each square that is asked about, unless an earlier repair did."""
     keep_loops_plain()
-    squares, clues, truth = search.squares, search.clues, search.frames
-    link(squares, clues, words)
-    link(clues, squares, words)
+    squares = search.squares
+    pad_members(squares, words)
+    pad_members(search.clues, words)
     for word in range(words):
-        asked, mines = word_of_sets(squares, search.asked_rows, search.mine_rows, word)
-        search.asked[word], truth[_MINES * words + word] = asked, mines
-        truth[_LOOSE * words + word] = -1
-        truth[_BROKEN * words + word] = 0
-    for clue in range(clues.count):
-        search.need[clue] = _mines_around(search, clue, truth, words)
+        _begin(search, word, words)
     for word in range(words):
         while search.asked[word]:
-            bit = lowest_bit(search.asked[word])
-            search.asked[word] ^= 1 << bit
-            if _repair(search, word * 64 + bit, words):
-                truth[_LOOSE * words + word] |= 1 << bit
+            square = word * 64 + lowest_bit(search.asked[word])
+            search.asked[word] &= search.asked[word] - 1
+            copy_words(search.repair, search.before, words * _STATE)
+            if _repair(search, square, words):
+                _note_doubts(search, words)
+                copy_words(search.before, search.repair, words * _STATE)
                 continue
-            add(search.settled_rows, squares.square[word * 64 + bit])
+            search.settled_rows[squares.y[square]] |= 1 << squares.x[square]
             if not search.whole or search.steps_left < 0:
                 return
 
 
 @inlined
-def _repair(search: Search, square: int, words: int) -> bool:
-    """Flip a square, and others until every clue fits. Return whether that can be done."""
+def _begin(search: Search, word: int, words: int) -> None:
+    """Fill one word of each set and tally, for the true layout with every square loose."""
     keep_loops_plain()
-    size, depth = _SETS * words, 0
+    squares, clues, state = search.squares, search.clues, from_index(search.repair, word * _STATE)
+    for clue in range(clues.count):
+        clues.touches[clue * words + word] = negatives(beside(squares, word, clues, clue))
+    mines = asked = 0
+    all_near = mines_near = in_each_lane(0)
+    for square in range(squares.count - 1, -1, -1):
+        x, y = squares.x[square], squares.y[square]
+        is_mine, near = search.mine_rows[y] >> x & 1, beside(clues, word, squares, square)
+        squares.touches[square * words + word] = negatives(near)
+        all_near, mines_near = all_near - near, mines_near + (near & is_mine)
+        if words == 1 or square >> 6 == word:
+            mines, asked = mines << 1 | is_mine, asked << 1 | search.asked_rows[y] >> x & 1
+    search.mines[word], search.asked[word] = mines, asked
+    fill(from_index(state, _EXCESS), in_each_lane(0))
+    fill(from_index(state, _MINES_LEFT), mines_near)
+    fill(from_index(state, _SAFE_LEFT), all_near - mines_near)
+    state[_LOOSE], state[_FLIPPED] = -1, 0
+
+
+@inlined
+def _repair(search: Search, square: int, words: int) -> bool:
+    """Flip a square, and others until every clue fits. Return whether that can be done.
+
+    If it cannot, the square is left held to its true value, which helps later repairs.
+    """
+    keep_loops_plain()
+    depth, flipped = 0, wide(-1)
+    search.held[0], search.forced[0] = square, False
     while search.steps_left >= 0:
         search.steps_left -= 1
-        frame = from_index(search.frames, depth * size)
-        ways = _flip(search, frame, from_index(frame, size), square, words)
+        _change(search, square, flipped, wide(_HOLD), words)
+        ways, clue = _narrowest(search, words)
         if ways == _NOTHING_BROKEN:
-            _note_doubts(search, from_index(frame, size), words)
-            return True
-        depth += 1
-        while ways <= 0:
+            return not search.forced[0]
+        if ways != _NO_WAY:
+            depth += 1
+            square, flipped = _fix_for(search, clue, words), -1
+            search.held[depth], search.forced[depth] = square, ways == _ONE_WAY
+            continue
+        # Undo all since the last free choice, and that too. This time it keeps its true value.
+        while True:
+            square = wide(search.held[depth])
+            flipped = -(search.repair[(square >> 6) * _STATE + _FLIPPED] >> (square & 63) & 1)
+            _change(search, square, flipped, wide(_RELEASE), words)
+            if not search.forced[depth]:
+                break
             depth -= 1
-            if depth == 0:
-                return False
-            ways = search.ways[depth]
-        search.ways[depth] = ways - 1
-        square = _take_fix(search, from_index(search.frames, depth * size + _FIXES * words), words)
+        search.forced[depth], flipped = True, 0
     return False
 
 
 @inlined
-def _flip(search: Search, frame: BitSet, child: BitSet, square: int, words: int) -> int:
-    """Fill the frame that follows from a flip. Return its ways to begin, or _NOTHING_BROKEN."""
+def _change(search: Search, square: int, flipped: int, way: int, words: int) -> None:
+    """Hold a square, or release it. `flipped` is -1, or 0 if it is held to its true value."""
     keep_loops_plain()
-    its_word, its_bit = 0 if words == 1 else square >> 6, 1 << (square & 63)
-    # The frame's later fixes are tried without this square, so no arrangement is met twice.
-    frame[_LOOSE * words + its_word] &= ~its_bit
-    for word in range(_BROKEN * words):
-        child[word] = frame[word]
-    child[_MINES * words + its_word] ^= its_bit
-
-    narrowest = _NOTHING_BROKEN << 16  # the ways, then the clue, then whether it lacks mines
+    its_word, bit = 0 if words == 1 else square >> 6, square & 63
+    as_mine = -(search.mines[its_word] >> bit & 1) ^ flipped
+    search.repair[its_word * _STATE + _LOOSE] ^= 1 << bit
+    search.repair[its_word * _STATE + _FLIPPED] ^= 1 << bit & flipped
     for word in range(words):
-        suspects = frame[_BROKEN * words + word] | search.squares.touches[square * words + word]
-        broken = 0
-        while suspects:
-            clue = word * 64 + lowest_bit(suspects)
-            excess = _mines_around(search, clue, child, words) - search.need[clue]
-            ways = 1 - abs(excess)
-            for other in range(words):
-                ways += ones(_fixes(search, clue, excess < 0, child, other, words))
-            choice = pick(excess != 0, ways << 16 | clue << 1 | (excess < 0), narrowest)
-            narrowest = pick(choice < narrowest, choice, narrowest)
-            broken |= pick(excess != 0, suspects & -suspects, 0)
-            suspects &= suspects - 1
-        child[_BROKEN * words + word] = broken
-    clue, lacking = narrowest >> 1 & 0x7FFF, narrowest & 1 != 0
-    for word in range(words):
-        child[_FIXES * words + word] = _fixes(search, clue, lacking, child, word, words)
-    return narrowest >> 16
+        clues, at = search.squares.touches[square * words + word], word * _STATE
+        count(from_index(search.repair, at + _EXCESS), clues & flipped, as_mine ^ way)
+        count(from_index(search.repair, at + _MINES_LEFT), clues & as_mine, way)
+        count(from_index(search.repair, at + _SAFE_LEFT), clues & ~as_mine, way)
 
 
 @inlined
-def _mines_around(search: Search, clue: int, frame: BitSet, words: int) -> int:
+def _narrowest(search: Search, words: int) -> tuple[int, int]:
+    """Return the fewest ways to begin mending a broken clue, and that clue."""
     keep_loops_plain()
-    count = 0
+    fewest, clue = _NOTHING_BROKEN, 0
     for word in range(words):
-        count += ones(search.clues.touches[clue * words + word] & frame[_MINES * words + word])
-    return count
+        excess = from_index(search.repair, word * _STATE + _EXCESS)
+        mines, safe = from_index(excess, _MINES_LEFT), from_index(excess, _SAFE_LEFT)
+        if mines[SIGN] | safe[SIGN]:
+            return _NO_WAY, clue
+        # A clue that lacks mines can pass over as many fixes as it has safe squares left.
+        broken, lacking = ~zero(excess), excess[SIGN]
+        one = broken & (zero(safe) | zero(mines))
+        two = broken & (lacking & zero_or_one(safe) | ~lacking & zero_or_one(mines))
+        ways = pick(one != 0, _ONE_WAY, pick(two != 0, _TWO_WAYS, _MANY_WAYS))
+        if broken and ways < fewest:
+            fewest = ways
+            clue = 64 * word + lowest_bit(pick(one != 0, one, pick(two != 0, two, broken)))
+    return fewest, clue
 
 
 @inlined
-def _fixes(search: Search, clue: int, lacking: bool, frame: BitSet, word: int, words: int) -> int:
-    """Return one word of a clue's loose squares that are safe if it lacks mines, or else mines."""
-    loose = search.clues.touches[clue * words + word] & frame[_LOOSE * words + word]
-    return int(loose & (frame[_MINES * words + word] ^ -int(lacking)))
-
-
-@inlined
-def _take_fix(search: Search, fixes: BitSet, words: int) -> int:
-    """Take a fix from a set. One that is asked about goes first, which spares it its own repair."""
-    word = 0
-    while words > 1 and not fixes[word]:
+def _fix_for(search: Search, clue: int, words: int) -> int:
+    """Return a loose square whose flip helps a broken clue."""
+    keep_loops_plain()
+    its_word, word = 0 if words == 1 else clue >> 6, 0
+    lacking = -(search.repair[its_word * _STATE + _EXCESS + SIGN] >> (clue & 63) & 1)
+    while True:
+        helpful = search.repair[word * _STATE + _LOOSE] & (search.mines[word] ^ lacking)
+        fixes = search.clues.touches[clue * words + word] & helpful
+        if words == 1 or fixes:
+            # One that is asked about goes first, which spares it its own repair.
+            asked = fixes & search.asked[word]
+            return 64 * word + lowest_bit(pick(asked != 0, asked, fixes))
         word += 1
-    asked = fixes[word] & search.asked[word]
-    bit = lowest_bit(pick(asked != 0, asked, fixes[word]))
-    fixes[word] ^= 1 << bit
-    return word * 64 + bit
 
 
 @inlined
-def _note_doubts(search: Search, repaired: BitSet, words: int) -> None:
+def _note_doubts(search: Search, words: int) -> None:
     keep_loops_plain()
     added = 0
-    for word in range(_MINES * words, _LOOSE * words):
-        search.asked[word] &= ~(repaired[word] ^ search.frames[word])
-        added += ones(repaired[word]) - ones(search.frames[word])
+    for word in range(words):
+        flipped = search.repair[word * _STATE + _FLIPPED]
+        search.asked[word] &= ~flipped
+        added += ones(flipped) - 2 * ones(flipped & search.mines[word])
     search.most_added = max(search.most_added, added)
     search.most_removed = max(search.most_removed, -added)

@@ -2,9 +2,9 @@
 
 from minebank.engine.board import Technique
 from minebank.engine.filter.count import Count, by_count
-from minebank.engine.filter.rules import around, by_pair, by_single, doomed, walled_in
+from minebank.engine.filter.rules import around, by_pair, by_single, cornered, doomed, walled_in
 from minebank.engine.filter.search import Search, by_search
-from minebank.engine.native.intrinsics import keep_apart
+from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, size, some
 from minebank.engine.native.scratch import Scratch, array, number, part, plane
@@ -31,7 +31,8 @@ class Solver(Scratch):
 def is_doomed(solver: Solver, mines: Plane, hardest: int) -> bool:
     """Whether a look at the layout shows that it needs a guess. That spares most failing solves."""
     clear = solver.board & ~mines
-    return some(doomed(mines, clear)) or (hardest < COUNT and some(walled_in(clear)))
+    need_the_total = some(walled_in(clear) | cornered(solver.board, mines))
+    return some(doomed(mines, clear)) | (need_the_total & (hardest < COUNT))
 
 
 @inlined
@@ -43,15 +44,26 @@ def is_solvable(solver: Solver, mines: Plane, hardest: int) -> bool:
 @inlined
 def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
     """Return the hardest technique that a board needs, or GUESS if `hardest` is not enough."""
-    if is_doomed(solver, mines, hardest) or not is_solvable(solver, mines, hardest):
+    if is_doomed(solver, mines, hardest):
+        return GUESS
+    return technique_from(solver, mines, solver.board & ~solver.start, wide(0), hardest)
+
+
+@inlined
+def technique_from(
+    solver: Solver, mines: Plane, undecided: Plane, pair_rounds: int, hardest: int
+) -> int:
+    """Do the same from a position that `single` and some rounds of `pair` have reached."""
+    if not solve(solver, mines, undecided, undecided & ~mines, hardest):
         return GUESS
     # Most boards that reach `search` fail, so its rounds are counted only for those that do not.
     if solver.search_rounds or solver.count_rounds:
         solver.search.whole = True
-        solved = is_solvable(solver, mines, hardest)
+        solved = solve(solver, mines, undecided, undecided & ~mines, hardest)
         solver.search.whole = False
         if not solved:
             return GUESS
+    solver.pair_rounds += pair_rounds
     if solver.count_rounds:
         return COUNT
     return SEARCH if solver.search_rounds else PAIR if solver.pair_rounds else SINGLE

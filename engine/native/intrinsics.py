@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer, infer_global
 from numba.extending import lower_builtin
 
@@ -47,6 +48,13 @@ def instruction(result: Llvm, emit: Llvm) -> Callable[..., Any]:
     return function
 
 
+def splat(builder: Llvm, vector: Llvm, word: Llvm) -> Llvm:
+    """Emit a vector of some type with a number in every lane."""
+    index = ir.IntType(32)
+    first = builder.insert_element(vector(None), builder.trunc(word, vector.element), index(0))
+    return builder.shuffle_vector(first, vector(None), ir.VectorType(index, vector.count)(None))
+
+
 def _rotate(builder: Llvm, word: Llvm, places: Llvm) -> Llvm:
     shape = ir.FunctionType(word.type, [word.type] * 3)
     funnel = builder.module.declare_intrinsic("llvm.fshr", [word.type], shape)
@@ -57,6 +65,11 @@ def _pick(builder: Llvm, condition: Llvm, first: Llvm, second: Llvm) -> Llvm:
     chosen = builder.select(builder.trunc(condition, ir.IntType(1)), first, second)
     chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
     return chosen
+
+
+def _copy(builder: Llvm, source: Llvm, target: Llvm, count: Llvm) -> Llvm:
+    cgutils.raw_memcpy(builder, target, source, count, 8, align=8)
+    return ir.IntType(1)(0)
 
 
 def _marking(*attributes: str) -> Llvm:
@@ -90,3 +103,5 @@ reverse_bits: Callable[[int], int] = instruction(
 from_index: Callable[[Any, int], Any] = instruction(
     lambda items, _: items, lambda builder, items, index: builder.gep(items, [index])
 )
+# Copy some words from one scratch array to another.
+copy_words: Callable[[Any, Any, int], None] = instruction(types.boolean, _copy)

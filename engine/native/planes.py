@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import models, register_model
 
-from minebank.engine.native.intrinsics import Llvm, instruction, teach
+from minebank.engine.native.intrinsics import Llvm, instruction, splat, teach
 
 Rule = TypeVar("Rule", bound=Callable[..., "Plane"])
 
@@ -116,16 +117,9 @@ for _name in ("and_", "or_", "xor", "iand", "ior", "ixor"):
     teach(_operator, _first, _tracing(_operator), PlaneType, PlaneType)
 
 
-def _splat(builder: Llvm, vector: Llvm, value: Llvm) -> Llvm:
-    lane = builder.trunc(value, vector.element)
-    return _shuffle(
-        builder, builder.insert_element(vector(None), lane, _WORD(0)), [0] * vector.count
-    )
-
-
 def _keep_lane(builder: Llvm, value: Llvm, labels: list[int], label: Llvm) -> Llvm:
     vector = value.type
-    chosen = builder.icmp_unsigned("==", vector(labels), _splat(builder, vector, label))
+    chosen = builder.icmp_unsigned("==", vector(labels), splat(builder, vector, label))
     return builder.select(chosen, value, vector(None))
 
 
@@ -135,8 +129,13 @@ def _some(builder: Llvm, value: Llvm) -> Llvm:
 
 
 def _size(builder: Llvm, value: Llvm) -> Llvm:
-    whole = ir.IntType(value.type.count * value.type.element.width)
-    return builder.trunc(builder.ctpop(builder.bitcast(value, whole)), _WORD)
+    words = ir.VectorType(_WORD, value.type.count * value.type.element.width // 64)
+    for name, result in (("ctpop", words), ("vector.reduce.add", _WORD)):
+        step = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(result, [words]), f"llvm.{name}.v{words.count}i64"
+        )
+        value = builder.call(step, [builder.bitcast(value, words)])
+    return value
 
 
 def _filled_lanes(builder: Llvm, value: Llvm) -> Llvm:
@@ -151,14 +150,8 @@ def _filled_lanes(builder: Llvm, value: Llvm) -> Llvm:
     return bits
 
 
-def _any_one(builder: Llvm, value: Llvm) -> Llvm:
-    lane = builder.cttz(_filled_lanes(builder, value), ir.IntType(1)(0))
-    lowest = builder.and_(value, builder.sub(value.type(None), value))
-    return _keep_lane(builder, lowest, list(range(value.type.count)), lane)
-
-
 def _only(builder: Llvm, value: Llvm, x: Llvm, y: Llvm) -> Llvm:
-    column = builder.and_(value, _splat(builder, value.type, builder.shl(_WORD(1), x)))
+    column = builder.and_(value, splat(builder, value.type, builder.shl(_WORD(1), x)))
     return _keep_lane(builder, column, _row_of_lane(value.type), y)
 
 
@@ -189,8 +182,7 @@ def _from_words(builder: Llvm, like: Llvm, words: Llvm) -> Llvm:
 # Whether a plane has a square, and how many it has.
 some: Callable[[Plane], bool] = instruction(types.boolean, _some)
 size: Callable[[Plane], int] = instruction(types.int64, _size)
-# One of a plane's squares, and what it has of the square (x, y).
-any_one: Callable[[Plane], Plane] = instruction(_first, _any_one)
+# What a plane has of the square (x, y).
 only: Callable[[Plane, int, int], Plane] = instruction(_first, _only)
 # Write a plane as a 64-bit word for each row. The result has a bit for each row that is not empty.
 to_rows: Callable[[Plane, Any], int] = instruction(types.int64, _to_rows)

@@ -105,15 +105,22 @@ def set_start(acceptor: Acceptor, x: int, y: int) -> None:
 
 @inlined
 def verdict_on(acceptor: Acceptor, difficulty: "DifficultyFilter | None", mines: Plane) -> int:
-    """Return PASSED or a rejection. The cheapest tests come first."""
-    solver = acceptor.solver
-    solver.search.steps_left = acceptor.step_limit
-    technique = technique_of(solver, mines, acceptor.hardest)
+    """Return PASSED or a rejection."""
+    acceptor.solver.search.steps_left = acceptor.step_limit
+    technique = technique_of(acceptor.solver, mines, acceptor.hardest)
+    return verdict_given(acceptor, difficulty, mines, technique)
+
+
+@inlined
+def verdict_given(
+    acceptor: Acceptor, difficulty: "DifficultyFilter | None", mines: Plane, technique: int
+) -> int:
+    """Return the verdict on the layout that was solved last. The cheapest tests come first."""
     if technique == GUESS:
         return _UNSOLVED
     if technique < acceptor.easiest:
         return _TOO_EASY
-    bbbv, openings = bbbv_and_openings(solver.board, mines)
+    bbbv, openings = bbbv_and_openings(acceptor.solver.board, mines)
     if not acceptor.least_bbbv <= bbbv <= acceptor.most_bbbv:
         return _OUTSIDE_3BV
     if difficulty is not None and difficulty_gap(acceptor, difficulty, mines, False):

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.native.jit import kernel
+from minebank.engine.filter.batch import BATCH, Batch, solve_in_step
+from minebank.engine.filter.solver import GUESS, technique_from
+from minebank.engine.native.intrinsics import wide
+from minebank.engine.native.jit import inlined, kernel
 from minebank.engine.native.planes import from_words
 from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
@@ -16,7 +19,7 @@ from minebank.engine.sampling.acceptance import (
     room_for,
     scratch_for,
     set_start,
-    verdict_on,
+    verdict_given,
     write_result,
 )
 from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
@@ -34,8 +37,8 @@ def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Pac
     sampler.follow(recipe)
     most = np.minimum(chunks["wanted"], chunks["end"] - chunks["first"]).sum()
     results, layouts = room_for(most, recipe)
-    difficulty = difficulty_filter_for(recipe)
-    count = _draw(acceptor, difficulty, sampler, recipe.seed, chunks, results, layouts)
+    difficulty, batch = difficulty_filter_for(recipe), scratch_for(Batch, recipe)
+    count = _draw(acceptor, difficulty, sampler, batch, recipe.seed, chunks, results, layouts)
     last = results[count - 1]
     chunk = chunks[chunks["start"] == last["start"]][0]
     check_not_too_hard(acceptor, recipe, (chunk["x"], chunk["y"]), last["index"])
@@ -47,6 +50,7 @@ def _draw(
     acceptor: Acceptor,
     difficulty: "DifficultyFilter | None",
     sampler: Sampler,
+    batch: Batch,
     seed: int,
     chunks: NDArray[np.void],
     results: Results,
@@ -59,11 +63,16 @@ def _draw(
         allow_squares(sampler, acceptor.width, acceptor.height, chunk.x, chunk.y)
         passed = 0
         for index in range(chunk.first, chunk.end):
-            draw_layout(sampler, stream(seed, chunk.x, chunk.y, index))
-            mines, result = from_words(acceptor.solver.board, sampler.layout), results[count]
-            verdict = verdict_on(acceptor, difficulty, mines)
+            place, result = (index - chunk.first) % BATCH, results[count]
+            if not place:
+                size = min(BATCH, chunk.end - index)
+                for ahead in range(size):
+                    draw_layout(sampler, stream(seed, chunk.x, chunk.y, index + ahead))
+                    batch.mines[ahead] = from_words(acceptor.solver.board, sampler.layout)
+                solve_in_step(batch, acceptor.solver, size, acceptor.hardest)
+            verdict = _verdict_at(acceptor, difficulty, batch, place)
             if verdict == PASSED:
-                write_result(acceptor, mines, result, layouts[count])
+                write_result(acceptor, batch.mines[place], result, layouts[count])
             too_hard = acceptor.solver.search.steps_left < 0
             if verdict != PASSED and index + 1 < chunk.end and not too_hard:
                 result.rejected[verdict] += 1
@@ -77,3 +86,16 @@ def _draw(
                 result.stopped = index + 1 < chunk.end
                 break
     return count
+
+
+@inlined
+def _verdict_at(
+    acceptor: Acceptor, difficulty: "DifficultyFilter | None", batch: Batch, place: int
+) -> int:
+    """Finish solving one layout of a batch, and return PASSED or a rejection."""
+    solver, mines, technique = acceptor.solver, batch.mines[place], GUESS
+    solver.search.steps_left = acceptor.step_limit
+    if not batch.doomed[place]:
+        undecided, pair_rounds = batch.undecided[place], wide(batch.pair_rounds[place])
+        technique = technique_from(solver, mines, undecided, pair_rounds, acceptor.hardest)
+    return verdict_given(acceptor, difficulty, mines, technique)

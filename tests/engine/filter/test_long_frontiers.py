@@ -18,7 +18,7 @@ PLACES = 1 << np.arange(32)
 
 @njit(_nrt=False)
 def settle(solver):
-    rows, like = solver.search.frames, solver.board
+    rows, like = solver.search.repair, solver.board
     seen, mine = from_rows(like, rows), from_rows(like, from_index(rows, 16))
     safe = from_rows(like, from_index(rows, 32))
     searched = by_search(solver.search, seen, mine, safe)
@@ -58,7 +58,7 @@ def test_many_small_groups_settle_as_each_does_alone(density, total):
                 ways = ways[counts == (counts.min() if total == "least" else counts.max())]
             mine[place] = ways[rng.integers(len(ways))]
             by_total[place] = (ways == ways[0]).all(axis=0)
-        rows = solver.search.frames
+        rows = solver.search.repair
         rows[:48] = np.concatenate([seen, mine, hidden & ~mine]) @ PLACES
         settle(solver)
         assert solver.search.squares.count > 256 and not solver.count.too_hard

@@ -1,0 +1,73 @@
+"""`single` and `pair` for many layouts in step.
+
+Each round of a board waits for the one before, and a stall comes as a surprise to the CPU. Taking a
+round of each board in turn, with no branch on its outcome, leaves nothing to wait for.
+"""
+
+import numpy as np
+
+from minebank.engine.filter.rules import by_pair, by_single
+from minebank.engine.filter.solver import PAIR, Solver, is_doomed
+from minebank.engine.native.intrinsics import keep_apart, wide
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import Plane, some
+from minebank.engine.native.scratch import Scratch, array
+
+BATCH = 192  # as many as the CPU's nearest cache can hold
+
+
+class Batch(Scratch):
+    mines = array(Plane, BATCH)
+    undecided = array(Plane, BATCH)
+    doomed = array(np.int8, BATCH)
+    pair_rounds = array(np.int16, BATCH)
+    # Lists of places in the batch.
+    moving = array(np.int16, BATCH + 1)
+    stalled = array(np.int16, BATCH + 1)
+
+
+@subkernel
+def solve_in_step(batch: Batch, solver: Solver, count: int, hardest: int) -> None:
+    """Play the first `count` layouts that are not doomed, as far as `single` and `pair` go."""
+    keep_apart()
+    board, moving = solver.board, wide(0)
+    for place in range(count):
+        batch.undecided[place], batch.pair_rounds[place] = board & ~solver.start, 0
+        batch.doomed[place] = is_doomed(solver, batch.mines[place], hardest)
+        batch.moving[moving] = place
+        moving += 1 - batch.doomed[place]
+    while moving:
+        moving, stalled = _single_rounds(batch, board, moving)
+        if hardest >= PAIR:
+            moving = _pair_rounds(batch, board, moving, stalled)
+
+
+@inlined
+def _single_rounds(batch: Batch, board: Plane, count: int) -> tuple[int, int]:
+    """Give each moving board a round. Return how many still move, and how many have stalled."""
+    moving = stalled = 0
+    for i in range(count):
+        place = batch.moving[i]
+        mines, undecided = batch.mines[place], batch.undecided[place]
+        safe = undecided & ~mines
+        settled = by_single(board & ~mines & ~undecided, mines & undecided, safe)
+        batch.undecided[place] = undecided ^ settled
+        batch.moving[moving] = batch.stalled[stalled] = place
+        moved, unsolved = some(settled), some(safe & ~settled)
+        moving += moved & unsolved
+        stalled += unsolved > moved
+    return moving, stalled
+
+
+@inlined
+def _pair_rounds(batch: Batch, board: Plane, moving: int, stalled: int) -> int:
+    """Give each stalled board a round. Those that it helps move on; return how many now do."""
+    for i in range(stalled):
+        place = batch.stalled[i]
+        mines, undecided = batch.mines[place], batch.undecided[place]
+        settled = by_pair(board & ~mines & ~undecided, mines & undecided, undecided & ~mines)
+        batch.undecided[place] = undecided ^ settled
+        batch.pair_rounds[place] += some(settled)
+        batch.moving[moving] = place
+        moving += some(settled)
+    return moving
