@@ -85,7 +85,7 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
         seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
         settled = by_single(seen, mine, safe)
         if not some(settled):
-            settled = _hard_round(solver, seen, mine, safe, hardest)
+            settled = hard_round(solver, seen, mine, safe, hardest)
             if not some(settled):
                 if some(safe):
                     return False
@@ -96,7 +96,7 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
 
 
 @subkernel
-def _hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
+def hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
     """Return what the weakest technique past `single` settles, and count its round."""
     keep_apart()
     nothing = seen ^ seen
