@@ -9,7 +9,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
 
-_WORDS = ("one-board", "several-boards", "x-y", "row-column", "padding", "grid", "hex")
+_WORDS = ("one-board", "several-boards", "x-y", "row-column", "padding", "row-ends", "grid", "hex")
 _WITH_VALUE = re.compile(r"(?:mine|safe)=[^s\s]|safe=blank|key=.+")
 
 
@@ -58,7 +58,7 @@ def parse_choices(
     choices = Choices(words, bank)
     opposed = [("one-board", "several-boards"), ("x-y", "row-column"), ("grid", "hex")]
     opposed += [(f"mine={mark}", f"safe={mark}") for mark in choices.values("mine")]
-    for one, other in [*opposed, ("padding", "safe=blank")]:
+    for one, other in [*opposed, ("padding", "safe=blank"), ("padding", "row-ends")]:
         if one in words and other in words:
             raise BadInputError(f"{option('read_as')} takes {one} or {other}, not both")
     return choices

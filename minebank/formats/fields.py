@@ -54,10 +54,16 @@ def holds_layout(fields: Mapping[str, object]) -> bool:
 
 def is_square(value: object) -> bool:
     if isinstance(value, list):
-        return len(value) == 2 and type(value[0]) is type(value[1]) is int
+        return len(value) == 2 and all(map(_is_number, value))
     if isinstance(value, str):
         return bool(_PAIR.fullmatch(value.strip(" ()[]")))
     return isinstance(value, dict) and ({"x", "y"} <= value.keys() or "row" in value)
+
+
+def _is_number(value: object) -> bool:
+    """Whether this is a number, or one as text. Longer digits are a layout's hex."""
+    is_text = isinstance(value, str) and value.isdecimal() and len(value) <= len(str(MAX_SIDE**2))
+    return is_text or type(value) in (int, float)
 
 
 def _has_rows(fields: Mapping[str, object]) -> bool:
@@ -69,7 +75,7 @@ def _known_fields(fields: Mapping[str, object]) -> dict[str, object]:
     known = {name: fields[name] for name in FIELDS if name in fields}
     for key, value in fields.items():
         name = meaning_of(key)
-        is_number = type(value) in (int, float) or (isinstance(value, str) and value.isdecimal())
+        is_number = _is_number(value)
         if name == "mines" and is_number and key != "mines":
             name = "mine_count"
         if name is None or key in FIELDS or name in fields or name == "size":
@@ -106,7 +112,7 @@ def _whole_board(
 ) -> Board | None:
     """Return the board of an ID or a matrix among the fields, unless `mines` gives the layout."""
     mines = known.get("mines")
-    is_count = type(mines) in (int, float) or (isinstance(mines, str) and mines.isdecimal())
+    is_count = _is_number(mines)
     lists = (
         mines is not None and not is_count and not _is_grid("mines", mines) and not _is_id(mines)
     )
@@ -149,7 +155,8 @@ def _build(known: Mapping[str, object], whole: Board | None, swapped: bool) -> B
             raise BadInputError(f"{name} is missing; a board needs width, height and mines")
     sides = {"width": whole.width, "height": whole.height} if whole else {}
     width, height = (
-        _whole(name, known.get(name, sides.get(name)), 1, MAX_SIDE) for name in ("width", "height")
+        whole_number(name, known.get(name, sides.get(name)), 1, MAX_SIDE)
+        for name in ("width", "height")
     )
     start = _start(known, swapped)
     if whole and (width, height) != (whole.width, whole.height):
@@ -160,7 +167,7 @@ def _build(known: Mapping[str, object], whole: Board | None, swapped: bool) -> B
         raise BadInputError("the start disagrees with the one in the layout")
     count = None
     if "mine_count" in known:
-        count = _whole("mine_count", known["mine_count"], 0, MAX_SIDE**2)
+        count = whole_number("mine_count", known["mine_count"], 0, MAX_SIDE**2)
     if whole and "mines" not in known:
         layout = whole.layout
     elif (packed := stored_bytes(known["mines"], width, height, count)) is not None:
@@ -175,7 +182,7 @@ def _build(known: Mapping[str, object], whole: Board | None, swapped: bool) -> B
     return board
 
 
-def _whole(name: str, value: object, low: int, high: int) -> int:
+def whole_number(name: str, value: object, low: int, high: int) -> int:
     """Return a whole number, which a spreadsheet may have written as 30,00 or 3E+01."""
     if isinstance(value, str | float) and (match := _SPREADSHEET_NUMBER.fullmatch(str(value))):
         number = Decimal(match[1].replace(",", "."))
@@ -189,7 +196,7 @@ def _start(fields: Mapping[str, object], swapped: bool) -> Square | None:
         raise BadInputError(f"only {halves[0]} is given; a start needs start_x and start_y")
     starts = {_square(fields["start"], "start", swapped)} if "start" in fields else set()
     if halves:
-        x, y = (_whole(name, fields[name], 0, MAX_SIDE) for name in halves)
+        x, y = (whole_number(name, fields[name], 0, MAX_SIDE) for name in halves)
         starts.add((x, y))
     if len(starts) > 1:
         raise BadInputError("start disagrees with start_x and start_y; keep one of them")
@@ -203,7 +210,10 @@ def _square(value: object, what: str, swapped: bool) -> Square:
         case {"x": x, "y": y} | {"col": x, "row": y} | {"column": x, "row": y} | {"c": x, "r": y}:
             return _square([x, y], what, False)
         case [x, y]:
-            x, y = _whole(f"{what}'s x", x, 0, MAX_SIDE), _whole(f"{what}'s y", y, 0, MAX_SIDE)
+            x, y = (
+                whole_number(f"{what}'s x", x, 0, MAX_SIDE),
+                whole_number(f"{what}'s y", y, 0, MAX_SIDE),
+            )
         case _:
             x, y = parse_square(shorten(value.strip()) if isinstance(value, str) else value, what)
     return (y, x) if swapped else (x, y)

@@ -134,6 +134,10 @@ def _blanks_are_squares(rows: list[Row], everything: list[Row], choices: Choices
         return True
     if not any(BLANK in row.line.raw for row in rows):
         return False
+    numbers = {row.line.number for row in rows}
+    spaces = [row.line.number for row in everything if row.line.raw.isspace()]
+    if any({number - 1, number + 1} & numbers for number in spaces):
+        return True
     # Numbers and mines with no zero among them may be indented, or spaced out.
     alike = [row for row in everything if row.is_whole and len(row.line.raw) in lengths]
     return (
@@ -224,8 +228,9 @@ def _check_neighbours(grids: list[Grid], last: list[Row]) -> None:
         if before and after and not lines and min(len(before.rows), len(after.rows)) == 1:
             lone, other = sorted((before, after), key=lambda grid: len(grid.rows))
             row, width = lone.rows[0], len(other.rows[0].marks)
+            near = len(row.marks) == width and lone.blanks_are_squares
             started = all(any("S" in row.marks for row in grid.rows) for grid in (lone, other))
-            near = 1 in (abs(len(row.marks) - width), width - len(row.marks.strip()))
+            near |= 1 in (abs(len(row.marks) - width), width - len(row.marks.strip()))
             if near and not started and set(row.marks) != {"*"}:
                 raise BadInputError(f"{row.line.origin}: {row_fault(row, width)}")
 
@@ -271,9 +276,12 @@ def _is_nearly_a_row(row: Row, grid: Grid, nearest: Row) -> bool:
     touches = abs(row.line.number - nearest.line.number) == 1
     used = set("".join(each.marks for each in grid.rows))
     has_digits = any(mark.isdigit() for mark in used)
+    if touches and has_digits and _is_a_slip_away(row, nearest, used):
+        return True
     if SIZES.fullmatch(text) or DATE.fullmatch(text):
         return False  # a size is held against the grid later
-    if len(text) == 1 and touches and 0 <= len(row.line.raw) - len(nearest.line.raw) <= 1:
+    longer = len(row.line.raw) - len(nearest.line.raw)
+    if len(text) == 1 and touches and longer >= 0 and (longer <= 1 or grid.blanks_are_squares):
         return True
     indent = len(row.line.raw) - len(row.line.raw.lstrip())
     if touches and indent and not used & set(".0X#-_OE") and not nearest.line.raw[0].isspace():
@@ -325,6 +333,14 @@ def _is_nearly_a_row(row: Row, grid: Grid, nearest: Row) -> bool:
             and bool(set(marks) & used - set("XMS"))
         )
     return (share > 0 and len(marks) == width) or (share > _MOSTLY and (touches or close))
+
+
+def _is_a_slip_away(row: Row, nearest: Row, used: set[str]) -> bool:
+    """Whether one changed character would make this a row of numbers, or two of them."""
+    raw, length = row.line.raw.upper(), len(nearest.line.raw)
+    is_size = SIZES.fullmatch(row.line.text) and str(length) in re.findall(r"\d+", raw)
+    strays = sum(mark not in used and mark not in " 12345678" for mark in raw)
+    return len(raw) in (length, 2 * length + 1) and strays <= 1 and not is_size
 
 
 def row_fault(row: Row, width: int, known: str = ".*XMS0123456789") -> str:

@@ -11,6 +11,7 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices, TwoReadingsError
 from minebank.formats.grid_finding import Grid, find_grids
+from minebank.formats.margins import check_margins
 from minebank.formats.marks import board_of
 from minebank.formats.parsed_board import Line, ParsedBoard
 from minebank.formats.remarks import as_stated
@@ -31,7 +32,8 @@ def join_rows(letters: NDArray[np.uint8]) -> str:
 def read_grids(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard]:
     """Read grids that blank lines or titles keep apart. A mark means the same in all of them."""
     is_mine: dict[str, bool] = {}
-    for grid in whole_grids(lines, choices):
+    grids, found = whole_grids(lines, choices), []
+    for grid in grids:
         board, mines = _read_grid(grid, choices)
         for mark in sorted(set("".join(row.marks for row in grid.rows)) & set("X#OB")):
             if is_mine.setdefault(mark, mark in mines) != (mark in mines):
@@ -43,7 +45,9 @@ def read_grids(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard]:
         sizes = [each.line for each in grid.stated if each.field == "size"]
         header = [line for line in sizes if line.number == grid.rows[0].line.number - 1]
         origin = header[0].origin if header and header[0].text[0].isdigit() else grid.origin
-        yield ParsedBoard(as_stated(board, grid.stated), origin)
+        found.append(ParsedBoard(as_stated(board, grid.stated), origin))
+    check_margins(grids, [each.board for each in found], choices)
+    yield from found
 
 
 def whole_grids(lines: list[Line], choices: Choices) -> list[Grid]:
@@ -110,6 +114,8 @@ def rows_of(grid: Grid, choices: Choices) -> list[Row]:
                 problem = f"{row.line.origin}: this row has an empty cell, which may be a slip"
                 raise choices.refusal(problem, "safe=blank")
         return rows
+    if "row-ends" in choices:
+        return [row._replace(marks=row.marks.removesuffix(BLANK)) for row in grid.rows]
     widths = [each.numbers[0] for each in grid.stated if each.field == "width"]
     for each in grid.stated:
         if each.field == "size" and len(grid.rows) in (sides := each.numbers):
@@ -130,7 +136,7 @@ def _trimmed(rows: list[Row]) -> list[Row]:
 
 def _read_grid(grid: Grid, choices: Choices) -> tuple[Board, set[str]]:
     rows = rows_of(grid, choices)
-    if not grid.blanks_are_squares or "safe=blank" in choices:
+    if not grid.blanks_are_squares or "safe=blank" in choices or "row-ends" in choices:
         return board_of(rows, choices)
     # Empty cells that lie only around the rest may be squares, or a spreadsheet's padding.
     inner = _trimmed(rows)

@@ -7,6 +7,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
 from minebank.formats.marks import board_of
 from minebank.formats.parsed_board import Line, shorten
+from minebank.formats.remarks import DATE
 from minebank.formats.rows import Row, mark_of, plain_text, row_of
 
 _MINE_KEY = re.compile(r"(?:is|has)?_?(?:mine|bomb)")
@@ -56,7 +57,7 @@ def matrix_board(value: object, choices: Choices) -> Board:
 
 
 def _as_rows(value: object) -> list[object]:
-    if isinstance(value, str) and re.search("[\n/]", value):
+    if isinstance(value, str) and re.search("[\n/]", value) and not DATE.fullmatch(value):
         return list(re.split("[\n/]", value.strip("\n")))
     return value if isinstance(value, list) else []
 

@@ -1,5 +1,6 @@
 """Half-played positions: `.mine` analysis files, a `.board` file's view, and grids."""
 
+import logging
 import os
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ from minebank.formats.text import head_of, lines_of, tidy
 from minebank.pipeline.files import decode, read_bytes, user_path
 
 _FLAGS = "F*M"
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +84,7 @@ def _view(stated: list[Statement], sections: dict[str, list[Row]], first: Line) 
 
 def _grid(rows: list[Row], stated: list[Statement]) -> ParsedPosition:
     letters = letters_of(rows, known="".join(HIDDEN) + _FLAGS + "012345678S" + BLANK)
+    letters = _without_margins(letters, rows[0].line.origin)
     used = set("".join(row.marks for row in rows))
     if "S" in used or (used & set("*M") and not used & HIDDEN - {"."}):
         raise BadInputError(
@@ -97,6 +101,22 @@ def _grid(rows: list[Row], stated: list[Statement]) -> ParsedPosition:
                 "write 0 for a zero, and one mark for all hidden squares"
             )
     return _as_stated(letters, BLANK + "." * dot_is_zero, marked(letters, _FLAGS), rows, stated)
+
+
+def _without_margins(letters: Letters, origin: str) -> Letters:
+    """Drop a side's blanks if they touch a hidden square, since a zero would have opened it.
+
+    They are indentation, or separators left at the end, and as zeros would prove false things.
+    """
+    spans = []
+    for axis in (1, 0):
+        first, last = np.flatnonzero((letters != BLANK).any(axis))[[0, -1]]
+        hidden = marked(letters, HIDDEN).any(axis)
+        spans.append(slice(first if hidden[first] else 0, last + 1 if hidden[last] else None))
+    inner: Letters = letters[tuple(spans)].copy()
+    if inner.shape != letters.shape:
+        _log.warning("Warning: %s: the blanks beside this position are taken as padding.", origin)
+    return inner
 
 
 def _as_stated(

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from minebank.engine.board import Square, check_size, check_square
+from minebank.engine.board import MAX_SIDE, Square, check_size, check_square
 from minebank.engine.errors import BadInputError
 from minebank.engine.puzzles.givens import EMPTY, UNTOLD, Givens
+from minebank.formats.fields import whole_number
 from minebank.formats.json_reading import JSON_START, values_of
 from minebank.formats.parsed_board import located, shorten
+from minebank.formats.text import tidy
 
 PUZZLES_FILE = "puzzles.json"
 
@@ -46,7 +48,7 @@ def puzzle_link(givens: Givens) -> str:
 
 def read_puzzles(text: str, source: str, is_file: bool = True) -> list[ParsedPuzzle]:
     """Return the puzzles of JSON, or of lines with links. Any other text has none."""
-    if _CLUES_KEY.search(text) and (start := JSON_START.search(text)):
+    if _CLUES_KEY.search(text) and (start := JSON_START.search(text := tidy(text))):
         values = list(values_of(text, start.start(), source))
         if any(_is_puzzle(value) for _, value in values):
             return [_from_json(value, origin) for origin, value in values]
@@ -113,7 +115,7 @@ def _from_json(fields: Any, origin: str) -> ParsedPuzzle:
                 "among puzzles, each entry needs a width, a height and a list of clues; "
                 "keep boards in a file of their own"
             )
-        width, height = _whole(fields, "width"), _whole(fields, "height")
+        width, height = _whole("width", fields["width"]), _whole("height", fields["height"])
         check_size(width, height)
         givens = np.full((height, width), EMPTY, np.int8)
         for x, y, number in _lists(fields, "clues", "x", "y", "number"):
@@ -130,20 +132,18 @@ def _from_json(fields: Any, origin: str) -> ParsedPuzzle:
         if fields.get("mines") is not None:
             pairs = _lists(fields, "mines", "x", "y")
             mines = frozenset(check_square("the mine", (x, y), width, height) for x, y in pairs)
-        tier = None if fields.get("tier") is None else _whole(fields, "tier")
+        tier = None if fields.get("tier") is None else _whole("tier", fields["tier"])
     return ParsedPuzzle(givens, origin, mines, tier)
-
-
-def _whole(fields: Mapping[str, Any], key: str) -> int:
-    if type(value := fields[key]) is not int:
-        raise BadInputError(f"{key} must be a whole number, not {shorten(repr(value))}")
-    return value
 
 
 def _lists(fields: Mapping[str, Any], key: str, *names: str) -> list[list[int]]:
     """Return a list of short lists of whole numbers, each with an entry for each name."""
     for item in fields[key] if isinstance(fields[key], list) else [None]:
-        if not isinstance(item, list) or [*map(type, item)] != [int] * len(names):
+        if not isinstance(item, list) or len(item) != len(names):
             shown = shorten(repr(fields[key] if item is None else item))
             raise BadInputError(f"{key} must be a list of [{', '.join(names)}], but has {shown}")
-    return list(fields[key])
+    return [[_whole(f"a number in {key}", each) for each in item] for item in fields[key]]
+
+
+def _whole(name: str, value: object) -> int:
+    return whole_number(name, value, 0, MAX_SIDE**2)

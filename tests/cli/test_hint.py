@@ -41,6 +41,19 @@ def test_every_mark_for_a_hidden_square(text):
         list(minebank.read_boards(text))
 
 
+@pytest.mark.parametrize("row", ["{} ", "  {}", " {} "])
+def test_spaces_beside_hidden_squares_are_no_zeros(row):
+    rows = ["?1 1?", "?212?", "?????"]
+    typed = "".join(row.format(each) + "\n" for each in rows)
+    assert minebank.hint(typed) == minebank.hint("\n".join(rows))
+
+
+def test_a_row_of_empty_cells_below_hidden_squares_is_no_zeros(caplog):
+    table = "\n".join(",".join(row) for row in GRID.replace("x", "?").split()).replace("0", "")
+    assert minebank.hint(table + "\n,,,,,,\n") == minebank.hint(GRID)
+    assert "taken as padding" in caplog.text
+
+
 def test_a_flag_is_no_proof():
     found = minebank.hint(GRID.replace("112x", "112F").replace("001xxxx\n1", "001Fxxx\n1"))
     assert (found.safe, found.mines) == (minebank.hint(GRID).safe, minebank.hint(GRID).mines)

@@ -103,6 +103,9 @@ def test_files_that_are_refused(name, message):
             STARTED,
         ),
         ('{"rows": 3, "cols": 4, "mines": [[2, 3]]}', SMALL),
+        ('{"width": 4.0, "height": 3.0, "mines": [[3.0, 2.0]], "start": [0.0, 0.0]}', STARTED),
+        ('{"width": "4", "height": "3", "mines": [["3", "2"]]}', SMALL),
+        ('{"grid": ["....", "....", "...*"], "date": "01/01/2030"}', SMALL),
         ('{"rows": 3, "cols": 4, "mines": [{"row": 2, "col": 3}]}', SMALL),
         ('{"view": ["????", "????", "??1?"], "field": ["....", "....", "...*"]}', SMALL),
         (
@@ -156,6 +159,14 @@ def test_a_file_is_held_to_what_it_says(text, message):
             '{"rows": 3, "cols": 3, "mines": [[2, 0]]}',
             {"x-y": [[(2, 0)]], "row-column": [[(0, 2)]]},
         ),
+        (
+            "*,,,\n,,*,\n,,,\n",
+            {"safe=blank": [[(0, 0), (2, 1)]], "row-ends": [[(0, 0), (2, 1)]]},
+        ),
+        (
+            " 1*1\n 222\n 1*1\n",
+            {"safe=blank": [[(2, 0), (2, 2)]], "padding": [[(1, 0), (1, 2)]]},
+        ),
         ('{"a": ["*.", ".."], "b": [".*", ".."]}', {"key=a": [[(0, 0)]], "key=b": [[(1, 0)]]}),
     ],
 )
@@ -165,6 +176,39 @@ def test_two_readings_are_refused_until_one_is_chosen(text, readings):
     assert re.findall("read_as='(.*?)'", str(refusal.value)) == list(readings)
     for choice, mines in readings.items():
         assert [board.mines for board in read(text, choice)] == mines
+
+
+@pytest.mark.parametrize("end", ", ;\t")
+def test_a_separator_that_ends_every_row_never_widens_a_board_in_silence(end, caplog):
+    def typed(board, last):
+        rows = cells(board, "*", safe=" " * (end == " ") or None, zero="")
+        return "".join(end.strip(" ").join(row) + last + "\n" for row in rows)
+
+    square = Board.from_mines(5, 5, [(0, 0), (2, 3)])
+    with pytest.raises(BadInputError, match="may be 6x5 or 5x5"):
+        read(typed(square, end))
+    assert read(typed(square, end), "row-ends") == [square]
+    assert not caplog.text
+    assert read(typed(Board.from_mines(6, 4, [(0, 0), (2, 3)]), end))[0].width == 7
+    assert "may be 7x4 or 6x4" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "    2    \n  * \n    \n",
+        "    \n  * 1    \n",
+        "\n   \n 122\n 1**\n",
+        " 1*1\n 222\n 1*1\n 11S\n",
+        "  S1*\n  133\n  1**\n",
+        "1**1  :\n2331   \n1*11121\n1111*2*\n",
+        "   1221\n1111**1\n1*112e1\n",
+        ",,1,1,\n\n,1,3,M,2\n,1,M,M,2\n,1,2,2,1\n",
+    ],
+)
+def test_a_slip_among_blanks_gives_no_other_size(text):
+    with pytest.raises(BadInputError, match="line"):
+        read(text)
 
 
 @pytest.mark.parametrize("suffix", ["avf", "rmv", "mvf", "evf"])
@@ -223,6 +267,7 @@ SHAPES = {
 }
 # Here one character may stand for several squares, or for the size itself.
 ENCODED = ("json", "csv", "hex", "id in csv", "link", "save")
+BLANKS = ("blank cells", "spaces", "spaces and numbers")
 REMARKS = ["  <- start here", " # nice", " note", "nice one\n", "# tricky\n", " (hard)"]
 
 
@@ -239,7 +284,8 @@ def test_one_slip_or_remark_never_gives_another_board(shape, rounds=8):
     for _ in range(rounds):
         board = random_board(rng)
         text = SHAPES[shape](board)
-        assert [each.mines for each in read(text)] == [board.mines], text
+        blanks = ["safe=blank"] * (board.width == board.height + 1 and shape in BLANKS)
+        assert [each.mines for each in read(text, *blanks)] == [board.mines], text
         for _ in range(40):
             at = rng.randrange(len(text))
             if is_slip := rng.random() < 0.7:

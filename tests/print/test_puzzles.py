@@ -282,6 +282,13 @@ def test_faulty_puzzles(source, words):
         minebank.audit(source)
 
 
+def test_puzzles_as_a_chat_or_a_dataframe_passes_them_on():
+    text = '[{"width": 4, "height": 3, "clues": [[0, 0, 3], [3, 2, 2]]}]'
+    wanted = [one.as_json() for one in minebank.audit(text)]
+    for saved in f"```json\n{text}\n```", re.sub(r"\d", r"\g<0>.0", text):
+        assert [one.as_json()["url"] for one in minebank.audit(saved)] == [wanted[0]["url"]]
+
+
 def test_boards_and_puzzles_are_audited_in_order():
     sources = [SITE + "3/1/g1g", "9x9:2,2,ue88000200d88c00008000", SITE + "3/1/.1g"]
     kinds = [type(found) for found in minebank.audit(sources)]
