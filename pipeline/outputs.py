@@ -18,7 +18,7 @@ from typing import TypeAlias
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.pipeline.files import check_writable, user_path, write_whole
+from minebank.pipeline.files import check_writable, link_target, user_path, write_whole
 
 MARKER = ".minebank-files"
 
@@ -102,15 +102,19 @@ class OutputFolder:
     """
 
     def __init__(
-        self, path: Path, command: str, *, inputs: Inputs = (), force: bool = False
+        self, out: str | os.PathLike[str], command: str, *, inputs: Inputs = (), force: bool = False
     ) -> None:
-        self.path, self._command = path, command
+        if out in ("", "-"):  # an unset variable, or a wish to print
+            raise BadInputError(f"{option('out')} takes a folder; name one, or . for this one")
+        self.path, self._command = user_path(out), command
         self._inputs, self._force = list(inputs), force
 
     def check(self, names: Iterable[str]) -> None:
         """Refuse now, before any work, what `write` would refuse of these files."""
         if self.path.exists() and not self.path.is_dir():
             raise BadInputError(f"cannot write in {self.path}: it is a file; name a folder")
+        if link_target(self.path).is_symlink():
+            raise BadInputError(f"cannot write in {self.path}: it is a link that leads in a circle")
         check_writable(self.path / MARKER)
         ours = self._read_marker().get(self._command, {})
         for name in names:

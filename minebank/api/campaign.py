@@ -9,7 +9,6 @@ from minebank.api.arguments import PathLike, Progress, Sources, listed, read_boa
 from minebank.api.shipping import REPORT_FILE, proved_records, threads, warn
 from minebank.formats.json import write_json
 from minebank.formats.reading import CAMPAIGN_FILE
-from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs import OutputFolder
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import Taken
@@ -30,7 +29,7 @@ class Campaign:
     correlation: float | None  # Spearman's, of level and rating, without the lessons
     warnings: tuple[str, ...]
 
-    def summary(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """Return what `minebank campaign --json` prints."""
         paths = {"file": str(self.file), "report": str(self.report)}
         return vars(self) | paths | {"warnings": list(self.warnings)}
@@ -56,7 +55,7 @@ def campaign(
     heading, chapters = load_campaign(plan)
     seed = seed_or_drawn(heading.seed if seed is None else seed)
     paced, workers, exclude = load_pace(pace), threads(workers, heading.workers), listed(exclude)
-    folder = OutputFolder(user_path(out), "campaign", inputs=[plan, pace, *exclude], force=force)
+    folder = OutputFolder(out, "campaign", inputs=[plan, pace, *exclude], force=force)
     folder.check([CAMPAIGN_FILE, REPORT_FILE])
     taken = Taken()
     for board in read_boards(exclude):

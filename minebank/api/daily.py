@@ -14,7 +14,6 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
 from minebank.formats.json import object_text
-from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs import OutputFolder
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import canonical
@@ -39,7 +38,7 @@ class Calendar:
     days: int
     warnings: tuple[str, ...]
 
-    def summary(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """Return what `minebank daily --json` prints."""
         texts = {name: str(getattr(self, name)) for name in ("folder", "report", "first", "last")}
         return vars(self) | texts | {"warnings": list(self.warnings)}
@@ -65,7 +64,7 @@ def daily(
     heading, week = load_week(plan)
     dates, given = _dates(first, days), heading.seed if seed is None else seed
     seed, paced, workers = seed_or_drawn(given), load_pace(pace), threads(workers, heading.workers)
-    folder = OutputFolder(user_path(out), "daily", inputs=[plan, pace], force=force)
+    folder = OutputFolder(out, "daily", inputs=[plan, pace], force=force)
     names = [f"{day}.json" for day in dates]
     folder.check([*names, REPORT_FILE])
     earlier = _published(folder.path)

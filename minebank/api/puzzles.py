@@ -10,7 +10,6 @@ from minebank.api.arguments import PathLike, Progress
 from minebank.engine.board import Square, squares_of
 from minebank.engine.puzzles.givens import Solved, clues_of
 from minebank.formats.puzzles import PUZZLES_FILE, puzzle_link
-from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs import OutputFolder
 from minebank.pipeline.puzzles.settings import load_puzzle_settings
 from minebank.pipeline.settings.parse import parse_choice, parse_whole
@@ -90,7 +89,7 @@ def puzzles(
     images = [f"puzzle-{number + 1:0{digits}}.svg" for number in range(wanted.count * bool(svg))]
     folder = None
     if out is not None:
-        folder = OutputFolder(user_path(out), "puzzles", inputs=[settings], force=force)
+        folder = OutputFolder(out, "puzzles", inputs=[settings], force=force)
         folder.check([_SHEETS, _ANSWERS, PUZZLES_FILE, *images])
 
     from minebank.pipeline.puzzles.booklet import make_booklet  # loads numba

@@ -27,7 +27,7 @@ def command(plan: str | None, as_json: bool, **options: Any) -> None:
     with spelling_plan_keys(), progress_bar("levels") as progress:
         made = minebank.campaign(plan, progress=progress, **options)
     if as_json:
-        echo_json(made.summary())
+        echo_json(made.as_json())
         return
     lines: dict[str, object] = {
         "Levels": f"{made.levels:,} in {counted(made.chapters, 'chapter')}, each one proved"

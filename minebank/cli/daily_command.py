@@ -22,7 +22,7 @@ def command(plan: str | None, as_json: bool, **options: Any) -> None:
     with spelling_plan_keys(), progress_bar("days") as progress:
         made = minebank.daily(plan, progress=progress, **options)
     if as_json:
-        echo_json(made.summary())
+        echo_json(made.as_json())
         return
     lines = {
         "Days": f"{made.days:,}, from {made.first} to {made.last}, each one proved",

@@ -16,9 +16,9 @@ def read_puzzles_or_boards(
 ) -> Sequence[ParsedPuzzle | ParsedBoard]:
     """Read one source. A folder that `minebank puzzles` wrote stands for its puzzles.json."""
     path = user_path(source)
-    # Unlike Path's, these answer False for a link that is too long to be a file's name.
-    if source and os.path.isfile(path / PUZZLES_FILE):  # noqa: PTH113
+    if source and reading.stands_for_its_folder(path / PUZZLES_FILE, "clues"):
         path /= PUZZLES_FILE
+    # Unlike Path's, this answers False for a link that is too long to be a file's name.
     exists = source and source != BUILTIN and os.path.exists(path)  # noqa: PTH110
     if source == "-":
         data, origin, name = reading.read_stdin(), "standard input", ""

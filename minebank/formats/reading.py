@@ -30,6 +30,7 @@ CAMPAIGN_FILE = "levels.json"
 
 _REPLAY_SUFFIXES = (".avf", ".rmv", ".mvf", ".evf")
 _BOARD_SUFFIXES = (".mbf", ".abf")
+_PAGE_SUFFIXES = (".html", ".pdf", ".svg")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _START_IN_NAME = re.compile(r"start[-_ =]?x?(\d{1,3})[-_,xy]{1,2}(\d{1,3})(?!\d)", re.IGNORECASE)
 
@@ -139,18 +140,50 @@ def _read_folder(folder: Path, choices: Choices) -> Iterator[ParsedBoard]:
 
     Of a campaign's folder, only the levels are read. A calendar's report needs no mention.
     """
-    if (folder / CAMPAIGN_FILE).is_file():
+    if stands_for_its_folder(folder / CAMPAIGN_FILE, "chapter"):
         yield from _read_file(folder / CAMPAIGN_FILE, choices)
         return
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts):
-            try:
-                yield from at_least_one(_read_file(path, choices), str(path))
-            except ReplayError as error:
-                _log.warning("Passed over: %s.", shorten(str(error), 400))
-            except NoBoardsError:
-                if not (path.name == PAGE and is_signed(path, SIGNATURES[PAGE])):
-                    _log.warning("Passed over %s, which holds no board.", shorten(str(path), 200))
+    files = _files_below(folder)
+    if any(path.name == "night.json" for path in files):
+        live = next((path for path in files if path.name == "current.parquet"), None)
+        bank = live or next((path for path in files if path.suffix == ".parquet"), None)
+        if bank:
+            raise BadInputError(f"{folder} is a nightly folder; name a bank in it, such as {bank}")
+    for path in files:
+        try:
+            yield from at_least_one(_read_file(path, choices), str(path))
+        except ReplayError as error:
+            _log.warning("Passed over: %s.", shorten(str(error), 400))
+        except NoBoardsError:
+            if not (path.name == PAGE and is_signed(path, SIGNATURES[PAGE])):
+                _log.warning("Passed over %s, which holds no board.", shorten(str(path), 200))
+
+
+def stands_for_its_folder(file: Path, key: str) -> bool:
+    """Whether a file is a campaign's or a booklet's, known by a JSON `key` and not by its name.
+
+    If so it alone is read, and a warning names any other file that may hold boards.
+    """
+    if not os.path.isfile(file):  # noqa: PTH113 - Path's raises for a link that is too long
+        return False
+    if f'"{key}"' not in (decode(read_bytes(file, FILE_LIMIT)) or ""):
+        return False
+    others = [
+        str(path.relative_to(file.parent))
+        for path in _files_below(file.parent)
+        if path != file and path.suffix not in _PAGE_SUFFIXES
+    ]
+    if others:
+        _log.warning("Only %s is read. Passed over: %s.", file, shorten(", ".join(others), 200))
+    return True
+
+
+def _files_below(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+    ]
 
 
 def _read_file(path: Path, choices: Choices) -> Iterator[ParsedBoard]:

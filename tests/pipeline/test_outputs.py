@@ -210,3 +210,33 @@ def test_a_marked_folder_loses_only_what_its_command_wrote():
         "5.json": b"5",
         "index.html": b"page",
     }
+
+
+@pytest.mark.parametrize("out", ["", "-", "circle"])
+def test_what_names_no_folder_is_refused_before_any_work(out):
+    Path("circle").symlink_to("circle")
+    before = sorted(Path().iterdir())
+    for write in (
+        lambda: minebank.campaign(out=out),
+        lambda: minebank.daily(first="2030-01-01", days=1, out=out),
+        lambda: minebank.puzzles(out=out),
+    ):
+        with pytest.raises(BadInputError, match=r"takes a folder|in a circle"):
+            write()
+    assert sorted(Path().iterdir()) == before
+
+
+def test_no_file_of_a_folder_is_dropped_for_the_name_of_another(caplog):
+    put("own/more.txt", BOARD)
+    put("own/levels.json", '["4x3:0,0,u001"]')
+    put("own/puzzles.json", '["4x3:0,0,u002"]')
+    assert len(minebank.audit("own")) == 3
+    put("own/levels.json", '[{"game": "4x3:0,0,u001", "level": 1, "chapter": "One"}]')
+    assert len(minebank.audit("own")) == 1
+    assert "Passed over: more.txt, puzzles.json." in caplog.text
+
+
+def test_a_nightly_folder_is_named_as_such():
+    minebank.nightly("easy", folder="site", per_start=1)
+    with pytest.raises(BadInputError, match=r"nightly folder.*site.current\.parquet"):
+        minebank.verify("site")
