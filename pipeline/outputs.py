@@ -10,7 +10,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
@@ -79,14 +79,20 @@ def is_signed(path: Path, signature: bytes) -> bool:
 
 def check_not_an_input(out: Path, inputs: Inputs) -> None:
     """Refuse a file or folder that is an input, holds one, or lies in a folder that is one."""
+    for source in _paths_of(inputs):
+        if _lies_in(source, out):
+            raise refusal(f"writing {out} would replace {source}, which is an input")
+        if _lies_in(out, source):
+            raise refusal(f"writing {out} would replace a part of {source}, which is an input")
+
+
+def _paths_of(inputs: Inputs) -> Iterator[Path]:
+    """Yield the inputs that exist. A campaign's folder is only the campaign's own files."""
     for source in inputs:
-        if not isinstance(source, str | os.PathLike) or not os.fspath(source):
-            continue
-        with suppress(OSError):  # an ID or a link is no path
-            if _lies_in(user_path(source), out):
-                raise refusal(f"writing {out} would replace {source}, which is an input")
-            if _lies_in(out, user_path(source)):
-                raise refusal(f"writing {out} would replace a part of {source}, which is an input")
+        # Unlike Path's, this answers False for an ID that is too long to be a file's name.
+        path = isinstance(source, str | os.PathLike) and os.fspath(source) and user_path(source)
+        if path and os.path.exists(path):  # noqa: PTH110
+            yield from [path / name for name in _read_marker(path).get("campaign", {})] or [path]
 
 
 def refusal(fault: str) -> BadInputError:
@@ -113,10 +119,13 @@ class OutputFolder:
         """Refuse now, before any work, what `write` would refuse of these files."""
         if self.path.exists() and not self.path.is_dir():
             raise BadInputError(f"cannot write in {self.path}: it is a file; name a folder")
-        if link_target(self.path).is_symlink():
-            raise BadInputError(f"cannot write in {self.path}: it is a link that leads in a circle")
+        if any(link_target(each).is_symlink() for each in [self.path, *self.path.parents]):
+            raise BadInputError(f"cannot write in {self.path}: a link leads in a circle")
         check_writable(self.path / MARKER)
-        ours = self._read_marker().get(self._command, {})
+        for source in () if self._force else _paths_of(self._inputs):
+            if self.path.resolve().is_relative_to(source.resolve()):  # a rerun would read it
+                raise refusal(f"writing in {self.path} would add to {source}, which is an input")
+        ours = _read_marker(self.path).get(self._command, {})
         for name in names:
             if os.path.lexists(path := self.path / name):
                 check_file(path, kind_of(path), inputs=self._inputs, force=self._force)
@@ -128,7 +137,7 @@ class OutputFolder:
         self.check(
             name for name, data in files.items() if _head(self.path / name, len(data) + 1) != data
         )
-        earlier = self._read_marker().get(self._command, {})
+        earlier = _read_marker(self.path).get(self._command, {})
         new = {name: [hashlib.sha256(data).hexdigest()] for name, data in files.items()}
         # Until all are written, the marker owns both versions, so that a killed run can be rerun.
         self._mark(earlier | {name: earlier.get(name, []) + new[name] for name in new})
@@ -147,19 +156,22 @@ class OutputFolder:
             check_not_an_input(path, self._inputs)
             path.unlink()
 
-    def _read_marker(self) -> dict[str, dict[str, list[str]]]:
-        """Return each command's files and their hashes. A damaged marker owns nothing."""
-        with suppress(OSError, ValueError, AttributeError, TypeError, RecursionError):
-            return {
-                command: {name: list(hashes) for name, hashes in files.items()}
-                for command, files in json.loads((self.path / MARKER).read_bytes()).items()
-            }
-        return {}
-
     def _mark(self, files: dict[str, list[str]]) -> None:
-        text = json.dumps(self._read_marker() | {self._command: files}, indent=1, sort_keys=True)
+        text = json.dumps(
+            _read_marker(self.path) | {self._command: files}, indent=1, sort_keys=True
+        )
         with write_whole(self.path / MARKER) as file:
             file.write(text.encode() + b"\n")
+
+
+def _read_marker(folder: Path) -> dict[str, dict[str, list[str]]]:
+    """Return each command's files and their hashes. A damaged marker owns nothing."""
+    with suppress(OSError, ValueError, AttributeError, TypeError, RecursionError):
+        return {
+            command: {name: list(hashes) for name, hashes in files.items()}
+            for command, files in json.loads((folder / MARKER).read_bytes()).items()
+        }
+    return {}
 
 
 def _not_ours(path: Path, writer: str = "minebank") -> BadInputError:
@@ -171,7 +183,7 @@ def _not_ours(path: Path, writer: str = "minebank") -> BadInputError:
 
 def _lies_in(path: Path, holder: Path) -> bool:
     """Whether a path exists, and is `holder` or is below it, however either is spelt or linked."""
-    if not (path.exists() and holder.exists()):
+    if not (os.path.exists(path) and os.path.exists(holder)):  # noqa: PTH110 - as in _paths_of
         return False
     if holder.is_dir() and path.parent.resolve().is_relative_to(holder.resolve()):
         return path.name != ".." or _lies_in(path.resolve(), holder)

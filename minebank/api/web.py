@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike
-from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs import OutputFolder
 from minebank.pipeline.pace.file import load_pace
 from minebank.play.preferences import Preferences
@@ -30,7 +29,7 @@ class Site:
     packs: tuple[str, ...]
     held_back: int  # days of calendars that were left out, since their dates are still to come
 
-    def summary(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """Return what `minebank web --json` prints."""
         paths = {"page": str(self.page), "package": str(self.package)}
         return vars(self) | paths | {"levels": list(self.levels), "packs": list(self.packs)}
@@ -53,9 +52,7 @@ def write_site(
     sources, pack_sources = _names(settings), _names(packs)
     asked, paced = read_levels(sources), load_pace(pace)
     levels = with_sizes(asked)
-    folder = OutputFolder(
-        user_path(out), "web", inputs=[*sources, *pack_sources, pace], force=force
-    )
+    folder = OutputFolder(out, "web", inputs=[*sources, *pack_sources, pace], force=force)
     files = code_files()
     folder.check([*files, _BACKUP, _SITE, _PAGE])
 

@@ -1,7 +1,6 @@
 """minebank web"""
 
 import shlex
-from pathlib import Path
 from typing import Any
 
 import click
@@ -17,7 +16,6 @@ from minebank.pipeline.number_text import counted
 @click.option(
     "--out",
     required=True,
-    type=click.Path(path_type=Path),
     metavar="DIR",
     help="The folder for index.html, and for the package in minebank/.",
 )
@@ -32,7 +30,7 @@ from minebank.pipeline.number_text import counted
 @pace_option
 @force_option
 @json_option
-def command(settings: tuple[str, ...], out: Path, as_json: bool, **flags: Any) -> None:
+def command(settings: tuple[str, ...], out: str, as_json: bool, **flags: Any) -> None:
     """Write the game as files that any web server can publish, and the JavaScript package.
 
     The game has easy, normal and expert. Each SETTINGS, a preset or a TOML file, adds a level,
@@ -44,7 +42,7 @@ def command(settings: tuple[str, ...], out: Path, as_json: bool, **flags: Any) -
     """
     site = minebank.write_site(settings, out=out, **flags)
     if as_json:
-        echo_json(site.summary())
+        echo_json(site.as_json())
         return
     click.echo(f"Wrote {site.page}, with {', '.join([*site.packs, *site.levels])}.")
     if site.held_back:

@@ -111,8 +111,8 @@ def _without_margins(letters: Letters, origin: str) -> Letters:
     spans = []
     for axis in (1, 0):
         first, last = np.flatnonzero((letters != BLANK).any(axis))[[0, -1]]
-        hidden = marked(letters, HIDDEN).any(axis)
-        spans.append(slice(first if hidden[first] else 0, last + 1 if hidden[last] else None))
+        hidden = np.flatnonzero(marked(letters, HIDDEN).any(axis))
+        spans.append(slice(first if first in hidden else 0, last + 1 if last in hidden else None))
     inner: Letters = letters[tuple(spans)].copy()
     if inner.shape != letters.shape:
         _log.warning("Warning: %s: the blanks beside this position are taken as padding.", origin)

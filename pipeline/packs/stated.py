@@ -53,6 +53,7 @@ def wrong_facts(
                 taught = ", ".join(named["lessons"]) or "nothing"
                 yield "filters", f"it is said to teach {_shown(stated)}, but teaches {taught}"
         elif name in _FACTS:
+            stated = _unquoted(stated)
             # A table has the lessons as bits, and JSON has them by name.
             true = named[name] if name == "patterns" or _is_list(name, stated) else truth[name]
             if not _agrees(stated, true):
@@ -69,6 +70,14 @@ def wrong_labels(labels: Mapping[str, Any]) -> Iterator[str]:
             date.fromisoformat(day)
         except ValueError:
             yield f"its date is {_shown(day)}, but should be a day such as 2031-03-01"
+
+
+def _unquoted(stated: object) -> object:
+    """Return the list or object in a table's cell, which pandas writes with single quotes."""
+    if isinstance(stated, str) and stated.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(stated.replace("'", '"'))
+    return stated
 
 
 def _is_list(name: str, stated: object) -> bool:

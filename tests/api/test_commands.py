@@ -82,6 +82,27 @@ def test_print_kit(printed):
     assert Path("home/kit/players.pdf").is_file()
 
 
+def test_campaign_daily_and_web(printed):
+    Path("plan.toml").write_text('[[chapter]]\nlevels = 2\nsize = "6x6"\nmines = 4')
+    Path("week.toml").write_text('size = "8x8"\nmines = 8')
+    made = minebank.campaign("plan.toml", out="c:1", seed=1)
+    assert made.as_json() == printed("campaign plan.toml --out c:1 --seed 1")
+    days = minebank.daily("week.toml", first=date(2020, 3, 1), days=2, out="~/d", seed=2**40)
+    assert days.as_json() == printed(
+        f"daily week.toml --from 2020-03-01 --days 2 --out ~/d --seed {2**40}"
+    )
+    site = minebank.write_site(out="~/site", packs=["c:1", "~/d"])
+    assert site.as_json() == printed("web --out ~/site --pack c:1 --pack ~/d")
+    assert len(site.packs) == 2 and Path("home/site/index.html").is_file()
+
+
+def test_hint_and_puzzles(printed):
+    Path("game.txt").write_text("01?\n01?\n01?\n")
+    assert minebank.hint("game.txt").as_json() == printed("hint game.txt")
+    made = minebank.puzzles(count=1, size=(5, 5), tier=1, seed=1, out="p")
+    assert made.as_json() == printed("puzzles --count 1 --size 5x5 --tier 1 --seed 1 --out p")
+
+
 def test_an_unknown_keyword_is_a_type_error():
     with pytest.raises(TypeError, match="minez"):
         minebank.print_kit(out="kit", minez=3)

@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
@@ -114,6 +115,14 @@ def test_verify_proves_a_tables_facts(campaign, tmp_path):
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     [problem] = minebank.verify(path).problems
     assert problem.message.startswith("its stalls is 9") and "(pack.csv, line 8)" in problem.message
+
+
+def test_a_campaign_that_pandas_saved_as_csv_verifies(levels, tmp_path):
+    table = pd.DataFrame(levels)
+    table.to_csv(tmp_path / "same.csv")
+    assert minebank.verify(tmp_path / "same.csv").ok
+    table.assign(patterns="{'hole': 99}").to_csv(tmp_path / "wrong.csv")
+    assert not minebank.verify(tmp_path / "wrong.csv").ok
 
 
 def test_verify_finds_a_guess_and_a_mirrored_repeat(levels, tmp_path):

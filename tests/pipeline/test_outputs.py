@@ -212,7 +212,7 @@ def test_a_marked_folder_loses_only_what_its_command_wrote():
     }
 
 
-@pytest.mark.parametrize("out", ["", "-", "circle"])
+@pytest.mark.parametrize("out", ["", "-", "circle", "circle/new"])
 def test_what_names_no_folder_is_refused_before_any_work(out):
     Path("circle").symlink_to("circle")
     before = sorted(Path().iterdir())
@@ -220,6 +220,7 @@ def test_what_names_no_folder_is_refused_before_any_work(out):
         lambda: minebank.campaign(out=out),
         lambda: minebank.daily(first="2030-01-01", days=1, out=out),
         lambda: minebank.puzzles(out=out),
+        lambda: minebank.write_site(out=out),
     ):
         with pytest.raises(BadInputError, match=r"takes a folder|in a circle"):
             write()
@@ -240,3 +241,16 @@ def test_a_nightly_folder_is_named_as_such():
     minebank.nightly("easy", folder="site", per_start=1)
     with pytest.raises(BadInputError, match=r"nightly folder.*site.current\.parquet"):
         minebank.verify("site")
+
+
+def test_an_output_in_an_input_folder_is_refused_at_once_or_can_be_rerun():
+    put("days/one.txt", BOARD)
+    with pytest.raises(BadInputError, match="would add to days, which is an input"):
+        minebank.write_site(out="days/site", packs="days")
+    level = b'[{"game": "%s", "level": 1, "chapter": "One"}]' % BOARD.encode()
+    OutputFolder("game", "campaign").write({"levels.json": level})
+    for _ in range(2):
+        assert minebank.write_site(out="game/site", packs="game").packs == ("game",)
+        assert minebank.export("game", out="game/levels.csv").boards == 1
+    with pytest.raises(BadInputError, match="is an input"):
+        minebank.export("game", out="game/levels.json")
