@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Packed: TypeAlias = NDArray[np.uint8]  # a layout a line: its squares row by row, high bit first
 MirrorKeys: TypeAlias = NDArray[np.uint64]
 
-_FNV_BASIS, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+FNV_BASIS, FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 _BITS_OF_BYTE = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.uint64)
 _BLOCK = 512  # bytes that share one look-up table, of 8 MB at most
 
@@ -42,10 +42,10 @@ def game_id(
 
 def layout_ids(packed: Packed, width: int, height: int) -> NDArray[np.bytes_]:
     """Return each layout's id: 64-bit FNV-1a of width, height and the packed bytes, in hex."""
-    hashes = np.full(len(packed), _FNV_BASIS, np.uint64)
+    hashes = np.full(len(packed), FNV_BASIS, np.uint64)
     for byte in (np.uint8(width), np.uint8(height), *np.ascontiguousarray(packed.T)):
         hashes ^= byte
-        hashes *= _FNV_PRIME
+        hashes *= FNV_PRIME
     return np.frombuffer(hashes.astype(">u8").tobytes().hex().encode(), "S16")
 
 
@@ -59,14 +59,19 @@ def mirror_keys(packed: Packed, width: int, height: int) -> MirrorKeys:
     weights = np.empty_like(sums)
     for first in range(0, packed.shape[1], _BLOCK):
         block = np.ascontiguousarray(packed.T[first : first + _BLOCK])
-        for table, byte in zip(_byte_weights(width, height, first), block, strict=True):
+        for table, byte in zip(byte_weights(width, height, first), block, strict=True):
             sums += table.take(byte, axis=0, out=weights, mode="clip")
     keys: MirrorKeys = np.minimum.reduce(list(sums.T))
-    return keys + np.uint64(max(width, height) << 8 | min(width, height))
+    return keys + size_key(width, height)
+
+
+def size_key(width: int, height: int) -> np.uint64:
+    """Return the part of a mirror key that tells sizes apart."""
+    return np.uint64(max(width, height) << 8 | min(width, height))
 
 
 @lru_cache(maxsize=4)
-def _byte_weights(width: int, height: int, first: int) -> NDArray[np.uint64]:
+def byte_weights(width: int, height: int, first: int) -> NDArray[np.uint64]:
     """Return what each value of each byte adds to each copy's hash: [byte, value, copy]."""
     short, long = sorted((width, height))
     weights = np.random.PCG64([short, long]).random_raw((short, long))
@@ -75,4 +80,4 @@ def _byte_weights(width: int, height: int, first: int) -> NDArray[np.uint64]:
     by_square = np.stack([copy.ravel() for copy in copies], axis=1)
     by_bit = np.pad(by_square, [(0, -len(by_square) % 8), (0, 0)]).reshape(-1, 8, len(copies))
     table: NDArray[np.uint64] = _BITS_OF_BYTE @ by_bit[first : first + _BLOCK]
-    return table
+    return np.ascontiguousarray(table)

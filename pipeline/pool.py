@@ -43,6 +43,9 @@ THIS_THREAD: Workers = _Threads(1, starmap)
 @contextmanager
 def thread_pool(count: int | None) -> Iterator[Workers]:
     """Yield a pool of so many threads, or of one for each core."""
+    if count == 1:
+        yield THIS_THREAD
+        return
     try:
         import joblib  # slow to import, and a deal does without it
     except RuntimeError:  # it cannot be imported once the main thread has ended

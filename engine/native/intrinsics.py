@@ -72,6 +72,15 @@ def _copy(builder: Llvm, source: Llvm, target: Llvm, count: Llvm) -> Llvm:
     return ir.IntType(1)(0)
 
 
+def _prefetch(builder: Llvm, address: Llvm) -> Llvm:
+    number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+    shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+    prefetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    to_write, to_keep, as_data = number(1), number(3), number(1)
+    builder.call(prefetch, [builder.inttoptr(address, pointer), to_write, to_keep, as_data])
+    return ir.IntType(1)(0)
+
+
 def _marking(*attributes: str) -> Llvm:
     def mark(builder: Llvm) -> Llvm:
         for attribute in attributes:
@@ -105,3 +114,5 @@ from_index: Callable[[Any, int], Any] = instruction(
 )
 # Copy some words from one scratch array to another.
 copy_words: Callable[[Any, Any, int], None] = instruction(types.boolean, _copy)
+# Begin to bring the memory at an address into the cache.
+prefetch: Callable[[int], None] = instruction(types.boolean, _prefetch)

@@ -23,13 +23,14 @@ from minebank.engine.background import in_background
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.bank.schema import FORMATS, Arrow, Format, format_of
 from minebank.pipeline.files import reason, write_whole
 
 GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
 MAGIC = b"PAR1"
 
+_BLOCK_BYTES = 1 << 20  # of rows that go to the writer at once
 _KEY = b"minebank"
 _BOARD_COLUMNS = {"width", "height", "mines"}
 _START_COLUMNS = ["start_x", "start_y"]
@@ -69,7 +70,7 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     """
     first = list(islice(batches := iter(batches), 1))
     digest, version = hashlib.sha256(), format_of(first[0]) if first else FORMATS[1]
-    schema = version.schema(*metadata.size)
+    schema = version.schema(*metadata.size, coded=True)
     options = {
         "compression": "snappy",
         "use_dictionary": [name for name in schema.names if name not in ("id", "mines")],
@@ -82,15 +83,15 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
         pq.ParquetWriter(file, schema, **options) as writer,
         ExitStack() as before_closing,
     ):
-        # One group is encoded while the next is made ready. An executor would refuse the work once
+        # One block is encoded while the next is made ready. An executor would refuse the work once
         # the main thread has ended.
         encoding = in_background(lambda: None)
         before_closing.callback(lambda: wait([encoding]))
-        for rows in _row_groups(chain(first, batches)):
+        for rows in _blocks(chain(first, batches)):
             digest.update(version.digested(rows))
-            table = version.to_table(rows, *metadata.size)
+            table = version.to_table(rows, *metadata.size, coded=True)
             encoding.result()
-            encoding = in_background(partial(writer.write_table, table))
+            encoding = in_background(partial(writer.write_table, table, GROUP_ROWS))
         encoding.result()
         about = {"digest": _BLANK_DIGEST} | metadata.as_json() | {"format": version.number}
         text = json.dumps(about, separators=(",", ":"))
@@ -98,16 +99,18 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
         writer.add_key_value_metadata({_KEY: text.replace(_BLANK_DIGEST, digest.hexdigest(), 1)})
 
 
-def _row_groups(batches: Iterable[Rows]) -> Iterator[Rows]:
-    held, record = bytearray(), None
+def _blocks(batches: Iterable[Rows]) -> Iterator[Rows]:
+    """Gather rows into blocks, each of whole row groups but for the last."""
+    held, count = [], 0
     for rows in batches:
-        record = rows.dtype
-        held += rows.tobytes()
-        while len(held) >= (size := GROUP_ROWS * record.itemsize):
-            yield np.frombuffer(held[:size], record)
-            del held[:size]
-    if held:
-        yield np.frombuffer(held, record)
+        size = GROUP_ROWS * max(_BLOCK_BYTES // (GROUP_ROWS * rows.itemsize), 1)
+        while count + len(rows) >= size:
+            yield join([*held, np.ascontiguousarray(rows[: size - count])])
+            rows, held, count = rows[size - count :], [], 0
+        held.append(np.ascontiguousarray(rows))
+        count += len(rows)
+    if count:
+        yield join(held)
 
 
 class BankFile:

@@ -37,7 +37,8 @@ def make_rows(width: int, height: int, mines: Packed, **columns: Any) -> Rows:
     """
     rows = np.empty(len(mines), row_type(width, height, rated="tier" in columns))
     columns |= {"width": width, "height": height, "mines": mines}
-    columns["id"] = layout_ids(mines, width, height)
+    if "id" not in columns:
+        columns["id"] = layout_ids(mines, width, height)
     for name in rows.dtype.names or ():
         rows[name] = columns[name]
     return rows

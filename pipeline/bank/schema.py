@@ -31,25 +31,26 @@ class Format:
     def row_type(self, width: int, height: int) -> np.dtype[np.void]:
         return row_type(width, height, self.rated)
 
-    def schema(self, width: int, height: int) -> Arrow:
-        return _schema(self, width, height)
+    def schema(self, width: int, height: int, coded: bool = False) -> Arrow:
+        """If `coded`, words are numbers in a dictionary. A file is the same, but written sooner."""
+        return _schema(self, width, height, coded)
 
     def digested(self, rows: Rows) -> memoryview:
         """Return the bytes of some rows that the digest covers."""
         return rows.data
 
-    def to_table(self, rows: Rows, width: int, height: int) -> Arrow:
+    def to_table(self, rows: Rows, width: int, height: int, coded: bool = False) -> Arrow:
         columns = []
-        for field in (schema := self.schema(width, height)):
+        for field in (schema := self.schema(width, height, coded)):
             column = rows[field.name]
-            if (words := self._words(field.name)) is not None:
-                column = words[column]
-            elif field.type == pa.int32():
-                column = column.astype(np.int32)
-            column = np.ascontiguousarray(column)
-            parts = _string_buffers(column) if field.type == pa.string() else [column]
-            buffers = [None, *map(pa.py_buffer, parts)]
-            columns.append(pa.Array.from_buffers(field.type, len(rows), buffers))
+            if (words := self._words(field.name)) is None:
+                array = _array(column, field.type)
+            elif coded:
+                codes = _array(column, field.type.index_type)
+                array = pa.DictionaryArray.from_arrays(codes, _array(words, pa.string()))
+            else:
+                array = _array(words[column], field.type)
+            columns.append(array)
         return pa.Table.from_arrays(columns, schema=schema)
 
     def from_table(self, table: Arrow, width: int, height: int) -> Rows:
@@ -95,22 +96,33 @@ def format_of(rows: Rows) -> Format:
 
 
 @cache
-def _schema(version: Format, width: int, height: int) -> Arrow:
+def _schema(version: Format, width: int, height: int, coded: bool) -> Arrow:
     record = version.row_type(width, height)
     special = {name: version.whole for name in record.names or () if record[name].kind in "iu"}
     special |= {"id": pa.string(), "mines": pa.binary(packed_size(width, height))}
-    special |= {fact.name: pa.string() for fact in version.facts if fact.words}
+    word = pa.dictionary(pa.int8(), pa.string()) if coded else pa.string()
+    special |= {fact.name: word for fact in version.facts if fact.words}
     return pa.schema(
         pa.field(name, special.get(name) or pa.from_numpy_dtype(record[name]), nullable=False)
         for name in record.names or ()
     )
 
 
+def _array(column: NDArray[Any], kind: Arrow) -> Arrow:
+    if column.ndim > 1:  # numpy would copy a layout byte by byte
+        column = column.view(f"V{column.shape[1]}")
+    column = np.ascontiguousarray(column, np.int32 if kind == pa.int32() else None)
+    parts = _string_buffers(column) if kind == pa.string() else [column]
+    return pa.Array.from_buffers(kind, len(column), [None, *map(pa.py_buffer, parts)])
+
+
 def _string_buffers(strings: NDArray[np.bytes_]) -> list[NDArray[Any]]:
+    letters = strings.view(np.uint8)
+    if np.count_nonzero(letters) == len(letters):
+        return [np.arange(0, len(letters) + 1, strings.itemsize, np.int32), letters]
     offsets = np.zeros(len(strings) + 1, np.int32)
     np.cumsum(np.strings.str_len(strings), out=offsets[1:])
-    letters = strings.view(np.uint8)
-    return [offsets, letters if offsets[-1] == len(letters) else letters[letters != 0]]
+    return [offsets, letters[letters != 0]]
 
 
 def _strings(array: Arrow, longest: int) -> NDArray[np.bytes_]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.engine.native.intrinsics import prefetch
 from minebank.engine.native.jit import inlined, kernel
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.verdict import FILTERS, PASSED, Rejection
@@ -26,6 +27,7 @@ COUNTER = np.dtype(
 
 _REPEAT, _EXCLUDED = int(Rejection.REPEAT), int(Rejection.EXCLUDED)
 _FIRST_SLOTS = 1 << 12
+_AHEAD = 16  # how many results early a slot is fetched: a large table is not in the cache
 
 
 class Repeats(Enum):
@@ -60,7 +62,7 @@ class Deduplicator:
         distinct = repeats != Repeats.KEEP
         if distinct:
             self._make_room(len(results))
-        order = np.argsort(results["index"] * len(self.counters) + results["start"])
+        order = _in_order(results)
         outcomes = np.full(len(results), IGNORED, np.uint8)
         rules = room, distinct, repeats == Repeats.HALT
         halted = _enter(self.counters, self._slots, results, keys, order, outcomes, quotas, *rules)
@@ -83,6 +85,13 @@ class Deduplicator:
             _take_all(self._slots, old)
 
 
+def _in_order(results: NDArray[np.void]) -> NDArray[np.int64]:
+    """Return the places of results, which come sorted by start, in order of (index, start)."""
+    indexes = results["index"] - results["index"].min()
+    # numpy sorts short numbers by counting, many times faster.
+    return np.argsort(indexes.astype(np.min_scalar_type(indexes.max())), kind="stable")
+
+
 @kernel
 def _enter(
     counters: Any,
@@ -97,7 +106,8 @@ def _enter(
     halt_at_repeat: bool,
 ) -> bool:
     for place in range(len(order)):
-        i = order[place]
+        i, soon = order[place], order[min(place + _AHEAD, len(order) - 1)]
+        prefetch(slots.ctypes.data + (np.int64(keys[soon]) & len(slots) - 1) * slots.itemsize)
         result, counter = results[i], counters[results[i].start]
         quota = quotas[result.start]
         if counter.count >= quota:

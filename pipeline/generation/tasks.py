@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.grades import GRADE_FIELDS
-from minebank.engine.packing import MirrorKeys, mirror_keys
+from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.engine.sampling.verdict import CHUNK, PASSED
 from minebank.pipeline.bank.rows import Rows, make_rows, rated, row_type, select
@@ -47,7 +47,9 @@ def task_size(recipe: Recipe) -> int:
 
 
 def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
-    # Each method's kernels are loaded only if it is used.
+    # Kernels are loaded only when they are used.
+    from minebank.engine.sampling.hashes import ids_and_keys
+
     if recipe.proposals is None:
         from minebank.engine.sampling.rejection import draw_uniform as draw
     else:
@@ -56,10 +58,12 @@ def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
     began = time.perf_counter()
     results, layouts = draw(recipe, chunks)
     chunk = np.searchsorted(chunks["start"], results["start"])
+    ids, keys = ids_and_keys(layouts, recipe.width, recipe.height)
     rows = make_rows(
         recipe.width,
         recipe.height,
         layouts,
+        id=ids,
         start_x=chunks["x"][chunk],
         start_y=chunks["y"][chunk],
         mine_count=recipe.mines,
@@ -67,7 +71,6 @@ def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
     )
     if recipe.rated:
         rows = _with_ratings(rows, results["verdict"] == PASSED, recipe)
-    keys = mirror_keys(layouts, recipe.width, recipe.height)
     return TaskOutput(results, rows, keys, time.perf_counter() - began)
 
 
