@@ -267,3 +267,9 @@ def test_the_ladder_in_the_manual_is_what_tune_finds():
         del flags["save"]
         best = tuned(target=flags.pop("target-3bv"), **flags)["best"]
         assert line.split()[2:4] == [str(best["mines"]), f"{best['bbbv_mean']:.1f}"]
+
+
+@pytest.mark.thorough
+def test_the_manual_s_target_par_can_be_met(run):
+    (line,) = examples("tuning.md", "sh", "Aiming at a 3BV, a par or a rating")
+    assert "Saved" in run(*shlex.split(line)[1:], "--seed", "1").stdout
