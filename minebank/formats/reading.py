@@ -13,7 +13,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats import bank_ids, mbf, pasted, sqlite
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.puzzles import read_puzzles
+from minebank.formats.puzzles import PUZZLES_FILE, read_puzzles
 from minebank.formats.sources import (
     BUILTIN,
     PARQUET_MAGIC,
@@ -143,6 +143,8 @@ def _read_folder(folder: Path, choices: Choices) -> Iterator[ParsedBoard]:
     if stands_for_its_folder(folder / CAMPAIGN_FILE, "chapter"):
         yield from _read_file(folder / CAMPAIGN_FILE, choices)
         return
+    if stands_for_its_folder(folder / PUZZLES_FILE, "clues"):
+        raise BadInputError(f"{folder} holds puzzles, not boards; minebank audit grades them")
     files = _files_below(folder)
     if any(path.name == "night.json" for path in files):
         live = next((path for path in files if path.name == "current.parquet"), None)

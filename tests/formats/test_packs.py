@@ -331,3 +331,9 @@ def test_neither_a_pack_nor_an_exported_bank_is_called_imported(banks, levels, t
         said = CliRunner().invoke(cli, ["report", str(tmp_path / name), "--out", str(tmp_path)])
         assert re.search(rf"{end}\.$", said.stdout.splitlines()[0])
         assert "made elsewhere" not in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_booklet_is_no_pack(tmp_path):
+    minebank.puzzles(count=1, seed=1, out=tmp_path)
+    with pytest.raises(minebank.BadInputError, match="holds puzzles, not boards; minebank audit"):
+        minebank.verify(tmp_path)
