@@ -35,6 +35,12 @@ def listed(sources: Sources) -> list[PathLike | Board]:
     return list(sources)
 
 
+def names_of(paths: PathLike | Iterable[PathLike]) -> list[str]:
+    """Return one path or preset, or several, as a list of texts."""
+    several = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [os.fspath(path) for path in several]
+
+
 def parsed_boards(
     sources: Iterable[PathLike | Board], read_as: ReadAs = None, bank: PathLike | None = None
 ) -> Iterator[ParsedBoard]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike, Progress, Sources, listed, read_boards
-from minebank.api.shipping import REPORT_FILE, proved_records, threads, warn
+from minebank.api.shipping import REPORT_FILE, proved_records, warn
 from minebank.formats.json import write_json
 from minebank.formats.reading import CAMPAIGN_FILE
 from minebank.pipeline.outputs import OutputFolder
@@ -14,7 +14,7 @@ from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import Taken
 from minebank.pipeline.packs.plans import load_campaign
 from minebank.pipeline.pool import thread_pool
-from minebank.pipeline.settings.parse import seed_or_drawn
+from minebank.pipeline.settings.parse import parse_workers, seed_or_drawn
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ def campaign(
     """
     heading, chapters = load_campaign(plan)
     seed = seed_or_drawn(heading.seed if seed is None else seed)
-    paced, workers, exclude = load_pace(pace), threads(workers, heading.workers), listed(exclude)
+    paced, exclude = load_pace(pace), listed(exclude)
+    workers = parse_workers(workers) or heading.workers
     folder = OutputFolder(out, "campaign", inputs=[plan, pace, *exclude], force=force)
     folder.check([CAMPAIGN_FILE, REPORT_FILE])
     taken = Taken()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike, Progress, read_boards
-from minebank.api.shipping import REPORT_FILE, proved_records, threads, warn
+from minebank.api.shipping import REPORT_FILE, proved_records, warn
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
@@ -19,7 +19,7 @@ from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import canonical
 from minebank.pipeline.packs.plans import load_week
 from minebank.pipeline.pool import thread_pool
-from minebank.pipeline.settings.parse import parse_whole, seed_or_drawn
+from minebank.pipeline.settings.parse import parse_whole, parse_workers, seed_or_drawn
 
 _MOST_DAYS = 18_000  # within a deck's 50 years
 _GUESSABLE = 2**32
@@ -63,7 +63,8 @@ def daily(
     """
     heading, week = load_week(plan)
     dates, given = _dates(first, days), heading.seed if seed is None else seed
-    seed, paced, workers = seed_or_drawn(given), load_pace(pace), threads(workers, heading.workers)
+    seed, paced = seed_or_drawn(given), load_pace(pace)
+    workers = parse_workers(workers) or heading.workers
     folder = OutputFolder(out, "daily", inputs=[plan, pace], force=force)
     names = [f"{day}.json" for day in dates]
     folder.check([*names, REPORT_FILE])

@@ -1,7 +1,6 @@
 """Replace a folder's live bank with a new, proved one, or go back to the one before."""
 
 import datetime
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -9,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from minebank.api.arguments import PathLike, Progress
+from minebank.api.arguments import PathLike, Progress, names_of
 from minebank.cli.flags import remake_command
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -74,7 +73,9 @@ def nightly(
     live, the manifest records why, and the result is not `ok`. With several settings, each is a
     level with a folder of its own, and one that fails does not stop the others.
     """
-    site, sources = _site(folder), _sources(settings)
+    site, sources = _site(folder), names_of(settings)
+    if not sources:
+        raise BadInputError("the list of settings is empty; name a preset or a file")
     chosen = given(options, BankOptions.__annotations__)
     names = _level_names(sources)
     asked = [_settings(source, chosen) for source in sources]
@@ -102,17 +103,10 @@ def roll_back(folder: PathLike, levels: PathLike | Sequence[PathLike] = ()) -> N
     """
     site = _site(folder)
     if listed_levels(site):
-        names = [_level_name(source) for source in _sources(levels)] if levels else []
+        names = [_level_name(source) for source in names_of(levels)] if levels else []
         return _joint_result(site, game.roll_back_levels(site, list(dict.fromkeys(names))))
     with game.updating_index(site):
         return _result(run.roll_back(site))
-
-
-def _sources(settings: PathLike | Sequence[PathLike]) -> list[str]:
-    listed = [settings] if isinstance(settings, str | os.PathLike) else list(settings)
-    if not listed:
-        raise BadInputError("the list of settings is empty; name a preset or a file")
-    return [os.fspath(source) for source in listed]
 
 
 def _level_name(source: str) -> str:

@@ -17,7 +17,7 @@ from minebank.pipeline.outputs import check_signed_files
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.report import PAGE, SIGNATURES, default_folder
 from minebank.pipeline.report.writing import write_report
-from minebank.pipeline.settings.loading import parse_table
+from minebank.pipeline.settings.parse import parse_workers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ def report(
     `against` is an older bank to compare with. A failed check raises nothing: look at `ok`.
     Either may be a pack or a campaign. `pace` is the file at whose pace a pack states its par.
     """
-    threads = None if workers is None else parse_table({"workers": workers})["workers"]
+    threads = parse_workers(workers)
     new, old = path_of(bank), None if against is None else path_of(against)
     folder = (
         default_folder(new.resolve() if new.is_dir() else new) if out is None else user_path(out)

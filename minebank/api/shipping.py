@@ -11,15 +11,10 @@ from minebank.formats.json import object_text
 from minebank.formats.records import Record, records_of
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.pace.file import Pace
-from minebank.pipeline.settings.loading import parse_table
 
 REPORT_FILE = "report.html"
 
 _log = logging.getLogger(__name__)
-
-
-def threads(given: int | None, planned: int | None) -> int | None:
-    return planned if given is None else int(parse_table({"workers": given})["workers"])
 
 
 def proved_records(

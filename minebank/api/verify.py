@@ -9,7 +9,7 @@ from minebank.formats.sources import bank_path
 from minebank.pipeline.bank import verify as verifying
 from minebank.pipeline.bank.verify import Verification
 from minebank.pipeline.pace.file import load_pace
-from minebank.pipeline.settings.loading import parse_table
+from minebank.pipeline.settings.parse import parse_workers
 
 
 def verify(
@@ -24,7 +24,7 @@ def verify(
     A damaged bank or a bad row is a problem in the result. A file that is no bank is an error.
     `pace` is the file at whose pace a pack states its par.
     """
-    threads = None if workers is None else parse_table({"workers": workers})["workers"]
+    threads = parse_workers(workers)
     if not isinstance(bank, Bank) and is_pack(bank):
         return check_pack(bank, load_pace(pace), progress)[1]
     check_no_pace(pace)

@@ -1,14 +1,13 @@
 """Write the game as static files, with the JavaScript package."""
 
 import json
-import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
-from minebank.api.arguments import PathLike
+from minebank.api.arguments import PathLike, names_of
 from minebank.pipeline.outputs import OutputFolder
 from minebank.pipeline.pace.file import load_pace
 from minebank.play.preferences import Preferences
@@ -49,7 +48,7 @@ def write_site(
     Each preset or file of `settings` becomes a level. Each of `packs` is a campaign, a calendar or
     any other boards. Only `future` publishes the days after today, in UTC.
     """
-    sources, pack_sources = _names(settings), _names(packs)
+    sources, pack_sources = (list(dict.fromkeys(names_of(each))) for each in (settings, packs))
     asked, paced = read_levels(sources), load_pace(pace)
     levels = with_sizes(asked)
     folder = OutputFolder(out, "web", inputs=[*sources, *pack_sources, pace], force=force)
@@ -83,8 +82,3 @@ def write_site(
         packs=tuple(pack.listing["level"] for pack in read),
         held_back=sum(pack.held_back for pack in read),
     )
-
-
-def _names(sources: PathLike | Iterable[PathLike]) -> list[str]:
-    several = [sources] if isinstance(sources, str | os.PathLike) else sources
-    return list(dict.fromkeys(os.fspath(one) for one in several))

@@ -109,7 +109,7 @@ _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "rated": ("rated", lambda value: parse.parse_switch("rated", value)),
     "seed": ("seed", parse.parse_seed),
     "max_seconds": ("max_seconds", lambda value: parse.parse_seconds("max-seconds", value)),
-    "workers": ("workers", lambda value: parse.parse_whole("workers", value, 1, 1024)),
+    "workers": ("workers", parse.parse_workers),
     "scheduler": ("scheduler", _parse_scheduler),
 }
 

@@ -100,6 +100,11 @@ def seed_or_drawn(given: object) -> int:
     return secrets.randbelow(SEED_LIMIT) if given is None else parse_seed(given)
 
 
+def parse_workers(value: object) -> int | None:
+    """None stands for all the cores."""
+    return None if value is None else parse_whole("workers", value, 1, 1024)
+
+
 def parse_seconds(what: str, value: object) -> float:
     """Return a finite number of seconds, zero or more."""
     try:
