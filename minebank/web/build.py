@@ -54,8 +54,13 @@ def stamp() -> bytes:
     return bytes([0, 1 + len(name) + len(digest), len(name)]) + name + digest
 
 
+def _literal(value: object) -> str:
+    """Return JSON, with no quotes around the keys that JavaScript takes bare."""
+    return re.sub(r'(?<!\\)"([A-Za-z_]\w*)": ', r"\1: ", json.dumps(value))
+
+
 def tables_text() -> str:
-    lines = [f"export const {name} = {json.dumps(value, indent=1)};" for name, value in tables()]
+    lines = [f"export const {name} = {_literal(value)};" for name, value in tables()]
     return "// Written by `make wasm` from the Python source.\n" + "\n".join(lines) + "\n"
 
 

@@ -135,6 +135,32 @@ def test_bad_arguments_name_their_cause_and_leave_the_module_sound():
     assert board == in_python((15, 8), {"seed": 7})
 
 
+def test_no_argument_is_passed_over():
+    calls = {
+        "minebank.deal([0, 0], 'easy', 7)": "the options must be an object",
+        "minebank.deal([0, 0], { mines: 50 }, { seed: 1 })": "unknown level",
+        "minebank.dealInWorker([0, 0], 7)": "the options must be an object",
+        "minebank.dealInWorker([0, 0], { signal: new AbortController() })": "signal must be",
+        "exported.load({ wasm: new TextEncoder().encode('<html>') })": "cannot run wasm",
+        "exported.load({ levels: 'easy' })": "levels must be an object",
+        "dealOf({ mine: 3 })": 'unknown option "mine"',
+        "dealOf({ proposals: 'many' })": "proposals must be",
+        "dealOf(null)": "must be an object",
+    }
+    *errors, board = in_node(
+        f"""
+        const dealOf = async (own) =>
+            (await exported.load({{ levels: {{ own }} }})).deal([0, 0], "own");
+        const calls = [{", ".join(f"async () => {call}" for call in calls)}];
+        const errors = await Promise.all(calls.map((call) => call().catch(String)));
+        return [...errors, minebank.deal([15, 8], undefined, {{ seed: 7 }})];
+        """
+    )
+    for cause, error in zip(calls.values(), errors, strict=True):
+        assert error.startswith("BadInputError") and cause in error
+    assert board == in_python((15, 8), {"seed": 7})
+
+
 def test_hopeless_settings_end_in_an_error():
     asked = {"size": [4, 4], "mines": 6, "bbbv": 10, "teaches": "chain"}
     body = "try { minebank.deal([0, 0], data); } catch (error) { return error.message; }"

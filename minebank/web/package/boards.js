@@ -1,9 +1,10 @@
 // Boards: checking what a caller gives, and the JSON of what the module has proved.
 
-import { BadInputError, shown, whole } from "./errors.js";
+/** @import { Engine } from "./engine.js" */
+/** @import { Board, Difficulty, Pattern, ProvedBoard, Square } from "./index.js" */
+import { BadInputError, checkObject, shown, whole } from "./errors.js";
 import { LIMITS, PATTERNS, TECHNIQUES } from "./tables.js";
 
-/** @typedef {import("./index.js").Square} Square */
 /** @typedef {{width: number, height: number, start: Square, layout: Uint8Array}} Layout */
 
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
@@ -40,9 +41,7 @@ export function around(at, { width, height }) {
 /** Check a board, and give it a byte for each square: 1 for a mine.
  * @param {any} board @returns {Layout} */
 export function layoutOf(board) {
-  if (board === null || typeof board !== "object" || Array.isArray(board)) {
-    throw new BadInputError(`a board has width, height, start and mines; this is ${shown(board)}`);
-  }
+  checkObject(board, "a board");
   const width = whole("a board's width", board.width, 1, LIMITS.side);
   const height = whole("a board's height", board.height, 1, LIMITS.side);
   const layout = new Uint8Array(width * height);
@@ -74,9 +73,9 @@ function unpackHex(text, layout) {
 }
 
 /** Return the layout in the module's buffer as an exported board, with these grades.
- * @param {import("./engine.js").Engine} engine @param {number} width @param {number} height
+ * @param {Engine} engine @param {number} width @param {number} height
  * @param {Square} start @param {ArrayLike<number>} grades
- * @returns {import("./index.js").ProvedBoard} */
+ * @returns {ProvedBoard} */
 export function boardInBuffer(engine, width, height, start, grades) {
   const packed = engine.buffer.subarray(0, (width * height + 7) >> 3);
   /** @type {Square[]} */
@@ -120,8 +119,8 @@ function idOf(width, height, packed) {
 }
 
 /** Prove and rate a board. Return null if it needs a guess.
- * @param {import("./engine.js").Engine} engine @param {import("./index.js").Board} board
- * @returns {(import("./index.js").ProvedBoard & import("./index.js").Difficulty) | null} */
+ * @param {Engine} engine @param {Board} board
+ * @returns {(ProvedBoard & Difficulty) | null} */
 export function grade(engine, board) {
   const { width, height, start, layout } = layoutOf(board);
   const packed = engine.buffer.fill(0, 0, (layout.length + 7) >> 3);
@@ -129,7 +128,7 @@ export function grade(engine, board) {
   if (!engine.call("rate", width, height, ...start)) return null;
   const results = engine.results;
   const [tier, stalls, zini, par, rating, lessons, ...offers] = results.subarray(7, 25);
-  const names = /** @type {import("./index.js").Pattern[]} */ (PATTERNS.map(({ name }) => name));
+  const names = /** @type {Pattern[]} */ (PATTERNS.map(({ name }) => name));
   return {
     ...boardInBuffer(engine, width, height, start, results.subarray(1)),
     tier,

@@ -1,43 +1,47 @@
-// Dealing one board for a clicked square: a fresh one if it comes in time, or else a bank's.
+// Dealing for a clicked square, here or in a worker: a fresh board in time, or else a bank's.
 
+/** @import { Engine } from "./engine.js" */
+/** @import { DealOptions, DealtBoard, Level, ProvedBoard, Settings, Square, WorkerOptions } from "./index.js" */
+/** @import { Recipe } from "./settings.js" */
 import { around, boardInBuffer, checkSquare, grade } from "./boards.js";
-import { BadInputError, checkOptions, choice, JobFailedError, shown, whole } from "./errors.js";
+import { BadInputError, checkOptions, choice, JobFailedError, MinebankError, shown, whole } from "./errors.js";
+import { fromNode } from "./host.js";
 import { hopeless, limitOf, pilot, sliceOf, suitsAnyStart } from "./plan.js";
 import { recipeOf, SETTINGS } from "./settings.js";
 import { PRESETS } from "./tables.js";
 
-/** @typedef {import("./index.js").ProvedBoard} ProvedBoard */
 /** @typedef {{steps: Generator<void, number>, proposals?: number, error?: unknown}} Plan */
 /** @typedef {ReturnType<Dealer["request"]>} Request */
 
 const OPTIONS = ["settings", ...SETTINGS, "seed", "maxWait", "bank"];
 const EXPERT = /** @type {any} */ (PRESETS.expert);
 const MOST_PLANS = 256;
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** @param {ProvedBoard} board @param {boolean} fresh */
-export function dealt(board, fresh) {
+function dealt(board, fresh) {
   const marked = Object.defineProperty(board, "fresh", { value: fresh });
-  return /** @type {import("./index.js").DealtBoard} */ (marked);
+  return /** @type {DealtBoard} */ (marked);
 }
 
 export class Dealer {
   /** @type {Map<string, Plan>} */
   #plans = new Map();
   /** Checking settings takes as long as a deal, so the last are kept.
-   * @type {{key: string, recipe: import("./settings.js").Recipe, proposals?: number} | null} */
+   * @type {{key: string, recipe: Recipe, proposals?: number} | null} */
   #last = null;
 
-  /** @param {import("./engine.js").Engine} engine
-   * @param {Record<string, import("./index.js").Level>} levels */
+  /** @param {Engine} engine
+   * @param {Record<string, Level>} levels */
   constructor(engine, levels) {
     this.engine = engine;
     this.added = levels;
-    /** @type {Record<string, import("./index.js").Level>} */
+    /** @type {Record<string, Level>} */
     this.levels = { .../** @type {any} */ (PRESETS), ...levels };
   }
 
   /** Check a deal's arguments.
-   * @param {import("./index.js").Square} start @param {import("./index.js").DealOptions} options */
+   * @param {Square} start @param {DealOptions} options */
   request(start, options) {
     const checked = checkOptions(options, OPTIONS);
     const { settings: name = "expert", seed, maxWait = 60, bank = [], ...changes } = checked;
@@ -65,12 +69,13 @@ export class Dealer {
   }
 
   /** Return a level's recipe with some changes, and its plan if that still holds.
-   * @param {string} name @param {import("./index.js").Settings} changes */
+   * @param {string} name @param {Settings} changes */
   #level(name, changes) {
     const key = `${shown(name)} ${shown(changes, Infinity)}`;
     if (key === this.#last?.key) return this.#last;
     choice("level", name, Object.keys(this.levels));
-    const { proposals, ...level } = this.levels[name];
+    const { proposals, ...level } = checkOptions(this.levels[name], [...SETTINGS, "proposals"]);
+    whole("proposals", proposals ?? 0, 0, 2 ** 31 - 1);
     const logicGiven = "logic" in changes || (Object.hasOwn(this.added, name) && "logic" in level);
     const recipe = recipeOf({ ...EXPERT, ...level, ...changes }, logicGiven);
     const holds = Object.keys(changes).every((key) => key === "rated") && suitsAnyStart(recipe);
@@ -140,5 +145,77 @@ export class Dealer {
     }
     if (plan.error) throw plan.error;
     return plan.proposals;
+  }
+}
+
+/** @returns {Promise<any>} a browser's worker, or Node's with the same handlers */
+async function newWorker() {
+  if (globalThis.Worker) {
+    return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  }
+  const threads = await fromNode("worker_threads");
+  const worker = new threads.Worker(new URL("./worker.js", import.meta.url), { execArgv: [] });
+  worker.on("message", (/** @type {unknown} */ data) => worker.onmessage({ data }));
+  worker.on("error", (/** @type {Error} */ error) => worker.onerror(error));
+  return worker;
+}
+
+/** Each deal has a worker to itself, and one is kept for the next. */
+export class Workers {
+  /** @type {any} */
+  #idle = null;
+
+  /** @param {Dealer} dealer */
+  constructor(dealer) {
+    this.dealer = dealer;
+  }
+
+  /** @param {Square} start @param {WorkerOptions} options */
+  async deal(start, { signal, ...options }) {
+    const request = this.dealer.request(start, options);
+    if (signal && !(signal instanceof AbortSignal)) {
+      throw new BadInputError(`signal must be an AbortSignal, not ${shown(signal)}`);
+    }
+    signal?.throwIfAborted();
+    const { bank: _, ...sent } = { ...options, seed: request.seed };
+    const { board, failure } = request.maxWait ? await this.#ask(start, sent, request, signal) : {};
+    if (board) return dealt(board, true);
+    return this.dealer.fromBank(request, failure && new JobFailedError(failure));
+  }
+
+  /** @param {Square} start @param {object} options
+   * @param {{maxWait: number}} request @param {AbortSignal} [signal] @returns {Promise<any>} */
+  async #ask(start, options, { maxWait }, signal) {
+    const kept = this.#idle;
+    this.#idle = null;
+    const worker = kept ?? (await newWorker());
+    return new Promise((resolve, reject) => {
+      // The worker watches the clock too, and is kept once it answers.
+      const timer = setTimeout(resolve, Math.min(1000 * maxWait, LONGEST_TIMER), {});
+      const end = (/** @type {boolean} */ keep) => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", abort);
+        worker.unref?.();
+        if (keep && !this.#idle) this.#idle = worker;
+        else worker.terminate();
+      };
+      const abort = () => {
+        end(false);
+        reject(signal?.reason);
+      };
+      worker.onmessage = (/** @type {MessageEvent} */ { data }) => {
+        end(true);
+        resolve(data);
+      };
+      worker.onerror = (/** @type {Error} */ error) => {
+        end(false);
+        reject(new MinebankError(`the worker failed: ${error.message ?? "it could not be loaded"}`));
+      };
+      if (signal?.aborted) return abort();
+      signal?.addEventListener("abort", abort);
+      worker.ref?.();
+      const { engine, added: levels } = this.dealer;
+      worker.postMessage({ module: engine.module, levels, start, options });
+    });
   }
 }

@@ -1,5 +1,7 @@
 // The WebAssembly module, with its failures as errors. docs/webassembly.md has its interface.
 
+/** @import { Square } from "./index.js" */
+/** @import { Recipe } from "./settings.js" */
 import { BadInputError, JobFailedError } from "./errors.js";
 
 const FAILURES = {
@@ -50,8 +52,8 @@ export class Engine {
     return status > 0;
   }
 
-  /** @param {import("./settings.js").Recipe} recipe @param {number} proposals
-   * @param {import("./index.js").Square} start @param {number} seed */
+  /** @param {Recipe} recipe @param {number} proposals
+   * @param {Square} start @param {number} seed */
   begin(recipe, proposals, start, seed, first = 0) {
     this.call("configure", ...recipe.numbers, proposals);
     this.call("begin", ...start, seed, first);

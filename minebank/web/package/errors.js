@@ -40,14 +40,17 @@ export function choice(what, value, known) {
   return known.indexOf(value);
 }
 
+/** @template T @param {T} value */
+export function checkObject(value, what = "the options") {
+  if (value && typeof value === "object" && !Array.isArray(value)) return value;
+  throw new BadInputError(`${what} must be an object, not ${shown(value)}`);
+}
+
 /** Refuse a misspelt option, which would otherwise do nothing. Return those that are set.
  * @template {object} T @param {T} options @param {readonly string[]} known @returns {T} */
 export function checkOptions(options, known) {
-  if (options === null || typeof options !== "object" || Array.isArray(options)) {
-    throw new BadInputError(`the options must be an object, not ${shown(options)}`);
-  }
   const given = /** @type {T} */ ({});
-  for (const key of /** @type {(keyof T & string)[]} */ (Object.keys(options))) {
+  for (const key of /** @type {(keyof T & string)[]} */ (Object.keys(checkObject(options)))) {
     choice("option", key, known);
     if (options[key] !== undefined && options[key] !== null) given[key] = options[key];
   }

@@ -1,13 +1,11 @@
 // The rules of play, which tests hold against Python's `Game` move by move.
 
+/** @import { Engine } from "./engine.js" */
+/** @import { Board, Game as Rules, GameOptions, Square } from "./index.js" */
 import { around, checkSquare, grade, layoutOf, squareAt } from "./boards.js";
 import { BadInputError, checkOptions, choice } from "./errors.js";
-import { FLAGGED, findHint, HIDDEN, PROVED } from "./hints.js";
-import { WORDS } from "./sentences.js";
+import { FLAGGED, findHint, HIDDEN, PROVED, WORDS } from "./hints.js";
 import { LOGICS } from "./tables.js";
-
-/** @typedef {import("./index.js").Square} Square */
-/** @typedef {import("./index.js").Game} Rules */
 
 export class Game {
   #engine;
@@ -34,8 +32,8 @@ export class Game {
   #began = performance.now();
   #ended = this.#began;
 
-  /** @param {import("./engine.js").Engine} engine @param {import("./index.js").Board} board
-   * @param {import("./index.js").GameOptions} options */
+  /** @param {Engine} engine @param {Board} board
+   * @param {GameOptions} options */
   constructor(engine, board, options) {
     const { logic, words = {} } = checkOptions(options, ["logic", "words"]);
     const { width, height, start, layout } = layoutOf(board);

@@ -1,12 +1,9 @@
 // Loading what minebank exports as JSON or JSON Lines: packs, campaigns, dailies and nightly folders.
 
+/** @import { Address, Night, NightlyOptions, PackBoard, Square } from "./index.js" */
 import { layoutOf, squareAt } from "./boards.js";
 import { BadInputError, checkOptions, choice, shown } from "./errors.js";
 import { readBytes } from "./host.js";
-
-/** @typedef {import("./index.js").Address} Address */
-/** @typedef {import("./index.js").Square} Square */
-/** @typedef {import("./index.js").PackBoard} PackBoard */
 
 /** @type {Square[][]} by width and place. Boards share them, or a bank would hold millions */
 const squares = [];
@@ -108,8 +105,8 @@ async function levelFolder(folder, level) {
   return inside(folder, names[choice("level", level ?? names[0], names)]);
 }
 
-/** @param {Address} address @param {import("./index.js").NightlyOptions} options
- * @returns {Promise<import("./index.js").Night>} */
+/** @param {Address} address @param {NightlyOptions} options
+ * @returns {Promise<Night>} */
 export async function loadNightly(address, options = {}) {
   const { level, start } = checkOptions(options, ["level", "start"]);
   const wanted = start === undefined ? null : nameOf(start);

@@ -1,13 +1,12 @@
 // The pilot that chooses the method and a chain's length, step for step as Python's does.
 // Its functions are generators, which yield whenever a deal may stop waiting.
 
+/** @import { Engine } from "./engine.js" */
+/** @import { Square } from "./index.js" */
+/** @import { Recipe } from "./settings.js" */
 import { squareAt } from "./boards.js";
 import { JobFailedError } from "./errors.js";
 import { PILOT } from "./tables.js";
-
-/** @typedef {import("./engine.js").Engine} Engine */
-/** @typedef {import("./settings.js").Recipe} Recipe */
-/** @typedef {import("./index.js").Square} Square */
 
 const [NEXT, GROWN, DISTANCE, LEFT, UNMOVED] = [0, 7, 8, 9, 10]; // among the module's results
 

@@ -1,9 +1,9 @@
 // From a deal's options to the numbers that the module takes, as Python's settings do it.
 
+/** @import { Difficulty, ProvedBoard, Settings } from "./index.js" */
 import { BadInputError, choice, shown, whole } from "./errors.js";
 import { KINDS, LIMITS, LOGICS, PATTERNS, TECHNIQUES } from "./tables.js";
 
-/** @typedef {import("./index.js").Settings} Settings */
 /** @typedef {ReturnType<typeof recipeOf>} Recipe */
 
 const RATED = ["tier", "stalls", "rating", "teaches"];
@@ -96,7 +96,7 @@ export function recipeOf(given, logicGiven) {
     rated: Boolean(given.rated) || RATED.some((name) => name in given),
     numbers,
     key: `${numbers} ${method}`,
-    /** @param {import("./index.js").ProvedBoard & import("./index.js").Difficulty} board */
+    /** @param {ProvedBoard & Difficulty} board */
     allows: (board) =>
       board.mine_count === mines &&
       within(TECHNIQUES.indexOf(board.technique), techniques) &&
