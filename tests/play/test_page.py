@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 import pytest
 from browser import chromium
-from game_page import PATIENCE, Player, game_server, middle
+from game_page import Player, game_server, middle, new_context
 from programs import MINEBANK
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
@@ -23,6 +23,7 @@ SMALL = "6x5:0,0,u10012014"  # mines at 3,0  3,2  0,3  3,4  5,4
 OPENED = ["001###", "002###", "111###", "######", "######"]
 WHITE, RED = "rgb(255, 255, 255)", "rgb(242, 58, 53)"
 TOOLBAR = ["Menu", "New game", "Hint", "Check flags", "Show solution"]
+SMILEY = "[role=gridcell][aria-label$=' hint']"
 SCREENS = {"desktop": (1280, 800), "upright": (390, 720), "sideways": (844, 390)}
 
 SIDEWAYS = pytest.param("sideways", marks=pytest.mark.thorough)
@@ -71,50 +72,54 @@ def server():
 
 
 @pytest.fixture(scope="module")
-def contexts():
-    """Return a function that gives the browser context of a screen."""
-    with chromium() as browser:
-
-        @cache
-        def context(screen, own_clock):
-            size = dict(zip(["width", "height"], SCREENS[screen], strict=True))
-            touch = screen != "desktop"
-            made = browser.new_context(
-                viewport=size, has_touch=touch, is_mobile=touch, reduced_motion="reduce"
-            )
-            made.set_default_timeout(PATIENCE * 1000)
-            if own_clock:
-                made.clock.install()
-            return made
-
-        yield context
+def faults():
+    return []
 
 
-@pytest.fixture
-def visit(contexts, server, tmp_path, monkeypatch):
-    """Run the game on a level or a board, and open it in a new tab."""
-    monkeypatch.setenv("MINEBANK_CONFIG_DIR", str(tmp_path))
-    faults = []
+@pytest.fixture(scope="module")
+def players(faults):
+    """Return a function that gives a screen's player, who keeps one tab: a new one is slow."""
 
     def note(message):
         # The page shows what a route refuses, and the tests read it there.
         if message.type == "error" and "/api/" not in message.location["url"]:
             faults.append(message.text)
 
-    def visit(source=None, screen="desktop", own_clock=False, address=None, **options):
+    def note_request(sent):
+        if not sent.url.startswith(sent.frame.url) and not sent.is_navigation_request():
+            faults.append(sent.url)
+
+    with chromium() as browser:
+
+        @cache
+        def player(screen):
+            touch = screen != "desktop"
+            page = new_context(browser, *SCREENS[screen], touch).new_page()
+            page.on("pageerror", faults.append)
+            page.on("console", note)
+            page.on("request", note_request)
+            return Player(page, touch)
+
+        yield player
+
+
+@pytest.fixture
+def visit(players, faults, server, tmp_path, monkeypatch):
+    """Run the game on a level or a board, and open it as a new tab would."""
+    monkeypatch.setenv("MINEBANK_CONFIG_DIR", str(tmp_path))
+    faults.clear()
+
+    def visit(source=None, screen="desktop", address=None, **options):
         if not address:
             server.run(source if isinstance(source, str | None) else tatham_id(source), **options)
-            address = server.address
-        page = tabs.enter_context(contexts(screen, own_clock).new_page())
-        page.on("pageerror", faults.append)
-        page.on("console", note)
-        page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
-        page.goto(address)
-        player = Player(page, touch=screen != "desktop")
+        player = players(screen)
+        player.page.goto(address or server.address)
+        cleanup.callback(player.page.evaluate, "sessionStorage.clear()")
+        cleanup.callback(player.page.unroute_all)
         player.settle()
         return player
 
-    with ExitStack() as tabs:
+    with ExitStack() as cleanup:
         yield visit
     assert not faults
 
@@ -127,12 +132,7 @@ def test_an_expert_game_is_won_by_hints_alone(visit):
     player = visit("expert", "sideways")
     assert player.page.get_by_role("gridcell").count() == 480
     player.click(15, 8)
-    # A thousand presses at once, since each waits its turn; those after the win do nothing.
-    for _ in range(25):
-        player.button("Hint").evaluate("hint => { for (let i = 0; i < 40; i++) hint.click() }")
-        player.settle()
-        if player.button("Hint").is_disabled():
-            break
+    player.hint_until_the_end()
     assert "You won" in player.status
     assert "".join(player.rows).count("F") == 99
     assert re.fullmatch(r"\d+:\d\d\.\d\d", player.text("#clock"))
@@ -220,9 +220,9 @@ def test_keys_chords_and_a_reload(visit):
 
 
 def test_the_clock_ticks_every_5_seconds(visit):
-    player, seen = visit(SMALL, own_clock=True), []
+    player, seen = visit(SMALL), []
     for _ in range(12):
-        player.page.clock.fast_forward(1000)
+        player.wait(1000)
         seen.append(int(player.text("#clock").split(":")[1]))
     assert len(set(seen)) >= 3
     assert not any(seconds % 5 for seconds in seen)
@@ -260,7 +260,7 @@ def test_a_hint_moves_the_board_and_nothing_else(visit, screen):
     player.page.locator("#frame").evaluate("frame => frame.scrollTo(0, 0)")
     hint = middle(player.button("Hint"))
     player.hit(*hint)
-    assert player.sees(player.page.locator(".target"), "#frame")
+    assert player.sees(player.page.locator(SMILEY), "#frame")
     player.hit(*hint)
     assert re.match("Revealed|Flagged", player.status) and player.rows != rows
     assert [player.box(part) for part in parts] == places
@@ -270,7 +270,7 @@ def test_a_hint_moves_the_board_and_nothing_else(visit, screen):
 
 @on_every_screen
 def test_a_double_click_in_a_dialog_does_not_reach_what_lies_under_it(visit, screen):
-    player = visit("expert", screen, own_clock=True)
+    player = visit("expert", screen)
     hidden = player.rows
     for button in "Close", "Play":
         player.press("Menu")
@@ -291,7 +291,9 @@ def test_a_long_press_that_drifts_still_flags(visit, screen):
     for drift, mark in [(11, "F"), (14, "#"), (0, "F")]:
         player.fingers("touchStart", (x, y))
         player.fingers("touchMove", (x + drift, y))
-        player.page.wait_for_selector(f"[data-x='3'][data-y='0'][data-mark='{mark}']")
+        player.wait(400)
+        player.settle()
+        assert player.rows[0][3] == mark
         player.fingers("touchEnd")
     player.hit(*middle(player.cell(2, 0)))
     assert player.rows[:2] == ["001F##", "0022##"]
@@ -299,10 +301,10 @@ def test_a_long_press_that_drifts_still_flags(visit, screen):
 
 @on_phones
 def test_a_tap_that_slides_reveals_nothing(visit, screen):
-    player = visit(SMALL, screen, own_clock=True)
+    player = visit(SMALL, screen)
     x, y = middle(player.cell(3, 0))
     player.drag([(x, y)], [(x + 17, y)])
-    assert [row.replace("F", "#") for row in player.rows] == OPENED
+    assert player.rows == OPENED
 
 
 @on_phones
@@ -470,14 +472,39 @@ def test_a_hint_skips_the_mines_that_one_number_settles_and_outlines_them(visit,
     leaned_on = set()
     while not leaned_on:
         player.press("Hint")
-        marked = player.page.locator(".target").get_attribute("aria-label")
-        assert re.fullmatch("hidden, (simple|complex) hint", marked)
+        marked = player.page.locator(SMILEY).get_attribute("aria-label")
         known = player.page.get_by_role("gridcell", name="hidden, known mine")
         squares = known.evaluate_all("cells => cells.map(c => [+c.dataset.x, +c.dataset.y])")
         leaned_on = set(map(tuple, squares))
         player.press("Hint")
         assert player.status.startswith("Revealed") or "complex" in marked
     assert all(expert().layout[y, x] for x, y in leaned_on)
+
+
+def test_no_smiley_tells_what_it_covers(visit):
+    presses = """async (smiley) => {
+        const [seen, hint] = [[], document.getElementById("hint")];
+        const press = () => (hint.click(), settled());
+        while (!hint.disabled) {
+            await press();
+            const { ariaLabel, textContent, tabIndex } = document.querySelector(smiley);
+            const singledOut = document.querySelectorAll(".target").length;
+            await press();
+            const answer = document.querySelector("#status strong").textContent;
+            seen.push([ariaLabel, textContent, tabIndex, singledOut, answer]);
+        }
+        return seen;
+    }"""
+    covered = set()
+    for board in SMALL, "9x9:8,1,u044818004206900110040":
+        player = visit(board)
+        for label, text, tab_index, singled_out, answer in player.page.evaluate(presses, SMILEY):
+            assert tab_index == 0  # the cursor gives nothing away either
+            if "simple" in label:
+                assert (label, singled_out) == (f"{int(text)}, clue, simple hint", 0)
+            else:
+                covered.add((label, answer))
+    assert covered == {("hidden, complex hint", answer) for answer in ("Flagged.", "Revealed.")}
 
 
 def test_settings_saved_in_mid_game_outlive_a_reload(visit, tmp_path):
@@ -519,21 +546,21 @@ def test_a_wait_out_of_range_is_named(visit):
 
 
 def test_a_tab_left_open_stops_its_clock_and_takes_the_levels_of_the_next_run(visit, server):
-    player = visit(SMALL, own_clock=True)
+    player = visit(SMALL)
     page = player.page
     page.route("**/api/**", lambda route: route.abort())
-    page.clock.fast_forward(5000)
+    player.wait(5000)
     page.get_by_text("the server does not answer").wait_for()
-    page.clock.fast_forward(1000)
+    player.wait(1000)
     stopped = player.text("#clock")
-    page.clock.fast_forward(60_000)
+    player.wait(60_000)
     player.settle()
     assert player.text("#clock") == stopped
 
     server.run(size="12x9", mines=20)
     page.unroute("**/api/**")
     while "That game is gone" not in player.status:
-        page.clock.fast_forward(5000)
+        player.wait(5000)
     assert (player.rows, player.text("#clock")) == (["#" * 12] * 9, "0:00")
     player.press("Menu")
     assert "Shared" not in player.text("#levels") and "Custom" in player.text("#levels")

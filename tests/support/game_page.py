@@ -19,6 +19,47 @@ for (const { dataset } of document.querySelectorAll("[role=gridcell]")) {
 return rows.map((row) => row.join(""));
 """
 
+# The page's time stands still until a test lets it pass, so a busy machine turns no tap into a long
+# press, and a quick one turns no two clicks into a double click. Playwright's own clock stamps an
+# event when the page first reads its time, which may be much later.
+STILL_CLOCK = """{
+  let [now, ids] = [0, 0];
+  const [timers, stamps] = [new Map(), new WeakMap()];
+  const add = (run, wait, every) => (timers.set(++ids, { run, due: now + wait, every }), ids);
+  performance.now = () => now;
+  window.setTimeout = (run, wait = 0, ...given) => add(() => run(...given), wait);
+  window.setInterval = (run, wait) => add(run, wait, wait);
+  window.clearTimeout = window.clearInterval = (id) => timers.delete(id);
+  for (const type of ["pointerdown", "pointerup", "click", "keydown"]) {
+    addEventListener(type, (event) => stamps.set(event, now), true);
+  }
+  Object.defineProperty(Event.prototype, "timeStamp", { get() { return stamps.get(this); } });
+  window.letPass = (milliseconds) => {
+    now += milliseconds;
+    for (const [id, timer] of [...timers].filter(([, { due }]) => due <= now)) {
+      if (timer.every) timer.due = now + timer.every;
+      else timers.delete(id);
+      timer.run();
+    }
+  };
+  window.settled = () => new Promise((resolve, reject) => {
+    const look = () => document.body.dataset.busy === "0" && resolve(watch.disconnect());
+    const watch = new MutationObserver(look);
+    watch.observe(document.body, { attributes: true });
+    AbortSignal.timeout(PATIENCE * 1000).onabort = () => reject(new Error("the page stays busy"));
+    look();
+  });
+}""".replace("PATIENCE", str(PATIENCE))
+PAUSE = 600  # milliseconds between a player's moves: too long for a double click
+
+HINT_UNTIL_THE_END = """async () => {
+  const hint = document.getElementById("hint");
+  for (let left = 2000; left && !hint.disabled; left--) {
+    hint.click();
+    await settled();
+  }
+}"""
+
 
 class Server:
     """One address, at which `minebank play` can be run again with other arguments."""
@@ -54,8 +95,27 @@ def game_server():
         thread.join()
 
 
+def new_context(browser, width, height, touch):
+    context = browser.new_context(
+        viewport={"width": width, "height": height},
+        has_touch=touch,
+        is_mobile=touch,
+        reduced_motion="reduce",
+    )
+    context.set_default_timeout(PATIENCE * 1000)
+    context.add_init_script(STILL_CLOCK)
+    return context
+
+
+def box_of(locator):
+    # One round trip, where bounding_box takes three.
+    [box] = locator.evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
+    assert box["width"], f"{locator} is not shown"
+    return box
+
+
 def middle(locator):
-    box = locator.bounding_box()
+    box = box_of(locator)
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
@@ -67,7 +127,13 @@ class Player:
         self._devtools = page.context.new_cdp_session(page)
 
     def settle(self):
-        self.page.wait_for_selector("body[data-busy='0']")
+        self.page.evaluate(f"settled().then(() => letPass({PAUSE}))")
+
+    def wait(self, milliseconds):
+        self.page.evaluate(f"letPass({milliseconds})")
+
+    def hint_until_the_end(self):
+        self.page.evaluate(HINT_UNTIL_THE_END)
 
     def cell(self, x, y):
         return self.page.locator(f"[role=gridcell][data-x='{x}'][data-y='{y}']")
@@ -76,7 +142,9 @@ class Player:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def click(self, x, y, button="left"):
-        self.cell(x, y).click(button=button)
+        cell = self.cell(x, y)
+        cell.evaluate_all("([cell]) => cell.scrollIntoView({block: 'nearest', inline: 'nearest'})")
+        self.page.mouse.click(*middle(cell), button=button)
         self.settle()
 
     def flag(self, *squares):
@@ -93,13 +161,11 @@ class Player:
 
     def hit(self, x, y, times=1):
         """Tap or click a point of the window, whatever lies there."""
-        for count in range(times):
-            if self.touch:
+        if self.touch:
+            for _ in range(times):
                 self.page.touchscreen.tap(x, y)
-            else:
-                self.page.mouse.move(x, y)
-                self.page.mouse.down(click_count=count + 1)
-                self.page.mouse.up(click_count=count + 1)
+        else:
+            self.page.mouse.click(x, y, click_count=times)
         self.settle()
 
     def fingers(self, event, *points):
@@ -119,11 +185,11 @@ class Player:
         self.settle()
 
     def box(self, selector):
-        return self.page.locator(selector).bounding_box()
+        return box_of(self.page.locator(selector))
 
     def sees(self, locator, within="body"):
         """Whether all of it lies inside another element."""
-        inner, outer = locator.bounding_box(), self.box(within)
+        inner, outer = box_of(locator), self.box(within)
         return all(
             outer[at] - 1 <= inner[at] <= outer[at] + outer[size] - inner[size] + 1
             for at, size in [("x", "width"), ("y", "height")]
@@ -132,7 +198,7 @@ class Player:
     @property
     def side(self):
         """From one square to the next, in pixels."""
-        return self.page.locator("[role=row]").first.bounding_box()["height"]
+        return box_of(self.page.locator("[role=row]").first)["height"]
 
     @property
     def is_asked(self):

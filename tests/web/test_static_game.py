@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 from browser import chromium
-from game_page import Player
+from game_page import Player, new_context
 from manual import examples
 from static_site import LESSONS, MARKUP, file_server, write_calendar, write_campaign
 
@@ -13,12 +13,6 @@ import minebank
 from minebank.formats.tatham import parse_id, tatham_id
 
 DAYS = ["2021-02-28", "2021-03-01", "2021-03-02"]
-HINT_UNTIL_THE_END = """async () => {
-  for (let left = 2000; left && !document.getElementById("hint").disabled; left--) {
-    document.getElementById("hint").click();
-    while (document.body.dataset.busy !== "0") await new Promise((done) => setTimeout(done));
-  }
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +35,7 @@ def browser():
 
 @pytest.fixture
 def phone(browser):
-    size = {"width": 390, "height": 720}
-    with browser.new_context(viewport=size, has_touch=True, reduced_motion="reduce") as context:
-        context.set_default_timeout(120_000)
+    with new_context(browser, 390, 720, touch=True) as context:
         yield context
 
 
@@ -67,7 +59,7 @@ def visit(phone, address):
 
 
 def win_by_hints(player):
-    player.page.evaluate(HINT_UNTIL_THE_END)
+    player.hint_until_the_end()
     assert player.status.startswith("You won!")
 
 
@@ -113,8 +105,35 @@ def test_a_campaign_level_is_played_and_progress_is_kept(visit):
 
 
 @pytest.mark.thorough
+def test_a_star_takes_a_win_within_par(visit):
+    board = parse_id(LESSONS["1-2-1"])
+    clear = """async ([mines, pause]) => {
+        const cells = [...document.querySelectorAll("[role=gridcell]")];
+        const near = ({ dataset: a }, { dataset: b }) => Math.hypot(a.x - b.x, a.y - b.y) < 2;
+        const isNext = (cell) => cell.dataset.mark === "#" && !mines[cell.dataset.y][cell.dataset.x]
+            && cells.some((other) => other.dataset.mark !== "#" && near(cell, other));
+        for (let cell; (cell = cells.find(isNext)); letPass(pause)) {
+            cell.click();
+            await settled();
+        }
+    }"""
+    player = visit("packs/")
+    for pause, stars in (60_000, "0 stars"), (100, "1 star"), (60_000, "1 star"):
+        player.page.evaluate(clear, [board.layout.tolist(), pause])
+        assert player.status.startswith("You won!") and ("★" in player.status) == (pause == 100)
+        player.press("Menu")
+        assert player.text(".picker > b") == f"1 of 3 won · {stars}"
+        player.page.get_by_role("button", name="Level 1,").click()
+        player.settle()
+
+
+@pytest.mark.thorough
 def test_a_calendar_offers_no_day_before_its_date(visit, phone):
-    phone.clock.set_fixed_time(f"{DAYS[1]}T12:00:00")
+    phone.add_init_script(
+        f"""Date = class extends Date {{
+            constructor(...given) {{ super(...(given.length ? given : ["{DAYS[1]}T12:00"])); }}
+        }}"""
+    )
     player = visit("packs/")
     player.press("Menu")
     player.page.get_by_role("radio", name="Daily").check()
@@ -122,9 +141,7 @@ def test_a_calendar_offers_no_day_before_its_date(visit, phone):
     assert not player.button(DAYS[2]).count()
     player.press("Play")
     win_by_hints(player)
-    # With the clock fixed, a tap where Play was would count as half of a double tap.
-    player.button("Another day").press("Enter")
-    player.settle()
+    player.press("Another day")
     assert player.text("#level") == DAYS[0]
     win_by_hints(player)
     player.press("Menu")

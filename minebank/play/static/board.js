@@ -1,6 +1,6 @@
 // Draws the grid. It knows no rules.
 
-/** @import { Square, View } from "./types.js" */
+/** @import { Hint, Square, View } from "./types.js" */
 import { byId, clamp, make } from "./dom.js";
 
 /** @type {Record<string, string>} */
@@ -43,6 +43,10 @@ export function cellUnder({ clientX, clientY }) {
   return cellAt(turned ? [row, column] : [column, row]);
 }
 
+/** Return the square that a hint marks. A simple hint always opens its square, so a smiley there
+ * would give the answer away. Its first step marks the number instead. @param {Hint} hint */
+export const markOf = (hint) => (hint.mine === null && hint.technique === "single" ? hint.clues[0] : hint.square);
+
 /** Draw a view. Return whether the grid has a new shape.
  * @param {View} view
  * @param {Map<string, string>} letters from "x,y" to the letter that a hint gives that square */
@@ -52,12 +56,13 @@ export function drawBoard(view, letters) {
   const roles = new Map();
   for (const square of hint?.known_mines ?? []) roles.set(String(square), "known");
   for (const square of hint?.clues ?? []) roles.set(String(square), "clue");
-  if (hint) roles.set(String(hint.square), "target");
+  if (hint && markOf(hint) === hint.square) roles.set(String(hint.square), "target");
   const smiley = hint?.mine !== null ? "" : hint.technique === "single" ? "simple" : "complex";
+  const marked = hint && String(markOf(hint));
   for (const [y, row] of cells.entries()) {
     for (const [x, cell] of row.entries()) {
-      const role = roles.get(`${x},${y}`) ?? "";
-      drawCell(cell, view.rows[y][x], role, role === "target" ? smiley : "", letters.get(`${x},${y}`));
+      const at = `${x},${y}`;
+      drawCell(cell, view.rows[y][x], roles.get(at) ?? "", at === marked ? smiley : "", letters.get(at));
     }
   }
   grid.classList.toggle("live", ["ready", "playing"].includes(view.state));
@@ -102,8 +107,8 @@ function drawCell(cell, mark, role, smiley, letter) {
   if (letter) cell.dataset.letter = letter;
   else delete cell.dataset.letter;
   const icon = smiley || ICONS[mark] || (role === "known" && "mine");
-  if (icon) cell.innerHTML = `<svg aria-hidden="true"><use href="#i-${icon}"/></svg>`;
-  else cell.textContent = mark > "0" ? mark : "";
+  cell.textContent = /[1-8]/.test(mark) ? mark : "";
+  if (icon) cell.insertAdjacentHTML("beforeend", `<svg aria-hidden="true"><use href="#i-${icon}"/></svg>`);
   const notes = [ROLE_NAMES[role], smiley && `${smiley} hint`, letter];
   cell.ariaLabel = [NAMES[mark] ?? mark, ...notes].filter(Boolean).join(", ");
 }

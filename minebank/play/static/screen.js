@@ -3,7 +3,7 @@
 /** @import { Move, Square, View } from "./types.js" */
 /** @import { Status } from "./words.js" */
 import { backEnd } from "./back-end.js";
-import { cellAt, cursorCell, drawBoard, grid, moveCursor } from "./board.js";
+import { cellAt, cursorCell, drawBoard, grid, markOf, moveCursor } from "./board.js";
 import { button, byId, input, make } from "./dom.js";
 import { bringIntoSight, fit, frame, listenToZoom } from "./frame.js";
 import * as words from "./words.js";
@@ -29,7 +29,7 @@ export function show(next, asked) {
   // The board must not move from under a finger that has just opened it.
   const clicked = asked === "reveal";
   if (hint && (asked === "hint" || !before)) {
-    lookAt([hint.square, ...hint.clues, ...hint.known_mines], !before);
+    lookAt([markOf(hint), ...hint.clues, ...hint.known_mines], !before);
   } else if (!before || (opened && !clicked)) {
     lookAt([view.last_square ?? [view.rows[0].length >> 1, view.rows.length >> 1]], true);
   }

@@ -13,7 +13,7 @@ const LOSSES = {
 };
 const CHORD_LOSS = "A flag beside that number was wrong, so the chord opened a mine.";
 const PUZZLES = {
-  single: "The lit number alone settles the square with the smiley.",
+  single: "The number with the smiley is enough to settle a square beside it.",
   pair: "The two lit numbers together settle the square with the smiley.",
   search: "Every way to fit the lit numbers agrees about the square with the smiley.",
   count: "The number of mines left, with any lit numbers, settles the square with the smiley.",
