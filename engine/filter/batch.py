@@ -6,7 +6,7 @@ round of each board in turn, with no branch on its outcome, leaves nothing to wa
 
 import numpy as np
 
-from minebank.engine.filter.rules import by_pair, by_single
+from minebank.engine.filter.rules import around, by_pair, by_single
 from minebank.engine.filter.solver import PAIR, Solver, is_doomed
 from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, subkernel
@@ -31,8 +31,9 @@ def solve_in_step(batch: Batch, solver: Solver, count: int, hardest: int) -> Non
     """Play the first `count` layouts that are not doomed, as far as `single` and `pair` go."""
     keep_apart()
     board, moving = solver.board, wide(0)
+    undecided = board & ~around(solver.start)  # the start is a zero
     for place in range(count):
-        batch.undecided[place], batch.pair_rounds[place] = board & ~solver.start, 0
+        batch.undecided[place], batch.pair_rounds[place] = undecided, 0
         batch.doomed[place] = is_doomed(solver, batch.mines[place], hardest)
         batch.moving[moving] = place
         moving += 1 - batch.doomed[place]

@@ -10,13 +10,15 @@ from typing import Any, NamedTuple, TypeVar
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 
 from minebank.engine.native.intrinsics import Llvm, instruction, splat, teach
 
 Rule = TypeVar("Rule", bound=Callable[..., "Plane"])
 
-_REGISTER_BITS = 256
+_CPU_FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1]  # a part of the cache's key
+REGISTER_BITS = 512 if "+avx512f" in _CPU_FEATURES else 256
 _WORD = ir.IntType(64)
 
 
@@ -48,7 +50,7 @@ class _PlaneModel(models.PrimitiveModel):  # type: ignore[misc]
 
 def _row_of_lane(vector: Llvm) -> list[int]:
     """Deal the rows out to the registers like cards, so that most vertical shifts are free."""
-    registers = vector.count * vector.element.width // _REGISTER_BITS
+    registers = vector.count * vector.element.width // REGISTER_BITS
     return sorted(range(vector.count), key=lambda row: row % registers)
 
 

@@ -61,7 +61,9 @@ class _Field:
     def __get__(self, scratch: "Scratch", _: type) -> Any:
         offset = scratch.offsets[self.name]
         if issubclass(self.kind, Scratch):
-            return self.kind(scratch.shape, scratch.memory[offset:])
+            if self.name not in scratch.parts:
+                scratch.parts[self.name] = self.kind(scratch.shape, scratch.memory[offset:])
+            return scratch.parts[self.name]
         items = np.frombuffer(scratch.memory, self.kind, self.length(scratch.shape) or -1, offset)
         return items.item() if self.count is None else items
 
@@ -120,6 +122,7 @@ class Scratch:
         self, shape: PlaneShape = _NO_PLANES, memory: memoryview | None = None, extra: int = 0
     ) -> None:
         self.shape = shape
+        self.parts: dict[str, Scratch] = {}
         self.offsets, size = _lay_out(type(self), shape)
         self.memory = memory or memoryview(mmap.mmap(-1, size + extra, access=mmap.ACCESS_COPY))
         self.address = np.frombuffer(self.memory, np.uint8).ctypes.data

@@ -127,6 +127,8 @@ class Loop:
         """
         wanted = np.full(len(self.starts), quotas, np.int64)
         goal = min(int(wanted.sum()), total)
+        if repeats != Repeats.KEEP:
+            self.deduplicator.expect(goal - self.boards)
         while (boards := self.boards) < total and (self.counters["count"] < wanted).any():
             active = self.active(wanted)
             if not active.any():

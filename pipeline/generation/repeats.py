@@ -27,6 +27,7 @@ COUNTER = np.dtype(
 
 _REPEAT, _EXCLUDED = int(Rejection.REPEAT), int(Rejection.EXCLUDED)
 _FIRST_SLOTS = 1 << 12
+_MOST_EXPECTED = 1 << 20  # since a run may end long before its goal
 _AHEAD = 16  # how many results early a slot is fetched: a large table is not in the cache
 
 
@@ -75,6 +76,10 @@ class Deduplicator:
         self._make_room(len(keys))
         _take_all(self._slots, keys)
         self._taken += len(keys)
+
+    def expect(self, boards: int) -> None:
+        """Make room for many boards at once, which spares growing the table again and again."""
+        self._make_room(min(boards, _MOST_EXPECTED))
 
     def _make_room(self, more: int) -> None:
         size = len(self._slots)
