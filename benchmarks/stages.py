@@ -2,6 +2,7 @@
 
 import time
 import timeit
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,11 @@ from llvmlite import ir
 from measure import Run, generate, print_table
 from numba import njit, types
 
+from minebank.engine.filter.batch import BATCH, Batch, begin_batch, pair_sweep, single_sweep
 from minebank.engine.filter.floods import bbbv_and_openings
-from minebank.engine.filter.rules import by_pair, by_single
-from minebank.engine.filter.search import by_search
-from minebank.engine.filter.solver import SEARCH, Solver, is_doomed
-from minebank.engine.native.intrinsics import instruction, keep_apart
-from minebank.engine.native.planes import Plane, from_words, some
+from minebank.engine.filter.solver import GUESS, SEARCH, Solver, technique_from
+from minebank.engine.native.intrinsics import instruction, wide
+from minebank.engine.native.planes import from_words
 from minebank.engine.sampling.acceptance import Acceptor, scratch_for, set_start
 from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
 from minebank.engine.sampling.rejection import draw_uniform
@@ -25,7 +25,7 @@ from minebank.pipeline.generation.tasks import make_task
 from minebank.pipeline.settings.loading import load_settings
 
 STAGES = ["sampling", "early rejection", "single", "pair", "search", "scoring"]
-PER_START = 2000
+PER_START = 10 * BATCH
 
 
 def _read_cycles(builder: Any) -> Any:
@@ -44,60 +44,42 @@ def _charge(spent: Any, stage: int) -> None:
 
 
 @njit(_nrt=False)
-def _pair_apart(seen: Plane, mine: Plane, safe: Plane, spent: Any) -> Plane:
-    keep_apart()
-    spent[-2] = 0  # with this, the compiler cannot move the call past a look at the counter
-    return by_pair(seen, mine, safe)
+def _timed_batch(batch: Batch, solver: Solver, spent: Any) -> None:
+    """The filter's steps, with a look at the cycle counter between them."""
+    moving = begin_batch(batch, solver, wide(BATCH), wide(SEARCH))
+    _charge(spent, 1)
+    while moving:
+        moving, stalled = single_sweep(batch, solver.board, moving)
+        _charge(spent, 2)
+        moving = pair_sweep(batch, solver.board, moving, stalled)
+        _charge(spent, 3)
+    for place in range(BATCH):
+        if not batch.doomed[place]:
+            mines, undecided = batch.mines[place], batch.undecided[place]
+            technique = technique_from(solver, mines, undecided, wide(0), wide(SEARCH))
+            _charge(spent, 4)  # with the rounds that follow a search
+            if technique != GUESS:
+                spent[-2] = bbbv_and_openings(solver.board, mines)[0]  # or it would be left out
+                _charge(spent, 5)
 
 
 @njit(_nrt=False)
-def _timed_solve(solver: Solver, mines: Plane, spent: Any) -> tuple[bool, bool]:
-    """The filter's loop, with a look at the cycle counter between techniques."""
-    clear, undecided, searched = solver.board & ~mines, solver.board & ~solver.start, False
-    while some(undecided & clear):
-        seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
-        settled = by_single(seen, mine, safe)
-        if not some(settled):
-            _charge(spent, 2)
-            settled = _pair_apart(seen, mine, safe, spent)
-            _charge(spent, 3)
-            if not some(settled):
-                settled, searched = by_search(solver.search, seen, mine, safe), True
-                _charge(spent, 4)
-                if not some(settled):
-                    return False, searched
-        undecided ^= settled
-    _charge(spent, 2)
-    return True, searched
-
-
-@njit(_nrt=False)
-def _timed_run(acceptor: Acceptor, sampler: Sampler, only_sample: bool, spent: Any) -> int:
-    solver, total = acceptor.solver, 0
+def _timed_run(
+    acceptor: Acceptor, sampler: Sampler, batch: Batch, only_sample: bool, spent: Any
+) -> None:
+    solver = acceptor.solver
     solver.search.steps_left, spent[-1] = 1 << 60, cycles()
     for start in range(acceptor.width * acceptor.height):
         y, x = divmod(start, acceptor.width)
         set_start(acceptor, x, y)
         allow_squares(sampler, acceptor.width, acceptor.height, x, y)
-        for index in range(PER_START):
-            draw_layout(sampler, stream(1, x, y, index))
-            if only_sample:
-                continue
-            _charge(spent, 0)
-            mines = from_words(solver.board, sampler.layout)
-            hopeless = spent[-2] = is_doomed(solver, mines, SEARCH)
-            _charge(spent, 1)
-            if hopeless:
-                continue
-            solved, searched = _timed_solve(solver, mines, spent)
-            if solved and searched:
-                solver.search.whole = True
-                _timed_solve(solver, mines, spent)
-                solver.search.whole = False
-            if solved:
-                total += bbbv_and_openings(solver.board, mines)[0]
-                _charge(spent, 5)
-    return total
+        for first in range(0, PER_START, BATCH):
+            for place in range(BATCH):
+                draw_layout(sampler, stream(1, x, y, first + place))
+                batch.mines[place] = from_words(solver.board, sampler.layout)
+            if not only_sample:
+                _charge(spent, 0)
+                _timed_batch(batch, solver, spent)
 
 
 def _cpu_seconds(work: Any) -> float:
@@ -119,10 +101,9 @@ def stages(folder: Path) -> None:
     chunks = make_task([(i, *xy, 0, PER_START, PER_START) for i, xy in enumerate(starts)])
     filtering = _cpu_seconds(lambda: draw_uniform(recipe, chunks)) / PER_START / len(starts)
     spent = np.zeros(len(STAGES) + 2, np.int64)
-    floor = (
-        _cpu_seconds(lambda: _timed_run(acceptor, sampler, True, spent)) / PER_START / len(starts)
-    )
-    _timed_run(acceptor, sampler, False, spent)
+    timed_run = partial(_timed_run, acceptor, sampler, scratch_for(Batch, recipe))
+    floor = _cpu_seconds(lambda: timed_run(True, spent)) / PER_START / len(starts)
+    timed_run(False, spent)
 
     whole = _process("--per-start 1000", bank)
     candidates = whole.json["candidates"]

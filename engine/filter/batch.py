@@ -13,7 +13,7 @@ from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, some
 from minebank.engine.native.scratch import Scratch, array
 
-BATCH = 192  # as many as the CPU's nearest cache can hold
+BATCH = 192  # enough to keep the CPU busy, and few enough for its nearest cache
 
 
 class Batch(Scratch):
@@ -30,21 +30,27 @@ class Batch(Scratch):
 def solve_in_step(batch: Batch, solver: Solver, count: int, hardest: int) -> None:
     """Play the first `count` layouts that are not doomed, as far as `single` and `pair` go."""
     keep_apart()
-    board, moving = solver.board, wide(0)
-    undecided = board & ~around(solver.start)  # the start is a zero
+    board, moving = solver.board, begin_batch(batch, solver, count, hardest)
+    while moving:
+        moving, stalled = single_sweep(batch, board, moving)
+        if hardest >= PAIR:
+            moving = pair_sweep(batch, board, moving, stalled)
+
+
+@inlined
+def begin_batch(batch: Batch, solver: Solver, count: int, hardest: int) -> int:
+    """Open the start on each board. Those that are not doomed move; return how many."""
+    undecided, moving = solver.board & ~around(solver.start), wide(0)
     for place in range(count):
         batch.undecided[place], batch.pair_rounds[place] = undecided, 0
         batch.doomed[place] = is_doomed(solver, batch.mines[place], hardest)
         batch.moving[moving] = place
         moving += 1 - batch.doomed[place]
-    while moving:
-        moving, stalled = _single_rounds(batch, board, moving)
-        if hardest >= PAIR:
-            moving = _pair_rounds(batch, board, moving, stalled)
+    return moving
 
 
 @inlined
-def _single_rounds(batch: Batch, board: Plane, count: int) -> tuple[int, int]:
+def single_sweep(batch: Batch, board: Plane, count: int) -> tuple[int, int]:
     """Give each moving board a round. Return how many still move, and how many have stalled."""
     moving = stalled = 0
     for i in range(count):
@@ -61,7 +67,7 @@ def _single_rounds(batch: Batch, board: Plane, count: int) -> tuple[int, int]:
 
 
 @inlined
-def _pair_rounds(batch: Batch, board: Plane, moving: int, stalled: int) -> int:
+def pair_sweep(batch: Batch, board: Plane, moving: int, stalled: int) -> int:
     """Give each stalled board a round. Those that it helps move on; return how many now do."""
     for i in range(stalled):
         place = batch.stalled[i]

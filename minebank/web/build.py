@@ -73,6 +73,7 @@ def build_module() -> bytes:
     machine = llvm.Target.from_triple(_TRIPLE).create_target_machine(
         cpu="generic", features=_FEATURES, opt=3, codemodel="default"
     )
+    planes.REGISTER_BITS = 256  # so that every machine builds the same module
     planes.OTHER_EMITTERS[LARGE.height] = emit_compactly
     names = [function.__name__ for function in exports.EXPORTS]
     module, *others = (_code_of(function, machine) for function in exports.EXPORTS)
