@@ -27,7 +27,8 @@ from platformdirs import user_cache_path
 
 from minebank.engine.background import delaying_forks, in_background
 from minebank.engine.errors import BadInputError
-from minebank.engine.native.linking import SubkernelCompiler
+from minebank.engine.native.ahead import wait_for_child
+from minebank.engine.native.compiler import KernelCompiler, SubkernelCompiler
 from minebank.engine.native.source_hash import hash_of_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -43,7 +44,7 @@ if numba.config.DISABLE_JIT:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached."""
-    compiled = _compile(function)
+    compiled = _compile(function, pipeline_class=KernelCompiler)
     # LLVM is deaf to Ctrl-C for seconds at a time, so the caller only waits for it.
     compile_now = delaying_forks()(compiled._compile_for_args)
     compiled._compile_for_args = lambda *args: in_background(lambda: compile_now(*args)).result()
@@ -77,13 +78,16 @@ class _KernelCache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first import all of its compiler, which takes longer than a small bank.
         # Only a miss needs that, and compiling does it anyway.
+        path = None
         with suppress(OSError):
-            if path := self._path(signature, context):
-                data = path.read_bytes()
-                if _checksum(path, data[_CHECKSUM:]) == data[:_CHECKSUM]:
-                    return CompileResult._rebuild(context, *pickle.loads(data[_CHECKSUM:]))
+            path = self._path(signature, context)
+        if path and (compiled := _load(path, context)):
+            return compiled
         _say_compiling()
-        return None
+        if path is None:
+            return None
+        wait_for_child(self._function.__module__, path.parents[1])
+        return _load(path, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         path = self._path(signature, compiled.target_context)
@@ -107,6 +111,14 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         machine = context.codegen().magic_tuple(), versions
         key = repr((hash_of_sources(module), module, str(signature), machine))
         return folder / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.kernel"
+
+
+def _load(path: Path, context: Any) -> Any:
+    with suppress(OSError):
+        data = path.read_bytes()
+        if _checksum(path, data[_CHECKSUM:]) == data[:_CHECKSUM]:
+            return CompileResult._rebuild(context, *pickle.loads(data[_CHECKSUM:]))
+    return None
 
 
 def _checksum(path: Path, data: bytes) -> bytes:
