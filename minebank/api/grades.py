@@ -13,6 +13,7 @@ from minebank.engine.difficulty.facts import difficulty_of
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import SOLVING, Grades, plain_facts
+from minebank.engine.native.ahead import PLAYER, SCORES, compiling_ahead
 from minebank.engine.packing import layout_ids, pack
 from minebank.pipeline.pace.file import Pace
 
@@ -78,9 +79,10 @@ def _grade_alike(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
         yield from map(Graded, map(_grade_without_start, layouts), ids)
         return
     x, y = np.array([board.start for board in boards]).T
-    outcomes = _dicts(solve_many(layouts, x, y))
-    ratings = _dicts(pace.applied(rate_many(packed, *size, x, y), size))
-    islands = score_packed(packed, *size, islands=True)["islands"].tolist()
+    with compiling_ahead(PLAYER, SCORES):
+        ratings = _dicts(pace.applied(rate_many(packed, *size, x, y), size))
+        outcomes = _dicts(solve_many(layouts, x, y))
+        islands = score_packed(packed, *size, islands=True)["islands"].tolist()
     for at, rating in enumerate(ratings):
         facts = plain_facts(SOLVING, outcomes[at]) | {"islands": islands[at]}
         facts |= {name: rating[name] for name in ("bbbv", "openings", "zini")}

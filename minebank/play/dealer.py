@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from minebank.engine.background import in_background
 from minebank.engine.board import Board, Logic, Square, Technique
 from minebank.engine.game import Game
+from minebank.engine.native.ahead import HINTS, compiling_ahead
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.generation.deal import deal, fitting_rows, warm_up
@@ -69,9 +70,9 @@ class Dealer:
         return next((bank for bank in fitting if len(fitting_rows(bank, settings, start))), None)
 
     def _warm_up(self) -> None:
-        # Kernels compile one at a time, so the first click's go before those of hints.
         level = self._menu.level_for(self._menu.preferences)
-        if isinstance(level, Settings):
-            wait([warm_up(level)])  # if it fails, so will the deal, which says why
-        # This position is a coin toss, so a hint tries every technique, and compiles them all.
-        Game(Board.from_mines(3, 2, [(2, 0)], (0, 0)), logic=Logic.COUNT).hint()
+        with compiling_ahead(HINTS):
+            # A process compiles one kernel at a time, so the first click's go first.
+            if isinstance(level, Settings):
+                wait([warm_up(level)])  # if it fails, so will the deal, which says why
+            Game(Board.from_mines(3, 2, [(2, 0)], (0, 0)), logic=Logic.COUNT).hint()

@@ -12,6 +12,7 @@ from minebank.engine.difficulty.facts import RATED
 from minebank.engine.difficulty.rater import rate_many
 from minebank.engine.errors import TooHardError
 from minebank.engine.grades import GRADES, SOLVING, plain_facts
+from minebank.engine.native.ahead import PLAYER, compiling_ahead
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player import solve_many
 from minebank.engine.scores import score_packed
@@ -140,7 +141,8 @@ def _rows_of(boards: Sequence[Board]) -> Rows:
     layouts = np.stack([board.layout for board in boards])
     x, y = np.array([board.start for board in boards]).T
     packed, width, height = pack(layouts), boards[0].width, boards[0].height
-    outcomes, ratings = solve_many(layouts, x, y), rate_many(packed, width, height, x, y)
+    with compiling_ahead(PLAYER):
+        ratings, outcomes = rate_many(packed, width, height, x, y), solve_many(layouts, x, y)
     columns = {fact.name: outcomes[fact.name] for fact in SOLVING}
     columns |= {name: ratings[name] for name in ratings.dtype.names or ()}
     columns |= {"start_x": x, "start_y": y, "mine_count": layouts.sum(axis=(1, 2))}

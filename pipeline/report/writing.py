@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from minebank.engine.native.ahead import RATER, compiling_ahead
 from minebank.pipeline.files import check_writable
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.report import NUMBERS, PAGE
@@ -27,8 +28,9 @@ def write_report(
     """
     for file in (PAGE, NUMBERS):
         check_writable(out / file)
-    examination = examine(bank, name or bank.name, against, workers, progress)
-    summary = summarise(examination, remake_command)
+    with compiling_ahead(RATER, workers=workers):
+        examination = examine(bank, name or bank.name, against, workers, progress)
+        summary = summarise(examination, remake_command)
 
     # These load jinja2, which bad input need not wait for.
     from minebank.pipeline.report.page import report_page
