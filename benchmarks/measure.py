@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 MINEBANK = str(Path(sys.executable).with_name("minebank"))
+# An installed package has its bytecode, so a checkout may keep its own.
+_ENV = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 # A child's peak memory starts at its parent's, so a small go-between starts each command.
 _GO_BETWEEN = """
@@ -40,7 +42,7 @@ def run(*command: object, env: dict[str, str] | None = None) -> Run:
     with tempfile.NamedTemporaryFile("r") as usage:
         words = [sys.executable, "-S", "-c", _GO_BETWEEN, usage.name, *map(str, command)]
         began = time.perf_counter()
-        done = subprocess.run(words, capture_output=True, text=True, env=os.environ | (env or {}))
+        done = subprocess.run(words, capture_output=True, text=True, env=_ENV | (env or {}))
         seconds = time.perf_counter() - began
         if done.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")

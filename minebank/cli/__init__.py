@@ -82,7 +82,7 @@ def main() -> None:
     # Nothing here multiplies matrices, and each idle BLAS thread spins while numpy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make half a million objects that live to the end, and need no collecting.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     prepare_streams()
     log = logging.getLogger("minebank")
