@@ -1,104 +1,164 @@
 """Whether a solvable layout stays solvable when one mine moves, without solving it all again.
 
-The trail is a proof of the layout: its undecided squares, step by step. A move leaves those steps
-true that come before a clue first touches it. And once the squares around it are settled again,
-the later steps hold too, since knowing more never hurts. Only what lies between is solved anew.
+The trail is a proof of the layout: the squares that each step settles, and by which technique.
+After a move it is played back. Most steps still hold, since knowing more never hurts. At one that
+may not, the solver plays on until that step's squares are settled some other way, or it is stuck.
 """
 
+import numpy as np
+
 from minebank.engine.filter.rows import SQUARES
-from minebank.engine.filter.rules import around
-from minebank.engine.filter.solver import COUNT, Solver, is_doomed, solve
+from minebank.engine.filter.rules import around, by_single
+from minebank.engine.filter.solver import (
+    COUNT,
+    PAIR,
+    SEARCH,
+    SINGLE,
+    Solver,
+    hard_round,
+    is_doomed,
+    solve,
+)
+from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, some
 from minebank.engine.native.scratch import Scratch, array, number, plane
 
+_HALF = SQUARES + 1
+_REACH = 7  # of a window from its middle. This is free to tune: no answer depends on it
+
 
 class Trail(Scratch):
+    """The proof is the steps from `first` to `end`. That of a move is written in the other half."""
+
     mines = plane()
-    length = number()
-    undecided = array(Plane, SQUARES + 1)
-    # The steps of the last move that was proved, which replace the old ones from `kept` on.
-    kept = number()
-    new_length = number()
-    new = array(Plane, SQUARES + 2)
-    rejoin = number()  # the old step at which they end
+    first = number()
+    end = number()
+    new_end = number()
+    undecided = plane()  # after the new steps
+    at_risk = array(Plane, COUNT + 1)  # by technique: a step that settles none of these still holds
+    technique = array(np.uint8, 2 * _HALF)
+    settled = array(Plane, 2 * _HALF)
 
 
 @subkernel
 def begin_trail(trail: Trail, solver: Solver) -> None:
     """Prove the empty layout, where each step reveals the neighbours of what is revealed."""
-    trail.mines, trail.length = solver.board ^ solver.board, 1
-    undecided = trail.undecided[0] = solver.board & ~solver.start
-    while some(undecided):
-        undecided &= ~around(solver.board & ~undecided)
-        trail.undecided[trail.length] = undecided
-        trail.length += 1
+    trail.undecided, trail.new_end = solver.board & ~solver.start, 0
+    while some(trail.undecided):
+        _add_step(trail, trail.undecided & around(solver.board & ~trail.undecided), wide(SINGLE))
+    trail.mines, trail.first, trail.end = solver.board ^ solver.board, 0, trail.new_end
+
+
+@subkernel
+def stays_solvable(trail: Trail, solver: Solver, taken: Plane, put: Plane, hardest: int) -> bool:
+    """Whether the layout is solvable with a mine `put`, and one `taken` if that is not empty."""
+    keep_apart()
+    move = taken | put
+    mines = trail.mines ^ move
+    if is_doomed(solver, mines, hardest):
+        return False
+    # A clue settles all of its squares, and a pair all that the two do not share. So such a step
+    # depends on what an undecided square holds only if it settles that square.
+    trail.at_risk[SINGLE] = trail.at_risk[PAIR] = move
+    trail.at_risk[SEARCH] = trail.at_risk[COUNT] = solver.board
+    trail.undecided, trail.new_end = solver.board & ~solver.start, _HALF - trail.first
+    step = trail.first - 1
+    while True:
+        step = _copy_steps(trail, step + 1)
+        if step == trail.end:
+            return True
+        goal, technique = trail.settled[step] & trail.undecided, wide(trail.technique[step])
+        if technique >= SEARCH and not _is_linked(trail, solver, goal, technique, move):
+            _add_step(trail, goal, technique)
+            continue
+        if not _settle_anew(trail, solver, mines, goal, goal & trail.at_risk[technique], hardest):
+            return False
+        # The new mine was a clue. Later steps may have used it, alone or in a pair.
+        its_squares = around(put & ~trail.undecided) & trail.undecided
+        trail.at_risk[SINGLE] = move | its_squares
+        trail.at_risk[PAIR] = move | around(around(its_squares))
 
 
 @inlined
-def stays_solvable(trail: Trail, solver: Solver, taken: Plane, put: Plane, hardest: int) -> bool:
-    """Whether the layout is solvable with a mine `put`, and one `taken` if that is not empty."""
-    mines = trail.mines ^ taken ^ put
-    if is_doomed(solver, mines, hardest):
-        return False
-    # The new mine takes a clue away, so its neighbours must be settled without that clue.
-    goal, other_goal = around(put) & solver.board, taken
-    step, other_step = _first_touch(trail, solver, put), _first_touch(trail, solver, taken)
-    if other_step < step:
-        goal, other_goal, step, other_step = other_goal, goal, other_step, step
-    if hardest == COUNT:
-        # Steps that use the mine total hold only while all of the move, or none, is undecided.
-        goal |= other_goal
-        step = other_step = step if some(taken) else 0
-    trail.kept, trail.rejoin, trail.new_length = step, step, 1
-    trail.new[0] = trail.undecided[step]
-    if not _solve_on(trail, solver, mines, goal, hardest):
-        return False
-    _follow_old_steps(trail, other_step)
-    return _solve_on(trail, solver, mines, other_goal, hardest)
-
-
-@subkernel
 def keep_move(trail: Trail, taken: Plane, put: Plane) -> None:
     """Make the move that `stays_solvable` has just proved."""
-    _follow_old_steps(trail, trail.length - 1)
-    for i in range(trail.new_length):
-        trail.undecided[trail.kept + i] = trail.new[i]
-    trail.mines, trail.length = trail.mines ^ taken ^ put, trail.kept + trail.new_length
+    trail.mines ^= taken | put
+    trail.first, trail.end = _HALF - trail.first, trail.new_end
 
 
-@subkernel
-def _first_touch(trail: Trail, solver: Solver, square: Plane) -> int:
-    """Return the first step with a clue at or beside a square, or else the last step."""
-    clues = around(square) & solver.board & ~trail.mines
-    step, steps = 0, trail.length
-    while steps > 1:
-        half = steps >> 1
-        step += 0 if some(clues & ~trail.undecided[step + half - 1]) else half
-        steps -= half
+@inlined
+def _add_step(trail: Trail, settled: Plane, technique: int) -> None:
+    trail.settled[trail.new_end], trail.technique[trail.new_end] = settled, technique
+    trail.undecided ^= settled
+    trail.new_end += 1
+
+
+@inlined
+def _copy_steps(trail: Trail, step: int) -> int:
+    """Copy the old steps that settle something new, up to the first at risk. Return that one."""
+    undecided, end, new_end = trail.undecided, trail.end, trail.new_end
+    while step < end:
+        old, technique = trail.settled[step], trail.technique[step]
+        if some(old & undecided & trail.at_risk[technique]):
+            break
+        trail.settled[new_end], trail.technique[new_end] = old & undecided, technique
+        new_end += some(old & undecided)
+        undecided &= ~old
+        step += 1
+    trail.undecided, trail.new_end = undecided, new_end
     return step
 
 
-@subkernel
-def _solve_on(trail: Trail, solver: Solver, mines: Plane, goal: Plane, hardest: int) -> bool:
-    if not solve(solver, mines, trail.new[trail.new_length - 1], goal, hardest):
+@inlined
+def _is_linked(trail: Trail, solver: Solver, settled: Plane, technique: int, move: Plane) -> bool:
+    """Whether a chain of clues leads from a step's squares to the move. The total links all."""
+    seen = solver.board & ~trail.mines & ~trail.undecided
+    linked = trail.undecided if technique == COUNT else settled
+    while True:
+        clues = around(linked) & seen
+        more = around(clues) & trail.undecided & ~linked
+        if not some(more):
+            return some((linked | clues) & move)
+        linked |= more
+
+
+@inlined
+def _settle_anew(
+    trail: Trail, solver: Solver, mines: Plane, goal: Plane, window: Plane, hardest: int
+) -> bool:
+    """Add steps until the goal is settled. Return whether it was.
+
+    Most moves are decided, one way or the other, in a window that is grown around the change.
+    """
+    for _ in range(_REACH):
+        window = around(window)
+    if _solve_on(trail, solver, mines, goal, window, min(hardest, PAIR)):
+        return True
+    # If the solver gets stuck here even with all else revealed, nothing else can help it.
+    beside_goal = around(goal & trail.undecided) & ~mines
+    if not solve(solver, mines, window & trail.undecided, beside_goal, hardest):
         return False
-    for i in range(1, solver.rounds + 1):
-        trail.new[trail.new_length] = solver.undecided[i]
-        trail.new_length += some(solver.undecided[i] ^ solver.undecided[i - 1])
-    if some(goal & solver.undecided[solver.rounds]):
-        # The board is clear, but the move has walled in a mine, which old steps must not settle.
-        trail.rejoin = trail.length
-    return True
+    return _solve_on(trail, solver, mines, goal, solver.board, hardest)
 
 
 @subkernel
-def _follow_old_steps(trail: Trail, last: int) -> None:
-    """Add what the old steps up to `last` settle, leaving out those that settle nothing new."""
-    length = trail.new_length
-    undecided = trail.new[length - 1]
-    for step in range(trail.rejoin + 1, last + 1):
-        trail.new[length] = undecided & trail.undecided[step]
-        length += some(undecided & ~trail.undecided[step])
-        undecided &= trail.undecided[step]
-    trail.new_length, trail.rejoin = length, max(trail.rejoin, last)
+def _solve_on(
+    trail: Trail, solver: Solver, mines: Plane, goal: Plane, window: Plane, hardest: int
+) -> bool:
+    """Add steps while they settle something in the window. Return whether the goal was settled."""
+    clear, undecided = solver.board & ~mines, trail.undecided
+    while some(goal & undecided):
+        seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
+        settled, technique = by_single(seen, mine, safe), SINGLE
+        if not some(settled & window):
+            solver.search_rounds = solver.count_rounds = 0
+            settled = hard_round(solver, seen, mine, safe, hardest)
+            technique = COUNT if solver.count_rounds else SEARCH if solver.search_rounds else PAIR
+            if not some(settled & window):
+                if some(safe):
+                    return False
+                settled = mine  # the board is clear, and these are walled in
+        _add_step(trail, settled, technique)
+        undecided ^= settled
+    return True
