@@ -20,6 +20,10 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many tasks can run at once."""
 
+    @property
+    def task_scale(self) -> int:
+        """How many times longer than a thread's its tasks should be."""
+
     def map(
         self, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
     ) -> Iterator[Result]:
@@ -30,6 +34,7 @@ class Workers(Protocol):
 class _Threads:
     count: int
     run: Callable[..., Iterator[Any]]
+    task_scale = 1  # Ctrl-C waits for a thread's task
 
     def map(
         self, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]

@@ -16,7 +16,7 @@ _MOST_SHOWN = 100
 
 @click.command("verify")
 @click.argument("bank")
-@settings_options("workers")
+@settings_options("workers", "scheduler")
 @stated_pace_option
 @json_option
 def command(bank: str, as_json: bool, **options: Any) -> None:

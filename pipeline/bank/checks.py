@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Square, Technique, count_around
+from minebank.engine.board import Square, Technique
 from minebank.engine.difficulty.facts import RATED, RATING
 from minebank.engine.errors import TooHardError
 from minebank.engine.grades import SOLVING
-from minebank.engine.packing import layout_ids, pack, unpack
+from minebank.engine.packing import MirrorKeys, layout_ids, mirror_keys, pack, unpack
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, is_rated
 
@@ -34,6 +34,7 @@ PACK_CHECKS = {
     "filters": "each lesson teaches the pattern that it is said to",
 }
 
+_SQUARES_AT_ONCE = 1_000_000
 _FROM_SOLVING = {fact.name for fact in SOLVING + RATED}
 
 
@@ -86,23 +87,46 @@ def _start_faults(metadata: Metadata) -> Iterator[str]:
             )
 
 
-class RowChecker:
-    """Checks a run of rows, which begins at row number `first`. It trusts only their mines."""
+class Part(NamedTuple):
+    """Rows from number `first` on, and the start that the bank's index gives to each."""
 
-    def __init__(self, metadata: Metadata, rows: Rows, first: int) -> None:
-        self._metadata, self._rows, self._first = metadata, rows, first
-        self._layouts = unpack(rows["mines"], *metadata.size)
-        self._mine_counts = self._layouts.sum(axis=(1, 2))
+    first: int
+    rows: Rows
+    starts: NDArray[np.integer[Any]]
+
+
+def check_parts(metadata: Metadata, parts: list[Part]) -> list[tuple[list[Problem], MirrorKeys]]:
+    """The task that workers run. Return each part's problems, and its rows' mirror keys."""
+    width, height = metadata.size
+    step, results = _SQUARES_AT_ONCE // (width * height), []
+    for first, rows, starts in parts:
+        problems = []
+        for at in range(0, len(rows), step):
+            run = Part(first + at, rows[at : at + step], starts[at : at + step])
+            problems += RowChecker(metadata, run).problems()
+        results.append((problems, mirror_keys(rows["mines"], width, height)))
+    return results
+
+
+class RowChecker:
+    """Checks a run of rows. It trusts only their mines."""
+
+    def __init__(self, metadata: Metadata, part: Part) -> None:
+        self._metadata = metadata
+        self._first, self._rows, self._indexed_starts = part
+        self._layouts = unpack(self._rows["mines"], *metadata.size)
+        self._packed = pack(self._layouts)  # without any bits beyond the last square
+        self._mine_counts = np.bitwise_count(self._packed).sum(axis=1, dtype=np.int64)
         self._problems: list[Problem] = []
 
     def problems(self) -> list[Problem]:
         # Imported here, so that a file which is no bank is refused without waiting for numba.
-        from minebank.engine.scores import score_many
+        from minebank.engine.scores import score_packed
 
         self._check_fields()
         self._check_places()
         techniques = self._check_play(self._check_start_squares())
-        scores = score_many(self._layouts)
+        scores = score_packed(self._packed, *self._metadata.size)
         self._compare("scores", "bbbv", scores["bbbv"])
         self._compare("scores", "openings", scores["openings"])
         facts = {"bbbv": scores["bbbv"], "technique": techniques}
@@ -117,7 +141,7 @@ class RowChecker:
 
         ratings, rows = np.zeros(len(solved), RATING), self._rows[solved]
         if len(rows):
-            layouts = pack(self._layouts[solved])
+            layouts = self._packed[solved]
             starts = rows["start_x"], rows["start_y"]
             ratings[solved] = rate_many(layouts, *self._metadata.size, *starts)
         if is_rated(self._rows):
@@ -126,7 +150,7 @@ class RowChecker:
         return {fact.name: ratings[fact.name] for fact in RATED}
 
     def _check_fields(self) -> None:
-        packed = pack(self._layouts)
+        packed = self._packed
         ids = layout_ids(packed, *self._metadata.size)
         self._flag("file", self._rows["id"] != ids, lambda i: f"its id should be {ids[i].decode()}")
         for column, side in zip(("width", "height"), self._metadata.size, strict=True):
@@ -137,10 +161,7 @@ class RowChecker:
 
     def _check_places(self) -> None:
         """Check that each row lies where a reader would look for its start."""
-        starts = self._metadata.starts
-        ends = np.cumsum([start.count for start in starts])
-        owners = np.searchsorted(ends, self._first + np.arange(len(self._rows)), side="right")
-        x, y = np.array([start.square for start in starts])[owners].T
+        x, y = self._indexed_starts.T
         self._flag(
             "coverage",
             (self._rows["start_x"] != x) | (self._rows["start_y"] != y),
@@ -158,13 +179,23 @@ class RowChecker:
         self._flag("solvability", off, lambda i: f"its start {self._start(i)} is off the board")
         self._flag("solvability", on_mine, lambda i: f"its start {self._start(i)} is on a mine")
         if self._metadata.settings:
-            shows = count_around(self._layouts)[at]
+            shows = self._mines_near(x.astype(np.intp), y.astype(np.intp))
             self._flag(
                 "solvability",
                 playable & (shows > 0),
                 lambda i: f"its start {self._start(i)} shows {shows[i]}, not 0",
             )
         return playable
+
+    def _mines_near(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.int64]:
+        """Count each row's mines on a square and around it."""
+        width, height = self._metadata.size
+        down, across = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
+        x, y = x + across, y + down
+        inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+        mines = self._layouts[np.arange(len(self._rows)), y * inside, x * inside]
+        counts: NDArray[np.int64] = (mines & inside).sum(axis=0)
+        return counts
 
     def _check_play(self, playable: NDArray[np.bool_]) -> NDArray[np.uint8]:
         """Play the boards, and return their techniques: GUESS for each that was not solved."""

@@ -196,6 +196,10 @@ class BankFile:
         digest = hashlib.sha256()
         for rows in self.batches():
             digest.update(self.format.digested(rows))
+        self.finish_digest(digest)
+
+    def finish_digest(self, digest: "hashlib._Hash") -> None:
+        """Do the same for a reader that has put all the rows' digested bytes through SHA-256."""
         digest.update(self._text.replace(self.digest.encode(), _BLANK_DIGEST.encode(), 1))
         if digest.hexdigest() != self.digest:
             raise self._misfit("its rows or metadata do not match its digest")

@@ -1,32 +1,34 @@
 """Check a bank, with the solver that did not make it."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.packing import MirrorKeys, mirror_keys
+from minebank.engine.packing import MirrorKeys
 from minebank.pipeline.bank.checks import (
     CHECKS,
     PACK_CHECKS,
+    Part,
     Problem,
-    RowChecker,
+    check_parts,
     check_starts,
     id_text,
 )
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, DamagedBankError
 from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.pool import thread_pool
+from minebank.pipeline.pool import Workers, thread_pool
 
 __all__ = ["CHECKS", "Problem", "Verification", "verify"]
 
 MOST_LISTED = 50_000  # for each check, so that memory stays flat; `counts` has them all
-
-_SQUARES_AT_ONCE = 1_000_000
 
 
 @dataclass
@@ -61,7 +63,10 @@ class PackVerification(Verification):
 
 
 def verify(
-    path: Path, workers: int | None = None, progress: Callable[[int, int], None] | None = None
+    path: Path,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    cluster: Workers | None = None,
 ) -> Verification:
     """Run every check on a bank. Damage is a problem; a file that is no bank is an error."""
     found = Verification()
@@ -73,12 +78,14 @@ def verify(
     with bank:
         found.boards = len(bank)
         found._add(check_starts(bank.metadata))
-        keys, readable = _check_rows(bank, found, workers, progress)
+        digest = hashlib.sha256()
+        with nullcontext(cluster) if cluster else thread_pool(workers) as pool:
+            keys, readable = _check_rows(bank, found, pool, digest, progress)
         found.checked = int(readable.sum())
         found._add(_repeats(bank, keys, readable))
         if found.checked == found.boards:
             try:
-                bank.check_digest()
+                bank.finish_digest(digest)
             except DamagedBankError as error:
                 found._add([_damage(error)])
     found.problems.sort(key=lambda problem: -1 if problem.row is None else problem.row)
@@ -88,34 +95,41 @@ def verify(
 def _check_rows(
     bank: BankFile,
     found: Verification,
-    workers: int | None,
+    pool: Workers,
+    digest: "hashlib._Hash",
     progress: Callable[[int, int], None] | None,
 ) -> tuple[MirrorKeys, NDArray[np.bool_]]:
     """Add the rows' problems. Return each row's mirror key, and whether it could be read."""
     keys, readable = np.zeros(len(bank), np.uint64), np.zeros(len(bank), np.bool_)
+    damage: list[Problem] = []
+    parts = _parts(bank, digest, damage)
+    brief = replace(bank.metadata, starts=())  # that table is long, and each task takes a copy
+    tasks = iter(lambda: list(islice(parts, pool.task_scale)), [])
+    results = chain.from_iterable(pool.map(check_parts, ((brief, task) for task in tasks)))
     firsts = range(0, len(bank), GROUP_ROWS)
-    with thread_pool(workers) as pool:
-        results = pool.map(_check_group, ((bank, first) for first in firsts))
-        for (problems, group_keys), first in zip(results, firsts, strict=True):
-            found._add(problems)
-            keys[first : first + len(group_keys)] = group_keys
-            readable[first : first + len(group_keys)] = True
-            if progress:
-                progress(min(first + GROUP_ROWS, len(bank)), len(bank))
+    for (problems, group_keys), first in zip(results, firsts, strict=True):
+        found._add(problems)
+        keys[first : first + len(group_keys)] = group_keys
+        readable[first : first + len(group_keys)] = True
+        if progress:
+            progress(min(first + GROUP_ROWS, len(bank)), len(bank))
+    found._add(damage)
     return keys, readable
 
 
-def _check_group(bank: BankFile, first: int) -> tuple[list[Problem], MirrorKeys]:
-    try:
-        rows = bank.read(first, GROUP_ROWS)
-    except DamagedBankError as error:
-        return [_damage(error)], np.empty(0, np.uint64)
-    width, height = bank.metadata.size
-    run = _SQUARES_AT_ONCE // (width * height)
-    problems = []
-    for at in range(0, len(rows), run):
-        problems += RowChecker(bank.metadata, rows[at : at + run], first + at).problems()
-    return problems, mirror_keys(rows["mines"], width, height)
+def _parts(bank: BankFile, digest: "hashlib._Hash", damage: list[Problem]) -> Iterator[Part]:
+    """Yield a part for each group. One that cannot be read is empty, and adds to `damage`."""
+    ends = np.cumsum([start.count for start in bank.metadata.starts])
+    squares = np.array([start.square for start in bank.metadata.starts])
+    for first in range(0, len(bank), GROUP_ROWS):
+        try:
+            rows = bank.read(first, GROUP_ROWS)
+        except DamagedBankError as error:
+            damage.append(_damage(error))
+            rows = np.empty(0, bank.format.row_type(*bank.metadata.size))
+        digest.update(bank.format.digested(rows))
+        owners = np.searchsorted(ends, first + np.arange(len(rows)), side="right")
+        yield Part(first, rows, squares[owners])
 
 
 def _repeats(bank: BankFile, keys: MirrorKeys, readable: NDArray[np.bool_]) -> Iterator[Problem]:

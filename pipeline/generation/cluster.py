@@ -79,6 +79,8 @@ def connect(address: str, most_tasks: int | None = None) -> Iterator["Cluster"]:
 class Cluster:
     """Workers behind a scheduler. They may come and go, and Dask redoes a lost one's tasks."""
 
+    task_scale = 8  # each task costs the scheduler some milliseconds, whatever its length
+
     def __init__(self, client: Any, address: str, most_tasks: int | None, timeout: float) -> None:
         self._client, self._address = client, address
         self._most_tasks, self._timeout = most_tasks, timeout

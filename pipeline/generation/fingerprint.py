@@ -10,8 +10,8 @@ from minebank.pipeline.version import VERSION
 
 @cache
 def fingerprint() -> str:
-    """Name the version, and the sources that turn a recipe into rows."""
-    sources = hash_of_sources("minebank.pipeline.generation.loop")
+    """Name the version, and the sources that turn a recipe into rows, and check rows."""
+    sources = hash_of_sources("minebank.pipeline.generation.loop", "minebank.pipeline.bank.checks")
     return f"minebank {VERSION} (sources {sources[:12]})"
 
 

@@ -135,7 +135,7 @@ class Loop:
                 return End.BUDGET
             if self.counters["scanned"][active].min() >= pause_at:
                 return End.PAUSED
-            tasks = self._next_wave(active, wanted, total - boards, pause_at, workers.count)
+            tasks = self._next_wave(active, wanted, total - boards, pause_at, workers)
             calls = ((self.recipe, task) for task in takewhile(lambda _: not stop(), tasks))
             outputs, passed = [], 0
             for output in workers.map(run_task, calls):
@@ -163,7 +163,7 @@ class Loop:
         quotas: NDArray[np.int64],
         room: int,
         pause_at: int,
-        workers: int,
+        workers: Workers,
     ) -> Iterator[Any]:
         """Return the tasks of a wave. Only their sizes rest on estimates, never the rows."""
         numbers = np.flatnonzero(active)
@@ -172,18 +172,19 @@ class Loop:
         tried, kept = int(scanned.sum()) + 1, int(counts.sum()) + 1
         rows_per_candidate = (kept + int(repeats.sum())) / tried
         whole = task_size(self.recipe)
-        size = min(whole, int(self._task_rows / rows_per_candidate))
-        most = size * max(_WAVE_TASKS, 2 * _TASKS_PER_WORKER * workers)
+        short = min(whole, int(self._task_rows / rows_per_candidate))
+        size, tasks = short * workers.task_scale, _TASKS_PER_WORKER * workers.count
+        most = max(short * _WAVE_TASKS, size * 2 * tasks)
 
         enough = int(min(int(lacking.max()), room / len(numbers)) * tried / kept * 1.2)
-        enough = max(enough, min(whole // _LEAST_WAVE_SHARE, size) // len(numbers))
+        enough = max(enough, min(whole // _LEAST_WAVE_SHARE, short) // len(numbers))
         end = min(int(scanned.min()) + max(min(enough, most // len(numbers)), 1), pause_at)
         ends = np.minimum(end, self.limits[numbers])
         # A start that has met repeats will meet more, and asks for that many spare results.
         runs = np.array([numbers, scanned, ends, lacking + repeats]).T[scanned < ends][:most]
-        even = -(-int((runs[:, 2] - runs[:, 1]).sum()) // (_TASKS_PER_WORKER * workers))
+        even = -(-int((runs[:, 2] - runs[:, 1]).sum()) // tasks)
         chunks = [(start, *self.starts[start], *run) for start, *run in runs.tolist()]
-        return into_tasks(chunks, min(size, max(even, size // 8)))
+        return into_tasks(chunks, min(size, max(even, short // 8)))
 
     def _enter(
         self, output: TaskOutput, quotas: NDArray[np.int64], room: int, repeats: Repeats

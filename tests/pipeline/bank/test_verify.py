@@ -14,6 +14,7 @@ from minebank.engine.errors import TooHardError
 from minebank.engine.packing import pack
 from minebank.engine.sampling.verdict import Rejection
 from minebank.engine.scores import score
+from minebank.pipeline.bank import checks
 from minebank.pipeline.bank import file as bank_module
 from minebank.pipeline.bank import verify as verify_module
 from minebank.pipeline.bank.file import write_bank
@@ -92,7 +93,7 @@ def faults(path):
 def small_groups(monkeypatch):
     monkeypatch.setattr(bank_module, "GROUP_ROWS", 5)
     monkeypatch.setattr(verify_module, "GROUP_ROWS", 5)
-    monkeypatch.setattr(verify_module, "_SQUARES_AT_ONCE", 2 * 7 * 6)
+    monkeypatch.setattr(checks, "_SQUARES_AT_ONCE", 2 * 7 * 6)
 
 
 def test_a_sound_bank_passes(run, path):

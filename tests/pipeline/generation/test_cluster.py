@@ -17,9 +17,11 @@ import pytest
 from distributed import Client
 from processes import PATIENCE, contents, wait_until
 
+import minebank
 from minebank import engine, pipeline
 from minebank.cli.flags import settings_flags
 from minebank.engine.errors import BadInputError
+from minebank.pipeline.bank.file import BankFile, builtin_path, write_bank
 from minebank.pipeline.generation.cluster import ClusterLostError, connect
 from minebank.pipeline.generation.generate import generate
 from minebank.pipeline.settings.loading import load_settings
@@ -114,6 +116,30 @@ def test_the_rows_are_a_local_runs_though_a_worker_is_killed(dask, local, tmp_pa
         assert contents(tmp_path / "again.parquet") == local
 
 
+def test_workers_find_the_problems_that_this_machine_does(dask, tmp_path, run):
+    path = tmp_path / "bad.parquet"
+    with BankFile(builtin_path()) as bank:
+        rows = bank.read(0, len(bank)).copy()
+        rows["bbbv"][3] += 1
+        rows["pair_rounds"][-1] += 1
+        rows[20_001] = rows[20_000]
+        write_bank(path, bank.metadata, [rows])
+    with dask.workers(1):
+        found = minebank.verify(path, scheduler=dask.address)
+        tasks = dask.client.run(lambda dask_worker: dask_worker.state.executed_count)
+        printed = run("verify", path, "--scheduler", dask.address, "--json", code=1).stdout
+    assert sum(tasks.values()) > 1
+    assert {problem.row for problem in found.problems} == {3, 20_001, len(rows) - 1}
+    assert found == minebank.verify(path)
+    assert json.loads(printed) == found.as_json()
+
+
+def test_a_pack_is_not_sent_to_a_cluster(dask, tmp_path):
+    minebank.export("builtin", out=tmp_path / "pack.json", format="json", limit=1)
+    with pytest.raises(BadInputError, match="a pack is proved on this machine"):
+        minebank.verify(tmp_path / "pack.json", scheduler=dask.address)
+
+
 def test_map_is_ordered_and_lazy_and_passes_errors_on(dask):
     calls = iter([(n, 2) for n in range(20)])
     with dask.workers(1), connect(dask.address, most_tasks=4) as cluster:
@@ -170,6 +196,12 @@ def other_minebank(folder, file, line):
     [
         ("pipeline/version.py", 'VERSION = "0.9.0"', r"has minebank 0\.9\.0"),
         ("engine/sampling/layouts.py", "# changed", r"has minebank \S+ \(sources"),
+        pytest.param(
+            "pipeline/bank/checks.py",
+            "# changed",
+            r"has minebank \S+ \(sources",
+            marks=pytest.mark.thorough,
+        ),
         ("__init__.py", "raise ImportError", "has no minebank"),
     ],
 )
