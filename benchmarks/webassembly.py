@@ -53,6 +53,7 @@ def _rows() -> Iterator[list[object]]:
 def webassembly(folder: Path) -> None:
     header = ["board", "Node, boards per CPU s", "Tatham's Mines", "ratio", "module memory, MB"]
     print_table("WebAssembly, as a whole process", header, _rows())
-    archive = Path(shutil.make_archive(str(folder / "package"), "gztar", PACKAGE)).stat().st_size
-    apart = sum(len(gzip.compress(file.read_bytes())) for file in PACKAGE.iterdir())
+    package = minebank.write_site(out=folder / "site").package
+    archive = Path(shutil.make_archive(str(folder / "package"), "gztar", package)).stat().st_size
+    apart = sum(len(gzip.compress(file.read_bytes())) for file in package.iterdir())
     print(f"\nThe package is {archive:,} bytes gzipped as one archive, and {apart:,} file by file.")

@@ -1,10 +1,12 @@
 """What every static game has: the page of `play`, its second back end, and the package."""
 
+import re
 from pathlib import Path
 
 _HERE = Path(__file__).parent
 _PLAY = _HERE.parent / "play" / "static"
 _SUFFIXES = (".js", ".css", ".svg", ".ts", ".json", ".wasm")
+_COMMENTS = re.compile(r"/\*\*.*?\*/\s*|^ *//[^\n]*\n+", re.M | re.S)
 
 # A browser loads no module from a file, so only a script in the page itself can say so.
 _NEEDS_A_SERVER = """<script>
@@ -26,13 +28,22 @@ _CHANGES = {
 
 def code_files() -> dict[str, bytes]:
     """Return the package and the page's scripts, by their names in the game's folder."""
-    folders = [("minebank", _HERE / "package"), ("static", _PLAY), ("static", _HERE / "static")]
+    package = {f"minebank/{name}": data for name, data in package_files().items()}
+    scripts = _files_in(_PLAY) | _files_in(_HERE / "static")
+    return package | {f"static/{name}": data for name, data in scripts.items()}
+
+
+def package_files() -> dict[str, bytes]:
+    """Return the package as games get it. Its scripts leave the comments to index.d.ts."""
     return {
-        f"{name}/{path.name}": path.read_bytes()
-        for name, folder in folders
-        for path in sorted(folder.iterdir())
-        if path.suffix in _SUFFIXES
+        name: _COMMENTS.sub("", data.decode()).encode() if name.endswith(".js") else data
+        for name, data in _files_in(_HERE / "package").items()
     }
+
+
+def _files_in(folder: Path) -> dict[str, bytes]:
+    paths = sorted(folder.iterdir())
+    return {path.name: path.read_bytes() for path in paths if path.suffix in _SUFFIXES}
 
 
 def index_page() -> bytes:

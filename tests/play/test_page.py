@@ -26,9 +26,11 @@ TOOLBAR = ["Menu", "New game", "Hint", "Check flags", "Show solution"]
 SMILEY = "[role=gridcell][aria-label$=' hint']"
 SCREENS = {"desktop": (1280, 800), "upright": (390, 720), "sideways": (844, 390)}
 
-SIDEWAYS = pytest.param("sideways", marks=pytest.mark.thorough)
+DESKTOP, SIDEWAYS = (
+    pytest.param(screen, marks=pytest.mark.thorough) for screen in ("desktop", "sideways")
+)
 on_phones = pytest.mark.parametrize("screen", ["upright", SIDEWAYS])
-on_every_screen = pytest.mark.parametrize("screen", ["desktop", "upright", SIDEWAYS])
+on_every_screen = pytest.mark.parametrize("screen", [DESKTOP, "upright", SIDEWAYS])
 
 
 @cache
@@ -138,6 +140,7 @@ def test_an_expert_game_is_won_by_hints_alone(visit):
     assert re.fullmatch(r"\d+:\d\d\.\d\d", player.text("#clock"))
 
 
+@pytest.mark.thorough
 def test_a_wait_of_0_falls_back_on_the_bank(visit):
     player = visit(SMALL)
     player.choose("Expert", wait=0)
@@ -383,7 +386,7 @@ def test_closing_the_menu_keeps_a_finished_board(visit, screen):
 # Squares that a finger can hit
 
 
-@pytest.mark.parametrize("screen", ["upright", "sideways"])
+@on_phones
 def test_squares_use_the_screen_and_nothing_covers_them(visit, screen):
     player = visit("easy", screen)
     assert player.side >= 46 and player.sees(player.page.locator("#board"), "#frame")
@@ -404,6 +407,7 @@ def test_squares_use_the_screen_and_nothing_covers_them(visit, screen):
     assert (board["height"] > board["width"]) == (screen == "upright")
 
 
+@pytest.mark.thorough
 @on_phones
 def test_a_drag_pans_and_a_pinch_zooms_without_making_a_move(visit, screen):
     player = visit(expert(), screen)
@@ -507,6 +511,7 @@ def test_no_smiley_tells_what_it_covers(visit):
     assert covered == {("hidden, complex hint", answer) for answer in ("Flagged.", "Revealed.")}
 
 
+@pytest.mark.thorough
 def test_settings_saved_in_mid_game_outlive_a_reload(visit, tmp_path):
     player = visit("expert")
     player.click(15, 8)
@@ -524,6 +529,7 @@ def test_settings_saved_in_mid_game_outlive_a_reload(visit, tmp_path):
     assert saved == {"level": "easy", "logic": "simple", "max_wait": 1}
 
 
+@pytest.mark.thorough
 def test_saving_on_a_custom_level_says_what_was_saved(visit):
     player = visit(size="12x9", mines=20)
     player.choose(wait=3, then="Save settings")
@@ -545,6 +551,7 @@ def test_a_wait_out_of_range_is_named(visit):
     assert player.status.endswith("from 0 to 3,600 seconds. It stays at 0 seconds.")
 
 
+@pytest.mark.thorough
 def test_a_tab_left_open_stops_its_clock_and_takes_the_levels_of_the_next_run(visit, server):
     player = visit(SMALL)
     page = player.page
@@ -559,8 +566,8 @@ def test_a_tab_left_open_stops_its_clock_and_takes_the_levels_of_the_next_run(vi
 
     server.run(size="12x9", mines=20)
     page.unroute("**/api/**")
-    while "That game is gone" not in player.status:
-        player.wait(5000)
+    player.wait(5000)
+    page.get_by_text("That game is gone").wait_for()
     assert (player.rows, player.text("#clock")) == (["#" * 12] * 9, "0:00")
     player.press("Menu")
     assert "Shared" not in player.text("#levels") and "Custom" in player.text("#levels")

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from node import PACKAGE, in_node
+from node import in_node
 
 import minebank
 
@@ -168,15 +168,16 @@ def test_hopeless_settings_end_in_an_error():
 
 
 def test_the_package_is_small_and_so_is_an_expert_game(tmp_path):
-    assert (
-        Path(shutil.make_archive(tmp_path / "package", "gztar", PACKAGE)).stat().st_size < 100_000
-    )
+    package = minebank.write_site(out=tmp_path / "site").package
+    archive = Path(shutil.make_archive(tmp_path / "package", "gztar", package))
+    assert archive.stat().st_size < 100_000
     state, memory = in_node(
         """
         const game = new minebank.Game(minebank.deal([15, 8], { seed: 1, tier: 5 }));
         while (game.state === "playing" && game.hint());
         return [game.state, minebank.memoryBytes];
-        """
+        """,
+        package=package,
     )
     assert state == "won"
     assert memory < 16_000_000

@@ -71,6 +71,7 @@ def board_of(player):
     return parse_id(link_of(player).partition("#")[2])
 
 
+@pytest.mark.thorough
 def test_hints_alone_win_an_expert_game_and_its_link_opens_the_board(visit):
     player = visit("plain/")
     player.click(3, 4)
