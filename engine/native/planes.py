@@ -125,19 +125,24 @@ def _keep_lane(builder: Llvm, value: Llvm, labels: list[int], label: Llvm) -> Ll
     return builder.select(chosen, value, vector(None))
 
 
+def _call(builder: Llvm, name: str, result: Llvm, words: Llvm) -> Llvm:
+    shape, full_name = ir.FunctionType(result, [words.type]), f"llvm.{name}.v{words.type.count}i64"
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, full_name), [words])
+
+
+def _as_words(builder: Llvm, value: Llvm) -> Llvm:
+    count = value.type.count * value.type.element.width // 64
+    return builder.bitcast(value, ir.VectorType(_WORD, count))
+
+
 def _some(builder: Llvm, value: Llvm) -> Llvm:
-    whole = ir.IntType(value.type.count * value.type.element.width)
-    return builder.icmp_unsigned("!=", builder.bitcast(value, whole), whole(0))
+    merged = _call(builder, "vector.reduce.or", _WORD, _as_words(builder, value))
+    return builder.icmp_unsigned("!=", merged, _WORD(0))
 
 
 def _size(builder: Llvm, value: Llvm) -> Llvm:
-    words = ir.VectorType(_WORD, value.type.count * value.type.element.width // 64)
-    for name, result in (("ctpop", words), ("vector.reduce.add", _WORD)):
-        step = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(result, [words]), f"llvm.{name}.v{words.count}i64"
-        )
-        value = builder.call(step, [builder.bitcast(value, words)])
-    return value
+    words = _as_words(builder, value)
+    return _call(builder, "vector.reduce.add", _WORD, _call(builder, "ctpop", words.type, words))
 
 
 def _filled_lanes(builder: Llvm, value: Llvm) -> Llvm:

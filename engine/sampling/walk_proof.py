@@ -147,6 +147,7 @@ def _solve_on(
     trail: Trail, solver: Solver, mines: Plane, goal: Plane, window: Plane, hardest: int
 ) -> bool:
     """Add steps while they settle something in the window. Return whether the goal was settled."""
+    keep_apart()
     clear, undecided = solver.board & ~mines, trail.undecided
     while some(goal & undecided):
         seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
