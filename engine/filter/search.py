@@ -37,7 +37,8 @@ _MINES_LEFT = DIGITS  # of its number, less the squares that are held as mines
 _SAFE_LEFT = 2 * DIGITS  # and the same for its safe squares
 _LOOSE = 3 * DIGITS  # the set of squares that are not held
 _FLIPPED = _LOOSE + 1
-_STATE = _FLIPPED + 1
+_MENDED = _LOOSE + 2  # the set of squares beside a clue that has had a fix
+_STATE = _LOOSE + 3
 
 # How many ways there are to begin mending a clue. Past two, they are not told apart.
 _NO_WAY, _ONE_WAY, _TWO_WAYS, _MANY_WAYS, _NOTHING_BROKEN = range(5)
@@ -143,7 +144,7 @@ def _begin(search: Search, word: int, words: int) -> None:
     fill(from_index(state, _EXCESS), in_each_lane(0))
     fill(from_index(state, _MINES_LEFT), mines_near)
     fill(from_index(state, _SAFE_LEFT), all_near - mines_near)
-    state[_LOOSE], state[_FLIPPED] = -1, 0
+    state[_LOOSE], state[_FLIPPED], state[_MENDED] = -1, 0, 0
 
 
 @inlined
@@ -218,16 +219,23 @@ def _narrowest(search: Search, words: int) -> tuple[int, int]:
 def _fix_for(search: Search, clue: int, words: int) -> int:
     """Return a loose square whose flip helps a broken clue."""
     keep_loops_plain()
-    its_word, word = 0 if words == 1 else clue >> 6, 0
+    clues, its_word, word = search.clues, 0 if words == 1 else clue >> 6, 0
     lacking = -(search.repair[its_word * _STATE + _EXCESS + SIGN] >> (clue & 63) & 1)
     while True:
-        helpful = search.repair[word * _STATE + _LOOSE] & (search.mines[word] ^ lacking)
-        fixes = search.clues.touches[clue * words + word] & helpful
+        state, near = from_index(search.repair, word * _STATE), clues.touches[clue * words + word]
+        fixes = near & state[_LOOSE] & (search.mines[word] ^ lacking)
         if words == 1 or fixes:
-            # One that is asked about goes first, which spares it its own repair.
-            asked = fixes & search.asked[word]
-            return 64 * word + lowest_bit(pick(asked != 0, asked, fixes))
+            # Any will do. Best is one that breaks no mended clue, and then one that is asked
+            # about, which spares it its own repair.
+            fixes = _preferring(_preferring(fixes, ~state[_MENDED]), wide(search.asked[word]))
+            state[_MENDED] |= near
+            return 64 * word + lowest_bit(fixes)
         word += 1
+
+
+@inlined
+def _preferring(members: int, preferred: int) -> int:
+    return pick(members & preferred != 0, members & preferred, members)
 
 
 @inlined

@@ -4,7 +4,7 @@ from minebank.engine.board import Technique
 from minebank.engine.filter.count import Count, by_count
 from minebank.engine.filter.rules import around, by_pair, by_single, cornered, doomed, walled_in
 from minebank.engine.filter.search import Search, by_search
-from minebank.engine.native.intrinsics import keep_apart, wide
+from minebank.engine.native.intrinsics import keep_apart
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, size, some
 from minebank.engine.native.scratch import Scratch, array, number, part, plane
@@ -46,20 +46,26 @@ def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
     """Return the hardest technique that a board needs, or GUESS if `hardest` is not enough."""
     if is_doomed(solver, mines, hardest):
         return GUESS
-    return technique_from(solver, mines, solver.board & ~solver.start, wide(0), hardest)
+    is_solvable(solver, mines, min(hardest, PAIR))
+    stalled = solver.undecided[solver.rounds]
+    return technique_from(solver, mines, stalled, solver.pair_rounds, hardest)
 
 
 @inlined
 def technique_from(
-    solver: Solver, mines: Plane, undecided: Plane, pair_rounds: int, hardest: int
+    solver: Solver, mines: Plane, stalled: Plane, pair_rounds: int, hardest: int
 ) -> int:
-    """Do the same from a position that `single` and some rounds of `pair` have reached."""
-    if not solve(solver, mines, undecided, undecided & ~mines, hardest):
-        return GUESS
-    # Most boards that reach `search` fail, so its rounds are counted only for those that do not.
-    if solver.search_rounds or solver.count_rounds:
+    """Do the same, given the squares that `single` and some rounds of `pair` left undecided."""
+    solver.pair_rounds = solver.search_rounds = solver.count_rounds = 0
+    safe = stalled & ~mines
+    if some(safe):
+        seen = solver.board & ~mines & ~stalled
+        settled = _round_past_pair(solver, seen, stalled & mines, safe, hardest)
+        if not (some(settled) and solve(solver, mines, stalled ^ settled, safe, hardest)):
+            return GUESS
+        # Most boards that reach `search` fail, so its rounds are counted only for the others.
         solver.search.whole = True
-        solved = solve(solver, mines, undecided, undecided & ~mines, hardest)
+        solved = solve(solver, mines, stalled, safe, hardest)
         solver.search.whole = False
         if not solved:
             return GUESS
@@ -88,6 +94,7 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
             settled = hard_round(solver, seen, mine, safe, hardest)
             if not some(settled):
                 if some(safe):
+                    solver.rounds = rounds - 1
                     return False
                 goal = settled  # what is left of it is mines that no clue touches
         undecided ^= settled
@@ -99,13 +106,19 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
 def hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
     """Return what the weakest technique past `single` settles, and count its round."""
     keep_apart()
-    nothing = seen ^ seen
     if hardest < PAIR:
-        return nothing
+        return seen ^ seen
     settled = by_pair(seen, mine, safe)
     if some(settled):
         solver.pair_rounds += 1
         return settled
+    return _round_past_pair(solver, seen, mine, safe, hardest)
+
+
+@subkernel
+def _round_past_pair(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
+    keep_apart()
+    nothing = seen ^ seen
     if hardest < SEARCH:
         return nothing
     settled = by_search(solver.search, seen, mine, safe)

@@ -11,6 +11,8 @@ from numba.extending import lower_builtin
 
 Llvm: TypeAlias = Any  # llvmlite and numba have no type annotations
 
+_DATA = 4  # the place of the address among the fields of an array in a kernel
+
 
 def teach(function: Callable[..., Any], result: Llvm, emit: Llvm, *operands: Llvm) -> None:
     """Make kernels compile a call of `function` as `emit(builder, *arguments)`.
@@ -77,7 +79,7 @@ def _prefetch(builder: Llvm, address: Llvm) -> Llvm:
     shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
     prefetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
     to_write, to_keep, as_data = number(1), number(3), number(1)
-    builder.call(prefetch, [builder.inttoptr(address, pointer), to_write, to_keep, as_data])
+    builder.call(prefetch, [builder.bitcast(address, pointer), to_write, to_keep, as_data])
     return ir.IntType(1)(0)
 
 
@@ -114,5 +116,10 @@ from_index: Callable[[Any, int], Any] = instruction(
 )
 # Copy some words from one scratch array to another.
 copy_words: Callable[[Any, Any, int], None] = instruction(types.boolean, _copy)
-# Begin to bring the memory at an address into the cache.
-prefetch: Callable[[int], None] = instruction(types.boolean, _prefetch)
+# Begin to bring the start of a scratch array into the cache.
+prefetch: Callable[[Any], None] = instruction(types.boolean, _prefetch)
+# A contiguous numpy array as a scratch array, which is spared the test for a negative index.
+items_of: Callable[[Any], Any] = instruction(
+    lambda array: types.CPointer(array.dtype),
+    lambda builder, array: builder.extract_value(array, _DATA),
+)

@@ -12,7 +12,7 @@ from minebank.engine.errors import TooHardError
 from minebank.engine.filter.floods import bbbv_and_openings
 from minebank.engine.filter.rows import SIDE, bit_rows
 from minebank.engine.filter.solver import GUESS, Solver, technique_of
-from minebank.engine.native.intrinsics import reverse_bits
+from minebank.engine.native.intrinsics import reverse_bits, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to_rows
 from minebank.engine.native.scratch import Scratch, array, number, part
@@ -168,13 +168,16 @@ def _pack(rows: Any, width: int, height: int, packed: Packed) -> None:
     """Write rows end to end, high bit first."""
     bits = filled = written = 0
     for y in range(height):
-        for x in range(0, width, 32):
-            bits |= (rows[y] >> x & 0xFFFFFFFF) << filled
-            filled += min(width - x, 32)
-            reversed_bits = reverse_bits(bits)
-            for byte in range(filled >> 3):
-                packed[written + byte] = reversed_bits >> 56 - 8 * byte
-            written += filled >> 3
-            bits, filled = bits >> (filled & ~7), filled & 7
-    if filled:
-        packed[written] = reverse_bits(bits) >> 56
+        row, left = rows[y], filled + width - 64
+        bits |= row << filled
+        filled += width
+        if left >= 0:
+            _write_bytes(reverse_bits(bits), packed, written, wide(8))
+            bits, filled, written = row >> (width - left & 63) & ~(-1 << left), left, written + 8
+    _write_bytes(reverse_bits(bits), packed, written, (filled + 7) // 8)
+
+
+@inlined
+def _write_bytes(word: int, packed: Packed, first: int, count: int) -> None:
+    for byte in range(count):
+        packed[np.uint64(first + byte)] = word >> 56 - 8 * byte

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.native.intrinsics import prefetch
+from minebank.engine.native.intrinsics import from_index, items_of, prefetch
 from minebank.engine.native.jit import inlined, kernel
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.verdict import FILTERS, PASSED, Rejection
@@ -112,7 +112,7 @@ def _enter(
 ) -> bool:
     for place in range(len(order)):
         i, soon = order[place], order[min(place + _AHEAD, len(order) - 1)]
-        prefetch(slots.ctypes.data + (np.int64(keys[soon]) & len(slots) - 1) * slots.itemsize)
+        prefetch(from_index(items_of(slots), np.int64(keys[soon]) & len(slots) - 1))
         result, counter = results[i], counters[results[i].start]
         quota = quotas[result.start]
         if counter.count >= quota:
