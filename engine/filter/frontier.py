@@ -8,7 +8,7 @@ import numpy as np
 from minebank.engine.filter.rows import SQUARES, bit_rows
 from minebank.engine.native.intrinsics import keep_loops_plain, lowest_bit, ones
 from minebank.engine.native.jit import inlined
-from minebank.engine.native.lanes import Lanes, lanes_at, set_lanes, within
+from minebank.engine.native.lanes import lanes_at, passed, set_lanes, within
 from minebank.engine.native.scratch import Scratch, array, number
 
 MAX_WORDS = SQUARES // 64
@@ -54,8 +54,8 @@ def pad_members(numbering: Numbering, words: int) -> None:
 
 
 @inlined
-def beside(these: Numbering, word: int, those: Numbering, member: int) -> Lanes:
-    """Test which of these, in one word, are beside one of those."""
+def beside(these: Numbering, word: int, those: Numbering, member: int) -> int:
+    """Return one word of the set of these that are beside one of those."""
     across = lanes_at(these.x, 64 * word) + 1 - those.x[member]
     down = lanes_at(these.y, 64 * word) + 1 - those.y[member]
-    return within(across, 3) & within(down, 3)
+    return passed(within(across, 3) & within(down, 3))

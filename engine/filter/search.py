@@ -15,9 +15,8 @@ from minebank.engine.filter.frontier import (
 )
 from minebank.engine.filter.rows import SQUARES, bit_rows
 from minebank.engine.filter.rules import around, copies, swappable
-from minebank.engine.filter.tallies import DIGITS, SIGN, count, fill, zero, zero_or_one
+from minebank.engine.filter.tallies import DIGITS, SIGN, count, not_zero, past_one
 from minebank.engine.native.intrinsics import (
-    copy_words,
     from_index,
     keep_apart,
     keep_loops_plain,
@@ -27,22 +26,17 @@ from minebank.engine.native.intrinsics import (
     wide,
 )
 from minebank.engine.native.jit import inlined, subkernel
-from minebank.engine.native.lanes import in_each_lane, negatives
 from minebank.engine.native.planes import Plane, from_rows, some, to_rows
 from minebank.engine.native.scratch import Scratch, array, number, part
 
 # The repair in hand has these for each word of clues and of squares.
 _EXCESS = 0  # a tally of each clue's mines, less its number
-_MINES_LEFT = DIGITS  # of its number, less the squares that are held as mines
-_SAFE_LEFT = 2 * DIGITS  # and the same for its safe squares
-_LOOSE = 3 * DIGITS  # the set of squares that are not held
-_FLIPPED = _LOOSE + 1
-_MENDED = _LOOSE + 2  # the set of squares beside a clue that has had a fix
-_STATE = _LOOSE + 3
+_LOOSE = DIGITS  # the set of squares that may still flip
+_FLIPPED = DIGITS + 1
+_MENDED = DIGITS + 2  # the set of squares beside a clue that has had a fix
+_STATE = DIGITS + 3
 
-# How many ways there are to begin mending a clue. Past two, they are not told apart.
-_NO_WAY, _ONE_WAY, _TWO_WAYS, _MANY_WAYS, _NOTHING_BROKEN = range(5)
-_HOLD, _RELEASE = -1, 0
+_NOTHING_BROKEN = 99
 
 
 class Search(Scratch):
@@ -54,11 +48,11 @@ class Search(Scratch):
     squares = part(Numbering)
     clues = part(Numbering)
     repair = array(np.int64, MAX_WORDS * _STATE)
-    before = array(np.int64, MAX_WORDS * _STATE)  # it began
     mine_rows = bit_rows()
     asked_rows = bit_rows()
     settled_rows = bit_rows()
     mines = array(np.int64, MAX_WORDS)
+    settled = array(np.int64, MAX_WORDS)
     asked = array(np.int64, MAX_WORDS)  # the squares that no repair has flipped yet
     held = array(np.int16, SQUARES)  # the squares that this repair has decided, in order
     forced = array(np.int8, SQUARES)  # whether each has no other value left to try
@@ -109,128 +103,141 @@ def _ask_each(search: Search, words: int) -> None:
     pad_members(squares, words)
     pad_members(search.clues, words)
     for word in range(words):
-        _begin(search, word, words)
+        _link(search, word, words)
     for word in range(words):
         while search.asked[word]:
             square = word * 64 + lowest_bit(search.asked[word])
             search.asked[word] &= search.asked[word] - 1
-            copy_words(search.repair, search.before, words * _STATE)
             if _repair(search, square, words):
                 _note_doubts(search, words)
-                copy_words(search.before, search.repair, words * _STATE)
                 continue
+            search.settled[word] |= 1 << (square & 63)
             search.settled_rows[squares.y[square]] |= 1 << squares.x[square]
             if not search.whole or search.steps_left < 0:
                 return
 
 
 @inlined
-def _begin(search: Search, word: int, words: int) -> None:
-    """Fill one word of each set and tally, for the true layout with every square loose."""
+def _link(search: Search, word: int, words: int) -> None:
+    """Fill one word of each set that repairs begin from."""
     keep_loops_plain()
-    squares, clues, state = search.squares, search.clues, from_index(search.repair, word * _STATE)
+    squares, clues = search.squares, search.clues
     for clue in range(clues.count):
-        clues.touches[clue * words + word] = negatives(beside(squares, word, clues, clue))
+        clues.touches[clue * words + word] = beside(squares, word, clues, clue)
     mines = asked = 0
-    all_near = mines_near = in_each_lane(0)
     for square in range(squares.count - 1, -1, -1):
-        x, y = squares.x[square], squares.y[square]
-        is_mine, near = search.mine_rows[y] >> x & 1, beside(clues, word, squares, square)
-        squares.touches[square * words + word] = negatives(near)
-        all_near, mines_near = all_near - near, mines_near + (near & is_mine)
+        squares.touches[square * words + word] = beside(clues, word, squares, square)
         if words == 1 or square >> 6 == word:
-            mines, asked = mines << 1 | is_mine, asked << 1 | search.asked_rows[y] >> x & 1
-    search.mines[word], search.asked[word] = mines, asked
-    fill(from_index(state, _EXCESS), in_each_lane(0))
-    fill(from_index(state, _MINES_LEFT), mines_near)
-    fill(from_index(state, _SAFE_LEFT), all_near - mines_near)
-    state[_LOOSE], state[_FLIPPED], state[_MENDED] = -1, 0, 0
+            x, y = squares.x[square], squares.y[square]
+            mines = mines << 1 | search.mine_rows[y] >> x & 1
+            asked = asked << 1 | search.asked_rows[y] >> x & 1
+    search.mines[word], search.asked[word], search.settled[word] = mines, asked, 0
 
 
 @inlined
 def _repair(search: Search, square: int, words: int) -> bool:
-    """Flip a square, and others until every clue fits. Return whether that can be done.
-
-    If it cannot, the square is left held to its true value, which helps later repairs.
-    """
+    """Flip a square, and others until every clue fits. Return whether that can be done."""
     keep_loops_plain()
-    depth, flipped = 0, wide(-1)
+    for word in range(words):
+        state = from_index(search.repair, word * _STATE)
+        state[0] = state[1] = state[2] = state[3] = state[SIGN] = 0
+        state[_LOOSE], state[_FLIPPED], state[_MENDED] = ~search.settled[word], 0, 0
+    depth = 0
     search.held[0], search.forced[0] = square, False
+    _toggle(search, wide(_LOOSE), square, words)
     while search.steps_left >= 0:
         search.steps_left -= 1
-        _change(search, square, flipped, wide(_HOLD), words)
+        _flip(search, square, words)
         ways, clue = _narrowest(search, words)
         if ways == _NOTHING_BROKEN:
             return not search.forced[0]
-        if ways != _NO_WAY:
+        if ways > 0:
             depth += 1
-            square, flipped = _fix_for(search, clue, words), -1
-            search.held[depth], search.forced[depth] = square, ways == _ONE_WAY
+            square = _fix_for(search, clue, words)
+            search.held[depth], search.forced[depth] = square, ways == 1
+            _toggle(search, wide(_LOOSE), square, words)
             continue
-        # Undo all since the last free choice, and that too. This time it keeps its true value.
-        while True:
-            square = wide(search.held[depth])
-            flipped = -(search.repair[(square >> 6) * _STATE + _FLIPPED] >> (square & 63) & 1)
-            _change(search, square, flipped, wide(_RELEASE), words)
-            if not search.forced[depth]:
-                break
-            depth -= 1
-        search.forced[depth], flipped = True, 0
+        # Undo all since the last free choice. The next step flips that back, and it stays so.
+        while search.forced[depth]:
+            square, depth = wide(search.held[depth]), depth - 1
+            _toggle(search, wide(_LOOSE), square, words)
+            if search.repair[(square >> 6) * _STATE + _FLIPPED] >> (square & 63) & 1:
+                _flip(search, square, words)
+        square, search.forced[depth] = wide(search.held[depth]), True
     return False
 
 
 @inlined
-def _change(search: Search, square: int, flipped: int, way: int, words: int) -> None:
-    """Hold a square, or release it. `flipped` is -1, or 0 if it is held to its true value."""
+def _toggle(search: Search, which: int, square: int, words: int) -> None:
+    """Put a square in one of the repair's sets, or take it out."""
+    search.repair[_word_of(square, words) * _STATE + which] ^= 1 << (square & 63)
+
+
+@inlined
+def _word_of(member: int, words: int) -> int:
+    return 0 if words == 1 else member >> 6
+
+
+@inlined
+def _flip(search: Search, square: int, words: int) -> None:
     keep_loops_plain()
-    its_word, bit = 0 if words == 1 else square >> 6, square & 63
-    as_mine = -(search.mines[its_word] >> bit & 1) ^ flipped
-    search.repair[its_word * _STATE + _LOOSE] ^= 1 << bit
-    search.repair[its_word * _STATE + _FLIPPED] ^= 1 << bit & flipped
+    its_word = _word_of(square, words)
+    mines = search.mines[its_word] ^ search.repair[its_word * _STATE + _FLIPPED]
+    was_mine = -(mines >> (square & 63) & 1)
+    _toggle(search, wide(_FLIPPED), square, words)
     for word in range(words):
-        clues, at = search.squares.touches[square * words + word], word * _STATE
-        count(from_index(search.repair, at + _EXCESS), clues & flipped, as_mine ^ way)
-        count(from_index(search.repair, at + _MINES_LEFT), clues & as_mine, way)
-        count(from_index(search.repair, at + _SAFE_LEFT), clues & ~as_mine, way)
+        excess = from_index(search.repair, word * _STATE + _EXCESS)
+        count(excess, search.squares.touches[square * words + word], was_mine)
 
 
 @inlined
 def _narrowest(search: Search, words: int) -> tuple[int, int]:
     """Return the fewest ways to begin mending a broken clue, and that clue."""
     keep_loops_plain()
-    fewest, clue = _NOTHING_BROKEN, 0
+    narrowest = _NOTHING_BROKEN << 16
     for word in range(words):
-        excess = from_index(search.repair, word * _STATE + _EXCESS)
-        mines, safe = from_index(excess, _MINES_LEFT), from_index(excess, _SAFE_LEFT)
-        if mines[SIGN] | safe[SIGN]:
-            return _NO_WAY, clue
-        # A clue that lacks mines can pass over as many fixes as it has safe squares left.
-        broken, lacking = ~zero(excess), excess[SIGN]
-        one = broken & (zero(safe) | zero(mines))
-        two = broken & (lacking & zero_or_one(safe) | ~lacking & zero_or_one(mines))
-        ways = pick(one != 0, _ONE_WAY, pick(two != 0, _TWO_WAYS, _MANY_WAYS))
-        if broken and ways < fewest:
-            fewest = ways
-            clue = 64 * word + lowest_bit(pick(one != 0, one, pick(two != 0, two, broken)))
-    return fewest, clue
+        broken = not_zero(from_index(search.repair, word * _STATE + _EXCESS))
+        while broken:
+            # Two at a time, or the last one twice: most steps then take no branch.
+            rest = broken & broken - 1
+            first = _ranked(search, 64 * word + lowest_bit(broken), words)
+            second = _ranked(search, 64 * word + lowest_bit(pick(rest != 0, rest, broken)), words)
+            narrowest, broken = min(narrowest, first, second), rest & rest - 1
+    return narrowest >> 16, narrowest & 0xFFFF
+
+
+@inlined
+def _ranked(search: Search, clue: int, words: int) -> int:
+    """Return a broken clue's ways to begin, and then its number, in one word."""
+    keep_loops_plain()
+    # Where it takes two fixes, the last of them cannot come first.
+    excess = from_index(search.repair, _word_of(clue, words) * _STATE + _EXCESS)
+    ways = -(past_one(excess) >> (clue & 63) & 1)
+    for word in range(words):
+        ways += ones(_fixes(search, clue, word, words))
+    return ways << 16 | clue
+
+
+@inlined
+def _fixes(search: Search, clue: int, word: int, words: int) -> int:
+    """Return one word of a clue's loose squares that are safe if it lacks mines, or else mines."""
+    signs = search.repair[_word_of(clue, words) * _STATE + _EXCESS + SIGN]
+    loose = search.clues.touches[clue * words + word] & search.repair[word * _STATE + _LOOSE]
+    return int(loose & (search.mines[word] ^ -(signs >> (clue & 63) & 1)))
 
 
 @inlined
 def _fix_for(search: Search, clue: int, words: int) -> int:
     """Return a loose square whose flip helps a broken clue."""
     keep_loops_plain()
-    clues, its_word, word = search.clues, 0 if words == 1 else clue >> 6, 0
-    lacking = -(search.repair[its_word * _STATE + _EXCESS + SIGN] >> (clue & 63) & 1)
-    while True:
-        state, near = from_index(search.repair, word * _STATE), clues.touches[clue * words + word]
-        fixes = near & state[_LOOSE] & (search.mines[word] ^ lacking)
-        if words == 1 or fixes:
-            # Any will do. Best is one that breaks no mended clue, and then one that is asked
-            # about, which spares it its own repair.
-            fixes = _preferring(_preferring(fixes, ~state[_MENDED]), wide(search.asked[word]))
-            state[_MENDED] |= near
-            return 64 * word + lowest_bit(fixes)
+    word = wide(0)
+    while words > 1 and not _fixes(search, clue, word, words):
         word += 1
+    # Any will do. Best is one that breaks no mended clue, and then one that is asked about, which
+    # spares it its own repair.
+    fixes = _preferring(_fixes(search, clue, word, words), ~search.repair[word * _STATE + _MENDED])
+    search.repair[word * _STATE + _MENDED] |= search.clues.touches[clue * words + word]
+    return 64 * word + lowest_bit(_preferring(fixes, wide(search.asked[word])))
 
 
 @inlined

@@ -69,11 +69,6 @@ def _pick(builder: Llvm, condition: Llvm, first: Llvm, second: Llvm) -> Llvm:
     return chosen
 
 
-def _copy(builder: Llvm, source: Llvm, target: Llvm, count: Llvm) -> Llvm:
-    cgutils.raw_memcpy(builder, target, source, count, 8, align=8)
-    return ir.IntType(1)(0)
-
-
 def _prefetch(builder: Llvm, address: Llvm) -> Llvm:
     number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
     shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
@@ -114,8 +109,6 @@ reverse_bits: Callable[[int], int] = instruction(
 from_index: Callable[[Any, int], Any] = instruction(
     lambda items, _: items, lambda builder, items, index: builder.gep(items, [index])
 )
-# Copy some words from one scratch array to another.
-copy_words: Callable[[Any, Any, int], None] = instruction(types.boolean, _copy)
 # Begin to bring the start of a scratch array into the cache.
 prefetch: Callable[[Any], None] = instruction(types.boolean, _prefetch)
 # A contiguous numpy array as a scratch array, which is spared the test for a negative index.

@@ -47,11 +47,8 @@ def _teach_operator(function: Callable[..., Any], emit: Llvm) -> None:
     )
 
 
-def _test(compare: Llvm, relation: str) -> Llvm:
-    def emit(builder: Llvm, first: Llvm, second: Llvm) -> Llvm:
-        return builder.sext(compare(builder, relation, first, _as_lanes(builder, second)), _VECTOR)
-
-    return emit
+def _within(builder: Llvm, value: Llvm, limit: Llvm) -> Llvm:
+    return builder.sext(builder.icmp_unsigned("<", value, _as_lanes(builder, limit)), _VECTOR)
 
 
 for _name in ("add", "sub", "and_"):
@@ -75,12 +72,9 @@ def _signs(builder: Llvm, value: Llvm) -> Llvm:
     return builder.bitcast(builder.icmp_signed("<", value, _VECTOR(None)), ir.IntType(64))
 
 
-in_each_lane: Callable[[int], Lanes] = instruction(_LANES, _as_lanes)
 # Read and write the lanes that begin at an index of an array of bytes.
 lanes_at: Callable[[Any, int], Lanes] = instruction(_LANES, _load)
 set_lanes: Callable[[Any, int, Lanes], None] = instruction(types.boolean, _store)
-# Tests: whether a lane is less than a limit, and whether it is from 0 to below the limit.
-less: Callable[[Lanes, int], Lanes] = instruction(_LANES, _test(ir.IRBuilder.icmp_signed, "<"))
-within: Callable[[Lanes, int], Lanes] = instruction(_LANES, _test(ir.IRBuilder.icmp_unsigned, "<"))
-# The set of the lanes that are below zero, as are those that passed a test.
-negatives: Callable[[Lanes], int] = instruction(types.int64, _signs)
+# Test whether each lane is from 0 to below a limit; and return the set of lanes that passed a test.
+within: Callable[[Lanes, int], Lanes] = instruction(_LANES, _within)
+passed: Callable[[Lanes], int] = instruction(types.int64, _signs)
