@@ -46,9 +46,14 @@ def technique_of(solver: Solver, mines: Plane, hardest: int) -> int:
     """Return the hardest technique that a board needs, or GUESS if `hardest` is not enough."""
     if is_doomed(solver, mines, hardest):
         return GUESS
-    is_solvable(solver, mines, min(hardest, PAIR))
-    stalled = solver.undecided[solver.rounds]
-    return technique_from(solver, mines, stalled, solver.pair_rounds, hardest)
+    # Most boards that reach `search` fail, so its rounds are counted only for those that do not.
+    while is_solvable(solver, mines, hardest):
+        if solver.search.whole or not (solver.search_rounds or solver.count_rounds):
+            solver.search.whole = False
+            return _hardest_used(solver)
+        solver.search.whole = True
+    solver.search.whole = False
+    return GUESS
 
 
 @inlined
@@ -63,13 +68,17 @@ def technique_from(
         settled = _round_past_pair(solver, seen, stalled & mines, safe, hardest)
         if not (some(settled) and solve(solver, mines, stalled ^ settled, safe, hardest)):
             return GUESS
-        # Most boards that reach `search` fail, so its rounds are counted only for the others.
         solver.search.whole = True
         solved = solve(solver, mines, stalled, safe, hardest)
         solver.search.whole = False
         if not solved:
             return GUESS
     solver.pair_rounds += pair_rounds
+    return _hardest_used(solver)
+
+
+@inlined
+def _hardest_used(solver: Solver) -> int:
     if solver.count_rounds:
         return COUNT
     return SEARCH if solver.search_rounds else PAIR if solver.pair_rounds else SINGLE
@@ -94,7 +103,6 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
             settled = hard_round(solver, seen, mine, safe, hardest)
             if not some(settled):
                 if some(safe):
-                    solver.rounds = rounds - 1
                     return False
                 goal = settled  # what is left of it is mines that no clue touches
         undecided ^= settled
@@ -115,9 +123,8 @@ def hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: i
     return _round_past_pair(solver, seen, mine, safe, hardest)
 
 
-@subkernel
+@inlined
 def _round_past_pair(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: int) -> Plane:
-    keep_apart()
     nothing = seen ^ seen
     if hardest < SEARCH:
         return nothing

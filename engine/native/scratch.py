@@ -140,7 +140,7 @@ def _lay_out_anew(kind: type[Scratch], shape: PlaneShape) -> tuple[dict[str, int
     return offsets | {name: end for name, field in kind.fields.items() if field.count == 0}, end
 
 
-_lay_out: Callable[[type[Scratch], PlaneShape], tuple[dict[str, int], int]] = cache(_lay_out_anew)
+_lay_out: Callable[..., tuple[dict[str, int], int]] = cache(_lay_out_anew)
 
 
 class ScratchType(types.Type):  # type: ignore[misc]

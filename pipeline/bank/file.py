@@ -101,7 +101,8 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
 
 def _blocks(batches: Iterable[Rows]) -> Iterator[Rows]:
     """Gather rows into blocks, each of whole row groups but for the last."""
-    held, count = [], 0
+    held: list[Rows] = []
+    count = 0
     for rows in batches:
         size = GROUP_ROWS * max(_BLOCK_BYTES // (GROUP_ROWS * rows.itemsize), 1)
         while count + len(rows) >= size:

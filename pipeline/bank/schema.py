@@ -119,7 +119,7 @@ def _array(column: NDArray[Any], kind: Arrow) -> Arrow:
 def _string_buffers(strings: NDArray[np.bytes_]) -> list[NDArray[Any]]:
     letters = strings.view(np.uint8)
     if np.count_nonzero(letters) == len(letters):
-        return [np.arange(0, len(letters) + 1, strings.itemsize, np.int32), letters]
+        return [np.arange(0, len(letters) + 1, strings.itemsize, dtype=np.int32), letters]
     offsets = np.zeros(len(strings) + 1, np.int32)
     np.cumsum(np.strings.str_len(strings), out=offsets[1:])
     return [offsets, letters[letters != 0]]

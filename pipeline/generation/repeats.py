@@ -112,7 +112,7 @@ def _enter(
 ) -> bool:
     for place in range(len(order)):
         i, soon = order[place], order[min(place + _AHEAD, len(order) - 1)]
-        prefetch(from_index(items_of(slots), np.int64(keys[soon]) & len(slots) - 1))
+        prefetch(from_index(items_of(slots), int(np.int64(keys[soon])) & len(slots) - 1))
         result, counter = results[i], counters[results[i].start]
         quota = quotas[result.start]
         if counter.count >= quota:
