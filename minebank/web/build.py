@@ -38,11 +38,14 @@ _FOR_THIS_CPU = re.compile(
     r'^target (triple|datalayout) = .*$|"target-(cpu|features)"="[^"]*"', re.M
 )
 
-
-# Code for large planes is long, so a function that takes them is kept once, not in each caller.
-_WITH_LARGE_PLANES = re.compile(
-    r"^(define [^(]*(?:Plane|Chain|Trail)64x64.*\))(?: local_unnamed_addr)?(?: #\d+)? \{", re.M
+# Code for planes is long, so these functions are kept once, and not copied into each caller: all
+# that take large planes, the walk's, and the two that both methods share.
+_KEPT_ONCE = re.compile(
+    r"^(define [^(]*(?:(?:Plane|Chain|Trail)64x64|Trail32|is_doomed|verdict_on).*\))"
+    r"(?: local_unnamed_addr)?(?: #\d+)? \{",
+    re.M,
 )
+_DEFINITION = re.compile(r"^define .*?^}\n", re.M | re.S)
 
 
 def stamp() -> bytes:
@@ -86,13 +89,25 @@ def build_module() -> bytes:
     passes.getModulePassManager().run(module, passes)
     with tempfile.TemporaryDirectory() as folder:
         code, linked = Path(folder, "minebank.o"), Path(folder, MODULE)
-        code.write_bytes(machine.emit_object(module))
+        code.write_bytes(machine.emit_object(_alike_together(module)))
         flags = ["--no-entry", "--strip-all", "--compress-relocations"]
         flags += ["--stack-first", "-z", f"stack-size={_STACK}"]
         flags += [f"--initial-memory={PLAYER_AT + -PLAYER_AT % PAGE}"]
         flags += [f"--export={name}" for name in names]
         subprocess.run([linker, *flags, code, "-o", linked], check=True)
         return linked.read_bytes() + stamp()
+
+
+def _alike_together(module: Any) -> Any:
+    """Order the functions so that similar ones are neighbours, which gzip rewards."""
+
+    def place(definition: str) -> tuple[bool, str]:
+        name = definition.partition("@")[2].partition("(")[0].strip('"')
+        return f"<{LARGE.height} x i64>" in definition, re.sub(r"B\d+v\d+.*", "", name)
+
+    text = str(module)
+    ordered = sorted(_DEFINITION.findall(text), key=place)
+    return llvm.parse_assembly(_DEFINITION.sub("", text) + "".join(ordered))
 
 
 def _code_of(function: Callable[..., int], machine: Any) -> Any:
@@ -117,7 +132,7 @@ def _code_of(function: Callable[..., int], machine: Any) -> Any:
         "ret i32 %narrow }",
     ]
     text = _FOR_THIS_CPU.sub("", compiled.library.get_llvm_str())
-    text = _WITH_LARGE_PLANES.sub(r"\1 noinline optsize {", text)
+    text = _KEPT_ONCE.sub(r"\1 noinline optsize {", text)
     module = llvm.parse_assembly("\n".join([text, *shell]))
     module.triple, module.data_layout = _TRIPLE, str(machine.target_data)
     return module
