@@ -207,6 +207,7 @@ def test_the_thumb_and_the_two_steps_of_a_hint(visit):
     assert player.page.get_by_role("gridcell", name="simple hint").count() == 1
 
 
+@pytest.mark.thorough
 def test_keys_chords_and_a_reload(visit):
     player = visit(SMALL)
     player.type("ArrowUp", *["ArrowRight"] * 3, "ArrowDown", "ArrowDown", "f")
@@ -323,6 +324,7 @@ def test_in_flag_mode_a_tap_flags_and_chords_but_never_reveals(visit, screen):
     assert player.label(1, 3) == "1"
 
 
+@pytest.mark.thorough
 def test_flag_mode_lets_the_first_tap_deal(visit):
     player = visit("expert", "upright")
     player.press("Flag mode")
@@ -372,6 +374,7 @@ def test_a_large_board_opens_and_reloads_with_its_opening_in_sight(visit, screen
     assert player.sees(player.cell(60, 60), "#frame")
 
 
+@pytest.mark.thorough
 @on_phones
 def test_closing_the_menu_keeps_a_finished_board(visit, screen):
     player = visit(SMALL, screen)
@@ -386,6 +389,7 @@ def test_closing_the_menu_keeps_a_finished_board(visit, screen):
 # Squares that a finger can hit
 
 
+@pytest.mark.thorough
 @on_phones
 def test_squares_use_the_screen_and_nothing_covers_them(visit, screen):
     player = visit("easy", screen)
@@ -470,6 +474,7 @@ def test_a_chord_that_hits_a_mine_blames_the_flag(visit):
     assert re.match("You lost. A flag beside that number was wrong", player.status)
 
 
+@pytest.mark.thorough
 @on_phones
 def test_a_hint_skips_the_mines_that_one_number_settles_and_outlines_them(visit, screen):
     player = visit(expert(), screen)
@@ -540,6 +545,7 @@ def test_saving_on_a_custom_level_says_what_was_saved(visit):
     )
 
 
+@pytest.mark.thorough
 def test_a_wait_out_of_range_is_named(visit):
     player = visit("easy")
     player.press("Menu")
@@ -573,6 +579,7 @@ def test_a_tab_left_open_stops_its_clock_and_takes_the_levels_of_the_next_run(vi
     assert "Shared" not in player.text("#levels") and "Custom" in player.text("#levels")
 
 
+@pytest.mark.thorough
 @on_phones
 def test_a_pasted_id_opens_its_board(visit, screen):
     player = visit("easy", screen)
