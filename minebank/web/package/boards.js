@@ -2,7 +2,7 @@
 
 /** @import { Engine } from "./engine.js" */
 /** @import { Board, Difficulty, Pattern, ProvedBoard, Square } from "./index.js" */
-import { BadInputError, checkObject, shown, whole } from "./errors.js";
+import { BadInputError, shown, whole } from "./errors.js";
 import { LIMITS, PATTERNS, TECHNIQUES } from "./tables.js";
 
 /** @typedef {{width: number, height: number, start: Square, layout: Uint8Array}} Layout */
@@ -41,7 +41,9 @@ export function around(at, { width, height }) {
 /** Check a board, and give it a byte for each square: 1 for a mine.
  * @param {any} board @returns {Layout} */
 export function layoutOf(board) {
-  checkObject(board, "a board");
+  if (board === null || typeof board !== "object" || Array.isArray(board)) {
+    throw new BadInputError(`a board has width, height, start and mines; this is ${shown(board)}`);
+  }
   const width = whole("a board's width", board.width, 1, LIMITS.side);
   const height = whole("a board's height", board.height, 1, LIMITS.side);
   const layout = new Uint8Array(width * height);
