@@ -22,7 +22,6 @@ class Numbering(Scratch):
     rows = bit_rows()  # the members
     filled_rows = number()
     count = number()
-    touches = array(np.int64, lambda n: n * n // 64)  # each member's set in the other numbering
 
 
 @inlined

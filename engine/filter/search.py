@@ -56,6 +56,9 @@ class Search(Scratch):
     asked = array(np.int64, MAX_WORDS)  # the squares that no repair has flipped yet
     held = array(np.int16, SQUARES)  # the squares that this repair has decided, in order
     forced = array(np.int8, SQUARES)  # whether each has no other value left to try
+    # The sets of each clue's squares and each square's clues, in turns. Only this field's size
+    # depends on the plane, so WebAssembly needs the repairs' code just once.
+    touches = array(np.int64, lambda squares: 2 * squares * squares // 64)
 
 
 @subkernel
@@ -123,15 +126,25 @@ def _link(search: Search, word: int, words: int) -> None:
     keep_loops_plain()
     squares, clues = search.squares, search.clues
     for clue in range(clues.count):
-        clues.touches[clue * words + word] = beside(squares, word, clues, clue)
+        search.touches[2 * (clue * words + word)] = beside(squares, word, clues, clue)
     mines = asked = 0
     for square in range(squares.count - 1, -1, -1):
-        squares.touches[square * words + word] = beside(clues, word, squares, square)
+        search.touches[2 * (square * words + word) + 1] = beside(clues, word, squares, square)
         if words == 1 or square >> 6 == word:
             x, y = squares.x[square], squares.y[square]
             mines = mines << 1 | search.mine_rows[y] >> x & 1
             asked = asked << 1 | search.asked_rows[y] >> x & 1
     search.mines[word], search.asked[word], search.settled[word] = mines, asked, 0
+
+
+@inlined
+def _squares_of(search: Search, clue: int, word: int, words: int) -> int:
+    return int(search.touches[2 * (clue * words + word)])
+
+
+@inlined
+def _clues_of(search: Search, square: int, word: int, words: int) -> int:
+    return int(search.touches[2 * (square * words + word) + 1])
 
 
 @inlined
@@ -187,7 +200,7 @@ def _flip(search: Search, square: int, words: int) -> None:
     _toggle(search, wide(_FLIPPED), square, words)
     for word in range(words):
         excess = from_index(search.repair, word * _STATE + _EXCESS)
-        count(excess, search.squares.touches[square * words + word], was_mine)
+        count(excess, _clues_of(search, square, word, words), was_mine)
 
 
 @inlined
@@ -222,7 +235,7 @@ def _ranked(search: Search, clue: int, words: int) -> int:
 def _fixes(search: Search, clue: int, word: int, words: int) -> int:
     """Return one word of a clue's loose squares that are safe if it lacks mines, or else mines."""
     signs = search.repair[_word_of(clue, words) * _STATE + _EXCESS + SIGN]
-    loose = search.clues.touches[clue * words + word] & search.repair[word * _STATE + _LOOSE]
+    loose = _squares_of(search, clue, word, words) & search.repair[word * _STATE + _LOOSE]
     return int(loose & (search.mines[word] ^ -(signs >> (clue & 63) & 1)))
 
 
@@ -236,7 +249,7 @@ def _fix_for(search: Search, clue: int, words: int) -> int:
     # Any will do. Best is one that breaks no mended clue, and then one that is asked about, which
     # spares it its own repair.
     fixes = _preferring(_fixes(search, clue, word, words), ~search.repair[word * _STATE + _MENDED])
-    search.repair[word * _STATE + _MENDED] |= search.clues.touches[clue * words + word]
+    search.repair[word * _STATE + _MENDED] |= _squares_of(search, clue, word, words)
     return 64 * word + lowest_bit(_preferring(fixes, wide(search.asked[word])))
 
 

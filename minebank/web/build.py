@@ -86,7 +86,9 @@ def build_module() -> bytes:
         if not value.is_declaration and value.name not in names:
             value.linkage = "internal"
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
-    passes.getModulePassManager().run(module, passes)
+    manager = passes.getModulePassManager()
+    manager.add_merge_functions_pass()  # code without planes is the same for both shapes
+    manager.run(module, passes)
     with tempfile.TemporaryDirectory() as folder:
         code, linked = Path(folder, "minebank.o"), Path(folder, MODULE)
         code.write_bytes(machine.emit_object(_alike_together(module)))
