@@ -14,7 +14,7 @@ import numpy as np
 from measure import MINEBANK, generate, median_run, print_table, run
 
 import minebank
-from minebank.formats import read_boards
+from minebank.formats.reading import read_boards
 
 PEER_SECONDS = 4
 CHECKED = 2000  # boards of each generator that the player solves and scores

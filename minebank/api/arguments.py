@@ -8,8 +8,8 @@ from typing import TypeAlias
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats import FORMATS, ParsedBoard, reading
 from minebank.formats.choices import parse_choices
+from minebank.formats.parsed_board import ParsedBoard
 from minebank.pipeline.files import user_path
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -45,6 +45,8 @@ def parsed_boards(
     sources: Iterable[PathLike | Board], read_as: ReadAs = None, bank: PathLike | None = None
 ) -> Iterator[ParsedBoard]:
     """Yield each board with its origin. A `Board` is named by its place among the sources."""
+    from minebank.formats import reading  # all the readers, which most commands never need
+
     choices = parse_choices(read_as, bank)
     for number, source in enumerate(sources, 1):
         if isinstance(source, Board):
@@ -61,12 +63,18 @@ def bank_out(out: PathLike) -> Path:
         raise BadInputError(
             f"a bank cannot be printed; name a file, such as {option('out', 'bank.parquet')}"
         )
-    if path.suffix.lower() in {form.suffix for form in FORMATS.values()}:
+    if path.suffix != ".parquet" and _belongs_to_a_format(path.suffix.lower()):
         raise BadInputError(
             f"a bank is a Parquet file, so {out} would mislead; write "
             f"{option('out', path.with_suffix('.parquet'))}, and convert that with minebank export"
         )
     return path
+
+
+def _belongs_to_a_format(suffix: str) -> bool:
+    from minebank.formats.writing import FORMATS  # this loads every reader too
+
+    return any(form.suffix == suffix for form in FORMATS.values())
 
 
 def check_names_a_file(out: PathLike) -> None:

@@ -12,7 +12,7 @@ from minebank.api.arguments import PathLike, Progress, names_of
 from minebank.cli.flags import remake_command
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats import Format, export_bank, find_format
+from minebank.formats.writing import Format, export_bank, find_format
 from minebank.pipeline.files import user_path
 from minebank.pipeline.nightly import KEEP, game, run
 from minebank.pipeline.nightly.generate import Export, Order

@@ -14,8 +14,8 @@ from minebank.cli.options import json_option, pace_option
 from minebank.cli.output import progress_bar
 from minebank.engine.board import Square, Technique
 from minebank.engine.drawing import Drawing
-from minebank.formats import ParsedBoard, labels
-from minebank.formats.parsed_board import shorten
+from minebank.formats import labels
+from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.puzzles import ParsedPuzzle
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.pace.file import load_pace

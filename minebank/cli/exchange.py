@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from minebank.formats import FORMATS
+from minebank.formats.writing import FORMATS
 
 FORMAT_NAMES = ", ".join(FORMATS)
 

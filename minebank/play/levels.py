@@ -8,10 +8,10 @@ from typing import Any, Unpack
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats import read_boards
 from minebank.formats.labels import parse_start
 from minebank.formats.packs import is_pack, open_boards
 from minebank.formats.parsed_board import located, shorten
+from minebank.formats.reading import read_boards
 from minebank.formats.sources import source_kind
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.packs.board_set import BoardSet

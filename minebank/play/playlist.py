@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats import read_boards
 from minebank.formats.packs import open_boards
+from minebank.formats.reading import read_boards
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.packs.stated import labels_of

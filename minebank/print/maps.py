@@ -11,10 +11,10 @@ from typing import Any, Unpack
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
-from minebank.formats import read_boards
 from minebank.formats.labels import board_from_hazards, label, parse_start, parse_starts
 from minebank.formats.packs import is_pack, open_boards
 from minebank.formats.parsed_board import located
+from minebank.formats.reading import read_boards
 from minebank.formats.sources import SourceKind, bank_path, source_kind
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import Query

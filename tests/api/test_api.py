@@ -19,7 +19,7 @@ from made_up import made_up_bank
 from manual import examples
 
 import minebank
-from minebank.formats import export_bank
+from minebank.formats.writing import export_bank
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 

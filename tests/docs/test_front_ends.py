@@ -18,8 +18,7 @@ from werkzeug.serving import make_server
 import minebank
 from minebank.engine.board import Logic
 from minebank.engine.sampling.verdict import Rejection
-from minebank.formats import FORMATS
-from minebank.formats.writing import write_pack
+from minebank.formats.writing import FORMATS, write_pack
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.metadata import Budget, Metadata, StartRecord
 from minebank.pipeline.bank.schema import FORMATS as BANK_FORMATS

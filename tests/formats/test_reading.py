@@ -9,7 +9,8 @@ from made_up import made_up_bank
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats import read_boards, reading
+from minebank.formats import reading
+from minebank.formats.reading import read_boards
 from minebank.pipeline.bank.rows import board_of
 
 STARTED = Board.from_mines(4, 3, [(3, 2)], (0, 0))

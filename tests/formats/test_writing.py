@@ -16,11 +16,11 @@ from programs import sgt_mines
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import pack
-from minebank.formats import FORMATS, export_bank, labels, read_boards
+from minebank.formats import labels
 from minebank.formats.links import link
-from minebank.formats.reading import read_data
+from minebank.formats.reading import read_boards, read_data
 from minebank.formats.tatham import parse_id, tatham_id
-from minebank.formats.writing import write_pack
+from minebank.formats.writing import FORMATS, export_bank, write_pack
 from minebank.pipeline.bank.rows import board_of, make_rows
 
 EXAMPLE = Board.from_mines(4, 3, [(3, 2)], (0, 0))

@@ -14,7 +14,8 @@ from programs import MINEBANK
 from sites import BASE_SEED, FIRST, FOURTH, SECOND, STAMPED, THIRD, Site
 
 from minebank.engine.packing import unpack
-from minebank.formats import FORMATS, read_boards
+from minebank.formats.reading import read_boards
+from minebank.formats.writing import FORMATS
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.generation.generate import remake
 
