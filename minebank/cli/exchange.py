@@ -12,9 +12,6 @@ FORMAT_NAMES = ", ".join(FORMATS)
 compact_option = click.option(
     "--compact", is_flag=True, help="Give the mines as the hex of the bank's bytes, not as pairs."
 )
-stated_pace_option = click.option(
-    "--pace", metavar="PACE.toml", help="The pace at which a pack states its par."
-)
 rated_fields_option = click.option(
     "--rated/--no-rated",
     default=None,

@@ -86,6 +86,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 force_option = click.option(
     "--force", is_flag=True, help="Replace even an input, a bank or a file of your own."
 )
+stated_pace_option = click.option(
+    "--pace", metavar="PACE.toml", help="The pace at which a pack states its par."
+)
 pace_option = click.option(
     "--pace", metavar="PACE.toml", help="Give par at this pace, from minebank calibrate."
 )

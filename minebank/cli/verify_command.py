@@ -6,8 +6,7 @@ import click
 
 import minebank
 from minebank.cli import ANSWER_IS_NO
-from minebank.cli.exchange import stated_pace_option
-from minebank.cli.options import json_option, settings_options
+from minebank.cli.options import json_option, settings_options, stated_pace_option
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import counted
 
