@@ -29,7 +29,7 @@ from minebank.pipeline.generation.plan import Plan, make_plan, recipe_for
 from minebank.pipeline.generation.repeats import Repeats
 from minebank.pipeline.generation.workers import workers_for
 from minebank.pipeline.settings.model import Settings, default_path
-from minebank.pipeline.settings.parse import Span, seed_or_drawn
+from minebank.pipeline.settings.parse import seed_or_drawn
 
 Progress: TypeAlias = Callable[[int, int], None]  # takes the boards so far, and the goal
 
@@ -79,29 +79,6 @@ def generate_rows(settings: Settings) -> Rows:
         return join(list(builder.row_buffer.by_start()))
 
 
-def generate_boards(
-    settings: Settings, count: int, seed: int, avoid: MirrorKeys | None = None
-) -> Rows:
-    """Return `count` different boards in random order, spread evenly over the settings' starts.
-
-    Layouts whose mirror keys are in `avoid` are skipped. If there are too few boards, it raises
-    JobFailedError.
-    """
-    dice = np.random.PCG64(seed)  # its raw output is the same in every numpy
-    squares = settings.start_squares
-    starts = tuple(squares[i] for i in np.argsort(dice.random_raw(len(squares)))[:count])
-    each = -(-count // len(squares))
-    # The pilot looks at all the starts, so that one pilot serves every seed and count.
-    plan = make_plan(replace(settings, seed=seed))
-    settings = replace(plan.settings, starts=starts, per_start=Span(each, each), max_seconds=None)
-    exclusions = Exclusions() if avoid is None else Exclusions(np.sort(avoid))
-    with _built(settings, exclusions, plan=Plan(settings, plan.recipe)) as (builder, _):
-        rows = join(list(builder.row_buffer.by_start()))
-    turns = np.arange(len(rows)) % each
-    chosen = np.lexsort([dice.random_raw(len(rows)), turns])[:count]
-    return rows[chosen[np.argsort(dice.random_raw(count))]]
-
-
 def remake(
     original: Metadata,
     out: Path,
@@ -141,12 +118,11 @@ def _built(
     beside: Path | None = None,
     progress: Progress | None = None,
     checkpoint: Checkpoint | None = None,
-    plan: Plan | None = None,
 ) -> Iterator[tuple[BankBuilder, End]]:
     """Yield a builder in which every start has its minimum, and why it ended."""
     with ExitStack() as stack:
         workers = stack.enter_context(workers_for(settings))
-        plan = plan or make_plan(settings)
+        plan = make_plan(settings)
 
         def begin() -> BankBuilder:
             builder = BankBuilder(plan, exclusions, beside and nearest_folder(beside))

@@ -16,7 +16,7 @@ from minebank.engine.packing import pack
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.rows import rated, unrated
 from minebank.pipeline.generation import budget
-from minebank.pipeline.generation.generate import generate_boards, generate_rows
+from minebank.pipeline.generation.generate import generate_rows
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import make_plan, recipe_for
 from minebank.pipeline.settings.filters import Filters
@@ -120,12 +120,6 @@ def test_plain_sampling_does_not_import_the_player():
     code = "import sys, minebank.engine.sampling.walk, minebank.engine.sampling.rejection"
     code += "; sys.exit('minebank.engine.player' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
-def test_a_campaign_gets_rated_boards():
-    rows = generate_boards(load_settings(**SMALL, teaches="hole"), 30, seed=1)
-    assert rows["tier"].tolist() == [3] * 30
-    assert rows["stalls_hole"].all()
 
 
 def test_advice_names_the_filters(monkeypatch):

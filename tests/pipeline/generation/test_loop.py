@@ -1,11 +1,6 @@
-from collections import Counter
-
-import numpy as np
 import pytest
 
-from minebank.engine.packing import mirror_keys
 from minebank.pipeline.generation import plan, tasks
-from minebank.pipeline.generation.generate import generate_boards
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.settings.loading import load_settings
 
@@ -36,15 +31,3 @@ def test_a_plan_does_not_depend_on_the_size_of_tasks(monkeypatch):
     plan._proposals.cache_clear()
     after = plan.make_plan(settings)
     assert (after.recipe, after.budget, after.work_unit) == figures
-
-
-@pytest.mark.parametrize("count", [1, 7, 45])
-def test_so_many_boards_with_this_seed(count):
-    rows = generate_boards(TINY, count, seed=5)
-    keys = mirror_keys(rows["mines"], 5, 4)
-    assert len(set(keys)) == count
-    starts = Counter(rows[["start_x", "start_y"]].tolist())
-    assert len(starts) == min(count, 20) and max(starts.values()) - min(starts.values()) <= 1
-    assert rows.tobytes() == generate_boards(TINY, count, seed=5).tobytes()
-    others = generate_boards(TINY, count, seed=5, avoid=keys)
-    assert not np.isin(mirror_keys(others["mines"], 5, 4), keys).any()
