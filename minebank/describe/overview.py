@@ -12,8 +12,8 @@ from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
-from minebank.pipeline.bank.rows import rated
-from minebank.pipeline.bank.sample import evenly, read_rows
+from minebank.pipeline.bank.rows import evenly, rated
+from minebank.pipeline.bank.sample import read_rows
 from minebank.pipeline.number_text import METHODS, counted
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet

@@ -48,7 +48,8 @@ def _check_spaces_beside(grids: list[Grid], boards: list[Board], choices: Choice
     """Where no zero is written, a space beside every row may be one, unless it touches a mine."""
     rows = [row for grid in grids for row in grid.rows]
     marks = "".join(row.marks for row in rows)
-    if not re.search("[2-8]|1.*[*M]|[*M].*1", marks) or any(row.delimiter for row in rows):
+    has_numbers = re.search("[2-8]", marks) or ("1" in marks and re.search("[*M]", marks))
+    if not has_numbers or any(row.delimiter for row in rows):
         return
     if sum((board.numbers == 0).sum() for board in boards) > 1:  # one alone may be a slip
         return

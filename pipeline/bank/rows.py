@@ -105,3 +105,9 @@ def hard_rounds(rows: Rows) -> NDArray[np.int64]:
     rounds = [rows[f"{technique}_rounds"] for technique in ("pair", "search", "count")]
     total: NDArray[np.int64] = np.sum(rounds, axis=0, dtype=np.int64)
     return total
+
+
+def evenly(count: int, among: int) -> NDArray[np.int64]:
+    """Return `count` evenly spaced numbers below `among`, or all of them."""
+    count = min(count, among)
+    return (2 * np.arange(count) + 1) * among // max(2 * count, 1)

@@ -38,12 +38,6 @@ def at_random(count: int, seed: int) -> Choice:
     return lambda among: np.random.default_rng(seed).choice(among, min(count, among), replace=False)
 
 
-def evenly(count: int, among: int) -> Numbers:
-    """Return `count` evenly spaced numbers below `among`, or all of them."""
-    count = min(count, among)
-    return (2 * np.arange(count) + 1) * among // max(2 * count, 1)
-
-
 def in_turns(
     groups: NDArray[Any], dice: np.random.PCG64, limit: int | None, per_group: int | None
 ) -> Numbers:

@@ -7,18 +7,20 @@ from pathlib import Path
 from minebank.engine.native.source_hash import hash_of_sources
 from minebank.pipeline.version import VERSION
 
+_LOOP = "minebank.pipeline.generation.loop"
+
 
 @cache
 def fingerprint() -> str:
     """Name the version, and the sources that turn a recipe into rows, and check rows."""
-    sources = hash_of_sources("minebank.pipeline.generation.loop", "minebank.pipeline.bank.checks")
+    sources = hash_of_sources(_LOOP, "minebank.pipeline.bank.checks")
     return f"minebank {VERSION} (sources {sources[:12]})"
 
 
 @cache
 def checkpoint_fingerprint() -> str:
-    """Add the files that decide what a checkpoint holds, but not all that they import."""
-    digest = hashlib.sha256(fingerprint().encode())
+    """Name the loop's sources, and the files that decide what a checkpoint holds."""
+    digest = hashlib.sha256(f"{VERSION} {hash_of_sources(_LOOP)}".encode())
     for name in "builder.py", "checkpoint.py", "row_buffer.py":
         digest.update(Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()

@@ -11,8 +11,7 @@ import numpy as np
 
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.bank.sample import evenly
+from minebank.pipeline.bank.rows import Rows, evenly
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for

@@ -10,8 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.pipeline.bank.rows import Rows, unrated
-from minebank.pipeline.bank.sample import evenly
+from minebank.pipeline.bank.rows import Rows, evenly, unrated
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import Plan, recipe_for
 from minebank.pipeline.generation.workers import workers_for

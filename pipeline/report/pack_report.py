@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from minebank.engine.difficulty.facts import RATED
 from minebank.engine.difficulty.patterns import OFFERED
 from minebank.pipeline.bank.metadata import IMPORTED
-from minebank.pipeline.bank.sample import evenly
+from minebank.pipeline.bank.rows import evenly
 from minebank.pipeline.bank.verify import PackVerification
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet, Level

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from minebank.engine.difficulty.facts import RATING
 from minebank.engine.difficulty.patterns import OFFERED, TOP_TIER
 from minebank.engine.errors import TooHardError
-from minebank.pipeline.bank.rows import Rows, is_rated, rated, ratings_of, select
-from minebank.pipeline.bank.sample import evenly
+from minebank.pipeline.bank.rows import Rows, evenly, is_rated, rated, ratings_of, select
 
 PERCENTILES = (5, 25, 50, 75, 95)
 TIERS = range(1, TOP_TIER + 1)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from minebank.engine.board import Technique
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.bank.rows import Rows, hard_rounds, unrated
-from minebank.pipeline.bank.sample import evenly, read_rows
+from minebank.pipeline.bank.rows import Rows, evenly, hard_rounds, unrated
+from minebank.pipeline.bank.sample import read_rows
 from minebank.pipeline.report.rating import PERCENTILES, most_rated, rated_sample
 
 _SAMPLE_BOARDS, _SAMPLE_SQUARES = 40_000, 20_000_000
