@@ -124,7 +124,8 @@ def test_a_star_takes_a_win_within_par(visit):
         assert player.status.startswith("You won!") and ("★" in player.status) == (pause == 100)
         player.press("Menu")
         assert player.text(".picker > b") == f"1 of 3 won · {stars}"
-        player.page.get_by_role("button", name="Level 1,").click()
+        # A tap, or the browser would count this turn's tap on Menu and the next as a double one.
+        player.page.get_by_role("button", name="Level 1,").tap()
         player.settle()
 
 
