@@ -6,7 +6,7 @@ from pathlib import Path
 from minebank.describe.board import as_svg
 from minebank.describe.solution import lesson
 from minebank.engine.difficulty.patterns import PATTERNS
-from minebank.formats.tatham import parse_id
+from minebank.formats.programs.tatham import parse_id
 
 DOCS = Path(__file__).parent
 _EXAMPLE = re.compile(r"\((images/patterns/(.+)\.svg)\)\n\n`(.+)`")

@@ -17,8 +17,8 @@ from minebank.engine.options import option
 from minebank.formats.choices import parse_choices
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard, located
+from minebank.formats.programs.puzz_link import ParsedPuzzle
 from minebank.formats.puzzle_reading import read_puzzles_or_boards
-from minebank.formats.puzzles import ParsedPuzzle
 from minebank.pipeline.pace.file import Pace, load_pace
 
 _SQUARES_AT_ONCE = 250_000  # enough to share the cost of a call, and few enough to show progress

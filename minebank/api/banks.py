@@ -16,8 +16,8 @@ from minebank.engine.difficulty.facts import RATED, difficulty_of, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades, plain_facts
 from minebank.engine.packing import pack
-from minebank.formats.records import records_of
 from minebank.formats.sources import BUILTIN, bank_path
+from minebank.formats.tables.records import records_of
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import Rows, is_rated

@@ -14,12 +14,13 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.sources import SourceKind, bank_path, source_kind
-from minebank.formats.times import Times, read_times
+from minebank.formats.tables.times import Times, read_times
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
-from minebank.pipeline.files import user_path, write_whole
+from minebank.pipeline.files import user_path
 from minebank.pipeline.number_text import counted
-from minebank.pipeline.outputs import check_file
+from minebank.pipeline.outputs.rule import check_file
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.pace.calibration import FAR_OFF, FEWEST_COMPARISONS, far_off, fit_pace
 from minebank.pipeline.pace.fit import GAME, Games, features
 from minebank.pipeline.version import VERSION

@@ -7,9 +7,9 @@ from typing import Any
 
 from minebank.api.arguments import PathLike, Progress, Sources, listed, read_boards
 from minebank.api.shipping import REPORT_FILE, proved_records, warn
-from minebank.formats.json import write_json
 from minebank.formats.reading import CAMPAIGN_FILE
-from minebank.pipeline.outputs import OutputFolder
+from minebank.formats.tables.json import write_json
+from minebank.pipeline.outputs.rule import OutputFolder
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import Taken
 from minebank.pipeline.packs.plans import load_campaign

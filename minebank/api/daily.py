@@ -13,8 +13,8 @@ from minebank.api.shipping import REPORT_FILE, proved_records, warn
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
-from minebank.formats.json import object_text
-from minebank.pipeline.outputs import OutputFolder
+from minebank.formats.tables.json import object_text
+from minebank.pipeline.outputs.rule import OutputFolder
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import canonical
 from minebank.pipeline.packs.plans import load_week

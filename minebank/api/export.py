@@ -30,14 +30,14 @@ from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats.labels import parse_starts
 from minebank.formats.packs import open_boards
 from minebank.formats.parsed_board import shorten
-from minebank.formats.records import Record, records_of
 from minebank.formats.sources import bank_path
+from minebank.formats.tables.records import Record, records_of
 from minebank.formats.writing import FORMATS, Format, write_records
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, builtin_path
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs import Kind, check_file
+from minebank.pipeline.outputs.rule import Kind, check_file
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.packs.as_bank import check_one_size, write_as_bank
 from minebank.pipeline.packs.board_set import BoardSet

@@ -18,9 +18,10 @@ from minebank.engine.errors import BadInputError
 from minebank.formats.sources import BUILTIN
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.naming import default_bank_path
-from minebank.pipeline.files import check_writable, user_path
+from minebank.pipeline.files import user_path
 from minebank.pipeline.generation import deal as dealing
-from minebank.pipeline.outputs import Inputs, Kind, check_file
+from minebank.pipeline.outputs.rule import Inputs, Kind, check_file
+from minebank.pipeline.outputs.whole import check_writable
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
 from minebank.pipeline.settings.model import Settings, default_path
 from minebank.pipeline.settings.parse import parse_seconds, parse_square

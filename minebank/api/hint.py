@@ -12,7 +12,7 @@ from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
 from minebank.engine.errors import BadInputError
 from minebank.engine.hints import Hint, find_hint, square_text
 from minebank.engine.options import option
-from minebank.formats.positions import ParsedPosition, read_position
+from minebank.formats.text.positions import ParsedPosition, read_position
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings.parse import parse_whole
 

@@ -25,7 +25,7 @@ from minebank.formats.parsed_board import ParsedBoard
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.metadata import IMPORTED
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs import Kind, check_file, check_not_an_input, kind_of
+from minebank.pipeline.outputs.rule import Kind, check_file, check_not_an_input, kind_of
 from minebank.pipeline.settings.parse import parse_logic, parse_size
 
 if TYPE_CHECKING:

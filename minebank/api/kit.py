@@ -12,7 +12,7 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs import check_signed_files
+from minebank.pipeline.outputs.rule import check_signed_files
 from minebank.pipeline.settings.keywords import SettingsOptions, given
 from minebank.pipeline.settings.parse import parse_choice, parse_switch, parse_whole
 from minebank.print.maps import choose_maps

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from minebank.engine.board import Square, squares_of
 from minebank.engine.errors import TooHardError
 from minebank.engine.puzzles.givens import Solved, clues_of
-from minebank.formats.puzzles import ParsedPuzzle, puzzle_link
+from minebank.formats.programs.puzz_link import ParsedPuzzle, puzzle_link
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,8 @@ from typing import Any
 from minebank.api.arguments import PathLike, Progress
 from minebank.engine.board import Square, squares_of
 from minebank.engine.puzzles.givens import Solved, clues_of
-from minebank.formats.puzzles import PUZZLES_FILE, puzzle_link
-from minebank.pipeline.outputs import OutputFolder
+from minebank.formats.programs.puzz_link import PUZZLES_FILE, puzzle_link
+from minebank.pipeline.outputs.rule import OutputFolder
 from minebank.pipeline.puzzles.settings import load_puzzle_settings
 from minebank.pipeline.settings.parse import parse_choice, parse_whole
 from minebank.print.page import PAPERS

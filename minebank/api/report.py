@@ -13,7 +13,7 @@ from minebank.api.verify import check_no_pace
 from minebank.cli.flags import remake_command
 from minebank.formats.packs import check_pack, is_pack, open_boards
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs import check_signed_files
+from minebank.pipeline.outputs.rule import check_signed_files
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.report import PAGE, SIGNATURES, default_folder
 from minebank.pipeline.report.writing import write_report

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.errors import JobFailedError
-from minebank.formats.json import object_text
-from minebank.formats.records import Record, records_of
+from minebank.formats.tables.json import object_text
+from minebank.formats.tables.records import Record, records_of
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.pace.file import Pace
 

@@ -10,6 +10,7 @@ from minebank.api.audit import audit_each
 from minebank.api.banks import Bank, open_bank
 from minebank.describe.board import as_svg, as_text, board_panel
 from minebank.describe.overview import overview, overview_lines
+from minebank.describe.svg import Panel
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.hints import Hint
@@ -17,11 +18,11 @@ from minebank.engine.options import option
 from minebank.formats.packs import open_boards
 from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.sources import SourceKind, source_kind
-from minebank.formats.svg import Panel
-from minebank.formats.times import board_id
+from minebank.formats.tables.times import board_id
 from minebank.pipeline.bank.query import NoMatchError
-from minebank.pipeline.files import user_path, write_whole
-from minebank.pipeline.outputs import check_file
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs.rule import check_file
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.pace.file import Pace, load_pace
 
 _log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs import check_file, check_signed_files
+from minebank.pipeline.outputs.rule import check_file, check_signed_files
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.settings.keywords import SharedOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike, names_of
-from minebank.pipeline.outputs import OutputFolder
+from minebank.pipeline.outputs.rule import OutputFolder
 from minebank.pipeline.pace.file import load_pace
 from minebank.play.preferences import Preferences
 from minebank.web.levels import RESERVED, levels_script, read_levels, with_sizes

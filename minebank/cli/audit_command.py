@@ -16,7 +16,7 @@ from minebank.engine.board import Square, Technique
 from minebank.engine.drawing import Drawing
 from minebank.formats import labels
 from minebank.formats.parsed_board import ParsedBoard, shorten
-from minebank.formats.puzzles import ParsedPuzzle
+from minebank.formats.programs.puzz_link import ParsedPuzzle
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.pace.file import load_pace
 

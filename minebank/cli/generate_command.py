@@ -18,7 +18,7 @@ from minebank.cli.options import (
 from minebank.cli.output import echo_json, progress_bar
 from minebank.cli.report_command import for_people as report_for_people
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.outputs import check_signed_files
+from minebank.pipeline.outputs.rule import check_signed_files
 from minebank.pipeline.report import SIGNATURES, default_folder
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
 from minebank.pipeline.settings.model import Method

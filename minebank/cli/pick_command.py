@@ -10,9 +10,9 @@ from minebank.cli.exchange import FORMAT_NAMES, compact_option, rated_fields_opt
 from minebank.cli.options import json_option, settings_options
 from minebank.engine.errors import BadInputError
 from minebank.formats.labels import parse_start
-from minebank.formats.mbf import mbf_bytes
 from minebank.formats.packs import is_pack
-from minebank.formats.records import record_of
+from minebank.formats.programs.mbf import mbf_bytes
+from minebank.formats.tables.records import record_of
 from minebank.formats.writing import find_format
 from minebank.pipeline.settings.filters import FILTERS
 

@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from minebank.describe.svg import Panel, sheet
 from minebank.engine.board import Board
 from minebank.engine.drawing import Drawing
-from minebank.formats.svg import Panel, sheet
-from minebank.formats.tatham import tatham_id
+from minebank.formats.programs.tatham import tatham_id
 from minebank.pipeline.number_text import counted
 
 _COLOURS = {"shared": "#f6dd8c"}

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from minebank.describe.svg import Panel
 from minebank.engine.board import Board, Layout, Square
 from minebank.engine.difficulty.patterns import PATTERNS, Pattern
 from minebank.engine.drawing import FOUND_MINE, FOUND_SAFE, Drawing
 from minebank.engine.hints import Hint, hint_of, square_text
 from minebank.engine.player import solve
 from minebank.engine.player.deductions import Shown, solution_rounds
-from minebank.formats.svg import Panel
 from minebank.pipeline.number_text import counted
 
 _MOST_NAMED = 8  # squares; a count can settle thousands

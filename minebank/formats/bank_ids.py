@@ -10,8 +10,8 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import Line, ParsedBoard, shorten
-from minebank.formats.remarks import check_remarks
 from minebank.formats.sources import BUILTIN, bank_path
+from minebank.formats.text.remarks import check_remarks
 from minebank.pipeline.bank.rows import board_of
 
 BANK_ID = re.compile(r"\bx?([0-9a-f]{16})\b", re.I)  # our CSV puts an x before it

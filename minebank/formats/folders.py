@@ -8,10 +8,10 @@ from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats import sqlite_update
 from minebank.formats.reading import read_boards
-from minebank.formats.records import Record
-from minebank.pipeline.files import beside, check_writable, sync_folder
+from minebank.formats.tables import sqlite_update
+from minebank.formats.tables.records import Record
+from minebank.pipeline.outputs.whole import beside, check_writable, sync_folder
 
 # An export has no marker, since programs read every file in it. So a file is known to be an
 # export's if it has one of the names below, and holds the board that its name says.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from minebank.formats import reading
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import ParsedBoard
-from minebank.formats.puzzles import PUZZLES_FILE, ParsedPuzzle, read_puzzles
+from minebank.formats.programs.puzz_link import PUZZLES_FILE, ParsedPuzzle, read_puzzles
 from minebank.formats.sources import BUILTIN, is_bank_file
 from minebank.pipeline.files import decode, read_bytes, user_path
 

@@ -10,19 +10,21 @@ from pathlib import Path
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats import bank_ids, mbf, pasted, sqlite
+from minebank.formats import bank_ids
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.puzzles import PUZZLES_FILE, read_puzzles
+from minebank.formats.programs import mbf, pasted
+from minebank.formats.programs.puzz_link import PUZZLES_FILE, read_puzzles
 from minebank.formats.sources import (
     BUILTIN,
     PARQUET_MAGIC,
     bank_path,
     is_bank_file,
 )
-from minebank.formats.text import read_text
+from minebank.formats.tables import sqlite
+from minebank.formats.text.reading import read_text
 from minebank.pipeline.files import decode, read_bytes, user_path
-from minebank.pipeline.outputs import is_signed
+from minebank.pipeline.outputs.rule import is_signed
 from minebank.pipeline.report import PAGE, SIGNATURES
 
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
@@ -195,7 +197,7 @@ def _read_file(path: Path, choices: Choices) -> Iterator[ParsedBoard]:
 
 
 def _read_bank(path: Path, source: str) -> Iterator[ParsedBoard]:
-    from minebank.formats.parquet import read_parquet  # pyarrow is slow to load
+    from minebank.formats.tables.parquet import read_parquet  # pyarrow is slow to load
 
     return read_parquet(path, source)
 

@@ -9,22 +9,14 @@ from typing import BinaryIO, TypeAlias
 from minebank.engine.board import MAX_SIDE, Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats import (
-    csv,
-    folders,
-    grids,
-    json,
-    links,
-    mbf,
-    mine,
-    sqlite,
-    sqlite_update,
-    tatham,
-)
-from minebank.formats.records import Record, records_of
+from minebank.formats import folders
+from minebank.formats.programs import jsminesweeper, links, mbf, tatham
+from minebank.formats.tables import csv, json, sqlite, sqlite_update
+from minebank.formats.tables.records import Record, records_of
+from minebank.formats.text import grids
 from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.files import write_whole
-from minebank.pipeline.outputs import Inputs, Kind, check_file, check_not_an_input, kind_of
+from minebank.pipeline.outputs.rule import Inputs, Kind, check_file, check_not_an_input, kind_of
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.settings.parse import parse_choice
 
 Writer: TypeAlias = Callable[[BinaryIO, Iterable[Record], bool], None]  # the flag is `compact`
@@ -107,7 +99,7 @@ FORMATS = {
         Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True, kind=Kind.SQLITE),
         Format("text", ".txt", _each(grids.grid_text, between="\n")),
         Format("mbf", ".mbf", _write_mbf, folder=True),
-        Format("mine", ".mine", _each(mine.mine_text), folder=True),
+        Format("mine", ".mine", _each(jsminesweeper.mine_text), folder=True),
         Format("tatham", ".txt", _each(tatham.tatham_id, end="\n")),
         Format("url", ".txt", _each(links.link, end="\n"), longest_side=links.LONGEST_SIDE),
     ]

@@ -14,7 +14,7 @@ from minebank.engine.board import Board, Square, check_square
 from minebank.engine.errors import MinebankError
 from minebank.engine.game import Game
 from minebank.engine.hints import Hint
-from minebank.formats.tatham import tatham_id
+from minebank.formats.programs.tatham import tatham_id
 from minebank.pipeline.settings.model import Settings
 from minebank.play.dealer import Deal, Dealer, Hand
 from minebank.play.levels import mine_count_of

@@ -12,7 +12,8 @@ from platformdirs import user_config_path
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError, JobFailedError
-from minebank.pipeline.files import decode, read_bytes, reason, write_whole
+from minebank.pipeline.files import decode, read_bytes, reason
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
 from minebank.pipeline.settings.parse import parse_choice, parse_seconds
 

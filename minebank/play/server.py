@@ -16,7 +16,7 @@ from werkzeug.exceptions import HTTPException
 from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.engine.options import option
-from minebank.formats.tatham import parse_id
+from minebank.formats.programs.tatham import parse_id
 from minebank.pipeline.files import reason
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer

@@ -11,7 +11,7 @@ from minebank.engine.board import Board
 from minebank.engine.difficulty.facts import Difficulty, difficulty_of
 from minebank.engine.difficulty.rater import rate_many
 from minebank.engine.packing import pack
-from minebank.pipeline.files import write_whole
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.print.codes import codes_for
 from minebank.print.document import Sheet
 from minebank.print.host_key import Key, host_key_pdf

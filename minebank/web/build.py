@@ -22,7 +22,7 @@ from minebank.engine.errors import JobFailedError
 from minebank.engine.native import planes
 from minebank.engine.native.jit import subkernel
 from minebank.engine.native.source_hash import hash_of_sources
-from minebank.pipeline.files import write_whole
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.web import exports
 from minebank.web.compact import emit_compactly
 from minebank.web.memory import LARGE, PAGE, PLAYER_AT, STATE_AT

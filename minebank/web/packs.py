@@ -11,10 +11,10 @@ import numpy as np
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats.json import object_text
 from minebank.formats.packs import open_boards
 from minebank.formats.reading import CAMPAIGN_FILE
-from minebank.formats.records import Record, mines_text, records_of
+from minebank.formats.tables.json import object_text
+from minebank.formats.tables.records import Record, mines_text, records_of
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.rows import rated
 from minebank.pipeline.bank.sample import read_rows

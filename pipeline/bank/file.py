@@ -25,7 +25,8 @@ from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.bank.schema import FORMATS, Arrow, Format, format_of
-from minebank.pipeline.files import reason, write_whole
+from minebank.pipeline.files import reason
+from minebank.pipeline.outputs.whole import write_whole
 
 GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
 MAGIC = b"PAR1"

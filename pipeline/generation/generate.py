@@ -18,7 +18,6 @@ from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import Metadata, StartRecord
 from minebank.pipeline.bank.naming import default_bank_path
 from minebank.pipeline.bank.rows import Rows, join
-from minebank.pipeline.files import check_writable, nearest_folder
 from minebank.pipeline.generation.advice import HOPELESS, advice
 from minebank.pipeline.generation.budget import original_budget
 from minebank.pipeline.generation.builder import BankBuilder
@@ -28,6 +27,7 @@ from minebank.pipeline.generation.loop import End, Exclusions, load_kernels
 from minebank.pipeline.generation.plan import Plan, make_plan, recipe_for
 from minebank.pipeline.generation.repeats import Repeats
 from minebank.pipeline.generation.workers import workers_for
+from minebank.pipeline.outputs.whole import check_writable, nearest_folder
 from minebank.pipeline.settings.model import Settings, default_path
 from minebank.pipeline.settings.parse import seed_or_drawn
 

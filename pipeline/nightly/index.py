@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.files import write_whole
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest
 from minebank.pipeline.nightly.nights import FORMAT, read_object
+from minebank.pipeline.outputs.whole import write_whole
 
 INDEX = "index.json"
 _KIND = "minebank levels"  # tells it from a site's own index.json

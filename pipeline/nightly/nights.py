@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.files import sync_folder
+from minebank.pipeline.outputs.whole import sync_folder
 
 FORMAT = 1
 BANK, RECORD = "bank.parquet", "night.json"

@@ -9,7 +9,8 @@ from datetime import date
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError, JobFailedError
-from minebank.pipeline.files import decode, read_bytes, sync_folder
+from minebank.pipeline.files import decode, read_bytes
+from minebank.pipeline.outputs.whole import sync_folder
 
 _BITS = 128
 _FILE_LIMIT = 4096

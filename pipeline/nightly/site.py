@@ -16,7 +16,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.files import reason, sync_folder
+from minebank.pipeline.files import reason
 from minebank.pipeline.nightly import withdrawals
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest, Run
 from minebank.pipeline.nightly.nights import (
@@ -28,6 +28,7 @@ from minebank.pipeline.nightly.nights import (
     write_object,
 )
 from minebank.pipeline.nightly.workspace import Workspace
+from minebank.pipeline.outputs.whole import sync_folder
 
 CURRENT = "current.parquet"
 

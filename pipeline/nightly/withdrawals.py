@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable
 
-from minebank.pipeline.files import write_whole
 from minebank.pipeline.nightly.nights import FORMAT, Night, read_object
 from minebank.pipeline.nightly.workspace import Workspace
+from minebank.pipeline.outputs.whole import write_whole
 
 
 def recall(workspace: Workspace, nights: Iterable[Night]) -> set[str]:

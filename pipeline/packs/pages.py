@@ -15,10 +15,10 @@ from minebank.pipeline.bank.rows import Rows, board_of
 from minebank.pipeline.packs.campaign import Filled
 from minebank.pipeline.packs.curve import debuts, rank_correlation
 from minebank.pipeline.packs.plans import WEEKDAYS
-from minebank.pipeline.report import charts, plot
-from minebank.pipeline.report.charts import TIER_COLOURS, Picture, Series
-from minebank.pipeline.report.plot import Axis
-from minebank.pipeline.report.publishing import fill
+from minebank.pipeline.pages import charts, plot
+from minebank.pipeline.pages.charts import TIER_COLOURS, Picture, Series
+from minebank.pipeline.pages.plot import Axis
+from minebank.pipeline.pages.publishing import fill
 from minebank.pipeline.settings.parse import Span
 
 _OPENED = "#cfe3f7"

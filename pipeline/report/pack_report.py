@@ -17,13 +17,14 @@ from minebank.pipeline.bank.rows import evenly
 from minebank.pipeline.bank.verify import PackVerification
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet, Level
-from minebank.pipeline.report import NUMBERS, PAGE, charts, verdict, words
+from minebank.pipeline.pages import charts, words
+from minebank.pipeline.pages.charts import Picture, Series
+from minebank.pipeline.pages.plot import Axis
+from minebank.pipeline.pages.publishing import fill, publish
+from minebank.pipeline.report import NUMBERS, PAGE, verdict
 from minebank.pipeline.report.changes import compare
-from minebank.pipeline.report.charts import Picture, Series
 from minebank.pipeline.report.checks import verified_check
 from minebank.pipeline.report.fairness import skip_fairness
-from minebank.pipeline.report.plot import Axis
-from minebank.pipeline.report.publishing import fill, publish
 from minebank.pipeline.report.rating import pattern_counts, tier_counts
 from minebank.pipeline.report.summary import MOST_PROBLEMS
 from minebank.pipeline.report.tally import Tally, technique_counts

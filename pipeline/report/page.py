@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from minebank.pipeline.bank.rows import hard_rounds
 from minebank.pipeline.number_text import counted, percent
-from minebank.pipeline.report import charts, plot, verdict, words
-from minebank.pipeline.report.charts import FRESH, OLD, Picture, Spread
+from minebank.pipeline.pages import charts, plot, words
+from minebank.pipeline.pages.charts import FRESH, OLD, Picture, Spread
+from minebank.pipeline.pages.publishing import fill
+from minebank.pipeline.report import verdict
 from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import Examination
-from minebank.pipeline.report.publishing import fill
 from minebank.pipeline.report.rated_pictures import rated_pictures
 from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
 

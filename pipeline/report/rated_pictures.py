@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 from minebank.engine.difficulty.patterns import OFFERED
 from minebank.pipeline.bank.rows import Rows
-from minebank.pipeline.report import charts, words
-from minebank.pipeline.report.charts import TIER_COLOURS, Picture, Spread
+from minebank.pipeline.pages import charts, words
+from minebank.pipeline.pages.charts import TIER_COLOURS, Picture, Spread
 from minebank.pipeline.report.rating import pattern_counts, rated_figures, tier_counts
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.native.ahead import RATER, compiling_ahead
-from minebank.pipeline.files import check_writable
+from minebank.pipeline.outputs.whole import check_writable
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.report import NUMBERS, PAGE
 from minebank.pipeline.report.examine import examine
@@ -33,8 +33,8 @@ def write_report(
         summary = summarise(examination, remake_command)
 
     # These load jinja2, which bad input need not wait for.
+    from minebank.pipeline.pages.publishing import publish
     from minebank.pipeline.report.page import report_page
-    from minebank.pipeline.report.publishing import publish
 
     publish(out / PAGE, report_page(examination, summary), out / NUMBERS, summary)
     return summary

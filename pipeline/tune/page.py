@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.pipeline.number_text import counted
-from minebank.pipeline.report import charts, plot, words
-from minebank.pipeline.report.charts import Picture, Series
-from minebank.pipeline.report.plot import Axis
-from minebank.pipeline.report.publishing import fill, publish
+from minebank.pipeline.pages import charts, plot, words
+from minebank.pipeline.pages.charts import Picture, Series
+from minebank.pipeline.pages.plot import Axis
+from minebank.pipeline.pages.publishing import fill, publish
 from minebank.pipeline.tune import NUMBERS, PAGE, table
 from minebank.pipeline.tune.target import AIMS, BBBV, PAR, RATING, Aim, Target, target_of
 

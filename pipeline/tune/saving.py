@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.board import Logic
-from minebank.pipeline.files import write_whole
 from minebank.pipeline.number_text import METHODS, counted, duration, percent
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.tune.target import AIMS, target_of
 from minebank.pipeline.version import VERSION

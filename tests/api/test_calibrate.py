@@ -11,7 +11,7 @@ import minebank
 from minebank import BadInputError
 from minebank.cli import cli
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, Weights
-from minebank.formats.times import read_times
+from minebank.formats.tables.times import read_times
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.pace.fit import features
 

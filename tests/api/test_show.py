@@ -13,7 +13,7 @@ from minebank import BadInputError, Board, NoMatchError
 from minebank.cli import cli
 from minebank.describe import overview
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, Weights
-from minebank.formats.tatham import parse_id, tatham_id
+from minebank.formats.programs.tatham import parse_id, tatham_id
 from minebank.pipeline.pace.file import Pace
 
 ONE_TWO_ONE = "9x9:3,5,ua06240408008210810010"

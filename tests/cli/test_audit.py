@@ -12,8 +12,8 @@ from minebank.engine.difficulty.zini import zini
 from minebank.engine.player import solve
 from minebank.engine.player.openings import solvable_openings
 from minebank.engine.scores import opening_labels
+from minebank.formats.programs.tatham import parse_id, tatham_id
 from minebank.formats.reading import read_boards
-from minebank.formats.tatham import parse_id, tatham_id
 from minebank.pipeline.bank.file import BankFile
 
 SINGLE = "9x9:0,3,m60377baf7cf46316c7e40"

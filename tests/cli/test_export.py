@@ -10,8 +10,8 @@ from made_up import made_up_bank
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.formats.programs.tatham import tatham_id
 from minebank.formats.reading import read_boards
-from minebank.formats.tatham import tatham_id
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import board_of

@@ -9,10 +9,10 @@ import pytest
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats import links, mbf, mine, tatham
 from minebank.formats.choices import parse_choices
-from minebank.formats.grids import grid_text
+from minebank.formats.programs import jsminesweeper, links, mbf, tatham
 from minebank.formats.reading import read_boards, read_data
+from minebank.formats.text.grids import grid_text
 
 DATA = Path(__file__).parent / "data"
 A = Board.from_mines(7, 5, [(4, 0), (6, 1), (3, 2), (1, 4), (5, 4)])
@@ -257,7 +257,7 @@ SHAPES = {
     "rows in json": lambda b: json.dumps({"map": grid_text(b).split()}, indent=1),
     "json": lambda b: json.dumps({"Width": b.width, "Height": b.height, "mines": b.mines}),
     "csv": lambda b: f'width,height,mines\n{b.width},{b.height},"{json.dumps(b.mines)}"\n',
-    "mine": mine.mine_text,
+    "mine": jsminesweeper.mine_text,
     "hex": lambda b: mbf.mbf_bytes(b).hex(" ") + "\n",
     "id in csv": lambda b: f'"{tatham.tatham_id(b)}",easy\n',
     "link": links.link,

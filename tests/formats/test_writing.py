@@ -17,9 +17,9 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import pack
 from minebank.formats import labels
-from minebank.formats.links import link
+from minebank.formats.programs.links import link
+from minebank.formats.programs.tatham import parse_id, tatham_id
 from minebank.formats.reading import read_boards, read_data
-from minebank.formats.tatham import parse_id, tatham_id
 from minebank.formats.writing import FORMATS, export_bank, write_pack
 from minebank.pipeline.bank.rows import board_of, make_rows
 

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 import minebank
 from minebank.cli import cli
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.outputs import MARKER, OutputFolder, check_file
+from minebank.pipeline.outputs.rule import MARKER, OutputFolder, check_file
 
 BOARD = "9x9:2,2,ue88000200d88c00008000"
 SMALL = {"per_start": 1, "seed": 1}

@@ -10,7 +10,7 @@ import pytest
 from game_page import PATIENCE, READ_ROWS, game_server
 
 from minebank.engine.board import neighbours
-from minebank.formats.tatham import parse_id, tatham_id
+from minebank.formats.programs.tatham import parse_id, tatham_id
 
 LEFT, RIGHT = 0, 2
 

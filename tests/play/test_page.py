@@ -17,7 +17,7 @@ from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from minebank import Board, open_bank
-from minebank.formats.tatham import parse_id, tatham_id
+from minebank.formats.programs.tatham import parse_id, tatham_id
 
 SMALL = "6x5:0,0,u10012014"  # mines at 3,0  3,2  0,3  3,4  5,4
 OPENED = ["001###", "002###", "111###", "######", "######"]

@@ -8,7 +8,7 @@ from minebank import generate, open_bank
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.player import solve
-from minebank.formats.tatham import parse_id, tatham_id
+from minebank.formats.programs.tatham import parse_id, tatham_id
 from minebank.pipeline.bank.file import builtin_path
 from minebank.pipeline.generation import deal
 from minebank.play import dealer

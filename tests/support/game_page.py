@@ -3,7 +3,7 @@
 import threading
 from contextlib import contextmanager
 
-from minebank.formats.tatham import parse_id
+from minebank.formats.programs.tatham import parse_id
 from minebank.play.levels import make_menu
 from minebank.play.preferences import Preferences
 from minebank.play.server import listen, make_app

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from minebank.formats.tatham import parse_id
+from minebank.formats.programs.tatham import parse_id
 
 MARKUP = "<img src=x onerror=alert(1)> & </script>"
 LESSONS = {

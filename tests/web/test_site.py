@@ -18,7 +18,7 @@ from static_site import LESSONS, lesson, write_calendar, write_campaign
 
 import minebank
 from minebank.cli import cli
-from minebank.formats.tatham import parse_id, tatham_id
+from minebank.formats.programs.tatham import parse_id, tatham_id
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,7 +10,7 @@ from manual import examples
 from static_site import LESSONS, MARKUP, file_server, write_calendar, write_campaign
 
 import minebank
-from minebank.formats.tatham import parse_id, tatham_id
+from minebank.formats.programs.tatham import parse_id, tatham_id
 
 DAYS = ["2021-02-28", "2021-03-01", "2021-03-02"]
 

@@ -12,8 +12,8 @@ import pytest
 
 import minebank
 from minebank.engine.errors import BadInputError
-from minebank.formats.fields import board_from_fields
-from minebank.formats.parquet import read_parquet
+from minebank.formats.tables.fields import board_from_fields
+from minebank.formats.tables.parquet import read_parquet
 from minebank.pipeline.bank.file import BankFile, write_bank
 
 

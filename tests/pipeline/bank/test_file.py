@@ -145,7 +145,7 @@ def test_a_failed_write_leaves_the_old_bank_and_nothing_else(written):
 def test_a_kill_while_writing_leaves_nothing(tmp_path):
     script = """if True:
         import os, pathlib
-        from minebank.pipeline.files import write_whole
+        from minebank.pipeline.outputs.whole import write_whole
         with write_whole(pathlib.Path("bank")) as file:
             file.write(bytes(100_000))
             os.kill(os.getpid(), 9)

@@ -19,7 +19,7 @@ from minebank.engine.board import Technique
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys, unpack
 from minebank.engine.player import solve
-from minebank.formats.tatham import parse_id
+from minebank.formats.programs.tatham import parse_id
 from minebank.pipeline.bank.rows import board_of, hard_rounds
 from minebank.pipeline.generation.generate import generate
 from minebank.pipeline.report import writing

@@ -1,0 +1,1 @@
+"""Boards as named fields: JSON, CSV, SQLite and Parquet."""

@@ -1,0 +1,38 @@
+"""CSV: a row a board, with the bank's columns."""
+
+import csv
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from minebank.formats.tables.records import Record, mines_text, with_header
+from minebank.pipeline.packs import LABELS
+
+_HEX_MARK = "x"  # without it, a spreadsheet takes hex such as 12e4 for a number
+_PLACEHOLDER = "@"
+
+
+class _Echo:
+    """Makes `writerow` return its line."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def write_csv(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    line_of = csv.writer(_Echo(), lineterminator="\n").writerow
+    names, records = with_header(records)
+    labels = [name for name in names if name in LABELS]
+    file.write(line_of(names).encode())
+    for record in records:
+        cells = record.columns | {"id": _HEX_MARK + record.columns["id"], "mines": _PLACEHOLDER}
+        cells |= {name: _as_text(cells[name]) for name in labels}
+        # The csv module would take twice as long over this long cell, and leave [] unquoted.
+        mines = mines_text(record, compact)
+        mines = _HEX_MARK + mines if compact else f'"{mines}"'
+        file.write(line_of(cells.values()).replace(_PLACEHOLDER, mines, 1).encode())
+
+
+def _as_text(label: object) -> object:
+    """Mark a label that a spreadsheet would take for a formula."""
+    is_formula = isinstance(label, str) and label.lstrip().startswith(tuple("=+-@"))
+    return f"'{label}" if is_formula else label

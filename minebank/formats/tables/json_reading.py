@@ -1,0 +1,101 @@
+"""Reading JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from minebank.engine.errors import BadInputError
+from minebank.formats.bank_ids import BANK_ID, look_up
+from minebank.formats.choices import Choices
+from minebank.formats.parsed_board import ParsedBoard, located, shorten
+from minebank.formats.tables.fields import board_from_fields, holds_layout
+from minebank.formats.tables.json_shapes import records_in
+from minebank.formats.tables.names import field_name
+
+# A title may stand above, but one such as "[Level 1]" does not begin the data.
+JSON_START = re.compile(
+    r"""^[ \t]*+(?:\{\s*+["'“}]|\[\s*+(?:[{\]]|"[^"\n]{2,}"\s*+[,\]]"""
+    r"""|\[\s*+(?:-?[\d.]++\s*+[,\]]|["\[{]|true|false|null)))""",
+    re.MULTILINE,
+)
+
+_LIST_OF_OBJECTS = re.compile(r"\[\s*+[{\]]")
+_GAP = re.compile(r"[\s,]*")
+
+
+def read_json(text: str, position: int, source: str, choices: Choices) -> Iterator[ParsedBoard]:
+    """Read the boards of each value from `position` on."""
+    ids: list[tuple[str, str]] = []  # looked up together, since that reads a whole bank
+    for origin, value in values_of(text, position, source):
+        with located(origin):
+            try:
+                records = list(records_in(value))
+            except RecursionError:
+                raise BadInputError("this value is nested too deeply") from None
+        for number, fields in enumerate(records, 1):
+            listed = len(records) > 1 or (isinstance(value, dict) and "boards" in value)
+            where = f"{origin}, board {number}" if listed else origin
+            name = "mines" not in fields and BANK_ID.fullmatch(str(fields.get("id")))
+            if name and not holds_layout(fields) and "width" not in fields:
+                ids.append((name[1], where))
+                continue
+            if ids:
+                yield from look_up(ids, choices)
+                ids = []
+            with located(where):
+                board = board_from_fields(fields, choices)
+            yield ParsedBoard(board, where, fields)
+    if ids:
+        yield from look_up(ids, choices)
+
+
+def values_of(text: str, position: int, source: str) -> Iterator[tuple[str, object]]:
+    """Yield each value from `position` on, with its origin."""
+    line, counted = 1, 0
+    try:
+        for begin, value in _values(text, position):
+            line, counted = line + text.count("\n", counted, begin), begin
+            yield f"{source}, line {line}", value
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+        raise BadInputError(
+            f"{source}, line {error.lineno}: this is not valid JSON: {cause} "
+            f"at column {error.colno}"
+        ) from error
+
+
+def _values(text: str, position: int) -> Iterator[tuple[int, object]]:
+    """Yield each value and where it begins. Objects in a list come singly, each with its line."""
+    decoder = json.JSONDecoder(object_pairs_hook=_fields)
+    in_list = False
+    while (position := _after_gap(text, position)) < len(text):
+        if text[position] == "]" if in_list else _LIST_OF_OBJECTS.match(text, position):
+            in_list, position = not in_list, position + 1
+            continue
+        try:
+            value, end = decoder.raw_decode(text, position)
+        except json.JSONDecodeError:
+            raise
+        except BadInputError as error:
+            raise json.JSONDecodeError(f"{error} in the object", text, position) from error
+        except (ValueError, RecursionError) as error:
+            raise json.JSONDecodeError("too long or deep a value", text, position) from error
+        yield position, value
+        position = end
+    if in_list:
+        raise json.JSONDecodeError("the list is cut off", text, position)
+
+
+def _after_gap(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for key, value in pairs:
+        name = field_name(key)
+        if name in fields and fields[name] != value:
+            raise BadInputError(f"{shorten(name)} is given twice")
+        fields[name] = value
+    return fields

@@ -1,0 +1,1 @@
+"""Boards, positions and puzzles drawn as text."""

@@ -1,0 +1,1 @@
+"""The charts, templates and styles that every HTML report shares."""
