@@ -1,7 +1,6 @@
 """Open a bank, and take boards from it. Only working out the rated facts imports numba."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, MutableSet
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +18,7 @@ from minebank.engine.packing import pack
 from minebank.formats.sources import BUILTIN, bank_path
 from minebank.formats.tables.records import records_of
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
+from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import Rows, is_rated
 from minebank.pipeline.bank.sample import pick_row
@@ -186,14 +186,11 @@ class Bank:
 
     def find(self, id: str) -> ProvedBoard:
         """Return the board with this id, or raise `NoMatchError`. It reads until it finds it."""
-        # A CSV export writes an x before the digits.
-        match = isinstance(id, str) and re.fullmatch("x?([0-9a-f]{16})", id.strip().lower())
-        if not match:
-            raise BadInputError(f"a board's id is text of 16 hex digits, not {id!r:.60}")
+        wanted = checked_id(id)
         for rows in self._open_file().batches():
-            for board in proved_boards(rows[rows["id"] == match[1].encode()]):
+            for board in proved_boards(rows[rows["id"] == wanted.encode()]):
                 return board
-        raise NoMatchError(f"{self.path} has no board with the id {match[1]}")
+        raise NoMatchError(f"{self.path} has no board with the id {wanted}")
 
     def to_arrow(self) -> Any:
         """Return every row as a `pyarrow.Table`.

@@ -18,7 +18,7 @@ from minebank.engine.options import option
 from minebank.formats.packs import open_boards
 from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.sources import SourceKind, source_kind
-from minebank.formats.tables.times import board_id
+from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.bank.query import NoMatchError
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.rule import check_file
@@ -106,8 +106,7 @@ def _find(source: Board | PathLike, id: str) -> ParsedBoard:
     if not isinstance(source, Board) and _is_bank(source):
         with open_bank(source) as bank:
             return ParsedBoard(bank.find(id), str(source))
-    if not (wanted := board_id(str(id))):
-        raise BadInputError(f"a board's id is text of 16 hex digits, not {id!r:.60}")
+    wanted = checked_id(str(id))
     for found in parsed_boards([source]):
         if found.board.id == wanted:
             return found

@@ -1,4 +1,4 @@
-"""A bank's `id`: 16 hex digits that name a layout, but do not hold it."""
+"""Boards that are given by a bank's `id`, and so must be looked up."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,9 +12,8 @@ from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import Line, ParsedBoard, shorten
 from minebank.formats.sources import BUILTIN, bank_path
 from minebank.formats.text.remarks import check_remarks
+from minebank.pipeline.bank.ids import BANK_ID
 from minebank.pipeline.bank.rows import board_of
-
-BANK_ID = re.compile(r"\bx?([0-9a-f]{16})\b", re.I)  # our CSV puts an x before it
 
 
 def read_bank_ids(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard]:

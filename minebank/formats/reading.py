@@ -23,6 +23,7 @@ from minebank.formats.sources import (
 )
 from minebank.formats.tables import sqlite
 from minebank.formats.text.reading import read_text
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.files import decode, read_bytes, user_path
 from minebank.pipeline.outputs.rule import is_signed
 from minebank.pipeline.report import PAGE, SIGNATURES
@@ -99,10 +100,8 @@ def _read_source(source: str | os.PathLike[str], choices: Choices) -> Iterator[P
     if pasted.is_pasted(source) and not is_text:
         with located(origin):
             return iter([ParsedBoard(board, origin) for board in pasted.parse_pasted(source)])
-    if (name := bank_ids.BANK_ID.fullmatch(source.strip())) and not mbf.is_whole_mbf(
-        bytes.fromhex(name[1])
-    ):
-        return bank_ids.look_up([(name[1], origin)], choices)
+    if (name := id_in(source)) and not mbf.is_whole_mbf(bytes.fromhex(name)):
+        return bank_ids.look_up([(name, origin)], choices)
     if is_text or source.lstrip().startswith("[") or _is_pasted_hex(source):
         return read_data(source.encode(errors="replace"), "the pasted text", choices=choices)
     if read_puzzles(source, "the pasted text", False):

@@ -10,6 +10,7 @@ from minebank.engine.difficulty.facts import RATED, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES
 from minebank.engine.options import option
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.packs import LABELS
 from minebank.pipeline.settings.parse import parse_pattern
 
@@ -45,8 +46,7 @@ def wrong_facts(
         if stated is None or stated == "":
             continue
         if name == "id":
-            # A CSV export writes an x before the digits.
-            if str(stated).lower().lstrip("'x") != truth["id"]:
+            if id_in(str(stated)) != truth["id"]:
                 yield "file", f"its id is {_shown(stated)}, but should be {truth['id']}"
         elif name == "teaches":
             if _pattern(stated) not in named["lessons"]:

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.bank_ids import BANK_ID, look_up
+from minebank.formats.bank_ids import look_up
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import ParsedBoard, located, shorten
 from minebank.formats.tables.fields import board_from_fields, holds_layout
 from minebank.formats.tables.json_shapes import records_in
 from minebank.formats.tables.names import field_name
+from minebank.pipeline.bank.ids import id_in
 
 # A title may stand above, but one such as "[Level 1]" does not begin the data.
 JSON_START = re.compile(
@@ -35,9 +36,9 @@ def read_json(text: str, position: int, source: str, choices: Choices) -> Iterat
         for number, fields in enumerate(records, 1):
             listed = len(records) > 1 or (isinstance(value, dict) and "boards" in value)
             where = f"{origin}, board {number}" if listed else origin
-            name = "mines" not in fields and BANK_ID.fullmatch(str(fields.get("id")))
+            name = "mines" not in fields and id_in(str(fields.get("id")))
             if name and not holds_layout(fields) and "width" not in fields:
-                ids.append((name[1], where))
+                ids.append((name, where))
                 continue
             if ids:
                 yield from look_up(ids, choices)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.bank_ids import BANK_ID
 from minebank.formats.parsed_board import shorten
 from minebank.formats.programs.pasted import is_pasted
 from minebank.formats.tables.fields import holds_layout, is_square
@@ -13,6 +12,7 @@ from minebank.formats.tables.names import field_name, meaning_of
 from minebank.formats.tables.records import COLUMNS
 from minebank.formats.text.matrices import is_matrix
 from minebank.formats.text.remarks import BROKEN_ID
+from minebank.pipeline.bank.ids import id_in
 
 Fields = Mapping[str, object]
 
@@ -96,18 +96,14 @@ def _holds_boards(value: object) -> bool:
     )
 
 
-def _is_bank_id(value: object) -> bool:
-    return isinstance(value, str) and bool(BANK_ID.fullmatch(value))
-
-
 def _is_bank_row(value: object) -> bool:
     if not isinstance(value, list) or len(value) < len(COLUMNS):
         return False
-    return _is_bank_id(value[0]) and type(value[1]) is int
+    return bool(id_in(value[0])) and type(value[1]) is int
 
 
 def _is_id(value: object) -> bool:
-    return isinstance(value, str) and (is_pasted(value) or _is_bank_id(value))
+    return isinstance(value, str) and (is_pasted(value) or bool(id_in(value)))
 
 
 def _table_rows(value: dict[str, Any]) -> list[Fields] | None:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import located, shorten
 from minebank.formats.reading import FILE_LIMIT
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.files import decode, read_bytes
 from minebank.pipeline.number_text import counted
 
@@ -41,7 +42,6 @@ _WON = {"1", "true", "t", "yes", "y", "won", "win", "w"}
 _LOST = {"0", "false", "f", "no", "n", "lost", "loss", "lose", "l", "givenup", "playing"}
 _NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 
-_ID = re.compile(r"""(?:0?x|[='"]{1,2})?([0-9a-f]{16})["']?""")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _UNIT = re.compile(r"(.*?\d\.?) *(ms|s|secs?|seconds?)")
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\xad]")
@@ -61,12 +61,6 @@ class Times:
     games: list[Time] = field(default_factory=list)
     left_out: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     has_players: bool = True
-
-
-def board_id(text: str) -> str | None:
-    """Return an id as banks hold it, without the marks that protect it in a spreadsheet."""
-    match = _ID.fullmatch(text.strip().lower())
-    return match[1] if match else None
 
 
 def read_times(path: Path) -> Times:
@@ -97,7 +91,7 @@ def read_times(path: Path) -> Times:
             if reason := _reason_to_leave_out(row):
                 times.left_out[reason].append(line)
             elif seconds := _seconds(row["seconds"], unit, mark):
-                game = Time(line, board_id(row["id"]) or "", row.get("player", ""), seconds)
+                game = Time(line, id_in(row["id"]) or "", row.get("player", ""), seconds)
                 times.games.append(game)
             else:
                 times.left_out["with a time of zero"].append(line)
@@ -116,7 +110,7 @@ def _find_header(text: str, path: Path) -> tuple[int, str]:
             names = set(map(_plain, cells))
             if sum(not names.isdisjoint(known) for known in _NAMES.values()) > 1:
                 return number, delimiter
-            if len(cells) > 1 and any(map(board_id, cells)):
+            if len(cells) > 1 and any(map(id_in, cells)):
                 raise BadInputError(
                     f"{path}, line {number}: no header comes before this row; "
                     "name the columns, as in id,player,seconds"
@@ -153,7 +147,7 @@ def _columns(names: Sequence[str]) -> dict[str, int]:
 
 
 def _reason_to_leave_out(row: dict[str, str]) -> str | None:
-    if board_id(row["id"]) is None:
+    if id_in(row["id"]) is None:
         return "with no board id of 16 hex digits"
     if row["seconds"].lower() in _NOTHING:
         return "with no time"

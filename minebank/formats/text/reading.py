@@ -15,6 +15,7 @@ from minebank.formats.text import grids
 from minebank.formats.text.grid_finding import has_common_row
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
 from minebank.formats.text.rows import row_of
+from minebank.pipeline.bank.ids import BANK_ID
 
 LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has no limit
 
@@ -102,9 +103,9 @@ def _read_digits(
         return named(iter(as_hex))
     if isinstance(as_grids, list) and as_grids:
         return iter(as_grids)
-    ids = [each for line in head for each in bank_ids.BANK_ID.findall(line.text)]
+    ids = [each for line in head for each in BANK_ID.findall(line.text)]
     like_ids = any(re.search("[a-fA-F]", each) for each in ids) or (ids and not as_grids)
-    if like_ids and any(re.match(r'[",;\s]*x?[0-9a-f]{16}\b', line.text, re.I) for line in head):
+    if like_ids and any(BANK_ID.match(line.text.lstrip('",; \t')) for line in head):
         return bank_ids.read_bank_ids(lines, choices)
     for outcome in (as_hex, as_grids) if like_hex else (as_grids, as_hex):
         if isinstance(outcome, BadInputError):
