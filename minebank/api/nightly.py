@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from minebank.api.arguments import PathLike, Progress, names_of
-from minebank.cli.flags import remake_command
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.writing import Format, export_bank, find_format
@@ -87,7 +86,7 @@ def nightly(
     orders = {}
     for name, level in zip(names, asked, strict=True):
         wanted = [_export(form, level, compact, by_start) for form in forms]
-        orders[name] = Order(str(day), level, remake_command, wanted, progress)
+        orders[name] = Order(str(day), level, wanted, progress)
     if len(orders) > 1:
         return _joint_result(site, game.run_levels(orders, site, nights, dated))
     game.check_not_a_game(site, names[0])

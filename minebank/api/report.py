@@ -10,7 +10,6 @@ from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
 from minebank.api.paths import path_of
 from minebank.api.verify import check_no_pace
-from minebank.cli.flags import remake_command
 from minebank.formats.packs import check_pack, is_pack, open_boards
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.rule import check_signed_files
@@ -61,7 +60,7 @@ def report(
     else:
         check_no_pace(pace)
         older = open_boards(old) if old and is_pack(old) else old
-        summary = write_report(new, folder, older, threads, progress, remake_command=remake_command)
+        summary = write_report(new, folder, older, threads, progress)
     return Report(
         ok=summary["ok"],
         boards=summary["boards"],

@@ -15,11 +15,11 @@ from typing import NoReturn
 
 import click
 
-from minebank.cli.flags import as_flag
 from minebank.cli.output import prepare_streams
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import spell_options_with
 from minebank.pipeline.files import reason
+from minebank.pipeline.settings.flags import as_flag
 from minebank.pipeline.version import VERSION
 
 COMMANDS = sorted(

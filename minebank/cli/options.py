@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import click
 
-from minebank.cli.flags import as_flag
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.flags import as_flag
 from minebank.pipeline.settings.loading import parse_table
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import click
 
-from minebank.cli.flags import as_flag
 from minebank.cli.options import Command, force_option, json_option, pace_option, settings_options
 from minebank.engine.options import spell_options_with
 from minebank.pipeline.packs.plans import default_plan
+from minebank.pipeline.settings.flags import as_flag
 
 _FLAGS = ("seed", "workers", "force", "pace")
 

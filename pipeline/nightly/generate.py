@@ -19,7 +19,6 @@ from minebank.pipeline.generation.fingerprint import fingerprint
 from minebank.pipeline.nightly.nights import BANK, Night, seal
 from minebank.pipeline.nightly.site import Site, copy_file
 from minebank.pipeline.number_text import counted
-from minebank.pipeline.report.summary import RemakeCommand
 from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.model import Settings
 
@@ -39,7 +38,6 @@ class Order:
 
     date: str
     settings: Settings
-    remake_command: RemakeCommand
     exports: Sequence[Export] = ()
     progress: Callable[[int, int], None] | None = None  # of generating, and then of proving
 
@@ -96,7 +94,6 @@ def make_night(order: Order, bank: Path, site: Site, outbox: Path) -> Night:
         order.settings.workers,
         order.progress,
         name,
-        remake_command=order.remake_command,
     )
     if not report["ok"]:
         site.workspace.drop_work()

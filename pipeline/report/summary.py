@@ -1,8 +1,7 @@
 """A report's numbers: the value in report.json, from which the page takes its figures."""
 
-from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -18,15 +17,12 @@ from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.examine import Examination
 from minebank.pipeline.report.rating import rated_figures, rated_or_blank
 from minebank.pipeline.report.tally import Tally, technique_counts
-from minebank.pipeline.settings.model import Settings
+from minebank.pipeline.settings.flags import remake_command
 
 MOST_PROBLEMS = 20
 
-# Spells the command that makes a bank again, from its settings or from its file's name.
-RemakeCommand: TypeAlias = Callable[[Settings | str], str]
 
-
-def summarise(examination: Examination, remake_command: RemakeCommand) -> dict[str, Any]:
+def summarise(examination: Examination) -> dict[str, Any]:
     checks = [check for check in examination.checks if isinstance(check, Check)]
     tally, groups = examination.tally, examination.groups
     summary = {
@@ -43,7 +39,7 @@ def summarise(examination: Examination, remake_command: RemakeCommand) -> dict[s
         "against": None,
     }
     if tally:
-        summary |= _origin(tally.metadata, examination.name, remake_command) | _contents(tally)
+        summary |= _origin(tally.metadata, examination.name) | _contents(tally)
         if examination.old and examination.labels:
             summary["against"] = compare(
                 tally, examination.old, examination.old_name, examination.labels[1]
@@ -51,7 +47,7 @@ def summarise(examination: Examination, remake_command: RemakeCommand) -> dict[s
     return summary
 
 
-def _origin(metadata: Metadata, name: str, remake_command: RemakeCommand) -> dict[str, Any]:
+def _origin(metadata: Metadata, name: str) -> dict[str, Any]:
     data, starts = metadata.as_json(), metadata.starts
     rejected = {str(why): sum(start.rejected.get(why, 0) for start in starts) for why in Rejection}
     # Settings cannot give the cut-offs of a time limit, nor the candidates that were skipped.

@@ -9,7 +9,7 @@ from minebank.pipeline.outputs.whole import check_writable
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.report import NUMBERS, PAGE
 from minebank.pipeline.report.examine import examine
-from minebank.pipeline.report.summary import RemakeCommand, summarise
+from minebank.pipeline.report.summary import summarise
 
 
 def write_report(
@@ -19,8 +19,6 @@ def write_report(
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     name: str | None = None,
-    *,
-    remake_command: RemakeCommand,
 ) -> dict[str, Any]:
     """Verify a bank, write report.html and report.json in the folder `out`, and return the JSON.
 
@@ -30,7 +28,7 @@ def write_report(
         check_writable(out / file)
     with compiling_ahead(RATER, workers=workers):
         examination = examine(bank, name or bank.name, against, workers, progress)
-        summary = summarise(examination, remake_command)
+        summary = summarise(examination)
 
     # These load jinja2, which bad input need not wait for.
     from minebank.pipeline.pages.publishing import publish

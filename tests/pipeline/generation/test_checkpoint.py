@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from processes import contents, names
 
-from minebank.cli.flags import settings_flags
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.file import BankFile
@@ -16,6 +15,7 @@ from minebank.pipeline.generation import budget, checkpoint, loop
 from minebank.pipeline.generation import generate as generating
 from minebank.pipeline.generation.checkpoint import Checkpoint
 from minebank.pipeline.generation.generate import generate
+from minebank.pipeline.settings.flags import settings_flags
 from minebank.pipeline.settings.loading import load_settings
 
 PLAIN = load_settings("easy", per_start=8, seed=5, workers=1)

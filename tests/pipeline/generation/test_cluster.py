@@ -19,11 +19,11 @@ from processes import PATIENCE, contents, wait_until
 
 import minebank
 from minebank import engine, pipeline
-from minebank.cli.flags import settings_flags
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.file import BankFile, builtin_path, write_bank
 from minebank.pipeline.generation.cluster import ClusterLostError, connect
 from minebank.pipeline.generation.generate import generate
+from minebank.pipeline.settings.flags import settings_flags
 from minebank.pipeline.settings.loading import load_settings
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

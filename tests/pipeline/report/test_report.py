@@ -4,7 +4,6 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
-from functools import partial
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from false_alarms import rewrite, rows_by_start
 from made_up import made_up_bank
 
 import minebank
-from minebank.cli.flags import remake_command
 from minebank.cli.report_command import for_people
 from minebank.engine.board import Technique
 from minebank.engine.errors import BadInputError
@@ -22,13 +20,11 @@ from minebank.engine.player import solve
 from minebank.formats.programs.tatham import parse_id
 from minebank.pipeline.bank.rows import board_of, hard_rounds
 from minebank.pipeline.generation.generate import generate
-from minebank.pipeline.report import writing
 from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import examine
 from minebank.pipeline.report.summary import summarise
+from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.loading import load_settings
-
-write_report = partial(writing.write_report, remake_command=remake_command)
 
 MARKUP = '<img src=x onerror="document.title=1">$x$.parquet'
 
@@ -40,7 +36,7 @@ def make(path, avoid=None, **flags):
 
 
 def numbers(bank, against=None):
-    return summarise(examine(bank, bank.name, against), remake_command)
+    return summarise(examine(bank, bank.name, against))
 
 
 def all_rows(path):

@@ -3,11 +3,11 @@ import re
 import numpy as np
 import pytest
 
-from minebank.cli.flags import settings_flags
 from minebank.engine.board import Logic, Technique
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.flags import settings_flags
 from minebank.pipeline.settings.loading import load_settings, parse_table
 from minebank.pipeline.settings.parse import parse_pattern, parse_rating
 from minebank.play.levels import make_menu

@@ -1,4 +1,4 @@
-"""How options are spelt as flags."""
+"""How options are spelt as flags: in messages, and in the command that makes a bank again."""
 
 import shlex
 from typing import TYPE_CHECKING
