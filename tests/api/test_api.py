@@ -1,13 +1,11 @@
 """The public API, which can never change, and the examples that describe it."""
 
 import dataclasses
-import doctest
 import inspect
 import json
 import pickle
 import pkgutil
 import re
-import shlex
 import subprocess
 import sys
 from collections import Counter
@@ -16,7 +14,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from made_up import made_up_bank
-from manual import examples
 
 import minebank
 from minebank.formats.writing import export_bank
@@ -110,21 +107,6 @@ def test_importing_loads_no_numpy_and_picking_no_numba(bank):
         print("numba" in sys.modules)
     """
     assert python(code) == ["False", "False"]
-
-
-def test_the_examples_in_the_api_page(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    minebank.deal((0, 0), max_wait=280)  # on a busy machine, compiling may outlast the default
-    text = "\n".join(examples("api.md", "pycon"))
-    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "", "", 0))
-    assert result.attempted > 15 and not result.failed
-
-
-def test_the_commands_in_the_formats_page(run):
-    for line in "".join(examples("formats.md", "sh")).splitlines():
-        piped, _, command = line.rpartition("| ")
-        given = subprocess.run(piped, shell=True, capture_output=True, text=True).stdout
-        assert run(*shlex.split(command)[1:], input=given).stdout
 
 
 def test_iterating_gives_each_row_with_its_grade(rows_and_bank, tmp_path):

@@ -5,7 +5,6 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from manual import examples
 
 import minebank
 from minebank.cli import cli
@@ -106,13 +105,3 @@ def test_hint_and_puzzles(printed):
 def test_an_unknown_keyword_is_a_type_error():
     with pytest.raises(TypeError, match="minez"):
         minebank.print_kit(out="kit", minez=3)
-
-
-@pytest.mark.thorough
-def test_the_examples_in_the_manual_run():
-    with minebank.generate("easy", out="easy.parquet", **SMALL) as bank:
-        minebank.remake(bank, out="again.parquet").close()
-    for heading in ("Report on a bank", "Tune settings", "Publish a night", "Print a kit"):
-        exec(*examples("api.md", "python", heading), {"minebank": minebank})
-    written = "report/report.json", "level.toml", "site/current.parquet", "own/host-key.pdf"
-    assert all(Path(name).is_file() for name in written)

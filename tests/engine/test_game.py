@@ -2,7 +2,6 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-import manual
 import numpy as np
 import oracle
 import pytest
@@ -310,10 +309,3 @@ print(game.loss, "numba" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "wild_click False\n", done.stderr
-
-
-def test_the_manuals_example(capsys):
-    [example] = manual.examples("play.md", "python")
-    exec(example, {})
-    [output] = manual.examples("play.md", "text", "The Game class")
-    assert capsys.readouterr().out == output

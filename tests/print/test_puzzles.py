@@ -8,7 +8,6 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from manual import examples
 from oracle import around
 from pypdf import PdfReader
 from pysat.solvers import Solver
@@ -295,9 +294,3 @@ def test_boards_and_puzzles_are_audited_in_order():
     assert kinds == [minebank.PuzzleAudit, minebank.Audit, minebank.PuzzleAudit]
     with pytest.raises(BadInputError, match="a puzzle has no start"):
         minebank.audit(sources, start=(0, 0))
-
-
-def test_the_example_in_the_docs(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec(examples("puzzles.md", "python")[0], {})
-    assert capsys.readouterr().out == "5 one 5\n"

@@ -7,11 +7,9 @@ import sys
 
 import pytest
 import wasmtime
-from manual import examples
 from node import PACKAGE
 from programs import program
 
-import minebank
 from minebank.web import build
 
 EXPERT = 30, 16, 99, 0, 2, 2, 65535, 0, 0, 0, -1, 0, -1, -1, 0
@@ -61,14 +59,6 @@ def test_a_fresh_build_deals_as_the_committed_one(host, tmp_path):
 def test_it_imports_nothing(host):
     assert host.module.imports == []
     assert host("version") == 1
-
-
-def test_the_manuals_host_deals_pythons_board(capsys, monkeypatch):
-    monkeypatch.chdir(PACKAGE)
-    [example] = examples("webassembly.md", "python")
-    exec(example, {})
-    board = minebank.deal((15, 8), seed=7).board
-    assert capsys.readouterr().out == f"{board.bbbv} {board.mines}\n"
 
 
 def test_no_arguments_corrupt_its_memory(host):

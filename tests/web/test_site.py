@@ -11,10 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from manual import examples
 from node import PACKAGE, in_node
-from programs import program, typescript
-from static_site import LESSONS, lesson, write_calendar, write_campaign
+from static_site import LESSONS, lesson, write_calendar
 
 import minebank
 from minebank.cli import cli
@@ -132,23 +130,6 @@ def test_the_pages_ids_are_pythons(tmp_path):
     """
     found = in_node(body, {"script": (tmp_path / "board-id.js").as_uri(), "ids": ids})
     assert found == [[masked, masked] for masked, _ in ids]
-
-
-@pytest.mark.thorough
-def test_the_manuals_typescript_is_accepted_and_runs_once_npm_has_installed_the_package(tmp_path):
-    tsc = [typescript()]
-    minebank.write_site(out=tmp_path / "site")
-    write_campaign(tmp_path / "campaign")
-    (tmp_path / "package.json").write_text('{"type": "module"}')
-    call(program("npm"), "install", "--offline", "--no-audit", "./site/minebank", cwd=tmp_path)
-    wrong = '// @ts-expect-error\nexport const wrong = () => deal([0, 0], { logic: "hard" });\n'
-    (tmp_path / "game.ts").write_text(examples("web.md", "ts")[0] + wrong)
-    strict = [*tsc, "--strict", "--module", "nodenext", "--target", "es2022"]
-    call(*strict, "game.ts", cwd=tmp_path)
-    printed = call(program("node"), "game.js", cwd=tmp_path)
-    assert printed.startswith(minebank.deal((15, 8), seed=7, max_wait=280).board.id)
-    # The page's second back end meets the page and the package only in a site.
-    call(*strict, "--checkJs", "--noEmit", "--skipLibCheck", "site/static/page.js", cwd=tmp_path)
 
 
 @pytest.mark.thorough

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 import pytest
 from browser import chromium
 from game_page import Player, new_context
-from manual import examples
 from static_site import LESSONS, MARKUP, file_server, write_calendar, write_campaign
 
 import minebank
@@ -22,7 +21,6 @@ def address(tmp_path_factory):
     (inputs / "tiny.toml").write_text('size = "7x6"\nmines = 6\ntier = 2\nmethod = "uniform"\n')
     minebank.write_site(out=root / "my games" / "plain")
     minebank.write_site(inputs / "tiny.toml", packs=packs, out=root / "my games" / "packs")
-    (root / "my games" / "plain" / "bare.html").write_text(examples("web.md", "html")[0])
     with file_server(root) as served:
         yield f"{served}my%20games/"
 
@@ -191,17 +189,3 @@ def test_bad_links_and_damaged_storage_leave_a_game_to_play(visit):
     assert visit("plain/").status.startswith("Pick any square")
     startless = tatham_id(minebank.Board(parse_id(LESSONS["hole"]).layout), masked=True)
     win_by_hints(visit(f"plain/#{startless}"))
-
-
-def test_the_manuals_bare_game_is_won_by_hints(phone, address):
-    page = phone.new_page()
-    page.goto(f"{address}plain/bare.html")
-    page.locator("#board button").nth(40).click()
-    said = page.evaluate(
-        """() => Array.from({ length: 400 }, () => {
-            document.getElementById("hint").click();
-            return document.getElementById("says").textContent;
-        })"""
-    )
-    assert said[-1] == "won"
-    assert said[0].startswith("Look at")

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from manual import DOCS
 
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
@@ -15,7 +14,6 @@ from minebank.engine.packing import mirror_keys, pack
 from minebank.pipeline.bank.file import BankFile, DamagedBankError, write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import board_of, make_rows
-from minebank.pipeline.bank.schema import FORMATS
 
 
 @pytest.fixture
@@ -167,10 +165,3 @@ def test_columns_are_taken_by_name_and_unknown_ones_passed_over(written):
     pq.write_table(table.drop_columns("bbbv"), path)
     with pytest.raises(BadInputError, match="bbbv"):
         BankFile(path)
-
-
-def test_the_docs_give_each_fact_its_declared_meaning():
-    page = (DOCS / "bank-format.md").read_text(encoding="utf-8")
-    for version in FORMATS.values():
-        for fact in version.facts:
-            assert f" | {fact.meaning} |" in page

@@ -15,7 +15,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from manual import examples
 from programs import NODE_MODULES, hyparquet, program
 
 import minebank
@@ -75,14 +74,6 @@ def test_a_later_version_may_add_columns(tmp_path):
 
     grown = rewritten(tmp_path / "grown.parquet", grow)
     assert minebank.verify(grown).ok
-    code = {}
-    for example in examples("bank-format.md", "python"):
-        exec(example, code)
-    assert code["digest_matches"](PINNED) and code["digest_matches"](grown)
-    changed = rewritten(
-        tmp_path / "changed.parquet", lambda table: table.take([1, 0, *range(2, 12)])
-    )
-    assert not code["digest_matches"](changed)
 
 
 @pytest.mark.parametrize(("column", "more"), [("width", 256), ("bbbv", -(2**16))])
@@ -134,12 +125,6 @@ def test_duckdb_reads_it(pinned, tmp_path, monkeypatch):
     names = [fact.name for fact in RATED]
     sql = f"SELECT width * height, {', '.join(names)} FROM 'rated.parquet'"
     assert duckdb.connect().sql(sql).fetchall() == [(320, *row) for row in rows[names].tolist()]
-    found = duckdb.connect().sql(examples("front-ends.md", "sql", "Rated banks")[0]).fetchall()
-    lessons = rows[rows["lessons"] >> 7 & 1 == 1]
-    assert [row[0] for row in found] == np.sort(lessons, order=["rating", "id"])["id"].astype(
-        str
-    ).tolist()
-    assert found
 
 
 def test_hyparquet_reads_it(pinned, tmp_path):

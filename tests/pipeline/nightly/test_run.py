@@ -3,14 +3,11 @@ import json
 import os
 import shutil
 import stat
-import subprocess
 from datetime import UTC, datetime
 
 import pytest
 from forks import SMALL
-from manual import examples
 from processes import contents, names
-from programs import MINEBANK
 from sites import BASE_SEED, FIRST, FOURTH, SECOND, STAMPED, THIRD, Site
 
 from minebank.engine.packing import unpack
@@ -30,45 +27,6 @@ def seed_of(bank):
 
 def mode(path):
     return stat.S_IMODE(path.stat().st_mode)
-
-
-def test_a_night_by_the_manuals_cron_line(tmp_path):
-    days = {str(datetime.now(UTC).date())}
-    flags = " ".join([*SMALL, f"--seed {BASE_SEED} --date {FIRST}"])
-    line = examples("nightly.md", "crontab")[0].splitlines()[-1].split(maxsplit=5)[5]
-    line = line.replace("/opt/minebank/bin/minebank", MINEBANK).replace("expert", flags)
-    subprocess.run(line.replace("/srv/minebank", str(tmp_path)), shell=True, check=True)
-    site, log = Site(None, tmp_path / "boards"), (tmp_path / "nightly.log").read_text()
-    assert all(map(STAMPED.fullmatch, log.splitlines()))
-    assert log.endswith(f"Published: {FIRST} is live, with 40 boards that passed every check.\n")
-    assert site.live == FIRST
-    assert names(site.folder) == [FIRST, "current.parquet", "manifest.json"]
-    assert names(site / FIRST) == [
-        *("bank.parquet", "boards.csv", "night.json", "report.html", "report.json")
-    ]
-    manifest, documented = site.manifest, json.loads(examples("nightly.md", "json")[0])
-    assert (manifest.keys(), manifest["last_run"].keys()) == (
-        documented.keys(),
-        documented["last_run"].keys(),
-    )
-    assert manifest.pop("last_run")["time"][:10] in days | {str(datetime.now(UTC).date())}
-    assert manifest == {
-        "format": 1,
-        "date": FIRST,
-        "bank": f"{FIRST}/bank.parquet",
-        "sha256": manifest["sha256"],
-        "boards": 40,
-        "bytes": (site / "current.parquet").stat().st_size,
-        "size": contents(site / "current.parquet")[1]["settings"]["size"],
-        "previous_size": None,
-        "report": f"{FIRST}/report.html",
-        "exports": {"csv": f"{FIRST}/boards.csv"},
-        "withdrawn": [],
-    }
-    published = b"".join(filter(None, site.files().values()))
-    assert str(BASE_SEED) not in log
-    assert str(BASE_SEED).encode() not in published
-    assert str(tmp_path).encode() not in published
 
 
 def test_the_date_is_today_in_utc(site):

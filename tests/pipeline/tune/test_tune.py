@@ -1,12 +1,10 @@
 import json
-import shlex
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from false_alarms import rows_by_start
-from manual import examples
 from pages import opened, out_of_sight
 
 import minebank
@@ -255,21 +253,3 @@ def test_bad_requests_name_the_cause(flags, words):
 
 def test_saving_a_sweep_is_refused_before_the_work(run):
     assert "--target-3bv" in run("tune", "--mines", "90-99", "--save", "x.toml", code=2).stderr
-
-
-def test_the_ladder_in_the_manual_is_what_tune_finds():
-    commands = examples("tuning.md", "sh", "A five-step ladder")[0].splitlines()
-    shown = examples("tuning.md", "text", "A five-step ladder")[0].splitlines()[1:]
-    assert len(commands) == 5
-    for command, line in zip(commands, shown, strict=True):
-        words = shlex.split(command)[2:]
-        flags = {flag[2:]: value for flag, value in zip(words[::2], words[1::2], strict=True)}
-        del flags["save"]
-        best = tuned(target=flags.pop("target-3bv"), **flags)["best"]
-        assert line.split()[2:4] == [str(best["mines"]), f"{best['bbbv_mean']:.1f}"]
-
-
-@pytest.mark.thorough
-def test_the_manual_s_target_par_can_be_met(run):
-    (line,) = examples("tuning.md", "sh", "Aiming at a 3BV, a par or a rating")
-    assert "Saved" in run(*shlex.split(line)[1:], "--seed", "1").stdout

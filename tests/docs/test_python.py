@@ -1,0 +1,55 @@
+"""The manual's Python examples, and its commands that read files of boards."""
+
+import doctest
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from manual import examples
+
+import minebank
+
+SMALL = {"starts": [(0, 0)], "per_start": 3, "seed": 1}
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MINEBANK_CONFIG_DIR", str(tmp_path / "config"))
+
+
+def test_the_examples_in_the_api_page():
+    minebank.deal((0, 0), max_wait=280)  # on a busy machine, compiling may outlast the default
+    text = "\n".join(examples("api.md", "pycon"))
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "", "", 0))
+    assert result.attempted > 15 and not result.failed
+
+
+@pytest.mark.thorough
+def test_the_examples_in_the_manual_run():
+    with minebank.generate("easy", out="easy.parquet", **SMALL) as bank:
+        minebank.remake(bank, out="again.parquet").close()
+    for heading in ("Report on a bank", "Tune settings", "Publish a night", "Print a kit"):
+        exec(*examples("api.md", "python", heading), {"minebank": minebank})
+    written = "report/report.json", "level.toml", "site/current.parquet", "own/host-key.pdf"
+    assert all(Path(name).is_file() for name in written)
+
+
+def test_the_commands_in_the_formats_page(run):
+    for line in "".join(examples("formats.md", "sh")).splitlines():
+        piped, _, command = line.rpartition("| ")
+        given = subprocess.run(piped, shell=True, capture_output=True, text=True).stdout
+        assert run(*shlex.split(command)[1:], input=given).stdout
+
+
+def test_the_game_example(capsys):
+    [example] = examples("play.md", "python")
+    exec(example, {})
+    [output] = examples("play.md", "text", "The Game class")
+    assert capsys.readouterr().out == output
+
+
+def test_the_puzzle_example(capsys):
+    exec(examples("puzzles.md", "python")[0], {})
+    assert capsys.readouterr().out == "5 one 5\n"
