@@ -10,10 +10,11 @@ from typing import Any
 from minebank.api.arguments import PathLike, names_of
 from minebank.pipeline.outputs.rule import OutputFolder
 from minebank.pipeline.pace.file import load_pace
+from minebank.play.page import render_page
 from minebank.play.preferences import Preferences
 from minebank.web.levels import RESERVED, levels_script, read_levels, with_sizes
 from minebank.web.packs import Pack, backup_bank, read_pack
-from minebank.web.page import code_files, index_page
+from minebank.web.page import code_files
 
 _PAGE, _SITE, _BACKUP = "index.html", "site.json", "boards/backup.json"
 
@@ -74,7 +75,9 @@ def write_site(
     }
     files |= {"minebank/levels.js": levels_script(levels), _BACKUP: backup_bank()}
     # These go last, so that a visitor meanwhile is led to no file that is missing.
-    folder.write(files | {_SITE: json.dumps(site, indent=1).encode() + b"\n", _PAGE: index_page()})
+    files[_SITE] = json.dumps(site, indent=1).encode() + b"\n"
+    files[_PAGE] = render_page(static=True).encode()
+    folder.write(files)
     return Site(
         page=folder.path / _PAGE,
         package=folder.path / "minebank",

@@ -22,6 +22,7 @@ from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
 from minebank.play.levels import SHARED, Menu, check_playable
 from minebank.play.open_game import BUTTON_MOVES, SQUARE_MOVES, OpenGame, OpenGames
+from minebank.play.page import render_page
 from minebank.play.preferences import save_preferences
 
 HOST = "127.0.0.1"
@@ -83,16 +84,15 @@ class _Api:
 
 def make_app(menu: Menu) -> Flask:
     """Return the game's WSGI app. The solvers begin to warm up in the background."""
-    mimetypes.add_type(
-        "text/javascript", ".js"
-    )  # Windows may say text/plain, which browsers refuse
+    # Windows may say text/plain, which browsers refuse.
+    mimetypes.add_type("text/javascript", ".js")
     app, api = Flask(__name__), _Api(menu)
     app.config["MAX_CONTENT_LENGTH"] = BODY_LIMIT
     app.before_request(_refuse_strangers)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(MinebankError, _own_error)
-    app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
+    app.add_url_rule("/", "page", lambda: render_page(static=False))
     app.get("/api/settings")(api.settings)
     app.put("/api/settings")(api.save_settings)
     app.post("/api/games")(api.new_game)

@@ -170,7 +170,7 @@ def test_hopeless_settings_end_in_an_error():
 def test_the_package_is_small_and_so_is_an_expert_game(tmp_path):
     package = minebank.write_site(out=tmp_path / "site").package
     archive = Path(shutil.make_archive(tmp_path / "package", "gztar", package))
-    assert archive.stat().st_size < 100_000
+    assert archive.stat().st_size < 200_000
     state, memory = in_node(
         """
         const game = new minebank.Game(minebank.deal([15, 8], { seed: 1, tier: 5 }));

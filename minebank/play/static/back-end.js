@@ -2,7 +2,7 @@
 
 /** @import { BackEnd, View } from "./types.js" */
 import { GameGone, NoAnswer } from "./errors.js";
-import { keep, kept } from "./tab-storage.js";
+import { inTab } from "./storage.js";
 
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
 async function call(method, path, body) {
@@ -18,7 +18,7 @@ async function call(method, path, body) {
 
 /** @param {View} view */
 function begun(view) {
-  keep("game", view.id);
+  inTab.set("game id", view.id);
   return view;
 }
 
@@ -32,7 +32,7 @@ export const backEnd = {
   move: (id, move, square) =>
     call("POST", `games/${id}/moves`, move === "hint" ? { move, direct: true } : { move, square }),
   async resume() {
-    const id = kept("game");
+    const id = inTab.get("game id");
     try {
       return id && (await backEnd.view(id));
     } catch (error) {

@@ -4,7 +4,7 @@
 import { backEnd } from "./back-end.js";
 import { closeDialog, openDialog } from "./dialogs.js";
 import { button, byId, dialog, input, make } from "./dom.js";
-import { keep, kept } from "./tab-storage.js";
+import { inTab } from "./storage.js";
 import * as words from "./words.js";
 
 const menu = dialog("settings");
@@ -22,7 +22,7 @@ export const chosenSettings = () => ({ ...settings });
 /** Take a back end's offer. This tab's own choices stand, unless the offer has changed since.
  * @param {Offer} next @param {boolean} afresh whether to drop those choices anyway */
 export function takeOffer(next, afresh) {
-  const before = offer ? { offer, settings } : kept("menu");
+  const before = offer ? { offer, settings } : inTab.get("menu");
   const same = JSON.stringify(before?.offer) === JSON.stringify(next);
   if (offer && same && !afresh) return;
   offer = next;
@@ -33,8 +33,6 @@ export function takeOffer(next, afresh) {
 
 /**
  * @param {object} actions
- * @param {(settings: Settings) => Promise<Settings>} actions.save
- * @param {() => Promise<Offer>} actions.offer
  * @param {() => void} actions.play
  * @param {(boardId: string) => Promise<void>} actions.playShared rejects for a bad ID
  * @param {(warning: string) => void} actions.closed for a menu that was left without playing
@@ -66,8 +64,8 @@ export function listenToMenu(actions) {
     if (!form.reportValidity()) return;
     takeWait();
     try {
-      const saved = await actions.save(settings);
-      takeOffer(await actions.offer(), false);
+      const saved = await backEnd.save(settings);
+      takeOffer(await backEnd.offer(), false);
       byId("saved").textContent = words.savedOf(saved, settings);
     } catch (error) {
       byId("saved").textContent = words.sentenceOf(error);
@@ -108,7 +106,7 @@ export const closeMenu = () => closeDialog(menu);
 /** @param {Settings} next */
 function choose(next) {
   settings = next;
-  keep("menu", { offer, settings });
+  inTab.set("menu", { offer, settings });
 }
 
 /** @param {string} name @param {string} value */

@@ -152,7 +152,7 @@ enqueue(async () => {
   guardDialogs();
   watchScreen();
   listen(play, () => view.state !== "ready");
-  listenToMenu({ save: backEnd.save, offer: backEnd.offer, play: askForNewGame, playShared, closed: menuClosed });
+  listenToMenu({ play: askForNewGame, playShared, closed: menuClosed });
   button("menu").addEventListener("click", openMenu);
   button("new").addEventListener("click", askForNewGame);
   button("onwards").addEventListener("click", newGame);

@@ -1,4 +1,4 @@
-// What outlives a visit. A browser may forbid the storage; then it lasts until the page closes.
+// What outlives a reload, or a visit. A browser may forbid the storage; then it lasts until the page closes.
 
 // Games under different paths of one host share its storage.
 const PREFIX = `minebank ${new URL("..", import.meta.url).pathname} `;
