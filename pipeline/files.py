@@ -1,18 +1,14 @@
 """Reading a user's file: its path, its bytes and its text."""
 
-import codecs
+import math
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 
-_MARKS = [  # UTF-32's mark begins with UTF-16's, so it goes first.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+# Where several fit, the first counts. The library's own choice is the one that reads most like
+# prose, and a board's rows do not: it would take `X_X` for Chinese.
+_ENCODINGS = {"utf_32": 0, "utf_16": 0, "utf_8": 1, "cp1252": 2, "utf_16_le": 3, "utf_16_be": 3}
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
@@ -41,12 +37,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes) -> str | None:
     """Return UTF-8, -16, -32 or Windows text with plain newlines, or None if it is not text."""
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings:
-        wide = ["utf-16-be" if data[:1] == b"\0" else "utf-16-le"]
-        encodings = wide if b"\0" in data[:2] else ["utf-8", "cp1252"]
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding).replace("\ufeff", "").rstrip("\x1a")
-            return None if "\0" in text else text.replace("\r\n", "\n").replace("\r", "\n")
+    from charset_normalizer import from_bytes  # slow to import, and a preset does without it
+
+    fitting = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf)
+    for text in map(str, sorted(fitting, key=lambda each: _ENCODINGS[each.encoding])):
+        if "\0" not in text:
+            text = text.replace("\ufeff", "").rstrip("\x1a")  # from joined files, and from DOS
+            return text.replace("\r\n", "\n").replace("\r", "\n")
     return None

@@ -68,7 +68,8 @@ def read_data(
         with suppress(BadInputError):  # it may be text of just that length
             return _with_start([ParsedBoard(mbf.parse_mbf(data), source)], name)
     text = decode(data)
-    if text is not None and not _CONTROLS.search(text):
+    # A short MBF board passes for UTF-16, but then has no ASCII in it.
+    if text and not _CONTROLS.search(text) and (b"\0" not in data or re.search("[\n -~]", text)):
         return read_text(text, source, choices, lambda boards: _with_start(boards, name))
     if name.endswith(_REPLAY_SUFFIXES) or data.startswith(b"*rmv"):
         raise ReplayError(

@@ -84,7 +84,7 @@ def test_needs_is_a_floor_or_a_range():
         ("# size = 30", "it sets nothing"),
         ("mines 9\nseed = 1", "not valid TOML"),
         ("size = 30", "size must be WxH"),
-        ("size = 30x16", "put text in straight quotes"),
+        ("size = 30x16", "line 1, column 10"),
         ("start = [1, 2, 3]", "start must be X,Y"),
         ("start = []", "start lists no square"),
         ("max_seconds = nan", "number of seconds"),

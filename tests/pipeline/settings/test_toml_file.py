@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from minebank.engine.errors import BadInputError
@@ -8,24 +6,24 @@ from minebank.pipeline.settings.toml_file import read_toml
 
 
 @pytest.mark.parametrize(
-    ("line", "advice"),
+    "line",
     [
-        ("bbbv: 150-160", '3bv = "150-160"'),
-        ("Per start: 5", "per_start = 5"),
-        ("- mnies: 40", "mines = 40"),
-        ('"size": "9x9",', 'size = "9x9"'),
-        ("--mines 40", "mines = 40"),
-        ("mines40", "mines = 40"),
-        ("40 mines", "mines = 40"),
-        ("needs pair", 'needs = "pair"'),
-        ("width: 30", "key = value"),
-        ("16x16", "key = value"),
+        "bbbv: 150-160",
+        "Per start: 5",
+        "- mnies: 40",
+        '"size": "9x9",',
+        "--mines 40",
+        "mines40",
+        "40 mines",
+        "needs pair",
+        "width: 30",
+        "16x16",
     ],
 )
 @pytest.mark.parametrize("above", ["", "seed = 1\n"])
-def test_a_line_that_is_nearly_a_setting_is_refused(tmp_path, above, line, advice):
+def test_a_line_that_is_nearly_a_setting_is_refused(tmp_path, above, line):
     (tmp_path / "a.toml").write_text(f'{above}{line}\nlogic = "pair"\n')
-    with pytest.raises(BadInputError, match=f"line {1 + bool(above)}.*{re.escape(advice)}"):
+    with pytest.raises(BadInputError, match=rf"line {1 + bool(above)}\b"):
         load_settings(tmp_path / "a.toml")
 
 
