@@ -149,7 +149,7 @@ def test_other_spellings(read, text, expected):
         ('{"width":4,"height":3,"mines":[],"mine_count":1}', "line 1: the mine count is given as"),
         ('[{"width":4,"height":3,"mines":[]}\n', "line 2: .*the list is cut off"),
         ('\n{"width":4,\n"height" 3}', "line 3: this is not valid JSON"),
-        (f"{HEADER}\n4,3,0,0,[[3,2]]\n", "line 2: .*put the mines in double quotes"),
+        (f"{HEADER}\n4,3,0,0,[[3,2]]\n", "line 2: .*double quotes"),
         (f"{HEADER}\n\n4,3,0\n", "line 3: this row has 3 cells, but the header has 5"),
         (f"{HEADER}\n4,3,0,,x0010\n", "line 2: only start_x is given"),
         (

@@ -1,11 +1,10 @@
 """A game's own CSV of times: a board's id, a player and seconds in each row."""
 
-import csv
 import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -14,12 +13,11 @@ from typing import NamedTuple
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import located, shorten
 from minebank.formats.reading import FILE_LIMIT
+from minebank.formats.tables.csv_rows import csv_rows, delimiter_of, plain_name
 from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.files import decode, read_bytes
-from minebank.pipeline.number_text import counted
 
-_DELIMITERS = ",;\t|"
-_HEAD_LINES = 1000
+_HEAD_LINES, _HEAD_WIDTH = 1000, 10_000
 _LONGEST_GAME = 10**6  # seconds; more is a date, not a duration
 
 _SECONDS = ("seconds", "secs", "sec", "s")
@@ -70,8 +68,8 @@ def read_times(path: Path) -> Times:
         raise BadInputError(f"{path} is not a text file; save the times as CSV")
     text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     first, delimiter = _find_header(text, path)
-    (_, header), *rows = _rows(text, first, delimiter, path)
-    names = [_plain(cell) for cell in header]
+    (_, header), *rows = csv_rows(text, str(path), first, delimiter)
+    names = [plain_name(cell) for cell in header]
     with located(f"{path}, line {first}"):
         columns = _columns(names)
     at = columns["seconds"]
@@ -79,14 +77,7 @@ def read_times(path: Path) -> Times:
     mark = _decimal_mark([cells[at] for _, cells in rows if len(cells) > at], delimiter)
     times = Times(has_players="player" in columns)
     for line, cells in rows:
-        if not cells[0][:1].isdigit() and list(map(_plain, cells)) == names:
-            continue  # where two files were joined
         with located(f"{path}, line {line}"):
-            if any(cells[len(names) :]):
-                raise BadInputError(
-                    f"this row has {counted(len(cells), 'cell')}, but the header has {len(names)}; "
-                    f"put a cell that holds {delimiter!r} in double quotes"
-                )
             row = {name: "".join(cells[index : index + 1]) for name, index in columns.items()}
             if reason := _reason_to_leave_out(row):
                 times.left_out[reason].append(line)
@@ -98,40 +89,22 @@ def read_times(path: Path) -> Times:
     return times
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 def _find_header(text: str, path: Path) -> tuple[int, str]:
     """Return the header's line and what parts its cells. Lines above it are a title."""
     for number, line in enumerate(islice(io.StringIO(text), _HEAD_LINES), 1):
-        for delimiter in _DELIMITERS:
-            cells = [cell.strip('" ') for cell in line[:10_000].split(delimiter)]
-            names = set(map(_plain, cells))
-            if sum(not names.isdisjoint(known) for known in _NAMES.values()) > 1:
-                return number, delimiter
-            if len(cells) > 1 and any(map(id_in, cells)):
-                raise BadInputError(
-                    f"{path}, line {number}: no header comes before this row; "
-                    "name the columns, as in id,player,seconds"
-                )
+        if delimiter := delimiter_of(line[:_HEAD_WIDTH], _is_header):
+            return number, delimiter
+        if delimiter_of(line[:_HEAD_WIDTH], lambda cells: any(map(id_in, cells))):
+            raise BadInputError(
+                f"{path}, line {number}: no header comes before this row; "
+                "name the columns, as in id,player,seconds"
+            )
     raise BadInputError(f"{path} holds no times: it needs a header such as id,player,seconds")
 
 
-def _rows(text: str, first: int, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Yield the line and cells of each row that is not empty, from the header on."""
-    lines = islice(io.StringIO(text), first - 1, None)
-    # Strict, or a quote that is never closed would swallow the rows after it.
-    padded = (re.sub(rf'" +(?=[{delimiter}]|$)', '"', line) for line in lines)
-    reader = csv.reader(padded, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = first
-    try:
-        for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
-                yield line, cells
-            line = first + reader.line_num
-    except csv.Error as error:
-        raise BadInputError(f"{path}, line {line}: this is not valid CSV: {error}") from error
+def _is_header(cells: list[str]) -> bool:
+    names = set(map(plain_name, cells))
+    return sum(not names.isdisjoint(known) for known in _NAMES.values()) > 1
 
 
 def _columns(names: Sequence[str]) -> dict[str, int]:
@@ -153,7 +126,7 @@ def _reason_to_leave_out(row: dict[str, str]) -> str | None:
         return "with no time"
     if row.get("player") == "":
         return "with no player"
-    result = _plain(row.get("result", "won"))
+    result = plain_name(row.get("result", "won"))
     if result in _LOST or not result:
         return "whose game was not won"
     if result not in _WON:
