@@ -1,9 +1,7 @@
-"""Folders of boards, which appear whole or not at all."""
+"""An export's folder: the names of its files, and whether an export wrote all that it holds."""
 
 import re
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
@@ -11,7 +9,7 @@ from minebank.engine.options import option
 from minebank.formats.reading import read_boards
 from minebank.formats.tables import sqlite_update
 from minebank.formats.tables.records import Record
-from minebank.pipeline.outputs.whole import beside, check_writable, sync_folder
+from minebank.pipeline.outputs.whole import beside, check_writable, write_whole_folder
 
 # An export has no marker, since programs read every file in it. So a file is known to be an
 # export's if it has one of the names below, and holds the board that its name says.
@@ -76,23 +74,6 @@ def _is_exported(path: Path) -> bool:
     return False
 
 
-@contextmanager
-def write_folder(folder: Path) -> Iterator[Path]:
-    """Yield an empty folder to fill, which then takes the place of `folder`."""
-    folder = folder.resolve()
-    new, old = beside(folder), beside(folder)
-    new.mkdir(parents=True)
-    try:
-        yield new
-        for path in [*new.rglob("*"), new]:
-            sync_folder(path)  # files too, now that all are written: one by one is far slower
-        if folder.exists():
-            _check_contents(folder)  # a file may have come since the first check
-            folder.rename(old)
-        new.rename(folder)
-    finally:
-        if old.exists() and not folder.exists():
-            old.rename(folder)
-        for path in (new, old):
-            shutil.rmtree(path, ignore_errors=True)
-    sync_folder(folder.parent)
+def write_folder(folder: Path) -> AbstractContextManager[Path]:
+    """Give an empty folder to fill, which then takes the place of `folder`."""
+    return write_whole_folder(folder, _check_contents)

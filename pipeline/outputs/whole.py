@@ -1,10 +1,11 @@
-"""Writing a file whole, or not at all."""
+"""Writing a file or a folder whole, or not at all."""
 
 import os
 import secrets
+import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -59,6 +60,31 @@ def write_whole(path: Path) -> Iterator[BinaryIO]:
     finally:
         temporary.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+@contextmanager
+def write_whole_folder(folder: Path, check: Callable[[Path], None]) -> Iterator[Path]:
+    """Yield an empty folder to fill, which then takes the place of `folder`.
+
+    `check` raises if the folder that is there must not be lost.
+    """
+    folder = folder.resolve()
+    new, old = beside(folder), beside(folder)
+    new.mkdir(parents=True)
+    try:
+        yield new
+        for path in [*new.rglob("*"), new]:
+            sync_folder(path)  # files too, now that all are written: one by one is far slower
+        if folder.exists():
+            check(folder)
+            folder.rename(old)
+        new.rename(folder)
+    finally:
+        if old.exists() and not folder.exists():
+            old.rename(folder)
+        for path in (new, old):
+            shutil.rmtree(path, ignore_errors=True)
+    sync_folder(folder.parent)
 
 
 def beside(path: Path) -> Path:
