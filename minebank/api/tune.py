@@ -15,7 +15,7 @@ from minebank.pipeline.outputs.rule import check_file, check_signed_files
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.settings.keywords import SharedOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
-from minebank.pipeline.tune import NUMBERS, PAGE, sweep
+from minebank.pipeline.tune import NUMBERS, PAGE
 from minebank.pipeline.tune.request import make_request, parse_target
 from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.saving import save_best
@@ -74,6 +74,9 @@ def tune(
     if folder:
         signatures = {PAGE: b"Made by minebank", NUMBERS: b'"bank_boards"'}
         check_signed_files(folder, signatures, inputs=[settings, pace], force=force)
+
+    from minebank.pipeline.tune import sweep  # loads numba
+
     result = sweep.tune(request, progress)
     if folder:
         from minebank.pipeline.tune.page import write_page  # loads jinja2

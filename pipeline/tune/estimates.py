@@ -3,8 +3,10 @@
 import math
 import time
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import JobFailedError, TooHardError
@@ -21,10 +23,9 @@ from minebank.pipeline.generation.plan import (
 from minebank.pipeline.generation.workers import Workers
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.report.rating import most_rated, rated_sample, tier_counts
-from minebank.pipeline.report.tally import Histogram
 from minebank.pipeline.settings.model import Method, Settings
-from minebank.pipeline.tune.overheads import Overheads
 from minebank.pipeline.tune.result import Estimate
+from minebank.pipeline.tune.target import BBBV, PAR, RATING, Aim
 from minebank.pipeline.tune.trials import Trial, run_trial
 
 _BOARDS = 4000  # gives expert's mean 3BV to about 0.3
@@ -35,9 +36,11 @@ _MAY_WALK_BELOW = 3 * PILOT_HITS / PILOT_CANDIDATES  # the plan's own pilot sees
 _LAYOUTS_PER_BOARD = 2  # with fewer, repeats slow a run down, and may starve a start
 
 
-def estimate(settings: Settings, pool: Workers, overheads: Overheads, pace: Pace) -> Estimate:
+def estimate(settings: Settings, pool: Workers, pace: Pace) -> Estimate:
     """Measure settings that have a seed."""
     plan = Plan(settings, recipe_for(settings, settings.seed or 0))
+    start = settings.start_squares[0]
+    load_kernels(plan.recipe, start)
     exact = run_trial(plan, pool, _BOARDS, _UNITS * plan.work_unit)
     row = _acceptance(settings, exact)
     # Planning a walk that cannot arrive takes long, so a few chains look ahead.
@@ -45,7 +48,7 @@ def estimate(settings: Settings, pool: Workers, overheads: Overheads, pace: Pace
     if may_walk and not row.hits and not _reachable(settings, pool):
         return replace(row, method=str(Method.WALK), note="no board found, even by a walk")
     if settings.method == Method.WALK or (may_walk and row.acceptance < _MAY_WALK_BELOW):
-        _load_walk(plan)
+        load_kernels(plan.recipe._replace(mines=1, proposals=0), start)  # the shortest walk
     began = time.perf_counter()
     try:
         plan = make_plan(settings)
@@ -65,15 +68,14 @@ def estimate(settings: Settings, pool: Workers, overheads: Overheads, pace: Pace
     # Exact boards describe a setting best, if there are as many.
     rows = max(exact.rows, trial.rows, key=len)
     sample = rated_sample(rows, most_rated(*settings.size) // _RATED_SHARE)
-    row = _with_ratings(_with_boards(row, rows), pace.applied(sample))
+    row = _with_boards(row, rows, pace.applied(sample))
     goal = settings.per_start.high * len(settings.start_squares)
     if trial.distinct_layouts(*settings.size) < _LAYOUTS_PER_BOARD * goal:
         note = f"layouts repeat so often that {goal:,} boards may not exist"
         return replace(row, note=f"{note}; lower {option('per_start')}")
     if trial.candidates / len(trial.rows) * settings.per_start.low > plan.budget.per_start:
         return replace(row, note="too rare for a run's budget")
-    per_board = trial.seconds / len(trial.rows) + overheads.per_board
-    return replace(row, seconds=overheads.start_up + planning + goal * per_board)
+    return replace(row, seconds=planning + trial.seconds * goal / len(trial.rows))
 
 
 def _acceptance(settings: Settings, trial: Trial) -> Estimate:
@@ -98,37 +100,23 @@ def _reachable(settings: Settings, pool: Workers) -> bool:
     return bool(len(run_trial(plan, pool, 1, most).rows))
 
 
-def _load_walk(plan: Plan) -> None:
-    """Load or compile the walk's kernels, so that this is no part of what is timed."""
-    start = plan.settings.start_squares[0]
-    load_kernels(plan.recipe._replace(mines=1, proposals=0), start)
-
-
-def _with_ratings(row: Estimate, rows: Rows) -> Estimate:
-    par, rating, root = rows["par_seconds"], rows["rating"], math.sqrt(max(len(rows) - 1, 1))
-    return replace(
-        row,
-        rated_boards=len(rows),
-        tiers={tier: count / len(rows) for tier, count in tier_counts(rows).items()},
-        stalls_mean=float(rows["stalls"].mean()),
-        par_mean=float(par.mean()),
-        par_sd=float(par.std()),
-        par_error=float(par.std()) / root,
-        rating_mean=float(rating.mean()),
-        rating_sd=float(rating.std()),
-        rating_error=float(rating.std()) / root,
-    )
-
-
-def _with_boards(row: Estimate, rows: Rows) -> Estimate:
-    bbbv = Histogram.of(rows["bbbv"])
+def _with_boards(row: Estimate, rows: Rows, rated: Rows) -> Estimate:
     shares = np.bincount(rows["technique"], minlength=Technique.GUESS) / len(rows)
     return replace(
         row,
         boards=len(rows),
-        bbbv_mean=bbbv.mean,
-        bbbv_sd=bbbv.sd,
-        bbbv_error=bbbv.sd / math.sqrt(max(len(rows) - 1, 1)),
+        **_figures(BBBV, rows["bbbv"]),
         techniques={str(Technique(i)): share for i, share in enumerate(shares.tolist())},
         hard_rounds_mean=float(hard_rounds(rows).mean()),
+        rated_boards=len(rated),
+        tiers={tier: count / len(rated) for tier, count in tier_counts(rated).items()},
+        stalls_mean=float(rated["stalls"].mean()),
+        **_figures(PAR, rated["par_seconds"]),
+        **_figures(RATING, rated["rating"]),
     )
+
+
+def _figures(aim: Aim, values: NDArray[Any]) -> dict[str, Any]:
+    mean, sd = float(values.mean()), float(values.std())
+    error = sd / math.sqrt(max(len(values) - 1, 1))
+    return {f"{aim.key}_mean": mean, f"{aim.key}_sd": sd, f"{aim.key}_error": error}

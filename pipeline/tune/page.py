@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.pipeline.number_text import counted
 from minebank.pipeline.pages import charts, plot, words
 from minebank.pipeline.pages.charts import Picture, Series
 from minebank.pipeline.pages.plot import Axis
@@ -42,7 +41,7 @@ def write_page(out: Path, result: dict[str, Any]) -> None:
     pictures = [*(_means(found, aim, target) for aim in AIMS), *_thought(found)] if found else []
     pictures.append(_acceptance(curves))
     if any(row["seconds"] for row in result["rows"]):
-        pictures.append(_time(found, result["bank_boards"]))
+        pictures.append(_time(found, result))
     for logic, rows in found.items():
         pictures += _mixes(logic, rows) if logic != "simple" else []
     page = fill("tune/tune.html", result=result, target=target, table=table, pictures=pictures)
@@ -96,9 +95,9 @@ def _acceptance(curves: dict[str, Curve]) -> Picture:
     return Picture("Acceptance", caption, charts.line_chart(series, _MINES, up))
 
 
-def _time(curves: dict[str, Curve], boards: int) -> Picture:
+def _time(curves: dict[str, Curve], result: dict[str, Any]) -> Picture:
     series = [_line(logic, rows, "seconds") for logic, rows in curves.items()]
-    caption = f"Projected for {counted(boards, 'board')} on the machine that made this page."
+    caption = f"The time that the machine which made this page needs {table.time_covers(result)}"
     if walks := [row for rows in curves.values() for row in rows if row["method"] == "walk"]:
         points = _column(walks, "mines"), _column(walks, "seconds")
         series.append(Series(*points, colour=plot.INK, marker="ring", joined=False))

@@ -23,7 +23,7 @@ class Estimate:
     bbbv_error: float | None = None  # of the mean
     techniques: dict[str, float] = field(default_factory=dict)  # shares
     hard_rounds_mean: float | None = None
-    seconds: float | None = None  # for a full bank
+    seconds: float | None = None  # to find a full bank's boards, without start-up or writing
     note: str | None = None
     rated_boards: int = 0  # those of the boards on which the figures below rest
     tiers: dict[str, float] = field(default_factory=dict)  # shares, from "1" to "5"

@@ -59,5 +59,5 @@ def _measured(result: dict[str, Any]) -> list[str]:
         f"Method: {METHODS[best['method']]}",
         f"Note: {best['note']}"
         if best["note"]
-        else f"Time: about {duration(best['seconds'])} for {bank}",
+        else f"Time: about {duration(best['seconds'])} to find {bank}",
     ]

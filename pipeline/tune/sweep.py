@@ -8,8 +8,9 @@ from typing import Any
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
+from minebank.pipeline.generation.workers import workers_for
 from minebank.pipeline.settings.parse import seed_or_drawn
-from minebank.pipeline.tune.overheads import measure_overheads
+from minebank.pipeline.tune.estimates import estimate
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.search import reaches, search
@@ -24,12 +25,6 @@ class _OutOfTimeError(Exception):
 
 def tune(request: Request, progress: Callable[[int, int], None] | None = None) -> dict[str, Any]:
     """Return the JSON value: `rows`, `best`, and the settings that they share."""
-    overheads = measure_overheads(request.settings)
-
-    # Only now, so that loading them counted as start-up.
-    from minebank.pipeline.generation.workers import workers_for
-    from minebank.pipeline.tune.estimates import estimate
-
     base, limit, target = request.settings, request.settings.max_seconds, request.target
     seed = seed_or_drawn(base.seed)
     steps = len(request.logics) * (len(request.mines) + _USUAL_SEARCH * bool(target))
@@ -43,7 +38,7 @@ def tune(request: Request, progress: Callable[[int, int], None] | None = None) -
                 settings = replace(request.settings_for(mines, logic), seed=seed)
             except BadInputError:  # a search strayed to a count that the settings rule out
                 return None
-            rows[logic, mines] = estimate(settings, pool, overheads, request.pace)
+            rows[logic, mines] = estimate(settings, pool, request.pace)
             if progress:
                 progress(len(rows), max(steps, len(rows)))
         return _mean(rows[logic, mines], target)

@@ -81,12 +81,17 @@ def heading(result: dict[str, Any]) -> str:
     return ", ".join([settings["size"], where if starts else "every start", *filters])
 
 
+def time_covers(result: dict[str, Any]) -> str:
+    boards, workers = counted(result["bank_boards"], "board"), counted(result["workers"], "worker")
+    return f"to find {boards} with {workers}. Starting up and writing the bank are extra."
+
+
 def notes(result: dict[str, Any]) -> list[str]:
-    rows, boards = result["rows"], counted(result["bank_boards"], "board")
+    rows = result["rows"]
     lines = [
         "3BV: the fewest clicks that win, as mean ± standard error. sd: its spread, in clicks.",
         "hard: rounds in a board that need more than one clue.",
-        f"time: for a bank of {boards}, with {counted(result['workers'], 'worker')}.",
+        f"time: {time_covers(result)}",
     ]
     if any(row["upper_bound"] for row in rows):
         lines += ["acceptance: < marks an upper bound, where no uniform layout passed."]

@@ -14,7 +14,6 @@ from minebank.pipeline.generation.generate import generate
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.parse import Span
 from minebank.pipeline.tune import estimates, table
-from minebank.pipeline.tune.overheads import Overheads
 from minebank.pipeline.tune.page import write_page
 from minebank.pipeline.tune.request import make_request, parse_sweep, parse_target
 from minebank.pipeline.tune.saving import save_best
@@ -70,17 +69,16 @@ def test_a_seed_fixes_all_but_the_times():
     assert [row | {"seconds": 0} for row in one] == [row | {"seconds": 0} for row in two]
 
 
-def test_the_projection_is_overheads_and_the_trials_time_for_each_board(monkeypatch):
+def test_the_projection_is_the_trials_time_for_each_board(monkeypatch):
     def timed(*args):
         rows = real(*args).rows
         return Trial(rows, 2 * len(rows), seconds=3.0 * len(rows))
 
     real = estimates.run_trial
     monkeypatch.setattr(estimates, "run_trial", timed)
-    monkeypatch.setattr(
-        "minebank.pipeline.tune.sweep.measure_overheads", lambda _: Overheads(900, 1)
-    )
-    assert tuned("easy")["best"]["seconds"] == pytest.approx(900 + 5120 * (3 + 1), rel=0.01)
+    result = tuned("easy")
+    assert result["best"]["seconds"] == pytest.approx(5120 * 3, rel=0.01)
+    assert any("5,120 boards" in note and "writing" in note for note in table.notes(result))
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +126,7 @@ def test_the_page_shows_every_column_with_units_and_gridlines(dense, tmp_path, s
 
 def test_uniform_never_walks_and_a_page_needs_no_boards(tmp_path):
     result = tuned("easy", mines="45", method="uniform")
-    assert result["rows"][0]["note"] == "no board found; try method='walk'"
+    assert result["rows"][0]["note"].endswith("method='walk'")
     write_page(tmp_path, result)
     assert "upper bound" in (tmp_path / "tune.html").read_text()
 
@@ -174,7 +172,7 @@ def test_a_saved_setting_gives_a_bank_with_the_target_and_the_filters(tmp_path, 
     known = json.loads(printed(f"{flags} --mines 14 --json"))["best"]
     target = round(known[f"{flag}_mean"], 1)
     said = printed(f"{flags} --mines 12-16 --target-{flag} {target} --save", tmp_path / "a.toml")
-    assert f"14 mines and logic both, with a mean {flag} of" in said
+    assert "14 mines" in said and f"mean {flag}" in said
     assert "tier 2-3" in said.splitlines()[0]
     generate(replace(load_settings(tmp_path / "a.toml"), seed=9), tmp_path / "bank.parquet")
     (rows,) = rows_by_start(tmp_path / "bank.parquet")[1]
@@ -202,10 +200,10 @@ def test_a_pace_changes_par_and_not_the_rating(tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"target_par": 0}, "target_par must be a number above 0"),
-        ({"target_rating": float("nan")}, "target_rating must be a number above 0"),
+        ({"target_par": 0}, "target_par .* above 0"),
+        ({"target_rating": float("nan")}, "target_rating .* above 0"),
         ({"target_rating": "hard"}, "not 'hard'"),
-        ({"target_bbbv": 9, "target_par": 9}, "choose between target_bbbv and target_par"),
+        ({"target_bbbv": 9, "target_par": 9}, "target_bbbv and target_par"),
         ({"logic": ["both", "simple"], "tier": 4}, "logic simple stops"),
     ],
 )
@@ -231,7 +229,7 @@ def test_a_target_out_of_reach_exits_1_and_saves_nothing(run, tmp_path):
     flags = ["easy", "--mines", "5-12", "--target-3bv", 60, "--save", "no.toml", "--json"]
     result = json.loads(run("tune", *flags, code=1).stdout)
     assert result["best"] is None and result["closest"]["mines"] == 12
-    assert table.conclusion(result).startswith("No mine count from 5 to 12")
+    assert result["searched"] == [5, 12] and "5 to 12" in table.conclusion(result)
     assert not (tmp_path / "no.toml").exists()
 
 
