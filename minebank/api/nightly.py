@@ -13,11 +13,13 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.writing import Format, export_bank, find_format
 from minebank.pipeline.files import user_path
-from minebank.pipeline.nightly import KEEP, game, run
+from minebank.pipeline.nightly import KEEP
+from minebank.pipeline.nightly.game import ALONE, roll_back_levels, run_levels
 from minebank.pipeline.nightly.generate import Export, Order
 from minebank.pipeline.nightly.index import describe, is_level_name, listed_levels
 from minebank.pipeline.nightly.manifest import Outcome
 from minebank.pipeline.nightly.nights import parse_date
+from minebank.pipeline.nightly.run import Ending
 from minebank.pipeline.nightly.seeds import parse_base_seed
 from minebank.pipeline.settings.keywords import BankOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, PRESETS, load_settings
@@ -87,11 +89,7 @@ def nightly(
     for name, level in zip(names, asked, strict=True):
         wanted = [_export(form, level, compact, by_start) for form in forms]
         orders[name] = Order(str(day), level, wanted, progress)
-    if len(orders) > 1:
-        return _joint_result(site, game.run_levels(orders, site, nights, dated))
-    game.check_not_a_game(site, names[0])
-    with game.updating_index(site):
-        return _result(run.run_night(orders[names[0]], site, nights, dated))
+    return _result(site, run_levels(orders, site, nights, dated))
 
 
 def roll_back(folder: PathLike, levels: PathLike | Sequence[PathLike] = ()) -> NightlyRun:
@@ -101,11 +99,8 @@ def roll_back(folder: PathLike, levels: PathLike | Sequence[PathLike] = ()) -> N
     live. There, a level that cannot go back raises nothing, and the result is not `ok`.
     """
     site = _site(folder)
-    if listed_levels(site):
-        names = [_level_name(source) for source in names_of(levels)] if levels else []
-        return _joint_result(site, game.roll_back_levels(site, list(dict.fromkeys(names))))
-    with game.updating_index(site):
-        return _result(run.roll_back(site))
+    names = [_level_name(source) for source in names_of(levels)] if levels else []
+    return _result(site, roll_back_levels(site, names))
 
 
 def _level_name(source: str) -> str:
@@ -169,8 +164,10 @@ def _export(form: Format, settings: Settings, compact: bool, by_start: bool) -> 
     return Export(form.name, name, lambda bank, out: export_bank(bank, form.name, out, **shape))
 
 
-def _joint_result(folder: Path, endings: Mapping[str, run.Ending]) -> NightlyRun:
-    levels = {name: _result(ending) for name, ending in endings.items()}
+def _result(folder: Path, endings: Mapping[str, Ending]) -> NightlyRun:
+    levels = {name: _level_result(ending) for name, ending in endings.items()}
+    if ALONE in levels:
+        return levels[ALONE]
     outcome = str(min((ending.run.outcome for ending in endings.values()), key=_NEWS.index))
     reason = "; ".join(f"{name}: {level.reason.rstrip('.')}" for name, level in levels.items())
     index = describe(folder, listed_levels(folder) or [])
@@ -187,7 +184,7 @@ def _joint_result(folder: Path, endings: Mapping[str, run.Ending]) -> NightlyRun
     )
 
 
-def _result(ending: run.Ending) -> NightlyRun:
+def _level_result(ending: Ending) -> NightlyRun:
     last, manifest = ending
     outcome, stored = str(last.outcome), manifest.as_json() if manifest else {}
     live = None

@@ -26,11 +26,11 @@ _log = logging.getLogger("minebank")
 @click.command("nightly", short_help="Replace a folder's live bank with a new, proved one.")
 @click.argument("sources", metavar="[PRESET|FILE.toml]...", nargs=-1)
 @click.option("--dir", "folder", metavar="DIR", required=True, help="The folder to publish.")
-@click.option("--date", "day", metavar="YYYY-MM-DD", help="The night to make; today in UTC.")
+@click.option("--date", metavar="YYYY-MM-DD", help="The night to make; today in UTC.")
 @click.option("--keep", metavar="N", default=KEEP, help=f"Nights to keep; {KEEP} by default.")
 @click.option(
     "--export",
-    "formats",
+    "exports",
     metavar="F",
     multiple=True,
     help=f"Also write {FORMAT_NAMES}. Repeatable.",
@@ -62,7 +62,8 @@ def command(as_json: bool, **options: Any) -> None:
         run = _run(**options)
     except (MinebankError, OSError) as error:
         code = BAD_INPUT if isinstance(error, BadInputError) else ANSWER_IS_NO
-        raise _failure(explain(error), code) from error
+        _log.error(f"Error: {explain(error)}")
+        raise click.exceptions.Exit(code) from error
     except KeyboardInterrupt:
         _log.error("Stopped.")
         os._exit(INTERRUPTED)  # as the main function does, but with the time in the log
@@ -80,38 +81,13 @@ def command(as_json: bool, **options: Any) -> None:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
-def _run(
-    sources: tuple[str, ...],
-    folder: str,
-    day: str | None,
-    keep: int,
-    formats: tuple[str, ...],
-    compact: bool,
-    split: str | None,
-    rollback: bool,
-    **flags: Any,
-) -> "minebank.NightlyRun":
+def _run(sources: tuple[str, ...], rollback: bool, **flags: Any) -> "minebank.NightlyRun":
     if rollback:
-        if day is not None:
+        if flags["date"] is not None:
             raise BadInputError("--rollback goes back one night at a time; leave out --date")
-        return minebank.roll_back(folder, sources)
+        return minebank.roll_back(flags["folder"], sources)
     with progress_bar() as progress:
-        return minebank.nightly(
-            sources or DEFAULT_PRESET,
-            folder=folder,
-            date=day,
-            keep=keep,
-            exports=formats,
-            compact=compact,
-            split=split,
-            progress=progress,
-            **as_keywords(flags),
-        )
-
-
-def _failure(message: str, code: int) -> click.exceptions.Exit:
-    _log.error(f"Error: {message}")
-    return click.exceptions.Exit(code)
+        return minebank.nightly(sources or DEFAULT_PRESET, progress=progress, **as_keywords(flags))
 
 
 def _stamped(text: str, stream: TextIO) -> str:

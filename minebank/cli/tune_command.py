@@ -1,7 +1,6 @@
 """minebank tune"""
 
 import shlex
-from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +21,7 @@ from minebank.pipeline.files import user_path
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
 from minebank.pipeline.tune import PAGE, table
 from minebank.pipeline.tune.request import parse_sweep
+from minebank.pipeline.tune.target import target_of
 
 
 @click.command("tune", short_help="Measure what settings feel like and cost.")
@@ -34,7 +34,11 @@ from minebank.pipeline.tune.request import parse_sweep
     max_seconds="Begin no more settings after this long.",
 )
 @click.option(
-    "--target-3bv", "target", type=int, metavar="N", help="Find the mine count with this mean 3BV."
+    "--target-3bv",
+    "target_bbbv",
+    type=int,
+    metavar="N",
+    help="Find the mine count with this mean 3BV.",
 )
 @click.option("--target-par", type=float, metavar="S", help="Or with this mean par, in seconds.")
 @click.option("--target-rating", type=float, metavar="R", help="Or with this mean rating.")
@@ -53,18 +57,7 @@ from minebank.pipeline.tune.request import parse_sweep
 )
 @force_option
 @json_option
-def command(
-    source: str | None,
-    target: int | None,
-    target_par: float | None,
-    target_rating: float | None,
-    pace: str | None,
-    save: Path | None,
-    out: Path | None,
-    force: bool,
-    as_json: bool,
-    **flags: Any,
-) -> None:
+def command(source: str | None, as_json: bool, **flags: Any) -> None:
     """Measure mine counts and logics: acceptance, 3BV, tiers, par, rating, and a bank's time.
 
     \b
@@ -73,28 +66,18 @@ def command(
     minebank tune --size 16x16 --tier 2-3 --target-par 60
     """
     with progress_bar("settings") as progress:
-        tuning = minebank.tune(
-            source or DEFAULT_PRESET,
-            target_bbbv=target,
-            target_par=target_par,
-            target_rating=target_rating,
-            pace=pace,
-            save=save,
-            force=force,
-            out=out,
-            progress=progress,
-            **as_keywords(flags),
-        )
+        tuning = minebank.tune(source or DEFAULT_PRESET, progress=progress, **as_keywords(flags))
+    result, save, out = tuning.as_json(), flags["save"], flags["out"]
     written = [f"Page: {out / PAGE}"] if out else []
     if save and tuning.best:
         written.append(f"Saved. Make its bank with: minebank generate {shlex.quote(str(save))}")
     if as_json:
-        echo_json(tuning.as_json())
+        echo_json(result)
     else:
-        click.echo(_for_people(tuning.as_json(), written))
+        click.echo(_for_people(result, written))
     if save and not tuning.best:
         raise JobFailedError(f"no setting fits, so {save} was not written")
-    if (target or target_par or target_rating) and not tuning.best:
+    if target_of(result) and not tuning.best:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 

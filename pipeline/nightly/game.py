@@ -1,4 +1,8 @@
-"""One run for all of a game's levels. Each level is a site of its own, in the game's folder."""
+"""One run for a list of levels.
+
+Each of several levels is a site of its own, in the game's folder, whose index lists them. A lone
+level's site is the folder itself.
+"""
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,15 +13,16 @@ from pathlib import Path
 
 from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
 from minebank.engine.options import option
-from minebank.pipeline.nightly import run
 from minebank.pipeline.nightly.failures import explain
 from minebank.pipeline.nightly.generate import Order
 from minebank.pipeline.nightly.index import INDEX, check_index, listed_levels, write_index
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest, Outcome, Run
-from minebank.pipeline.nightly.run import Ending, resolved
+from minebank.pipeline.nightly.run import Ending, roll_back, run_night
 from minebank.pipeline.nightly.seeds import level_seed, warn_if_guessable
-from minebank.pipeline.nightly.workspace import Workspace
+from minebank.pipeline.nightly.workspace import Workspace, resolved
 from minebank.pipeline.settings.parse import suggest
+
+ALONE = ""  # in place of the name of a lone level, which has no folder of that name
 
 _log = logging.getLogger("minebank")
 
@@ -25,80 +30,78 @@ _log = logging.getLogger("minebank")
 def run_levels(
     orders: Mapping[str, Order], folder: Path, keep: int, dated: bool
 ) -> dict[str, Ending]:
-    """Run each level's night, whatever becomes of the others, and keep the index true."""
-    workspace = Workspace(resolved(folder))
-    check_index(workspace.site, workspace.levels.is_dir())
-    with workspace.locked():
-        names = _all_levels(workspace, list(orders))
-        for name in orders:
-            (workspace.levels / name).mkdir(mode=0o700, parents=True, exist_ok=True)
-            _warn_of_a_public_workspace(workspace, name)
-        if Manifest.read(workspace.site):
-            _log.warning(
-                f"Warning: {folder / MANIFEST} is of a single level, and no longer changes. "
-                f"Point front ends at {INDEX}."
-            )
-        endings = {}
+    """Run each level's night, whatever becomes of the others."""
+    endings = {}
+    with _prepared(folder, list(orders)) as listed:
         for name, order in orders.items():
-            job = partial(run.run_night, _seeded(order, name), workspace.site / name, keep, dated)
-            endings[name] = _attempt(job, workspace.site, name, names, order.date)
-        return endings
+            level = name if listed else ALONE
+            job = partial(run_night, _seeded(order, level), keep=keep, dated=dated)
+            endings[level] = _attempt(job, folder, level, listed, order.date)
+    return endings
 
 
 def roll_back_levels(folder: Path, chosen: Sequence[str]) -> dict[str, Ending]:
     """Roll back some levels, or else all those on which the newest night is live."""
-    workspace = Workspace(resolved(folder))
+    if not listed_levels(folder):
+        return {ALONE: _attempt(roll_back, folder, ALONE, [], "")}
+    workspace = Workspace(folder)
     check_index(workspace.site, had_levels=True)
     with workspace.locked():
-        names = listed_levels(workspace.site) or []
+        listed = listed_levels(folder) or []
         for name in chosen:
-            if name not in names:
-                raise BadInputError(f"{folder} has no level {name}; {suggest(name, names)}")
-        live = {n: (Manifest.read(workspace.site / n) or Manifest()).date or "" for n in names}
-        endings = {}
-        for name in chosen or [name for name in names if live[name] == max(live.values())]:
-            job = partial(run.roll_back, workspace.site / name)
-            endings[name] = _attempt(job, workspace.site, name, names, live[name])
-        return endings
-
-
-def check_not_a_game(folder: Path, name: str) -> None:
-    if levels := listed_levels(folder):
-        raise BadInputError(
-            f"{folder} holds the levels {', '.join(levels)}; name them all, or run one alone "
-            f"with {option('folder', folder / name)}"
-        )
+            if name not in listed:
+                raise BadInputError(f"{folder} has no level {name}; {suggest(name, listed)}")
+        live = {name: (Manifest.read(folder / name) or Manifest()).date or "" for name in listed}
+        names = dict.fromkeys(chosen) or [n for n in listed if live[n] == max(live.values())]
+        return {name: _attempt(roll_back, folder, name, listed, live[name]) for name in names}
 
 
 @contextmanager
-def updating_index(site: Path) -> Iterator[None]:
-    """Around a run on one site, which may be a level of a game."""
-    try:
-        yield
-    finally:
-        game = resolved(site).parent
-        if resolved(site).name in (names := listed_levels(game) or []):
-            # A run that holds the lock writes the index itself.
-            with suppress(JobFailedError), Workspace(game).locked():
-                write_index(game, names)
+def _prepared(folder: Path, named: list[str]) -> Iterator[list[str]]:
+    """Make the folder ready for these levels. Yield those for its index, under the index's lock."""
+    if len(named) == 1:
+        if levels := listed_levels(folder):
+            raise BadInputError(
+                f"{folder} holds the levels {', '.join(levels)}; name them all, or run one alone "
+                f"with {option('folder', folder / named[0])}"
+            )
+        yield []
+        return
+    workspace = Workspace(folder)
+    check_index(workspace.site, workspace.levels.is_dir())
+    with workspace.locked():
+        listed = _all_levels(workspace, named)
+        for name in named:
+            (workspace.levels / name).mkdir(mode=0o700, parents=True, exist_ok=True)
+            _warn_of_a_public_workspace(workspace, name)
+        if Manifest.read(folder):
+            _log.warning(
+                f"Warning: {folder / MANIFEST} is of a single level, and no longer changes. "
+                f"Point front ends at {INDEX}."
+            )
+        yield listed
 
 
 def _attempt(
-    job: Callable[[], Ending], folder: Path, name: str, names: Sequence[str], day: str
+    job: Callable[[Path], Ending], folder: Path, name: str, listed: list[str], day: str
 ) -> Ending:
     """Run one level's job. The index follows at once, since its old night may have been pruned."""
     try:
-        ending = job()
+        return job(folder / name)
     except Exception as error:
+        if name == ALONE:  # there is no other level to go on with
+            raise
         if not isinstance(error, MinebankError | OSError):
             _log.exception(f"The level {name} met an unexpected error.")
-        manifest = None
-        with suppress(BadInputError):
-            manifest = Manifest.read(folder / name)
-        ending = Ending(Run(Outcome.FAILED, explain(error), day), manifest)
+        return Ending(Run(Outcome.FAILED, explain(error), day), Manifest.if_known(folder / name))
     finally:
-        write_index(folder, names)
-    return ending
+        site = resolved(folder)
+        if listed:
+            write_index(site, listed)
+        elif site.name in (around := listed_levels(site.parent) or []):
+            # One level of a game ran alone. A run that holds the lock writes the index itself.
+            with suppress(JobFailedError), Workspace(site.parent).locked():
+                write_index(site.parent, around)
 
 
 def _all_levels(workspace: Workspace, named: list[str]) -> list[str]:
@@ -113,7 +116,7 @@ def _all_levels(workspace: Workspace, named: list[str]) -> list[str]:
 
 def _seeded(order: Order, name: str) -> Order:
     """Give a level its own base seed, or two of one size would share their layouts."""
-    if (base := order.settings.seed) is None:
+    if name == ALONE or (base := order.settings.seed) is None:
         return order
     warn_if_guessable(base)
     return replace(order, settings=replace(order.settings, seed=level_seed(base, name)))

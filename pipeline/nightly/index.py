@@ -59,10 +59,7 @@ def write_index(folder: Path, names: Sequence[str]) -> None:
 
 def _entry(folder: Path, name: str) -> dict[str, Any]:
     """Return a level's manifest, with its paths from the game's folder."""
-    try:
-        manifest = Manifest.read(folder / name)
-    except BadInputError:  # a later format, on which the level's own run reports
-        manifest = None
+    manifest = Manifest.if_known(folder / name)
     entry = (manifest or Manifest()).as_json()
     del entry["format"]
     entry |= {key: entry[key] and f"{name}/{entry[key]}" for key in ("bank", "report")}

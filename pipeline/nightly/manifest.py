@@ -1,11 +1,13 @@
 """manifest.json, which front ends poll."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any, Self
 
+from minebank.engine.errors import BadInputError
 from minebank.pipeline.nightly.nights import BANK, FORMAT, Night, read_object
 from minebank.pipeline.report import PAGE
 
@@ -66,6 +68,13 @@ class Manifest:
         match data := read_object(site / MANIFEST):
             case {"format": int(), "date": str() | None, "withdrawn": list(), "last_run": dict()}:
                 return cls(**{key: data[key] for key in asdict(cls()) if key in data})
+        return None
+
+    @classmethod
+    def if_known(cls, site: Path) -> Self | None:
+        """As `read`, but None for a later format too, on which the site's own run reports."""
+        with suppress(BadInputError):
+            return cls.read(site)
         return None
 
     def as_json(self) -> dict[str, Any]:

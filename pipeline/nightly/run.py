@@ -12,7 +12,6 @@ from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
 from minebank.engine.native.ahead import PLAYER, RATER, SCORES, compiling_ahead
 from minebank.engine.options import option
 from minebank.pipeline.files import reason
-from minebank.pipeline.nightly import KEEP
 from minebank.pipeline.nightly.failures import explain
 from minebank.pipeline.nightly.generate import Order, make_bank, make_night
 from minebank.pipeline.nightly.manifest import Manifest, Outcome, Run
@@ -33,13 +32,13 @@ class Ending(NamedTuple):
     manifest: Manifest | None
 
 
-def run_night(order: Order, folder: Path, keep: int = KEEP, dated: bool = False) -> Ending:
+def run_night(order: Order, folder: Path, keep: int, dated: bool) -> Ending:
     """Make a night live. The settings' seed, if any, is the base seed.
 
     Once the folder is locked, any failure ends in the manifest, and in the result. If the caller
     `dated` the night, one before the live night is bad input instead.
     """
-    workspace = Workspace(resolved(folder))
+    workspace = Workspace(folder)
     with workspace.locked():
         site = Site(workspace)
         if dated:
@@ -59,7 +58,7 @@ def run_night(order: Order, folder: Path, keep: int = KEEP, dated: bool = False)
 
 def roll_back(folder: Path) -> Ending:
     """Withdraw the live night, and make the one before it live again."""
-    workspace = Workspace(resolved(folder))
+    workspace = Workspace(folder)
     if not workspace.site.is_dir():
         raise BadInputError(f"there is no folder {folder} to roll back")
     with workspace.locked():
@@ -185,11 +184,6 @@ def _check_not_past(day: str, site: Site) -> None:
         )
 
 
-def resolved(folder: Path) -> Path:
-    """Return the real folder, so that every way to name it leads to the same lock and seed."""
-    return Path(os.path.realpath(folder))
-
-
 def _for_the_public(message: str, workspace: Workspace) -> str:
     """Leave out this machine's paths and the cluster's addresses."""
     message = message.replace(str(workspace.folder), "(private folder)")
@@ -200,8 +194,7 @@ def _for_the_public(message: str, workspace: Workspace) -> str:
 def _note_failure(workspace: Workspace, run: Run) -> None:
     try:
         workspace.make_room()
-        Site(workspace).note_failure(
-            run
-        )  # afresh: the run may have stopped in the midst of a change
+        # A new Site, since the run may have stopped in the midst of a change.
+        Site(workspace).note_failure(run)
     except OSError as error:
         _log.info(f"Could not put the failure in the manifest: {reason(error)}.")

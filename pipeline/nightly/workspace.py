@@ -24,9 +24,9 @@ class Workspace:
     """What a run keeps out of the site's sight."""
 
     def __init__(self, site: Path) -> None:
+        self.site = site = resolved(site)
         if not site.name:
             raise BadInputError(f"nothing can be kept beside {site}; name a folder inside it")
-        self.site = site
         self.folder = _private_folder(site)
         self.levels = self.folder / _LEVELS  # the workspaces of a game's levels
         self.seed, self.withdrawn = self.folder / "seed", self.folder / "withdrawn.json"
@@ -119,6 +119,11 @@ class Workspace:
         except OSError as error:
             return error.errno != errno.EXDEV
         return True
+
+
+def resolved(folder: Path) -> Path:
+    """Return the real folder, so that every way to name it leads to the same lock and seed."""
+    return Path(os.path.realpath(folder))
 
 
 def _private_folder(site: Path) -> Path:
