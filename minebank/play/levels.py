@@ -46,17 +46,19 @@ class Menu:
         return level
 
     def levels_as_json(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "level": key,
-                "name": level.name if isinstance(level, Settings) else SHARED,
-                "width": level.width,
-                "height": level.height,
-                "mine_count": mine_count_of(level),
-                "logic": None if key in FREE_LOGIC else getattr(level, "logic", Logic.COUNT),
-            }
-            for key, level in self.levels.items()
-        ]
+        return [level_as_json(key, level, key in FREE_LOGIC) for key, level in self.levels.items()]
+
+
+def level_as_json(key: str, level: Settings | Board, logic_is_free: bool) -> dict[str, Any]:
+    """Return a level as either game's menu lists it."""
+    return {
+        "level": key,
+        "name": level.name if isinstance(level, Settings) else SHARED,
+        "width": level.width,
+        "height": level.height,
+        "mine_count": mine_count_of(level),
+        "logic": None if logic_is_free else getattr(level, "logic", Logic.COUNT),
+    }
 
 
 def mine_count_of(level: Settings | Board) -> int:

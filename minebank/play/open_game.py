@@ -48,12 +48,21 @@ class OpenGame:
         self._asked_at, self._longest_silence = time.monotonic(), _ABANDONED_AFTER
         self._last_square: Square | None = None
         self._last_move: str | None = None  # of those made before the end
+        self._paused = False
+        self._seconds = self._ticked = 0.0  # those that count, and the game's when last read
         if isinstance(level, Board):
             self._begin(lambda _: dealer.deal_shared(level))
 
     @property
     def won(self) -> bool:
         return (hand := self._hand()) is not None and hand.game.state == "won"
+
+    def pause(self, paused: bool) -> None:
+        """Stop the clock, or let it run."""
+        with self._lock:
+            if hand := self._hand():
+                self._tick(hand.game)
+            self._paused = paused
 
     def play(self, move: str, square: Square | None, direct: bool = False) -> bool:
         """Make a move. Return False if it is a hint that must be asked for again."""
@@ -83,6 +92,7 @@ class OpenGame:
             if dealing:
                 return view | {"state": "dealing", "overdue": time.monotonic() > self._due}
             if hand := self._hand():
+                self._tick(hand.game)
                 return view | self._game_view(hand)
             error = self._dealing.exception() if self._dealing else None
             if error and not isinstance(error, MinebankError):
@@ -96,6 +106,7 @@ class OpenGame:
     def _move(self, game: Game, move: str, square: Square | None, direct: bool) -> None:
         if game.state != "playing":
             return
+        self._tick(game)
         self._last_move = move
         if square is not None:
             SQUARE_MOVES[move](game, square)
@@ -107,6 +118,18 @@ class OpenGame:
         # A flag may stand far from anything revealed, which is no place to come back to.
         if square is not None and game.rows[square[1]][square[0]] not in "#F":
             self._last_square = square
+
+    @property
+    def _untouched(self) -> bool:
+        """Whether a board that was not dealt for a click still awaits the first move."""
+        return isinstance(self._level, Board) and self._last_move is None
+
+    def _tick(self, game: Game) -> None:
+        """Bring the seconds up to date, as is due before the clock stops or starts."""
+        now = game.seconds
+        if not (self._paused or self._untouched):
+            self._seconds += now - self._ticked
+        self._ticked = now
 
     def _begin(self, deal: Deal) -> None:
         self._due = time.monotonic() + self._preferences.max_wait
@@ -147,6 +170,7 @@ class OpenGame:
             **dict.fromkeys(["mine_count", "mines_left"], mine_count_of(self._level)),
             "logic": self._level.logic if isinstance(self._level, Settings) else None,
             "seconds": 0,
+            "untouched": self._untouched,
             **dict.fromkeys(["overdue", "thumb_down", "needs_guess"], False),
             **dict.fromkeys(["problem", "source", "bbbv", "wild_clicks_lose"]),
             **dict.fromkeys(["hint", "loss", "board_id", "ended_by", "last_square"]),
@@ -158,7 +182,7 @@ class OpenGame:
             "state": game.state,
             "rows": game.rows,
             "mines_left": game.mines_left,
-            "seconds": round(game.seconds, 2),
+            "seconds": round(self._seconds, 2),
             "thumb_down": game.thumb_down,
             "needs_guess": hand.needs_guess,
             "source": hand.source,

@@ -7,6 +7,7 @@ import re
 import socket
 from dataclasses import asdict, replace
 from typing import Any
+from urllib.parse import unquote
 
 from flask import Flask, Response, abort, request
 from flask.typing import ResponseReturnValue
@@ -30,6 +31,7 @@ BODY_LIMIT = 1024
 SHARED_BODY_LIMIT = BODY_LIMIT + MAX_SIDE**2 // 4  # an ID has a digit for every four squares
 
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")
+_LINK = re.compile(r"^[^#]*#(?=.*:)")  # what a link to a static game has before its ID
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -79,7 +81,10 @@ class _Api:
         return game.view(), 201
 
     def _find(self, game_id: str) -> OpenGame:
-        return self.games.find(game_id) or abort(404, "this game is gone; start a new one")
+        game = self.games.find(game_id) or abort(404, "this game is gone; start a new one")
+        # Every request says it, so one that is lost or late is soon put right.
+        game.pause("paused" in request.args)
+        return game
 
 
 def make_app(menu: Menu) -> Flask:
@@ -167,7 +172,8 @@ def _body() -> dict[str, Any]:
 def _parse_board(body: dict[str, Any]) -> Board:
     match body:
         case {"board": str(text)} if len(body) == 1:
-            board = parse_id("".join(text.split()))  # mail and chat break long lines
+            bare = unquote("".join(text.split()))  # mail and chat break long lines
+            board = parse_id(_LINK.sub("", bare))
             check_playable(board)
             return board
     raise BadInputError('give one ID, as in "board": "4x3:0,0,u001"')

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.pipeline.settings.loading import PRESETS, load_settings
 from minebank.pipeline.settings.model import Settings
-from minebank.play.levels import CUSTOM, FREE_LOGIC, SHARED
+from minebank.play.levels import CUSTOM, FREE_LOGIC, SHARED, level_as_json
 from minebank.play.preferences import SIZES
 
 RESERVED = (CUSTOM, SHARED)  # the page gives these keys a meaning of their own
@@ -30,16 +30,9 @@ class Level(NamedTuple):
         return name.capitalize() if name in RESERVED else name
 
     def as_json(self) -> dict[str, Any]:
-        settings = self.settings
-        return {
-            "level": self.key,
-            "name": settings.name,
-            "settings": settings.name,
-            "width": settings.width,
-            "height": settings.height,
-            "mine_count": settings.mines,
-            "logic": None if self.is_plain and self.key in FREE_LOGIC else str(settings.logic),
-        }
+        logic_is_free = self.is_plain and self.key in FREE_LOGIC
+        listing = level_as_json(self.key, self.settings, logic_is_free)
+        return listing | {"settings": self.settings.name}
 
 
 def read_levels(sources: Iterable[str]) -> dict[str, Level]:

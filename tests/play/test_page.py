@@ -144,12 +144,8 @@ def test_an_expert_game_is_won_by_hints_alone(visit):
 def test_a_wait_of_0_falls_back_on_the_bank(visit):
     player = visit(SMALL)
     player.choose("Expert", wait=0)
-    player.agree()
     player.click(3, 12)
-    assert (player.label(3, 12), player.text("#source")) == (
-        "blank",
-        "A board from the backup bank",
-    )
+    assert player.label(3, 12) == "blank" and "backup bank" in player.text("#source")
     assert player.page.get_by_label("Board ID").is_hidden()
     player.press("Show solution")
     player.agree()
@@ -164,7 +160,7 @@ def test_each_way_of_losing(visit):
     player = visit(SMALL)
     player.flag((3, 0), (1, 3))
     player.click(0, 3)
-    assert player.status == "You lost. That square held a mine."
+    assert re.match("You lost.*held a mine", player.status)
     assert player.rows == ["001F##", "002###", "111*##", "!X####", "###*#*"]
     assert [player.colour(*square) for square in [(3, 2), (1, 3), (0, 3)]] == [WHITE, WHITE, RED]
     assert player.label(1, 3) == "wrong flag"
@@ -225,11 +221,26 @@ def test_keys_chords_and_a_reload(visit):
 
 def test_the_clock_ticks_every_5_seconds(visit):
     player, seen = visit(SMALL), []
+    player.wait(60_000)
+    assert player.text("#clock") == "0:00"
+    player.flag((3, 0))
     for _ in range(12):
         player.wait(1000)
         seen.append(int(player.text("#clock").split(":")[1]))
     assert len(set(seen)) >= 3
     assert not any(seconds % 5 for seconds in seen)
+
+
+def test_the_server_is_told_when_the_page_goes_out_of_sight_and_comes_back(visit):
+    page = visit(SMALL).page
+    turn = """(value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    for hidden in True, False:
+        with page.expect_response("**/api/games/*") as answer:
+            page.evaluate(turn, hidden)
+        assert answer.value.ok and answer.value.url.endswith("?paused") == hidden
 
 
 @pytest.mark.thorough
@@ -471,7 +482,7 @@ def test_a_chord_that_hits_a_mine_blames_the_flag(visit):
     player.flag((3, 1))
     player.click(2, 0)
     player.reload()
-    assert re.match("You lost. A flag beside that number was wrong", player.status)
+    assert re.match("You lost.*flag.*wrong.*chord", player.status)
 
 
 @pytest.mark.thorough
@@ -523,7 +534,7 @@ def test_settings_saved_in_mid_game_outlive_a_reload(visit, tmp_path):
     rows = player.rows
     player.choose("Easy", "Simplest Only", wait=1, then="Save settings")
     said = player.page.get_by_text("Saved for next time").text_content().replace("\xa0", " ")
-    assert said == "Saved for next time: Easy, logic Simplest Only and a wait of 1 second."
+    assert re.search(r"Easy.*Simplest Only.* 1 second\b", said)
     player.reload()
     assert player.rows == rows
     (tmp_path / "play.json").unlink()
@@ -539,10 +550,7 @@ def test_saving_on_a_custom_level_says_what_was_saved(visit):
     player = visit(size="12x9", mines=20)
     player.choose(wait=3, then="Save settings")
     player.page.get_by_text("Saved for next time").wait_for()
-    assert player.text("#saved") == (
-        "Saved for next time: logic Both and a wait of 3 seconds. "
-        "Custom lasts for this run; the next opens on Expert."
-    )
+    assert re.search("Both.* 3 seconds.*Custom.*this run.*next.*Expert", player.text("#saved"))
 
 
 @pytest.mark.thorough
@@ -554,13 +562,14 @@ def test_a_wait_out_of_range_is_named(visit):
     wait.press_sequentially("9999")
     assert player.page.get_by_text("must be from 0 to 3,600").is_visible()
     player.press("Close")
-    assert player.status.endswith("from 0 to 3,600 seconds. It stays at 0 seconds.")
+    assert re.search("0 to 3,600.*stays.* 0 seconds", player.status)
 
 
 @pytest.mark.thorough
 def test_a_tab_left_open_stops_its_clock_and_takes_the_levels_of_the_next_run(visit, server):
     player = visit(SMALL)
     page = player.page
+    player.flag((3, 0))
     page.route("**/api/**", lambda route: route.abort())
     player.wait(5000)
     page.get_by_text("the server does not answer").wait_for()

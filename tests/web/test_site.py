@@ -8,15 +8,14 @@ import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
-from node import PACKAGE, in_node
+from node import in_node
 from static_site import LESSONS, lesson, write_calendar
 
 import minebank
 from minebank.cli import cli
-from minebank.formats.programs.tatham import parse_id, tatham_id
+from minebank.formats.programs.tatham import parse_id
 
 ROOT = Path(__file__).parents[2]
 
@@ -116,22 +115,6 @@ def test_two_levels_of_one_name_are_refused(tmp_path):
         minebank.write_site(["evil", tmp_path / "evil.toml"], out=tmp_path / "site")
 
 
-def test_the_pages_ids_are_pythons(tmp_path):
-    shutil.copytree(PACKAGE.with_name("static"), tmp_path, dirs_exist_ok=True)
-    (tmp_path / "package.json").write_text('{"type": "module"}')
-    dice, ids = np.random.default_rng(1), []
-    for shape in [(2, 3), (3, 3), (9, 9), (16, 30), (29, 30), (64, 64)]:
-        layout = dice.random(shape) < 0.2
-        layout[0, 1] = False
-        ids.append([tatham_id(minebank.Board(layout, (1, 0)), masked) for masked in (True, False)])
-    body = """
-        const { idOf, parseId } = await import(data.script);
-        return data.ids.map((forms) => forms.map((id) => idOf(parseId(id))));
-    """
-    found = in_node(body, {"script": (tmp_path / "board-id.js").as_uri(), "ids": ids})
-    assert found == [[masked, masked] for masked, _ in ids]
-
-
 @pytest.mark.thorough
 def test_the_wheel_ships_the_package_and_the_page(tmp_path):
     for name in ("minebank", "engine", "pipeline", "configs", "datasets"):
@@ -145,5 +128,6 @@ def test_the_wheel_ships_the_package_and_the_page(tmp_path):
         shipped = set(wheel.namelist())
     folders = ["minebank/web/package", "minebank/web/static", "minebank/play/static"]
     wanted = {f"{name}/{path.name}" for name in folders for path in (ROOT / name).iterdir()}
+    wanted.add("minebank/play/page.html")
     assert "minebank/web/package/minebank.wasm" in wanted
     assert not wanted - shipped

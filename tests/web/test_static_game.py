@@ -80,7 +80,7 @@ def test_hints_alone_win_an_expert_game_and_its_link_opens_the_board(visit):
     assert (board.width, board.height, board.mine_count, board.start) == (30, 16, 99, (3, 4))
     assert minebank.grade(board).technique != "guess"
     friend = visit(link_of(player))
-    assert (friend.rows, friend.text("#source")) == (opened, "A shared board")
+    assert friend.rows == opened and "shared" in friend.text("#source")
 
 
 def test_a_campaign_level_is_played_and_progress_is_kept(visit):

@@ -7,7 +7,10 @@ import { inTab } from "./storage.js";
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
 async function call(method, path, body) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  // The clock stands while the page is out of sight. Its last request may outlive it.
+  const address = `api/${path}${document.hidden ? "?paused" : ""}`;
+  const request = { method, headers, body: JSON.stringify(body), keepalive: document.hidden };
+  const response = await fetch(address, request).catch(() => {
     throw new NoAnswer("the server does not answer. Is minebank play still running?");
   });
   const data = await response.json().catch(() => ({ error: response.statusText }));

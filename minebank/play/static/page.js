@@ -134,7 +134,6 @@ function menuClosed(warning) {
 
 /** Notice a back end that has stopped, come back or been restarted. */
 async function checkOnGame() {
-  if (document.hidden) stopClock(); // a back end's may stand meanwhile, so ask it afterwards
   if (document.hidden || unfinished || view.id === gone) return;
   const asked = view;
   try {
@@ -143,6 +142,13 @@ async function checkOnGame() {
   } catch (error) {
     if (view === asked && !unfinished) enqueue(() => Promise.reject(error));
   }
+}
+
+/** A back end learns from a request that the page is out of sight, and stops its clock too. */
+function pauseOrGoOn() {
+  stopClock(); // until a view says what it shows now
+  if (document.hidden) backEnd.view(view.id).catch(() => {}); // a failure is told once the page is back
+  else checkOnGame();
 }
 
 enqueue(async () => {
@@ -160,7 +166,7 @@ enqueue(async () => {
   button("check").addEventListener("click", () => play("check"));
   button("give-up").addEventListener("click", askForSolution);
   setInterval(checkOnGame, CHECK_EVERY);
-  document.addEventListener("visibilitychange", checkOnGame);
+  document.addEventListener("visibilitychange", pauseOrGoOn);
   addEventListener("focus", checkOnGame);
   addEventListener("hashchange", playLinked);
   playLinked();

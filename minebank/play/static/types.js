@@ -3,7 +3,8 @@
 /**
  * The page draws and sends moves; a back end holds the rules. back-end.js exports one as `backEnd`,
  * and no other file knows where games run. A method that fails rejects with an Error whose message
- * is fit to show. errors.js has the two failures that the page recovers from.
+ * is fit to show. errors.js has the two failures that the page recovers from. A game's clock
+ * stands while the page is out of sight; the page asks for a view as it goes, and as it comes back.
  *
  * @typedef {object} BackEnd
  * @property {() => Promise<Offer>} offer The levels, and the settings to open with.
@@ -11,7 +12,7 @@
  *   visit will open with, which differs if the level cannot be stored.
  * @property {() => Promise<View | null>} resume The game that this tab last began, if it is kept.
  * @property {(settings: Settings) => Promise<View>} newGame A game that awaits its first click.
- * @property {(boardId: string) => Promise<View>} sharedGame A game on the board with this ID.
+ * @property {(boardId: string) => Promise<View>} sharedGame A game on the board with this ID or link.
  * @property {(id: string) => Promise<View>} view A game as it is now. The page asks again at once
  *   while the state is `dealing`, so in that state wait a moment for the board before answering.
  * @property {(id: string, move: Move, square?: Square) => Promise<View | null>} move Make a move.
@@ -22,7 +23,7 @@
  *   by link: a board's link, and the ID in the page's own address, which is given only once.
  */
 
-/** @typedef {[x: number, y: number]} Square */
+/** @typedef {readonly [x: number, y: number]} Square */
 /** @typedef {"reveal" | "chord" | "flag" | "hint" | "check" | "give_up"} Move */
 /** @typedef {{level: string, logic: string, max_wait: number}} Settings */
 /** @typedef {{settings: Settings, levels: Level[]}} Offer */
@@ -49,7 +50,7 @@
  */
 
 /**
- * A game's place in its pack. The last four are words, from a back end that keeps progress.
+ * A game's place in its pack. The last three are words, from a back end that keeps progress.
  *
  * @typedef {object} Place
  * @property {number} level
@@ -57,7 +58,6 @@
  * @property {string | null} chapter
  * @property {string | null} teaches
  * @property {string | null} date
- * @property {string} [lesson] How the pattern that it teaches works.
  * @property {string} [note] For the footer.
  * @property {string} [verdict] What follows the time, after a win.
  * @property {string} [onwards] The name of a button for the next game, once this one is over.
@@ -75,7 +75,7 @@
  * @property {number} mines_left
  * @property {string | null} logic
  * @property {number} seconds
- * @property {boolean} [untouched] The clock waits for the first move, and there is nothing to lose.
+ * @property {boolean} untouched The clock waits for the first move, and there is nothing to lose.
  * @property {boolean} thumb_down
  * @property {boolean | null} wild_clicks_lose
  * @property {"mine" | "wild_click" | "flags" | null} loss

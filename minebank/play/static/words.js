@@ -2,6 +2,7 @@
 
 /** @import { Level, Move, Settings, View } from "./types.js" */
 import { make } from "./dom.js";
+import { LESSONS } from "./lessons.js";
 
 /** @typedef {{tone: string, lead: string, text: string}} Status */
 
@@ -85,7 +86,8 @@ function whilePlaying(view, asked, before) {
   if (asked === "hint" && before?.state === "playing") {
     return say("hint", "No hint.", "Nothing can be deduced here, so you have to guess.");
   }
-  if (view.pack?.lesson) return say("hint", `Lesson: ${view.pack.teaches}.`, view.pack.lesson);
+  const lesson = LESSONS.get(view.pack?.teaches ?? "");
+  if (lesson) return say("hint", `Lesson: ${view.pack?.teaches}.`, lesson);
   if (view.wild_clicks_lose) return say("plain-words", "", "No guess is needed. Work outwards from the revealed area.");
   const needs = view.needs_guess ? "needs a guess" : "may need the number of mines left";
   return say("plain-words", "The wild-click rule is off.", `This board ${needs}, so you may click anywhere.`);
@@ -146,8 +148,7 @@ export function savedOf(saved, chosen) {
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {number} number @param {string} thing */
 export const count = (number, thing) => `${number}\u00a0${thing}${number === 1 ? "" : "s"}`;
-/** @param {string} level */
-export const nameOf = (level) => capital(level);
+export const nameOf = capital;
 /** @param {number} width @param {number} height @param {number} mines */
 export const sizeOf = (width, height, mines) => `${width}×${height}, ${count(mines, "mine")}`;
 

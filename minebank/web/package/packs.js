@@ -97,8 +97,8 @@ async function readListing(folder, name) {
 
 /** @param {Address} folder @param {string} [level] */
 async function levelFolder(folder, level) {
-  const { levels = {} } = await readListing(folder, "index.json");
-  const names = Array.isArray(levels) ? levels.map((one) => one.name ?? one) : Object.keys(levels);
+  const { levels = [] } = await readListing(folder, "index.json");
+  const names = levels.map((/** @type {{name: string}} */ { name }) => name);
   if (level === undefined && names.length !== 1) {
     throw new BadInputError(`${folder} has several levels; give level: one of ${names.join(", ")}`);
   }

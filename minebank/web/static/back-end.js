@@ -30,6 +30,12 @@ const visit = ready.then(async ({ site, minebank }) => {
     logic: ["simple", "both"].includes(given?.logic) ? given.logic : otherwise.logic,
     max_wait: Number.isFinite(given?.max_wait) && given.max_wait >= 0 && given.max_wait <= LONGEST_WAIT ? given.max_wait : otherwise.max_wait,
   });
+  /** @param {Settings} given */
+  function check(given) {
+    for (const [name, value] of Object.entries(usable(given, first))) {
+      if (Object(given)[name] !== value) throw new Error(`the setting ${name} cannot be ${Object(given)[name]}`);
+    }
+  }
   const placeOf = (/** @type {string} */ key) => ({
     pack: packs.find(({ listed }) => listed.level === key),
     level: site.levels.find(({ level }) => level === key),
@@ -47,8 +53,10 @@ const visit = ready.then(async ({ site, minebank }) => {
 
   // A tab comes back to its own game, even a finished one. A new visit takes up an unfinished one.
   const resumed = await restore(inTab.get("game") ?? inBrowser.get("game")).catch(() => undefined);
-  const settings = usable(resumed?.game.record.settings, usable(inBrowser.get("settings"), first));
-  return { minebank, levels, settings, placeOf, resumed };
+  // The menu opens on that game's settings, unless this tab has saved others since it began.
+  const latest = inTab.get("settings") ?? resumed?.game.record.settings;
+  const settings = usable(latest, usable(inBrowser.get("settings"), first));
+  return { minebank, levels, settings, check, placeOf, resumed };
 });
 
 function saveGame() {
@@ -78,13 +86,15 @@ function begin(next) {
     forget(current.game);
   }
   current = next;
-  aimPack(next);
+  noteProgress(next);
   return backEnd.view(next.game.record.id);
 }
 
 /** A new game in a pack plays the same stage again, until it is won. @param {Current} at */
-function aimPack({ game, pack, stage }) {
-  if (pack && stage) pack.chosen = (game.state === "won" ? pack.after(stage) : stage)?.key ?? null;
+function noteProgress({ game, pack, stage }) {
+  if (!pack || !stage) return;
+  if (game.state === "won") pack.noteWin(stage, game.seconds, game.hinted);
+  pack.chosen = (game.state === "won" ? pack.after(stage) : stage)?.key ?? null;
 }
 
 /** @param {string} id */
@@ -103,7 +113,11 @@ export const backEnd = {
     return { settings, levels };
   },
   async save(settings) {
+    const visiting = await visit;
+    visiting.check(settings);
     if (!inBrowser.set("settings", settings)) throw new Error("this browser does not let the page store anything");
+    inTab.set("settings", settings);
+    visiting.settings = settings;
     return settings;
   },
   async resume() {
@@ -111,10 +125,12 @@ export const backEnd = {
     return resumed ? begin(resumed) : null;
   },
   async newGame(settings) {
-    const { minebank, placeOf } = await visit;
+    const { minebank, check, placeOf } = await visit;
+    check(settings);
     const { pack, level } = placeOf(settings.level);
     const stage = (await pack?.load())?.next;
     const hand = pack && stage ? handOf(minebank, await pack.boardOf(stage)) : null;
+    inTab.set("settings", null);
     return begin({ game: new OpenGame(minebank, newRecord(settings, hand, stage), level), pack, stage });
   },
   async sharedGame(boardId) {
@@ -130,13 +146,9 @@ export const backEnd = {
   },
   async move(id, move, square) {
     const at = find(id);
-    const { game, pack, stage } = at;
-    const before = game.state;
-    game.play(move, square);
-    if (pack && stage && before !== game.state && game.state === "won") {
-      pack.noteWin(stage, game.seconds, game.hinted);
-      aimPack(at);
-    }
+    const before = at.game.state;
+    at.game.play(move, square);
+    if (before !== "won" && at.game.state === "won") noteProgress(at);
     return backEnd.view(id);
   },
   async picker(level, play) {

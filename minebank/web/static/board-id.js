@@ -1,11 +1,13 @@
 // A board's ID, as minebank play and Tatham's Mines write it. Links hold one after the #.
 
 /** @import { Square } from "./types.js" */
+import { squareAt } from "../minebank/boards.js";
 import { sha1 } from "./sha1.js";
 
-/** @typedef {{width: number, height: number, mines: readonly (readonly [number, number])[]}} Layout */
+/** @typedef {{width: number, height: number, mines: readonly Square[]}} Layout */
 
-const ID = /^(\d{1,3})x(\d{1,3})(?:n\d+)?:(?:(\d+),(\d+),)?([um]?)([0-9a-f]+)$/;
+// The game's own parameters may follow the size: n and a mine count, a, and X and Y for a click.
+const ID = /^(\d{1,3})(?:x(\d{1,3}))?(?:n(\d+))?[a-z]?(?:x\d+y\d+a?)?:(?:(\d+),(\d+),)?([um]?)([0-9a-f]+)$/;
 
 /** XOR with a stream of digests, so that doing it twice undoes it. @param {number[]} data @param {number[]} seed */
 function scramble(data, seed) {
@@ -27,7 +29,7 @@ function mask(bytes, squares, undo) {
   return [...left, ...right];
 }
 
-/** Return the masked ID. @param {Layout & {start: readonly number[]}} board */
+/** Return the masked ID. @param {Layout & {start: Square}} board */
 export function idOf({ width, height, start, mines }) {
   const squares = width * height;
   const bytes = Array(Math.ceil(squares / 8)).fill(0);
@@ -41,15 +43,19 @@ export function parseId(text) {
   const bare = text.slice(text.indexOf("#") + 1).replace(/\s/g, "").toLowerCase();
   const match = ID.exec(bare.replaceAll("%3a", ":").replaceAll("%2c", ","));
   if (!match) throw new Error("this is not a board's link, nor an ID such as 4x3:0,0,u001");
-  const [width, height, x, y] = match.slice(1, 5).map(Number);
-  const [squares, digits] = [width * height, match[6]];
+  const [, across, down = across, count, x, y, kind, digits] = match;
+  const [width, height] = [Number(across), Number(down)];
+  const squares = width * height;
   const wanted = Math.ceil(squares / 4);
   if (digits.length !== wanted) {
     throw new Error(`a ${width}x${height} board's ID has ${wanted} digits, and this has ${digits.length}; copy all of it`);
   }
   const given = (`${digits}0`.match(/../g) ?? []).map((pair) => Number.parseInt(pair, 16));
-  const bytes = match[5] === "m" ? mask(given, squares, true) : given;
-  const places = [...Array(squares).keys()].filter((at) => bytes[at >> 3] & (128 >> (at & 7)));
-  const mines = places.map((at) => /** @type {Square} */ ([at % width, Math.floor(at / width)]));
-  return { width, height, mines, start: match[3] ? [x, y] : null };
+  const bytes = kind === "m" ? mask(given, squares, true) : given;
+  const places = [...Array(8 * bytes.length).keys()].filter((at) => bytes[at >> 3] & (128 >> (at & 7)));
+  if (places.some((at) => at >= squares)) throw new Error(`a mine lies past the last square of the ${width}x${height} board`);
+  if (count && Number(count) !== places.length) {
+    throw new Error(`the mine count is given as ${count}, but the layout has ${places.length}`);
+  }
+  return { width, height, mines: places.map((at) => squareAt(at, width)), start: x ? [Number(x), Number(y)] : null };
 }

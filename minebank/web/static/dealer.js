@@ -1,12 +1,17 @@
 // Where a game's board comes from, if not from a pack: a deal for the click, or a shared ID.
 
 /** @import { Board, Logic, Minebank } from "../minebank/index.js" */
+/** @import { Layout } from "./board-id.js" */
 /** @import { Settings, Square } from "./types.js" */
+import { around, squareAt } from "../minebank/boards.js";
 import { JobFailedError, loadPack } from "../minebank/index.js";
+import { TECHNIQUES } from "../minebank/tables.js";
 import { parseId } from "./board-id.js";
 import { addressOf, ready } from "./site.js";
 
 /** @typedef {{board: Board, logic: Logic, bbbv: number | null, source: "fresh" | "bank" | "shared", needsGuess: boolean}} Hand */
+
+const MINE = 9; // above every number
 
 /** Deal for a click. With no backup board that fits, it goes on past the wait.
  * @param {import("./site.js").SiteLevel} level @param {Settings} settings @param {Square} start
@@ -30,11 +35,11 @@ export async function dealFor(level, settings, start, signal) {
   return { board, logic, bbbv: board.bbbv, source: board.fresh ? "fresh" : "bank", needsGuess: false };
 }
 
-/** Prove a board that was made elsewhere. @param {Minebank} minebank @param {Board} board @returns {Hand} */
+/** Prove a board that was made elsewhere. @param {Minebank} minebank @param {Board & Layout} board @returns {Hand} */
 export function handOf(minebank, board) {
   const proved = gradeOrNull(minebank, board);
   const logic = (proved?.technique ?? "count") === "count" ? "count" : "both";
-  return { board, logic, bbbv: proved?.bbbv ?? null, source: "shared", needsGuess: !proved };
+  return { board, logic, bbbv: (proved ?? survey(board)).bbbv, source: "shared", needsGuess: !proved };
 }
 
 /** @param {Minebank} minebank @param {string} id */
@@ -53,21 +58,38 @@ function gradeOrNull(minebank, board) {
   }
 }
 
-/** Return a zero from which no guess is needed, or else a square that shows the lowest number.
- * @param {Minebank} minebank @param {import("./board-id.js").Layout} layout @returns {Square} */
+/** Return the first of the openings that need the weakest technique. If each needs a guess, return
+ * the first square that shows the lowest number.
+ * @param {Minebank} minebank @param {Layout} layout @returns {Square} */
 function startFor(minebank, layout) {
-  const { width, height } = layout;
-  const mines = new Set(layout.mines.map(String));
-  const near = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => [dx, dy]));
-  const number = (/** @type {Square} */ [x, y]) => near.filter(([dx, dy]) => mines.has(`${x + dx},${y + dy}`)).length;
-  const all = Array.from({ length: width * height }, (_, at) => /** @type {Square} */ ([at % width, Math.floor(at / width)]));
-  const safe = all.filter((square) => !mines.has(String(square))).sort((a, b) => number(a) - number(b));
-  if (!safe.length) throw new Error("every square is a mine, so there is nothing to play");
-  for (let zeros = safe.filter((square) => !number(square)); zeros.length; ) {
-    const board = { ...layout, start: zeros[0] };
-    if (gradeOrNull(minebank, board)) return board.start;
-    const { rows } = new minebank.Game(board);
-    zeros = zeros.filter(([x, y]) => rows[y][x] === "#");
+  const { numbers, openings } = survey(layout);
+  const lowest = numbers.reduce((one, other) => Math.min(one, other));
+  if (lowest === MINE) throw new Error("every square is a mine, so there is nothing to play");
+  let [easiest, weakest] = [numbers.indexOf(lowest), TECHNIQUES.length];
+  for (const at of openings) {
+    const proved = gradeOrNull(minebank, { ...layout, start: squareAt(at, layout.width) });
+    const needs = proved ? TECHNIQUES.indexOf(proved.technique) : TECHNIQUES.length;
+    if (needs < weakest) [easiest, weakest] = [at, needs];
+    if (!weakest) break;
   }
-  return safe[0];
+  return squareAt(easiest, layout.width);
+}
+
+/** Return a layout's numbers, the first zero of each opening, and its 3BV. @param {Layout} layout */
+function survey(layout) {
+  const { width, height, mines } = layout;
+  const numbers = new Uint8Array(width * height);
+  for (const [x, y] of mines) for (const near of around(y * width + x, layout)) numbers[near]++;
+  for (const [x, y] of mines) numbers[y * width + x] = MINE;
+  const [opened, openings] = [new Set(), /** @type {number[]} */ ([])];
+  for (const [first, number] of numbers.entries()) {
+    if (number || opened.has(first)) continue;
+    openings.push(first);
+    const opening = new Set([first]); // the loop also reaches what it adds
+    for (const at of opening) {
+      opened.add(at);
+      if (!numbers[at]) for (const near of around(at, layout)) opening.add(near);
+    }
+  }
+  return { numbers, openings, bbbv: openings.length + numbers.length - mines.length - opened.size };
 }

@@ -1,8 +1,9 @@
 // One game, from before the first click to the end. Its record is all that a later visit needs.
 
-/** @import { Game, Minebank } from "../minebank/index.js" */
+/** @import { Game, Hint, Minebank } from "../minebank/index.js" */
 /** @import { Hand } from "./dealer.js" */
 /** @import { Move, Settings, Square, View } from "./types.js" */
+import { checkSquare } from "../minebank/boards.js";
 import { idOf } from "./board-id.js";
 import { dealFor } from "./dealer.js";
 
@@ -17,6 +18,15 @@ import { dealFor } from "./dealer.js";
  */
 
 const LONGEST_POLL = 300; // milliseconds for which a view waits for a deal
+const SQUARE_MOVES = ["reveal", "chord", "flag"];
+const BUTTON_MOVES = ["hint", "check", "give_up"];
+
+/** A pattern's name can give the answer away: a 1-1 settles only safe squares. @param {Hint} hint @returns {any} */
+const hintView = ({ knownMines, pattern, ...hint }) => ({
+  ...hint,
+  known_mines: knownMines,
+  pattern: hint.mine === null ? null : pattern,
+});
 
 export class OpenGame {
   #minebank;
@@ -69,12 +79,15 @@ export class OpenGame {
 
   /** @param {Move} move @param {Square} [square] */
   play(move, square) {
+    const { width = 0, height = 0 } = this.#game?.board ?? this.#level ?? {};
+    if (SQUARE_MOVES.includes(move)) checkSquare("the square", square, width, height);
+    else if (square || !BUTTON_MOVES.includes(move)) throw new Error(`${move} is not a move${square ? " on a square" : ""}`);
     if (this.#game?.state === "playing") {
       this.#move(this.#game, move, square);
       this.record.moves.push(square ? [move, square] : [move]);
       this.tick();
     } else if (this.state === "ready" && this.#level && ["reveal", "hint"].includes(move)) {
-      this.#deal(this.#level, square ?? [this.#level.width >> 1, this.#level.height >> 1]);
+      this.#deal(this.#level, square ?? [width >> 1, height >> 1]);
     }
   }
 
@@ -106,7 +119,7 @@ export class OpenGame {
       loss: game?.loss ?? null,
       ended_by: over ? (moves.at(-1)?.[0] ?? null) : null,
       last_square: this.#lastSquare,
-      hint: hint ? /** @type {any} */ ({ ...hint, known_mines: hint.knownMines }) : null,
+      hint: hint ? hintView(hint) : null,
       source: hand?.source ?? null,
       pack: null,
       bbbv: hand?.bbbv ?? null,
@@ -134,7 +147,7 @@ export class OpenGame {
   /** @param {Hand} hand */
   #begin(hand) {
     const game = new this.#minebank.Game(hand.board, { logic: hand.logic });
-    [this.#game, this.record.hand, this.#lastSquare] = [game, hand, [...hand.board.start]];
+    [this.#game, this.record.hand, this.#lastSquare] = [game, hand, hand.board.start];
     for (const [move, square] of this.record.moves) this.#move(game, move, square);
     this.tick();
   }
@@ -147,6 +160,6 @@ export class OpenGame {
     else if (move === "give_up") game.giveUp();
     // A flag may stand far from anything revealed, which is no place to come back to.
     const at = square ?? hinted;
-    if (at && !"#F".includes(game.rows[at[1]][at[0]])) this.#lastSquare = [...at];
+    if (at && !"#F".includes(game.rows[at[1]][at[0]])) this.#lastSquare = at;
   }
 }

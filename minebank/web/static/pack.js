@@ -4,7 +4,6 @@
 /** @import { SitePack } from "./site.js" */
 /** @import { View } from "./types.js" */
 import { loadDaily, loadPack } from "../minebank/index.js";
-import { LESSONS } from "./lessons.js";
 import { addressOf } from "./site.js";
 import { inBrowser } from "./storage.js";
 import { count } from "./words.js";
@@ -33,9 +32,12 @@ export class Pack {
   }
 
   async load() {
-    this.#stages ??= (await loadPack(addressOf(this.listed.path))).map((board, at) => {
-      return { key: `${board.id} ${board.start}`, number: board.level ?? at + 1, board };
-    });
+    if (this.#stages) return this;
+    const boards = await loadPack(addressOf(this.listed.path));
+    // Unless every board states its level, the stated ones could repeat the places of the rest.
+    const stated = boards.flatMap(({ level }) => level ?? []);
+    const numbers = stated.length === boards.length ? stated : boards.map((_, at) => at + 1);
+    this.#stages ??= boards.map((board, at) => ({ key: `${board.id} ${board.start}`, number: numbers[at], board }));
     return this;
   }
 
@@ -90,7 +92,6 @@ export class Pack {
       chapter,
       teaches,
       date,
-      lesson: LESSONS.get(teaches ?? ""),
       note: `Par ${brief(par)}${typeof best === "number" ? ` · Best ${brief(best)}` : ""}`,
       verdict: ` Par is ${brief(par)}.${star}${end}`,
       onwards: state === "won" ? onwards : "Try again",

@@ -1,0 +1,270 @@
+"""The page's two back ends give the same answers to one transcript of requests."""
+
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+from node import in_node
+from static_site import LESSONS, lesson
+
+import minebank
+from minebank.engine import game
+from minebank.formats.programs.tatham import parse_id, tatham_id
+from minebank.play.levels import make_menu
+from minebank.play.preferences import Preferences
+from minebank.play.server import make_app
+
+SEED = 7
+SMALL = "6x5:0,0,u10012014"  # mines at 3,0  3,2  0,3  3,4  5,4
+CRAMPED = 'size = "4x4"\nmines = 8\nlogic = "count"\nstart = "0,0"'  # no room from the middle
+PACK = [
+    lesson("1-1", level=5, chapter="One", teaches="1-1"),
+    {"width": 4, "height": 3, "start": [0, 0], "mines": [[3, 2]]},  # won as it opens
+    lesson("hole"),
+]
+
+# The static game names a level as its file is named, and has words for a pack's progress.
+LEVELS = {"custom": "cramped", "shared": "pack"}
+PROGRESS = ("note", "verdict", "onwards")
+
+
+def settings(level="easy", logic="both", max_wait=3600):
+    return {"level": level, "logic": logic, "max_wait": max_wait}
+
+
+# Each with a word that both refusals must have.
+BAD_REQUESTS = [
+    (["move", "reveal", [8, 0]], "8,0"),
+    (["move", "flag", [0, -1]], "0,-1"),
+    (["move", "chord", [1.5, 0]], "square"),
+    (["move", "reveal"], "square"),
+    (["move", "check", [0, 0]], "check"),
+    (["move", "win"], "win"),
+    (["new", settings("huge")], "huge"),
+    (["new", settings(logic="count")], "count"),
+    (["new", settings(max_wait=-1)], "-1"),
+    (["save", settings(max_wait=3601)], "wait"),
+    (["shared", "hello"], "4x3:0,0,u001"),
+    (["shared", "9x9#12345"], "ID"),
+    (["shared", SMALL[:-1]], "8 digits"),
+    (["shared", "6x5:3,0,u10012014"], "on a mine"),
+    (["shared", "6x5:6,0,u10012014"], "6,0"),
+    (["shared", "6x5:0,0,u10012015"], "last square"),
+    (["shared", "6x5n4:0,0,u10012014"], "as 4"),
+    (["shared", "2x2:uf"], "nothing to play"),
+    (["shared", f"256x1:u{'0' * 64}"], "255"),
+    (["view", "another"], "game"),
+]
+CAUSES = {json.dumps(request): cause for request, cause in BAD_REQUESTS}
+
+
+def moves(*made):
+    return [["move", *move] for move in made]
+
+
+def random_play(board, draw):
+    """Play mostly well, while time passes and the page goes out of sight or is loaded again."""
+    luck = draw.choice([0, 0.3, 0.8])
+    for _ in range(40):
+        x, y = square = [draw.randrange(board.width), draw.randrange(board.height)]
+        sensible = "flag" if board.layout[y, x] else "chord"
+        if draw.random() >= luck:
+            yield ["move", "hint"]
+        else:
+            yield ["move", draw.choice([sensible] * 12 + ["flag", "reveal"]), square]
+        yield ["wait", draw.randrange(12) / 4]
+        if draw.random() < 0.2:
+            yield draw.choice([["move", "check"], ["hide", True], ["hide", False], ["reload"]])
+    yield from [["hide", False], ["move", "give_up"], ["wait", 3], ["view"]]
+
+
+def random_board(draw, width, height, density):
+    layout = np.array([[draw.random() < density for _ in range(width)] for _ in range(height)])
+    layout[0, 1] = False
+    return minebank.Board(layout, (1, 0))
+
+
+def shared_games(draw):
+    for ending in (
+        moves(["reveal", [0, 3]]),
+        moves(["reveal", [5, 0]]),
+        moves(["flag", [3, 1]], ["chord", [2, 0]]),
+        moves(*(["flag", [x, 4]] for x in range(5))),
+        moves(["flag", [3, 0]], ["chord", [2, 0]], ["flag", [5, 0]], ["hint"], ["check"]),
+    ):
+        yield from [["shared", SMALL], ["wait", 9], ["view"], *ending, ["wait", 2], ["reload"]]
+    yield from [["hide", True], ["wait", 60], ["hide", False], ["wait", 1], ["view"]]
+    for text in [*LESSONS.values(), "5x3:0,0,u1084", "3x2:0,0,u20", "2x2:u8"]:
+        yield ["shared", text]
+        yield from random_play(parse_id(text), draw)
+    for _ in range(60):
+        board = random_board(draw, 9, 7, draw.choice([0.1, 0.15, 0.4]))
+        yield from [["shared", tatham_id(minebank.Board(board.layout))], ["move", "give_up"]]
+    for width, height in (3, 2), (3, 3), (30, 16), (30, 29), (64, 64):
+        board = random_board(draw, width, height, 0.2)
+        for masked in True, False:
+            yield from [["shared", tatham_id(board, masked)], ["move", "give_up"]]
+    link = "https://games.test/mines/#"
+    for text in link + SMALL, link + quote(SMALL), " 6X5:0,0,\nU1001 2014", "4n1aX0Y0:0001":
+        yield ["shared", text]
+
+
+def dealt_games(draw):
+    levels = [("easy", "simple"), ("easy", "both"), ("normal", "simple"), ("expert", "both")]
+    for seed, (level, logic) in enumerate(levels * 2, SEED):
+        yield from [["new", settings(level, logic)], *moves(["flag", [0, 0]], ["give_up"])]
+        yield from [["wait", 5], ["reload"], ["move", "reveal", [7, seed % 8]]]
+        board = minebank.deal((7, seed % 8), level, logic=logic, seed=seed, max_wait=280).board
+        yield from random_play(board, draw)
+    yield from [["new", settings("expert", "simple")], *moves(["hint"], ["hint"], ["give_up"])]
+    yield from [["new", settings("custom")], *moves(["reveal", [1, 1]], ["reveal", [0, 0]])]
+
+
+def pack_games():
+    for made in [["give_up"]], [["hint"]] * 70, [], [["hint"]] * 70, []:
+        yield from [["new", settings("shared")], ["wait", 4], *moves(*made)]
+
+
+def bad_requests():
+    for before in [["new", settings()]], moves(["hint"]), moves(["give_up"]):
+        yield from [*before, *(request for request, _ in BAD_REQUESTS), ["view"]]
+
+
+def make_transcript():
+    draw = random.Random(SEED)
+    return [
+        ["offer"],
+        *shared_games(draw),
+        *dealt_games(draw),
+        *pack_games(),
+        *bad_requests(),
+        ["save", settings("normal", "simple", 2.5)],
+        *[["offer"], ["reload"], ["offer"], ["shared", SMALL]],
+    ]
+
+
+class ServedPage:
+    """Sends each request as play/static/back-end.js does."""
+
+    def __init__(self, menu):
+        self.client, self.now, self.hidden = make_app(menu).test_client(), 0, False
+
+    def call(self, method, path, body=None):
+        address = f"/api/{path}{'?paused' * self.hidden}"
+        answer = self.client.open(address, method=method, json=body)
+        if answer.status_code == 202:
+            return self.call(method, path, body)
+        if answer.status_code >= 400:
+            return answer.json | {"gone": answer.status_code == 404}
+        self.id = answer.json.get("id") or getattr(self, "id", None)
+        return self.view() if answer.json.get("state") == "dealing" else answer.json
+
+    def offer(self):
+        return self.call("GET", "settings")
+
+    def save(self, settings):
+        answer = self.call("PUT", "settings", settings)
+        return answer.get("saved", answer)
+
+    def new(self, settings):
+        return self.call("POST", "games", settings)
+
+    def shared(self, text):
+        return self.call("POST", "shared-games", {"board": text})
+
+    def view(self, other=None):
+        return self.call("GET", f"games/{other or self.id}")
+
+    reload = view
+
+    def move(self, move, square=None):
+        more = {"direct": True} if move == "hint" else {"square": square} if square else {}
+        return self.call("POST", f"games/{self.id}/moves", {"move": move} | more)
+
+    def wait(self, seconds):
+        self.now += seconds
+
+    def hide(self, hidden):
+        self.hidden = hidden
+        return self.view()
+
+
+def served_answers(transcript, level, pack):
+    menu, custom = (make_menu(Preferences(), str(source)) for source in (pack, level))
+    page = ServedPage(replace(menu, levels=custom.levels | menu.levels, seed=SEED))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MINEBANK_CONFIG_DIR", str(level.parent))
+        patch.setattr(game, "time", SimpleNamespace(monotonic=lambda: page.now))
+        return [getattr(page, name)(*given) for name, *given in transcript]
+
+
+def static_answers(transcript, level, pack):
+    site = minebank.write_site(level, packs=pack, out=level.with_name("site")).page.parent
+    (site / "package.json").write_text('{"type": "module"}')
+    script = Path(__file__).with_name("replay.js").as_uri()
+    data = {"site": site.as_uri(), "seed": SEED, "transcript": renamed(transcript, LEVELS)}
+    answers = in_node(f"return (await import({script!r})).replay(data);", data)
+    return renamed(answers, {theirs: ours for ours, theirs in LEVELS.items()})
+
+
+def renamed(value, levels):
+    text = json.dumps(value)
+    for old, new in levels.items():
+        text = text.replace(f'"level": "{old}"', f'"level": "{new}"')
+    return json.loads(text)
+
+
+def comparable(request, answer):
+    """Leave out what the back ends may say in their own ways."""
+    match answer:
+        case {"error": message}:
+            cause = CAUSES[json.dumps(request)]
+            assert cause in message, request
+            return answer | {"error": cause}
+        case {"levels": levels}:
+            dealt = [level | {"settings": None} for level in levels if level["level"] != "shared"]
+            return answer | {"levels": dealt}
+        case {"pack": pack, "problem": problem}:
+            place = pack and {key: pack[key] for key in pack.keys() - PROGRESS}
+            problem = problem and "too many mines" in problem
+            return answer | {"id": None, "pack": place, "problem": problem}
+    return answer
+
+
+@pytest.fixture(scope="module")
+def exchanges(tmp_path_factory):
+    """Return each request, with the server's answer and the static game's."""
+    folder, transcript = tmp_path_factory.mktemp("back_ends"), make_transcript()
+    level, pack = folder / "cramped.toml", folder / "pack.json"
+    level.write_text(CRAMPED)
+    pack.write_text(json.dumps(PACK))
+    answers = (replay(transcript, level, pack) for replay in (served_answers, static_answers))
+    return list(zip(transcript, *answers, strict=True))
+
+
+def test_every_answer_is_the_same(exchanges):
+    for number, (request, served, static) in enumerate(exchanges):
+        assert comparable(request, served) == comparable(request, static), (number, request)
+        assert ("error" in (served or {})) == (json.dumps(request) in CAUSES), (number, request)
+
+
+def test_the_transcript_reaches_every_kind_of_view(exchanges):
+    views = [served for _, served, _ in exchanges if served and "rows" in served]
+    assert {view["state"] for view in views} == {"ready", "playing", "won", "lost", "given_up"}
+    assert {view["loss"] for view in views} == {None, "mine", "wild_click", "flags"}
+    assert {view["ended_by"] for view in views} >= {"reveal", "chord", "flag", "hint", "give_up"}
+    assert {view["pack"]["level"] for view in views if view["pack"]} == {1, 2, 3}
+    for key in "thumb_down", "needs_guess", "wild_clicks_lose", "untouched", "problem", "hint":
+        assert {bool(view[key]) for view in views} == {True, False}, key
+
+
+def test_the_clock_waits_for_the_first_move_and_stands_while_the_page_is_hidden(exchanges):
+    requests = [request for request, _, _ in exchanges]
+    first, long = requests.index(["wait", 9]), requests.index(["wait", 60])
+    # The game with the long wait has run for 2 seconds by then.
+    assert [exchanges[at][1]["seconds"] for at in (first + 1, long + 1, long + 3)] == [0, 2, 3]
