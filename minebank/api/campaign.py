@@ -71,9 +71,9 @@ def campaign(
         filled = fill_chapters(chapters, seed, taken, pool, progress or (lambda done, total: None))
     filled = [one._replace(rows=paced.applied(one.rows)) for one in filled]
     labels = [
-        {"level": level, "chapter": chapter.name, "teaches": _name_of(chapter.teaches)}
-        for chapter, first, rows in filled
-        for level in range(first, first + len(rows))
+        {"level": level} | one.labels
+        for one in filled
+        for level in range(one.first, one.first + len(one.rows))
     ]
     levels = io.BytesIO()
     write_json(levels, proved_records((one.rows for one in filled), labels, paced), compact)
@@ -90,7 +90,3 @@ def campaign(
         rank_correlation(filled),
         tuple(warnings),
     )
-
-
-def _name_of(pattern: object) -> str | None:
-    return None if pattern is None else str(pattern)

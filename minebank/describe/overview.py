@@ -17,7 +17,7 @@ from minebank.pipeline.bank.sample import read_rows
 from minebank.pipeline.number_text import METHODS, counted
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet
-from minebank.pipeline.report.rating import pattern_counts, tier_counts
+from minebank.pipeline.pages.summary import pattern_counts, tier_counts
 
 MOST_MEASURED = 50_000  # boards of a bank; a larger one is judged by an evenly spread sample
 

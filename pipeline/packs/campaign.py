@@ -44,6 +44,12 @@ class Filled(NamedTuple):
     first: int  # the number of its first level
     rows: Rows
 
+    @property
+    def labels(self) -> dict[str, str | None]:
+        """What each of its levels says of it."""
+        pattern = self.chapter.teaches
+        return {"chapter": self.chapter.name, "teaches": None if pattern is None else str(pattern)}
+
 
 def fill_chapters(
     chapters: Sequence[Chapter],

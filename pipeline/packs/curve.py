@@ -1,37 +1,19 @@
-"""Judging a campaign's curve: its cliffs and dips, and where each pattern is met."""
+"""Judging a campaign's curve: its cliffs and dips, and patterns that come before their lessons."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from minebank.engine.difficulty.patterns import Pattern
 from minebank.pipeline.packs.campaign import Filled
+from minebank.pipeline.pages.summary import Levels, first_offered, first_taught, levels_of
 
 # In points of rating, of which 10 double the effort.
 CLIFF, DIP, UNEVEN = 6, 2, 1
 
 
-class Debut(NamedTuple):
-    """The first level that teaches a pattern, and the first that offers it."""
-
-    lesson: int | None
-    offered: int | None
-
-
-def debuts(chapters: Sequence[Filled]) -> dict[Pattern, Debut]:
-    found = {}
-    for pattern in Pattern:
-        lessons = (one.first for one in chapters if one.chapter.teaches == pattern)
-        offers = (
-            one.first + place
-            for one in chapters
-            for place, row in enumerate(one.rows)
-            if pattern == Pattern.SINGLE or row[pattern.column]
-        )
-        found[pattern] = Debut(next(lessons, None), next(offers, None))
-    return found
+def campaign_levels(chapters: Sequence[Filled]) -> Levels:
+    return levels_of((row, one.labels) for one in chapters for row in one.rows)
 
 
 def rank_correlation(chapters: Sequence[Filled]) -> float | None:
@@ -63,8 +45,10 @@ def curve_warnings(chapters: Sequence[Filled]) -> Iterator[str]:
                 f"at level {one.first + steps.argmax() + 1}, for want of boards in between. "
                 "Give it one tier, or a narrower range of rating."
             )
-    for pattern, (lesson, offered) in debuts(chapters).items():
-        if pattern != Pattern.SINGLE and lesson and offered and offered < lesson:
+    levels = campaign_levels(chapters)
+    lessons = first_taught(levels)
+    for pattern, offered in first_offered(levels).items():
+        if offered < (lesson := lessons.get(pattern, 0)):
             early = next(one for one in reversed(chapters) if one.first <= offered)
             yield (
                 f"Level {offered}, in {early.chapter.rules.title}, offers {pattern} before its "

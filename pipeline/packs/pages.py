@@ -9,68 +9,64 @@ import numpy as np
 from markupsafe import Markup
 
 from minebank.engine.board import count_around
-from minebank.engine.difficulty.facts import difficulty_of
+from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.drawing import Drawing
 from minebank.pipeline.bank.rows import Rows, board_of
 from minebank.pipeline.packs.campaign import Filled
-from minebank.pipeline.packs.curve import debuts, rank_correlation
+from minebank.pipeline.packs.curve import campaign_levels, rank_correlation
 from minebank.pipeline.packs.plans import WEEKDAYS
 from minebank.pipeline.pages import charts, plot
-from minebank.pipeline.pages.charts import TIER_COLOURS, Picture, Series
 from minebank.pipeline.pages.plot import Axis
 from minebank.pipeline.pages.publishing import fill
+from minebank.pipeline.pages.rated_pictures import curves
+from minebank.pipeline.pages.summary import (
+    Levels,
+    first_offered,
+    first_taught,
+    levels_of,
+    part_cells,
+    part_figures,
+)
 from minebank.pipeline.settings.parse import Span
 
 _OPENED = "#cfe3f7"
+_DAYS = [name[:3].title() for name in WEEKDAYS]
 
 
 def campaign_page(name: str, seed: int, chapters: Sequence[Filled], warnings: list[str]) -> str:
-    levels = [(one, row) for one in chapters for row in one.rows]
+    levels = campaign_levels(chapters)
+    aside = np.array([one.chapter.is_aside for one in chapters for _ in one.rows])
+    note = "Short lessons stand apart from the curve." * bool(aside.any())
     return fill(
         "packs/campaign.html",
         name=name,
         seed=seed,
         warnings=warnings,
-        levels=len(levels),
-        lessons=sum(len(one.rows) for one in chapters if one.chapter.teaches is not None),
-        ratings=[row["rating"] for _, row in levels],
-        par=sum(row["par_seconds"] for _, row in levels),
+        levels=levels,
         correlation=rank_correlation(chapters),
-        pictures=[*_curves(levels), _pattern_map(chapters, len(levels))],
-        debuts=debuts(chapters),
-        chapters=[_chapter(one) for one in chapters],
+        curves=curves(levels, levels["number"], Axis("level", whole=True), note, aside=aside),
+        pattern_map=_pattern_map(levels),
+        patterns=list(Pattern),
+        debuts=[first_taught(levels), {str(Pattern.SINGLE): 1} | first_offered(levels)],
+        chapters=[_chapter(one, levels) for one in chapters],
         opened=_OPENED,
     )
 
 
 def daily_page(name: str, dates: Sequence[date], rows: Sequence[Rows], warnings: list[str]) -> str:
-    days = {day: difficulty_of(one[0]) for day, one in zip(dates, rows, strict=True)}
+    levels = levels_of((one[0], {}) for one in rows)
+    days = dict(zip(dates, levels, strict=True))
     weeks = [
         {day.weekday(): day for day in week}
         for _, week in groupby(dates, lambda day: (day.toordinal() - 1) // 7)
     ]
     rising = sum(
-        all(days[a].rating < days[b].rating for a, b in pairwise(week.values())) for week in weeks
+        all(days[a]["rating"] < days[b]["rating"] for a, b in pairwise(week.values()))
+        for week in weeks
     )
-    weekdays = [
-        _weekday(name, [row for day, row in zip(dates, rows, strict=True) if day.weekday() == n])
-        for n, name in enumerate(WEEKDAYS)
-        if any(n in week for week in weeks)
-    ]
-    places = [day.weekday() + ((day.toordinal() // 7 % 9) - 4) / 20 for day in dates]
-    across = Axis("", lambda place: WEEKDAYS[round(place) % 7][:3].title(), whole=True)
-    pictures = [
-        Picture(
-            title,
-            "A dot for each date.",
-            charts.line_chart(
-                [Series(places, [getattr(one, fact) for one in days.values()], joined=False)],
-                across,
-                up,
-            ),
-        )
-        for title, fact, up in _MEASURES
-    ]
+    weekdays = np.array([day.weekday() for day in dates])
+    places = weekdays + [(day.toordinal() // 7 % 9 - 4) / 20 for day in dates]  # side by side
+    across = Axis("", lambda place: _DAYS[round(place) % 7], whole=True)
     return fill(
         "packs/daily.html",
         name=name,
@@ -79,98 +75,51 @@ def daily_page(name: str, dates: Sequence[date], rows: Sequence[Rows], warnings:
         days=days,
         weeks=weeks,
         rising=rising,
-        weekdays=weekdays,
-        names=WEEKDAYS,
-        pictures=pictures,
-        colours=TIER_COLOURS,
+        weekdays=[_weekday(_DAYS[n], levels[weekdays == n]) for n in np.unique(weekdays)],
+        names=_DAYS,
+        curves=curves(levels, places, across, "A dot for each date.", joined=False),
+        colours=charts.TIER_COLOURS,
     )
 
 
-_MEASURES = (
-    ("Rating", "rating", Axis("rating")),
-    ("Par", "par_seconds", Axis("seconds", reaches=(0,))),
-)
+def _weekday(name: str, levels: Levels) -> dict[str, str]:
+    median = f"{np.median(levels['par_seconds']):.1f} s"
+    return {"Day": name} | part_cells(part_figures(levels)) | {"Median par": median}
 
 
-def _curves(levels: list[tuple[Filled, np.void]]) -> list[Picture]:
-    captions = {
-        "rating": "Ten points double the effort. Short lessons stand apart from the curve.",
-        "par_seconds": "How long a skilled player takes. Thought adds to the rating, not to par.",
-    }
-    numbered = list(enumerate(levels, 1))
-    curve = [(n, row) for n, (one, row) in numbered if not one.chapter.is_aside]
-    lessons = [(n, row) for n, (one, row) in numbered if one.chapter.teaches is not None]
-    styles: list[tuple[Any, ...]] = [
-        (curve, "levels", charts.BLUE, charts.dots_for(len(curve)), True),
-        (lessons, "lessons", charts.ORANGE, "diamond", False),
-    ]
-    pictures = []
-    for title, fact, up in _MEASURES:
-        series = [
-            Series([n for n, _ in points], [row[fact] for _, row in points], *style)
-            for points, *style in styles
-            if points
-        ]
-        chart = charts.line_chart(series, Axis("level", whole=True), up)
-        pictures.append(Picture(title, captions[fact], chart))
-    return pictures
-
-
-def _pattern_map(chapters: Sequence[Filled], levels: int) -> Picture:
+def _pattern_map(levels: Levels) -> Markup:
     """Draw a line for each pattern, with a mark at each level that offers or teaches it."""
     left, pitch, parts = 52, 16, []
-    width = (plot.WIDTH - left - 8) / levels
-    for line, pattern in enumerate(firsts := debuts(chapters)):
+    width = (plot.WIDTH - left - 8) / len(levels)
+    for line, pattern in enumerate(Pattern):
         y = pitch * (line + 0.5)
         parts += [
             plot.text(left - 6, y, str(pattern), "end", fill=plot.INK),
-            plot.box(left, y - 5, width * levels, 10, "#f4f6f9"),
+            plot.box(left, y - 5, width * len(levels), 10, "#f4f6f9"),
         ]
-        for one in chapters:
-            offers = one.rows[pattern.column] if pattern.tier > 1 else np.ones(len(one.rows))
-            colour = charts.ORANGE if one.chapter.teaches == pattern else charts.BLUE
-            marks = (left + width * (one.first - 1 + at) for at in np.flatnonzero(offers))
-            if steps := "".join(f"M{x:.2f} {y - 5}h{width:.2f}v10h-{width:.2f}z" for x in marks):
-                parts.append(plot.element("path", d=steps, fill=colour))
-    bottom, step = pitch * len(firsts), int(plot.round_step(levels / 5, whole=True))
-    for level in sorted({1, *range(step, levels + 1, step)}):
+        offers = levels[pattern.column] > 0 if pattern in OFFERED else True
+        lessons = levels["teaches"] == str(pattern)
+        for marked, colour in (offers & ~lessons, charts.BLUE), (lessons, charts.ORANGE):
+            marks = left + width * np.flatnonzero(marked)
+            steps = "".join(f"M{x:.2f} {y - 5}h{width:.2f}v10h-{width:.2f}z" for x in marks)
+            parts.append(plot.element("path", d=steps, fill=colour))
+    bottom, step = pitch * len(Pattern), int(plot.round_step(len(levels) / 5, whole=True))
+    for level in sorted({1, *range(step, len(levels) + 1, step)}):
         parts.append(plot.text(left + width * (level - 0.5), bottom + 9, f"{level:,}"))
-    caption = "Orange marks a pattern's lessons, and blue each other level that offers it."
-    return Picture("Patterns by level", caption, plot.picture(parts, bottom + 18))
+    return plot.picture(parts, bottom + 18)
 
 
-def _chapter(one: Filled) -> dict[str, Any]:
-    return {
-        "name": one.chapter.name,
-        "teaches": one.chapter.teaches,
-        "numbers": Span(one.first, one.first + len(one.rows) - 1),
-        "size": one.chapter.rules.settings.size,
-        "mines": _span(one.rows["mine_count"]),
-        "tiers": _span(one.rows["tier"]),
+def _chapter(one: Filled, levels: Levels) -> dict[str, Any]:
+    own = levels[one.first - 1 :][: len(one.rows)]
+    return one.labels | {
+        "numbers": Span(one.first, one.first + len(own) - 1),
+        "cells": part_cells(part_figures(own)),
+        "width": one.chapter.rules.settings.width,
         "levels": [
-            (number, difficulty_of(row), _thumbnail(number, row))
-            for number, row in enumerate(one.rows, one.first)
+            (level, _thumbnail(level["number"], row))
+            for level, row in zip(own, one.rows, strict=True)
         ],
     }
-
-
-def _weekday(name: str, rows: list[Rows]) -> dict[str, str]:
-    def column(fact: str) -> list[Any]:
-        return [one[fact][0] for one in rows]
-
-    return {
-        "Day": name[:3].title(),
-        "Size": f"{column('width')[0]}x{column('height')[0]}",
-        "Mines": str(_span(column("mine_count"))),
-        "Tier": str(_span(column("tier"))),
-        "Stalls": str(_span(column("stalls"))),
-        "Rating": f"{min(column('rating')):.1f}-{max(column('rating')):.1f}",
-        "Median par": f"{np.median(column('par_seconds')):.1f} s",
-    }
-
-
-def _span(values: Any) -> Span:
-    return Span(int(min(values)), int(max(values)))
 
 
 def _thumbnail(number: int, row: np.void) -> Markup:

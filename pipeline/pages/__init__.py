@@ -1,1 +1,1 @@
-"""The charts, templates and styles that every HTML report shares."""
+"""What the pages share: the summary of rated boards, charts, templates and styles."""

@@ -65,11 +65,6 @@ class Series:
     band: tuple[Values, Values] | None = None  # its lower and upper edge
 
 
-def dots_for(points: int) -> str | None:
-    """Return the marker for a curve of so many points: none, if they would hide it."""
-    return "circle" if points <= 60 else None
-
-
 def line_chart(
     series: Sequence[Series],
     across: Axis,

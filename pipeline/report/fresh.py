@@ -10,11 +10,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.pipeline.bank.rating import most_rated, rated_or_blank
 from minebank.pipeline.bank.rows import Rows, evenly, unrated
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import Plan, recipe_for
 from minebank.pipeline.generation.workers import workers_for
-from minebank.pipeline.report.rating import most_rated, rated_or_blank
 from minebank.pipeline.report.tally import Tally
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT, Span

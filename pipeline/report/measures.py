@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from minebank.engine.board import Technique
 from minebank.engine.difficulty.patterns import OFFERED
 from minebank.pipeline.bank.rows import Rows, hard_rounds
-from minebank.pipeline.report.rating import TIERS
+from minebank.pipeline.pages.summary import TIERS
 
 Measures: TypeAlias = dict[str, NDArray[Any]]  # a value for each board
 Layouts: TypeAlias = NDArray[np.bool_]  # indexed [board, y, x]

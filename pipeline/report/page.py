@@ -6,15 +6,18 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from minebank.pipeline.bank.rows import hard_rounds
+from minebank.engine.board import Technique
+from minebank.engine.drawing import Drawing
+from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.player import solve
+from minebank.pipeline.bank.rows import board_of, hard_rounds
 from minebank.pipeline.number_text import counted, percent
 from minebank.pipeline.pages import charts, plot, words
 from minebank.pipeline.pages.charts import FRESH, OLD, Picture, Spread
 from minebank.pipeline.pages.publishing import fill
+from minebank.pipeline.pages.rated_pictures import distributions
 from minebank.pipeline.report import verdict
-from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import Examination
-from minebank.pipeline.report.rated_pictures import rated_pictures
 from minebank.pipeline.report.tally import Histogram, Tally, technique_counts
 
 _REASONS = {
@@ -48,11 +51,22 @@ def report_page(examination: Examination, summary: dict[str, Any]) -> str:
     )
 
 
+def draw(row: np.void) -> Drawing | None:
+    """Colour each square by what settled it. None if it cannot be played, as the checks say."""
+    try:
+        board = board_of(row)
+        settled_by = solve(board).settled_by
+    except (BadInputError, TooHardError):
+        return None
+    classes = {str(technique): settled_by == technique for technique in Technique}
+    return Drawing(board.numbers, board.start, classes=classes)
+
+
 def _difficulty(examination: Examination, tally: Tally) -> list[Picture]:
     if examination.old:
-        return rated_pictures(tally.rated, {OLD: examination.old.rated})
+        return distributions(tally.rated, {OLD: examination.old.rated})
     groups = examination.groups
-    return rated_pictures(tally.rated, {FRESH: groups.rated.fresh.ravel()} if groups else {})
+    return distributions(tally.rated, {FRESH: groups.rated.fresh.ravel()} if groups else {})
 
 
 def _spread(counts: Histogram) -> Spread:

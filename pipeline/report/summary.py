@@ -1,5 +1,6 @@
 """A report's numbers: the value in report.json, from which the page takes its figures."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -11,39 +12,46 @@ from minebank.engine.packing import game_id
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.checks import id_text
 from minebank.pipeline.bank.metadata import Metadata
+from minebank.pipeline.bank.rating import rated_or_blank
 from minebank.pipeline.bank.rows import hard_rounds, unrated
+from minebank.pipeline.bank.verify import Verification
+from minebank.pipeline.pages.summary import rated_figures
 from minebank.pipeline.report.changes import compare
 from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.examine import Examination
-from minebank.pipeline.report.rating import rated_figures, rated_or_blank
 from minebank.pipeline.report.tally import Tally, technique_counts
 from minebank.pipeline.settings.flags import remake_command
 
-MOST_PROBLEMS = 20
+_MOST_PROBLEMS = 20
+
+
+def judged(name: str, found: Verification, checks: Sequence[Check | Skipped]) -> dict[str, Any]:
+    """Return the keys that every report has, even if no board can be read."""
+    made = [check for check in checks if isinstance(check, Check)]
+    return {
+        "ok": all(check.ok for check in made),
+        "name": name,
+        "label": name,
+        "boards": found.boards,
+        "checks": [{"name": check.name, "ok": check.ok} | asdict(check) for check in made],
+        "skipped": [asdict(check) for check in checks if isinstance(check, Skipped)],
+        "problems": [asdict(problem) for problem in found.problems[:_MOST_PROBLEMS]],
+        "bbbv": {"mean": None},
+        "techniques": {},
+        "fresh_boards": 0,
+        "against": None,
+    }
 
 
 def summarise(examination: Examination) -> dict[str, Any]:
-    checks = [check for check in examination.checks if isinstance(check, Check)]
-    tally, groups = examination.tally, examination.groups
-    summary = {
-        "ok": all(check.ok for check in checks),
-        "name": examination.name,
-        "label": examination.labels[0] if examination.labels else examination.name,
-        "boards": examination.verification.boards,
-        "checks": [{"name": check.name, "ok": check.ok} | asdict(check) for check in checks],
-        "skipped": [asdict(check) for check in examination.checks if isinstance(check, Skipped)],
-        "problems": [asdict(one) for one in examination.verification.problems[:MOST_PROBLEMS]],
-        "bbbv": {"mean": None},
-        "techniques": {},
-        "fresh_boards": groups.fresh.size if groups else 0,
-        "against": None,
-    }
-    if tally:
+    summary = judged(examination.name, examination.verification, examination.checks)
+    if tally := examination.tally:
         summary |= _origin(tally.metadata, examination.name) | _contents(tally)
+        if groups := examination.groups:
+            summary["fresh_boards"] = groups.fresh.size
         if examination.old and examination.labels:
-            summary["against"] = compare(
-                tally, examination.old, examination.old_name, examination.labels[1]
-            )
+            summary["label"], old_label = examination.labels
+            summary["against"] = compare(tally, examination.old, examination.old_name, old_label)
     return summary
 
 

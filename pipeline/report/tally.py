@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from minebank.engine.board import Technique
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.rating import most_rated, rated_sample
 from minebank.pipeline.bank.rows import Rows, evenly, hard_rounds, unrated
 from minebank.pipeline.bank.sample import read_rows
-from minebank.pipeline.report.rating import PERCENTILES, most_rated, rated_sample
+from minebank.pipeline.pages.summary import PERCENTILES
 
 _SAMPLE_BOARDS, _SAMPLE_SQUARES = 40_000, 20_000_000
 _SQUARES_AT_ONCE = 1_000_000

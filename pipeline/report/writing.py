@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.native.ahead import RATER, compiling_ahead
-from minebank.pipeline.outputs.whole import check_writable
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.report import NUMBERS, PAGE
 from minebank.pipeline.report.examine import examine
@@ -24,8 +23,6 @@ def write_report(
 
     Both call the bank `name`, by default its file's name, and neither holds a path.
     """
-    for file in (PAGE, NUMBERS):
-        check_writable(out / file)
     with compiling_ahead(RATER, workers=workers):
         examination = examine(bank, name or bank.name, against, workers, progress)
         summary = summarise(examination)

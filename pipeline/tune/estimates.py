@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from minebank.engine.board import Technique
 from minebank.engine.errors import JobFailedError, TooHardError
 from minebank.engine.options import option
+from minebank.pipeline.bank.rating import most_rated, rated_sample
 from minebank.pipeline.bank.rows import Rows, hard_rounds
 from minebank.pipeline.generation.loop import load_kernels
 from minebank.pipeline.generation.plan import (
@@ -22,7 +23,7 @@ from minebank.pipeline.generation.plan import (
 )
 from minebank.pipeline.generation.workers import Workers
 from minebank.pipeline.pace.file import Pace
-from minebank.pipeline.report.rating import most_rated, rated_sample, tier_counts
+from minebank.pipeline.pages.summary import tier_counts
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.target import BBBV, PAR, RATING, Aim

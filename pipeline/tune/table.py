@@ -4,7 +4,7 @@ from typing import Any
 
 from minebank.engine.options import option
 from minebank.pipeline.number_text import METHODS, counted, duration, figure, percent
-from minebank.pipeline.report.rating import TIERS
+from minebank.pipeline.pages.summary import TIERS
 from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.tune.target import BBBV, PAR, RATING, Aim, target_of
 

@@ -162,7 +162,7 @@ def test_a_chapter_that_cannot_be_filled_is_named_and_nothing_is_written(keys, c
         (WALLS + 'offers = "hole"', "key offers: hole is of tier 3"),
         (WALLS + "Tier = 2", "tier is given twice"),
         ('[[chapter]]\nsize = "9x9"', "chapter 1: key levels is missing"),
-        ("levels 20\n" + WALLS, "write levels = 20"),
+        ("levels 20\n" + WALLS, "line 1: .*levels = 20"),
         ("mines = 10", "it has no chapter"),
     ],
 )

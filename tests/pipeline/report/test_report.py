@@ -20,8 +20,8 @@ from minebank.engine.player import solve
 from minebank.formats.programs.tatham import parse_id
 from minebank.pipeline.bank.rows import board_of, hard_rounds
 from minebank.pipeline.generation.generate import generate
-from minebank.pipeline.report.drawings import draw
 from minebank.pipeline.report.examine import examine
+from minebank.pipeline.report.page import draw
 from minebank.pipeline.report.summary import summarise
 from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.loading import load_settings
@@ -91,7 +91,7 @@ def test_a_format_1_bank_gets_the_figures_of_its_rated_twin(bank, report, tmp_pa
 
 
 def test_a_big_format_1_bank_is_rated_by_a_sample_and_says_so(bank, tmp_path, monkeypatch):
-    monkeypatch.setattr("minebank.pipeline.report.rating._MOST", 300)
+    monkeypatch.setattr("minebank.pipeline.bank.rating._MOST", 300)
     assert "(from 300 of the boards)" in for_people(minebank.report(bank, out=tmp_path))
     assert "from 300 of the 2,160 boards" in (tmp_path / "report.html").read_text()
 
