@@ -1,4 +1,4 @@
-"""Draw the examples of patterns.md: python docs/draw_patterns.py"""
+"""Draw the patterns of difficulty.md: python docs/draw_patterns.py"""
 
 import re
 from pathlib import Path
@@ -15,7 +15,7 @@ _EXAMPLE = re.compile(r"\((images/patterns/(.+)\.svg)\)\n\n`(.+)`")
 def pictures() -> dict[Path, str]:
     """Draw each example on the page, from the board whose ID stands below it."""
     drawn = {}
-    for path, pattern, board in _EXAMPLE.findall((DOCS / "patterns.md").read_text("utf-8")):
+    for path, pattern, board in _EXAMPLE.findall((DOCS / "difficulty.md").read_text("utf-8")):
         panel = lesson(parse_id(board), PATTERNS[pattern])
         drawn[DOCS / path] = as_svg([panel], with_key=False)
     return drawn

@@ -15,9 +15,17 @@ from processes import contents, names
 from programs import MINEBANK
 from sites import BASE_SEED, FIRST, STAMPED, Site
 
+import minebank
 from minebank.pipeline.bank.schema import FORMATS
 
 RATED_BANK = Path(__file__).parents[1] / "pipeline" / "bank" / "data" / "format-2.parquet"
+
+
+def test_the_settings_file_makes_a_bank(tmp_path):
+    (tmp_path / "own.toml").write_text(examples("banks.md", "toml")[0])
+    with minebank.generate(tmp_path / "own.toml", out=tmp_path / "own.parquet") as bank:
+        assert len(bank) == 160
+        assert {board.tier for board in bank} == {2, 3}
 
 
 def test_a_night_by_the_manuals_cron_line(tmp_path):
@@ -87,7 +95,7 @@ def test_the_digest_passes_over_a_new_column_and_notices_moved_rows(tmp_path):
 def test_duckdb_finds_the_lessons_of_a_rated_bank(tmp_path, monkeypatch):
     shutil.copy(RATED_BANK, tmp_path / "rated.parquet")
     monkeypatch.chdir(tmp_path)
-    found = duckdb.connect().sql(examples("front-ends.md", "sql", "Rated banks")[0]).fetchall()
+    found = duckdb.connect().sql(examples("front-ends.md", "sql", "DuckDB")[1]).fetchall()
     rows = pq.read_table(RATED_BANK).sort_by([("rating", "ascending"), ("id", "ascending")])
     lessons = [row["id"] for row in rows.to_pylist() if row["lessons"] >> 7 & 1]
     assert lessons and [row[0] for row in found] == lessons

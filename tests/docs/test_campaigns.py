@@ -17,9 +17,9 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.mark.thorough
 def test_the_manual_goes_from_nothing_to_a_shipped_campaign(capsys):
-    for name, plan in zip(("plan", "week"), examples("campaign.md", "toml"), strict=True):
+    for name, plan in zip(("plan", "week"), examples("campaigns.md", "toml"), strict=True):
         Path(f"{name}.toml").write_text(plan)
-    for line in "".join(examples("campaign.md", "sh")).splitlines():
+    for line in "".join(examples("campaigns.md", "sh")).splitlines():
         command, _, target = line.replace("$DAILY_SEED", str(2**50)).partition(" > ")
         name, *words = shlex.split(command, comments=True)[1:]
         if name == "play" or words[:2] == ["--out", "first"]:  # never ends; is tested above
@@ -29,7 +29,7 @@ def test_the_manual_goes_from_nothing_to_a_shipped_campaign(capsys):
         assert done.exit_code == 0, line
         if target:
             assert "[[chapter]]" in done.stdout or "[monday]" in done.stdout
-    for code in examples("campaign.md", "python"):
+    for code in examples("campaigns.md", "python"):
         exec(code, {})
     assert "1 First clicks single" in capsys.readouterr().out
     assert "warnings" not in Path("season-1/report.html").read_text().split("<header")[1]

@@ -96,8 +96,8 @@ def test_a_dataframe_is_widened(site, monkeypatch, number):
 
 def test_a_page_fetches_one_start_and_not_the_whole_bank(site, expected):
     hyparquet()
-    (site / "index.html").write_text(examples(PAGE, "html")[0])
-    (site / "bank.js").write_text(examples(PAGE, "js", "In the browser")[0])
+    (site / "index.html").write_text(examples(PAGE, "html", "A bank in the browser")[0])
+    (site / "bank.js").write_text(examples(PAGE, "js", "A bank in the browser")[0])
     (site / "split.js").write_text(examples(PAGE, "js", "A JSON file for each start")[0])
     with BankFile(site / "bank.parquet") as bank:
         write_pack([bank.rows_for(START)], FORMATS["json"], site / "boards", split=True)
@@ -140,5 +140,6 @@ def test_every_column_and_metadata_key_is_described():
         *data["starts"],
     ]
     names += data["starts"]["rejected"]
-    described = re.findall(r"(?m)^\| `(\w+)` \|", (DOCS / "bank-format.md").read_text("utf-8"))
+    first_cells = re.findall(r"(?m)^\| (`.+?) \|", (DOCS / "bank-format.md").read_text("utf-8"))
+    described = re.findall(r"`(\w+)`", " ".join(first_cells))
     assert sorted(described) == sorted(names)

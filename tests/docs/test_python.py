@@ -6,9 +6,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from manual import examples
 
 import minebank
+from minebank.cli import cli
 
 SMALL = {"starts": [(0, 0)], "per_start": 3, "seed": 1}
 
@@ -30,26 +32,26 @@ def test_the_examples_in_the_api_page():
 def test_the_examples_in_the_manual_run():
     with minebank.generate("easy", out="easy.parquet", **SMALL) as bank:
         minebank.remake(bank, out="again.parquet").close()
-    for heading in ("Report on a bank", "Tune settings", "Publish a night", "Print a kit"):
-        exec(*examples("api.md", "python", heading), {"minebank": minebank})
+    exec(*examples("api.md", "python", "The commands"), {"minebank": minebank})
     written = "report/report.json", "level.toml", "site/current.parquet", "own/host-key.pdf"
     assert all(Path(name).is_file() for name in written)
 
 
-def test_the_commands_in_the_formats_page(run):
+def test_the_commands_in_the_formats_page():
     for line in "".join(examples("formats.md", "sh")).splitlines():
         piped, _, command = line.rpartition("| ")
         given = subprocess.run(piped, shell=True, capture_output=True, text=True).stdout
-        assert run(*shlex.split(command)[1:], input=given).stdout
+        done = CliRunner().invoke(cli, shlex.split(command)[1:], given, catch_exceptions=False)
+        assert done.exit_code == 0 and done.stdout, line
 
 
 def test_the_game_example(capsys):
-    [example] = examples("play.md", "python")
+    [example] = examples("api.md", "python", "The Game class")
     exec(example, {})
-    [output] = examples("play.md", "text", "The Game class")
+    [output] = examples("api.md", "text", "The Game class")
     assert capsys.readouterr().out == output
 
 
 def test_the_puzzle_example(capsys):
-    exec(examples("puzzles.md", "python")[0], {})
+    exec(examples("paper.md", "python")[0], {})
     assert capsys.readouterr().out == "5 one 5\n"

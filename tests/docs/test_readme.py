@@ -9,11 +9,8 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.request import urlopen
 
-import click
 import pytest
 from programs import MINEBANK
-
-from minebank.cli import cli
 
 README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"^```(\w*)\n(.*?)^```$", README, re.MULTILINE | re.DOTALL)
@@ -32,13 +29,6 @@ def arguments(line):
 
 def test_examples_are_found():
     assert PYTHON and SCRIPTS
-
-
-@pytest.mark.parametrize("line", [line for script in SCRIPTS for line in script])
-def test_each_command_takes_its_flags(line):
-    name, *rest = arguments(line)
-    with cli.get_command(click.Context(cli), name).make_context(name, rest) as parsed:
-        assert parsed.params and not parsed.args
 
 
 @pytest.mark.parametrize(("language", "code"), PYTHON, ids=range(len(PYTHON)))

@@ -20,7 +20,7 @@ def call(*command, cwd):
 
 def test_the_bare_game_is_won_by_hints(tmp_path):
     minebank.write_site(out=tmp_path / "site")
-    (tmp_path / "site" / "bare.html").write_text(examples("web.md", "html")[0])
+    (tmp_path / "site" / "bare.html").write_text(examples("front-ends.md", "html")[0])
     with file_server(tmp_path) as address, chromium() as browser:
         page = browser.new_page()
         page.goto(f"{address}site/bare.html")
@@ -43,7 +43,7 @@ def test_the_manuals_typescript_is_accepted_and_runs_once_npm_has_installed_the_
     (tmp_path / "package.json").write_text('{"type": "module"}')
     call(program("npm"), "install", "--offline", "--no-audit", "./site/minebank", cwd=tmp_path)
     wrong = '// @ts-expect-error\nexport const wrong = () => deal([0, 0], { logic: "hard" });\n'
-    (tmp_path / "game.ts").write_text(examples("web.md", "ts")[0] + wrong)
+    (tmp_path / "game.ts").write_text(examples("front-ends.md", "ts")[0] + wrong)
     strict = [*tsc, "--strict", "--module", "nodenext", "--target", "es2022"]
     call(*strict, "game.ts", cwd=tmp_path)
     printed = call(program("node"), "game.js", cwd=tmp_path)
