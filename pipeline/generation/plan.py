@@ -29,7 +29,7 @@ PILOT_CANDIDATES, PILOT_HITS = 200_000, 20
 PILOT_STARTS = 8
 
 # A chain is half as long again as a few pilot chains take, on average, to move this share of
-# their mines. docs/walk.md has the evidence.
+# their mines. docs/performance.md has the evidence.
 MOVED_SHARE, MARGIN = 0.95, 1.5
 PILOT_CHAINS = 8
 PROPOSALS_PER_MINE = Span(8, 400)
