@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, MutableSet
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +22,7 @@ from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import Rows, is_rated
 from minebank.pipeline.bank.sample import pick_row
+from minebank.pipeline.settings.keywords import FilterOptions
 from minebank.pipeline.settings.parse import parse_seed
 
 
@@ -141,42 +142,27 @@ class Bank:
         self,
         start: Square | None = None,
         *,
-        bbbv: int | tuple[int, int] | None = None,
-        needs: str | tuple[str, str] | None = None,
-        tier: int | tuple[int, int] | None = None,
-        stalls: int | tuple[int, int] | None = None,
-        rating: tuple[float, float] | None = None,
-        teaches: str | None = None,
         served: MutableSet[str] | None = None,
         seed: int | None = None,
+        **filters: Unpack[FilterOptions],
     ) -> ProvedBoard:
         """Return a random board for a clicked square, or for any start, or raise `NoMatchError`.
 
-        `bbbv` is a 3BV or (low, high). `needs` is the least technique or (least, hardest).
-        `tier`, `stalls`, `rating` and `teaches` are worked out if the bank is not rated.
+        A filter is a value or (low, high), as in `bbbv=(120, 150)` or `tier=3`; `needs` alone is
+        the least technique. Rated facts are worked out if the bank does not store them.
         A board whose id is in `served` is never picked, and the picked board's id is added.
         """
         if served is not None and not isinstance(served, MutableSet):
             raise BadInputError("served must be a set of ids, such as set()")
-        starts = [] if start is None else [start]
-        wanted = Query.parse(starts, bbbv, needs, tier, stalls, rating, teaches)
+        wanted = Query.parse([] if start is None else [start], **filters)
         seed = None if seed is None else parse_seed(seed)
         return next(proved_boards(pick_row(self._open_file(), wanted, seed, served)))
 
     def boards(
-        self,
-        start: Square | None = None,
-        *,
-        bbbv: int | tuple[int, int] | None = None,
-        needs: str | tuple[str, str] | None = None,
-        tier: int | tuple[int, int] | None = None,
-        stalls: int | tuple[int, int] | None = None,
-        rating: tuple[float, float] | None = None,
-        teaches: str | None = None,
+        self, start: Square | None = None, **filters: Unpack[FilterOptions]
     ) -> Iterator[ProvedBoard]:
         """Yield the boards that match, in the bank's order, reading as it goes."""
-        starts = [] if start is None else [start]
-        wanted = Query.parse(starts, bbbv, needs, tier, stalls, rating, teaches)
+        wanted = Query.parse([] if start is None else [start], **filters)
         file = self._open_file()
         first, count = 0, len(file)
         for square in wanted.starts:

@@ -9,7 +9,7 @@ from io import TextIOBase
 from itertools import groupby, islice
 from numbers import Integral
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Unpack
 
 import numpy as np
 
@@ -43,6 +43,8 @@ from minebank.pipeline.packs.as_bank import check_one_size, write_as_bank
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import SORTS, Pack, Request, choose_pack
 from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.keywords import FilterOptions
 
 _MOST_BOARDS = 10**12
 _BANK = "parquet"  # the format that is no `Format`: it takes rows, and not records
@@ -74,12 +76,6 @@ def export(
     format: str | None = None,
     starts: Sequence[Square | str] | None = None,
     size: tuple[int, int] | None = None,
-    bbbv: int | tuple[int, int] | None = None,
-    needs: str | tuple[str, str] | None = None,
-    tier: int | tuple[int, int] | None = None,
-    stalls: int | tuple[int, int] | None = None,
-    rating: tuple[float, float] | None = None,
-    teaches: str | None = None,
     limit: int | tuple[int, int] | None = None,
     per_start: int | tuple[int, int] | None = None,
     seed: int | None = None,
@@ -91,6 +87,7 @@ def export(
     rated: bool | None = None,
     pace: PathLike | None = None,
     progress: Progress | None = None,
+    **filters: Unpack[FilterOptions],
 ) -> ExportResult:
     """Write the boards of banks, packs and campaigns as one pack, as `minebank export` does.
 
@@ -98,6 +95,7 @@ def export(
     few boards match, nothing is written and `NoMatchError` is raised. The boards are `rated` by
     default if every source is, or if a filter, the order or a `pace` uses the rated facts.
     """
+    wanted = Query(filters=Filters.parse(**filters))
     name = parse.parse_choice("format", format, _NAMES) if format else _format_of(out)
     form = None if name == _BANK else FORMATS[name]
     by_start = split is not None and bool(parse.parse_choice("split", split, ["start"]))
@@ -111,7 +109,7 @@ def export(
     paths = [bank.path if isinstance(bank, Bank) else bank_path(bank) for bank in banks]
     target = _target(out, form, by_start, [*paths, *earlier, *filter(None, [pace])], force)
     request = Request(
-        Query.parse((), bbbv, needs, tier, stalls, rating, teaches),
+        wanted,
         limit=_amount("limit", limit),
         per_start=_amount("per-start", per_start),
         sort=None if sort is None else parse.parse_choice("sort", sort, SORTS),
@@ -127,7 +125,7 @@ def export(
             for bank in banks
         ]
         squares = _squares(starts, [bank for source in sources for bank in source.banks])
-        wanted = replace(request.wanted, starts=Query.parse(squares).starts)
+        wanted = replace(wanted, starts=Query.parse(squares).starts)
         request = replace(request, wanted=wanted)
         chosen = choose_pack(sources, request, _mirror_keys_of(earlier))
         if rated is None:

@@ -2,11 +2,10 @@
 
 import os
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from typing import TypedDict, Unpack
 
 import numpy as np
 
@@ -22,6 +21,8 @@ from minebank.pipeline.files import user_path
 from minebank.pipeline.generation import deal as dealing
 from minebank.pipeline.outputs.rule import Inputs, Kind, check_file
 from minebank.pipeline.outputs.whole import check_writable
+from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.keywords import BankOptions, FilterOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
 from minebank.pipeline.settings.model import Settings, default_path
 from minebank.pipeline.settings.parse import parse_seconds, parse_square
@@ -83,30 +84,18 @@ def deal(
     size: tuple[int, int] | None = None,
     mines: int | None = None,
     logic: str | None = None,
-    bbbv: int | tuple[int, int] | None = None,
-    needs: str | tuple[str, str] | None = None,
-    tier: int | tuple[int, int] | None = None,
-    stalls: int | tuple[int, int] | None = None,
-    rating: tuple[float, float] | None = None,
-    teaches: str | None = None,
     max_wait: float = 60.0,
     bank: Bank | PathLike | None = BUILTIN,
     seed: int | None = None,
+    **filters: Unpack[FilterOptions],
 ) -> Deal:
     """Make a board for a clicked square, by a preset or settings file and the options on top.
 
     After `max_wait` seconds, even while kernels compile, take a random board for that square from
     `bank`. If it has none that fits, raise `JobFailedError`.
     """
+    options = {"size": size, "mines": mines, "logic": logic, **given(filters, FILTERS)}
     square, wait = parse_square(start), parse_seconds("max_wait", max_wait)
-    options: dict[str, object] = {
-        "size": size,
-        "mines": mines,
-        "logic": logic,
-        "bbbv": bbbv,
-        "needs": needs,
-    }
-    options |= {"tier": tier, "stalls": stalls, "rating": rating, "teaches": teaches}
     asked = load_settings(os.fspath(settings), start=[square], seed=seed, **options)
     with ExitStack() as stack:
         if not (bank is None or isinstance(bank, Bank) or bank == BUILTIN):
@@ -126,55 +115,21 @@ def generate(
     settings: PathLike = DEFAULT_PRESET,
     *,
     out: PathLike | None = None,
-    size: tuple[int, int] | None = None,
-    mines: int | None = None,
-    logic: str | None = None,
-    per_start: int | tuple[int, int] | None = None,
-    starts: Sequence[Square] | None = None,
-    bbbv: int | tuple[int, int] | None = None,
-    needs: str | tuple[str, str] | None = None,
-    tier: int | tuple[int, int] | None = None,
-    stalls: int | tuple[int, int] | None = None,
-    rating: tuple[float, float] | None = None,
-    teaches: str | None = None,
-    rated: bool | None = None,
-    method: str | None = None,
-    seed: int | None = None,
-    max_seconds: float | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
     force: bool = False,
     progress: Progress | None = None,
+    **options: Unpack[BankOptions],
 ) -> GeneratedBank:
     """Write a bank to `out`, as `minebank generate` does, and return it open.
 
+    The `options` are the command's flags, such as `mines=40`, `starts=[(0, 0)]` or `tier=(2, 3)`.
+    With `rated`, or a filter on a rated fact, the bank is of format 2.
+
     By default `out` is datasets/<name>-<seed>.parquet, with a number added if a different bank
-    has that name. `progress` is called with the boards so far and the boards wanted.
-    If a start falls short, nothing is written and
-    `JobFailedError` is raised. With `rated`, or a filter on `tier`, `stalls`, `rating` or
-    `teaches`, the bank is of format 2.
+    has that name. `progress` is called with the boards so far and the boards wanted. If a start
+    falls short, nothing is written and `JobFailedError` is raised.
     """
     began = time.monotonic()
-    asked = load_settings(
-        os.fspath(settings),
-        size=size,
-        mines=mines,
-        logic=logic,
-        per_start=per_start,
-        start=starts,
-        bbbv=bbbv,
-        needs=needs,
-        tier=tier,
-        stalls=stalls,
-        rating=rating,
-        teaches=teaches,
-        rated=rated,
-        method=method,
-        seed=seed,
-        max_seconds=max_seconds,
-        workers=workers,
-        scheduler=scheduler,
-    )
+    asked = load_settings(os.fspath(settings), **given(options, BankOptions.__annotations__))
     path = _writable(out, asked, [settings], force)
 
     from minebank.pipeline.generation import generate as generating  # loads numba

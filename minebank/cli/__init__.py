@@ -19,7 +19,6 @@ from minebank.cli.output import prepare_streams
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import spell_options_with
 from minebank.pipeline.files import reason
-from minebank.pipeline.settings.flags import as_flag
 from minebank.pipeline.version import VERSION
 
 COMMANDS = sorted(
@@ -29,7 +28,11 @@ ANSWER_IS_NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _Commands(click.Group):
+    """Its own imports load numpy, which must wait until `main` has limited the threads."""
+
     def invoke(self, ctx: click.Context) -> object:
+        from minebank.pipeline.settings.flags import as_flag
+
         previous = spell_options_with(as_flag)
         try:
             return super().invoke(ctx)
@@ -40,7 +43,6 @@ class _Commands(click.Group):
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        # These load numpy, which must wait until `main` has limited its threads.
         from minebank.cli.options import GroupedCommand
         from minebank.pipeline.settings.parse import parse_choice
 

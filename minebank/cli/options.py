@@ -46,14 +46,10 @@ _SETTINGS_FLAGS = {
         Parsed(lambda text: parse.parse_span("per-start", text, 0, 10**9)),  # export allows 0
     ),
     "start": _Flag("X,Y", "Only this start square, from 0,0 at the top-left. Repeatable."),
-    "bbbv": _Flag("LO-HI", "Only boards with this 3BV.", _setting("bbbv")),
-    "needs": _Flag("T|T-T", "Only boards that need at least single, pair, search or count."),
-    "tier": _Flag("N|LO-HI", "Only boards of this tier of pattern, from 1 to 5.", _setting("tier")),
-    "stalls": _Flag(
-        "N|LO-HI", "Only boards where single clues run out this often.", _setting("stalls")
-    ),
-    "rating": _Flag("LO-HI", "Only boards with this rating.", _setting("rating")),
-    "teaches": _Flag("PATTERN", "Only boards that teach this pattern, such as 1-2-1 or hole."),
+    **{
+        name: _Flag(each.metavar, f"Only boards {each.keeps}.", Parsed(each.parse))
+        for name, each in FILTERS.items()
+    },
     "method": _Flag("METHOD", "uniform (exact), walk (dense and rare boards) or auto."),
     "seed": _Flag("N", "The same seed gives the same boards.", _setting("seed")),
     "max_seconds": _Flag("S", "Stop after this long.", _setting("max_seconds")),

@@ -21,7 +21,7 @@ from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.bank.sample import at_random, sample
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.keywords import SettingsOptions
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
@@ -92,6 +92,10 @@ def _given_seed(options: SettingsOptions) -> int | None:
     return parse.seed_or_drawn(options["seed"]) if "seed" in options else None
 
 
+def _filters(options: SettingsOptions) -> Filters:
+    return Filters.parse(**{name: options.get(name) for name in FILTERS})
+
+
 def _request(wanted: Query) -> dict[str, object]:
     return {"start": wanted.starts, **wanted.filters.as_table()}
 
@@ -144,12 +148,11 @@ def _from_pack(
 ) -> Choice:
     """Take a pack's first boards that match, or with a seed, random ones. They keep their order."""
     _allow_only(options, "a pack", "starts", "seed", *FILTERS)
-    filters: dict[str, Any] = {name: options.get(name) for name in FILTERS}
-    wanted = Query.parse(**filters)
+    filters = _filters(options)
     seed = _given_seed(options)
     with open_boards(source) as pack:
         starts = parse_starts(_starts(options), [bank.metadata.size for bank in pack.banks])
-        wanted = replace(wanted, starts=tuple(dict.fromkeys(starts)))
+        wanted = Query(tuple(dict.fromkeys(starts)), filters)
         levels = list(pack.levels(wanted))
     request = _request(wanted) | {"levels": len(levels)}
     if seed is not None:
@@ -184,8 +187,7 @@ def _from_bank(path: Path, options: SettingsOptions, count: int, as_drawn: bool)
     seed = parse.seed_or_drawn(options.get("seed"))
     with BankFile(path) as bank:
         starts = [parse_start(text, *bank.metadata.size) for text in _starts(options)]
-        filters: dict[str, Any] = {name: options.get(name) for name in FILTERS}
-        wanted = Query.parse(starts, **filters)
+        wanted = Query(tuple(dict.fromkeys(starts)), _filters(options))
         rows = sample(bank, wanted, at_random(count, seed))
         made = bank.metadata.settings
     if len(rows) < count:

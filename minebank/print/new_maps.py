@@ -70,7 +70,8 @@ def _fit(layouts: NDArray[np.bool_], start: Square, settings: Settings) -> NDArr
     """Return which layouts need no guess and pass the filters."""
     xs, ys = (np.full(len(layouts), each) for each in start)
     technique = solve_many(layouts, xs, ys, settings.logic.hardest)["technique"]
-    facts = {"bbbv": score_many(layouts)["bbbv"], "technique": technique}
+    scores = score_many(layouts)
+    facts = {"technique": technique} | {name: scores[name] for name in scores.dtype.names or ()}
     if settings.filters.rated:
         ratings = rate_many(pack(layouts), *settings.size, xs, ys)
         facts |= {fact.name: ratings[fact.name] for fact in RATED}

@@ -14,8 +14,6 @@ from minebank.play.preferences import SIZES
 
 RESERVED = (CUSTOM, SHARED)  # the page gives these keys a meaning of their own
 
-_MOST_RATING = 1e6  # the package takes no higher
-
 _log = logging.getLogger(__name__)
 
 
@@ -69,17 +67,11 @@ def levels_script(levels: Mapping[str, Level]) -> bytes:
 
 
 def _options(settings: Settings) -> dict[str, Any]:
-    filters = settings.filters
     options = {
         "size": settings.size,
         "mines": settings.mines,
         "logic": str(settings.logic),
-        "bbbv": filters.bbbv,
-        "needs": filters.needs and [str(end) for end in filters.needs],
-        "tier": filters.tier,
-        "stalls": filters.stalls,
-        "rating": filters.rating and [min(end, _MOST_RATING) for end in filters.rating],
-        "teaches": None if filters.teaches is None else str(filters.teaches),
+        **settings.filters.as_options(),
         "method": str(settings.method),
         "rated": settings.rated or None,
         "proposals": _proposals(settings),

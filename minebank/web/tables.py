@@ -8,16 +8,18 @@ from minebank.engine.player.sentences import MOST_NAMED, WORDS
 from minebank.engine.sampling.recipe import RATING_COST
 from minebank.engine.sampling.walk import FAR_FROM_DIFFICULTY, effort_for
 from minebank.pipeline.generation import budget, plan
-from minebank.pipeline.settings.filters import KINDS
+from minebank.pipeline.settings.filters import FILTERS, KINDS, Filter
 from minebank.pipeline.settings.loading import PRESETS, load_settings
-from minebank.pipeline.settings.model import SIDES
-from minebank.pipeline.settings.parse import MAX_BBBV
+from minebank.pipeline.settings.model import SIDES, Method
+from minebank.pipeline.settings.parse import MAX_BBBV, Span
 
 
 def tables() -> Iterator[tuple[str, object]]:
     yield "TECHNIQUES", [str(technique) for technique in Technique if technique < Technique.GUESS]
     yield "LOGICS", {str(logic): int(logic.hardest) for logic in Logic}
     yield "PATTERNS", [{"name": str(p), "tier": p.tier, "technique": p.technique} for p in Pattern]
+    yield "METHODS", list(Method)
+    yield "FILTERS", [_filter(name, each) for name, each in FILTERS.items()]
     yield "KINDS", KINDS
     yield "LIMITS", {"sides": SIDES, "side": MAX_SIDE, "bbbv": MAX_BBBV, "named": MOST_NAMED}
     presets = {name: load_settings(name) for name in PRESETS}
@@ -48,3 +50,13 @@ def tables() -> Iterator[tuple[str, object]]:
         },
     )
     yield "WORDS", WORDS
+
+
+def _filter(name: str, each: Filter) -> dict[str, object]:
+    return {
+        "name": name,
+        "fact": each.fact,
+        "rated": each.rated,
+        "limits": each.limits,
+        "isWhole": isinstance(each.limits, Span),
+    }

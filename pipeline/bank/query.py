@@ -27,15 +27,15 @@ class Query:
     mines: int | None = None
 
     @classmethod
-    def parse(cls, starts: Iterable[object] = (), *filters: object, **named: object) -> Self:
+    def parse(cls, starts: Iterable[object] = (), **filters: object) -> Self:
         """Read the starts that a user gave, and the filters as `Filters.parse` takes them."""
         squares = tuple(dict.fromkeys(map(parse.parse_square, starts)))
-        return cls(squares, Filters.parse(*filters, **named))
+        return cls(squares, Filters.parse(**filters))
 
     @property
     def unrated(self) -> Self:
         """The query without the filters for which a board must be rated."""
-        return replace(self, filters=Filters(self.filters.bbbv, self.filters.needs))
+        return replace(self, filters=self.filters.unrated)
 
     def narrow(self, rows: Rows) -> tuple[NDArray[np.intp], Rows]:
         """Return the places of the rows that match, and those rows.

@@ -7,6 +7,7 @@ from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.sampling.verdict import Rejection
+from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.settings.model import SIDES, Method, Settings
 
 # A run sees only a sample, so it cannot know that no such board exists.
@@ -22,12 +23,10 @@ def advice(settings: Settings, method: Method, rejected: Mapping[Rejection, int]
             "The layouts found are taken already, mirrored or not, so there may be no more: "
             f"{_any_of(_fewer_repeats(settings))}."
         )
-    cures = []
-    if settings.filters.bbbv:
-        cures.append(f"a wider {option('bbbv')}")
-    if settings.filters.needs and not rejected.get(Rejection.OUTSIDE_3BV):
-        cures.append(f"a looser {option('needs')}")
-    cures += [cure for name, cure in _rated_cures() if getattr(settings.filters, name) is not None]
+    loosened = [name for name in FILTERS if getattr(settings.filters, name) is not None]
+    if "needs" in loosened and rejected.get(Rejection.OUTSIDE_3BV):
+        loosened.remove("needs")
+    cures = [f"{FILTERS[name].looser} {option(name)}" for name in loosened]
     by_3bv = rejected.get(Rejection.OUTSIDE_3BV) and not rejected.get(Rejection.OUTSIDE_DIFFICULTY)
     if by_3bv and not settings.filters.bbbv:
         any_3bv = option("bbbv", "1-9")
@@ -42,11 +41,6 @@ def advice(settings: Settings, method: Method, rejected: Mapping[Rejection, int]
     if method == Method.UNIFORM:
         cures.append(option("method", Method.WALK))
     return f"Try {_any_of(cures)}."
-
-
-def _rated_cures() -> list[tuple[str, str]]:
-    wider = [(name, f"a wider {option(name)}") for name in ("tier", "stalls", "rating")]
-    return [*wider, ("teaches", f"another pattern for {option('teaches')}")]
 
 
 def _any_of(cures: list[str]) -> str:

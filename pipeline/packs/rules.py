@@ -91,7 +91,7 @@ def _read_value(key: str, value: object) -> object:
     if key == "offers":
         return parse.parse_pattern(value)
     if key == "mines":
-        return parse.parse_span(key, value, 1, 65535)
+        return parse.parse_span(key, value, 1, parse.MAX_MINES)
     return parse_table({key: value})
 
 

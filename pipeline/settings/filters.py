@@ -1,24 +1,35 @@
 """Filters on a board's facts. Settings, queries, verifying and dealing all use this one class.
 
-A new filter is a field of `Filters`, with its keyword's type in keywords.py. To be generated as
-well, it goes into the engine's `Recipe`.
+A filter is declared once, as a field of `Filters`. Its flag, its key in files and JavaScript's
+checks follow from that. Its type stands in keywords.py and index.d.ts, and the engine's `Recipe`
+applies it while drawing.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from enum import Enum
 from itertools import combinations
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Technique
 from minebank.engine.difficulty.facts import RATED, lessons_of
-from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.pipeline.settings import parse as read
-from minebank.pipeline.settings.parse import Interval, Needs, Span
+from minebank.pipeline.settings.keywords import given
+from minebank.pipeline.settings.parse import (
+    MAX_BBBV,
+    Interval,
+    Needs,
+    Span,
+    parse_interval,
+    parse_needs,
+    parse_pattern,
+    parse_span,
+)
 
 _RATED = {fact.name for fact in RATED}
 
@@ -39,7 +50,7 @@ def _within(values: NDArray[Any], span: Span | Needs | Interval) -> NDArray[np.b
     return (values >= float(span.low)) & (values <= float(span.high))
 
 
-def _teaches(lessons: NDArray[Any], pattern: Pattern) -> NDArray[np.bool_]:
+def _has_lesson(lessons: NDArray[Any], pattern: Pattern) -> NDArray[np.bool_]:
     return np.asarray(lessons & 1 << pattern, np.bool_)
 
 
@@ -47,47 +58,90 @@ def _describe_lessons(lessons: int) -> str:
     return "it teaches " + (", ".join(map(str, lessons_of({"lessons": lessons}))) or "nothing")
 
 
-class Filter(NamedTuple):
-    """How one filter is written, read and applied."""
+@dataclass(frozen=True, kw_only=True)
+class Filter:
+    """How one filter is written, read and applied. It has either `limits` or `read_words`."""
 
-    key: str  # in a settings file, and in a bank's metadata
+    key: str  # in a flag, a settings file and a bank's metadata
     fact: str  # the column that it looks at
-    parse: Callable[[object], Any]
+    keeps: str  # follows "only boards", in --help and in a saved file
     describe: Callable[[Any], str]  # a board's value, for a message
+    limits: Span | Interval | None = None  # of a range of whole numbers, or of real ones
+    read_words: Callable[[object], Any] | None = None
+    metavar: str = "LO-HI"
+    looser: str = "a wider"  # comes before its name, in advice
     test: Callable[[NDArray[Any], Any], NDArray[np.bool_]] = _within
 
+    @property
+    def rated(self) -> bool:
+        """Whether only rating a board gives its fact."""
+        return self.fact in _RATED
 
-def _about(*about: Any) -> dict[str, Filter]:
-    return {"filter": Filter(*about)}
+    def parse(self, value: object) -> Any:
+        if isinstance(self.limits, Span):
+            return parse_span(self.key, value, *self.limits)
+        if isinstance(self.limits, Interval):
+            return parse_interval(self.key, value, *self.limits)
+        assert self.read_words
+        return self.read_words(value)
+
+
+def _filter(**about: Any) -> Any:
+    return field(default=None, metadata={"filter": Filter(**about)})
 
 
 @dataclass(frozen=True)
 class Filters:
     """What a board's facts must be. A filter that is None allows any."""
 
-    bbbv: Span | None = field(
-        default=None, metadata=_about("3bv", "bbbv", read.parse_bbbv, "its 3BV is {}".format)
+    bbbv: Span | None = _filter(
+        key="3bv",
+        fact="bbbv",
+        keeps="with this 3BV",
+        describe="its 3BV is {}".format,
+        limits=Span(0, MAX_BBBV),
     )
-    needs: Needs | None = field(
-        default=None,
-        metadata=_about(
-            "needs", "technique", read.parse_needs, lambda n: f"it needs {Technique(n)}"
-        ),
+    needs: Needs | None = _filter(
+        key="needs",
+        fact="technique",
+        keeps="that need at least single, pair, search or count",
+        describe=lambda technique: f"it needs {Technique(technique)}",
+        read_words=parse_needs,
+        metavar="T|T-T",
+        looser="a looser",
     )
-    tier: Span | None = field(
-        default=None, metadata=_about("tier", "tier", read.parse_tier, "its tier is {}".format)
+    tier: Span | None = _filter(
+        key="tier",
+        fact="tier",
+        keeps=f"of this tier of pattern, from 1 to {TOP_TIER}",
+        describe="its tier is {}".format,
+        limits=Span(1, TOP_TIER),
+        metavar="N|LO-HI",
     )
-    stalls: Span | None = field(
-        default=None,
-        metadata=_about("stalls", "stalls", read.parse_stalls, "its number of stalls is {}".format),
+    stalls: Span | None = _filter(
+        key="stalls",
+        fact="stalls",
+        keeps="where single clues run out this often",
+        describe="its number of stalls is {}".format,
+        limits=Span(0, 2**31 - 1),
+        metavar="N|LO-HI",
     )
-    rating: Interval | None = field(
-        default=None,
-        metadata=_about("rating", "rating", read.parse_rating, "its rating is {:.2f}".format),
+    rating: Interval | None = _filter(
+        key="rating",
+        fact="rating",
+        keeps="with this rating",
+        describe="its rating is {:.2f}".format,
+        limits=Interval(0, 10**6),
     )
-    teaches: Pattern | None = field(  # `single` is 0, so compare it with None
-        default=None,
-        metadata=_about("teaches", "lessons", read.parse_pattern, _describe_lessons, _teaches),
+    teaches: Pattern | None = _filter(  # `single` is 0, so compare it with None
+        key="teaches",
+        fact="lessons",
+        keeps="that teach this pattern, such as 1-2-1 or hole",
+        describe=_describe_lessons,
+        read_words=parse_pattern,
+        metavar="PATTERN",
+        looser="another pattern for",
+        test=_has_lesson,
     )
 
     def __post_init__(self) -> None:
@@ -101,7 +155,12 @@ class Filters:
     @property
     def rated(self) -> bool:
         """Whether a filter looks at a fact that only rating a board gives."""
-        return any(each.fact in _RATED for each, _ in self)
+        return any(each.rated for each, _ in self)
+
+    @property
+    def unrated(self) -> Self:
+        """The filters for which a board need not be rated."""
+        return replace(self, **{name: None for name, each in FILTERS.items() if each.rated})
 
     @property
     def tiers(self) -> Span:
@@ -142,10 +201,9 @@ class Filters:
         return kinds
 
     @classmethod
-    def parse(cls, *values: object, **named: object) -> Self:
-        """Read the values that a user gave, in the order of the fields or by their names."""
-        given = dict(zip(FILTERS, values, strict=False)) | named
-        return cls(**{k: FILTERS[k].parse(v) for k, v in given.items() if v is not None})
+    def parse(cls, **options: object) -> Self:
+        """Read the keyword arguments that a user gave."""
+        return cls(**{k: FILTERS[k].parse(v) for k, v in given(options, FILTERS).items()})
 
     @classmethod
     def from_table(cls, table: Mapping[str, object]) -> Self:
@@ -167,12 +225,22 @@ class Filters:
     def as_table(self) -> dict[str, str]:
         return {each.key: str(value) for each, value in self}
 
+    def as_options(self) -> dict[str, object]:
+        """Return the filters that are set, as `deal` takes them in Python and in JavaScript."""
+        return {name: _plain(value) for name, value in vars(self).items() if value is not None}
+
     def matches(self, facts: NDArray[np.void] | Mapping[str, NDArray[Any]]) -> NDArray[np.bool_]:
         """Return which boards pass, given their rows or a column for each fact."""
         kept = np.ones(len(facts["bbbv"]), np.bool_)
         for each, value in self:
             kept &= each.test(facts[each.fact], value)
         return kept
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_plain(end) for end in value]
+    return str(value) if isinstance(value, Enum) else value
 
 
 def _meaning(spelt: str, kinds: set[tuple[int, Technique]]) -> str:

@@ -1,14 +1,13 @@
 """How options are spelt as flags: in messages, and in the command that makes a bank again."""
 
 import shlex
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # this module loads before numpy may
-    from minebank.pipeline.settings.model import Settings
+from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.model import Settings
 
 # Any other flag is the API's name for the option, with hyphens.
 _FLAGS = {
-    "bbbv": "3bv",
+    **{name: each.key for name, each in FILTERS.items()},
     "exports": "export",
     "folder": "dir",
     "starts": "start",
@@ -22,7 +21,7 @@ def as_flag(name: str, value: object = None) -> str:
     return flag if value is None or value is True else f"{flag} {value}"
 
 
-def settings_flags(settings: "Settings") -> list[str]:
+def settings_flags(settings: Settings) -> list[str]:
     """Return the flags that decide what boards a bank holds, with the seed."""
     table = settings.as_table()
     if settings.seed is not None:
@@ -32,7 +31,7 @@ def settings_flags(settings: "Settings") -> list[str]:
     return [word for flag in words for word in flag]
 
 
-def remake_command(original: "Settings | str") -> str:
+def remake_command(original: Settings | str) -> str:
     """Return the command that makes a bank again, from its settings or else from its file."""
     flags = ["--remake", original] if isinstance(original, str) else settings_flags(original)
     return shlex.join(["minebank", "generate", *flags])

@@ -7,7 +7,7 @@ from minebank.engine.board import Square
 
 
 class FilterOptions(TypedDict, total=False):
-    """The fields of `Filters`, as a caller writes them."""
+    """The fields of `Filters`, as a caller writes them. A test holds the two together."""
 
     bbbv: int | tuple[int, int] | None
     needs: str | tuple[str, str] | None

@@ -100,7 +100,7 @@ def _parse_scheduler(value: object) -> str:
 _ALIASES = {"starts": "start"} | {name: each.key for name, each in FILTERS.items()}
 _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "size": ("size", parse.parse_size),
-    "mines": ("mines", lambda value: parse.parse_whole("mines", value, 1, 65535)),
+    "mines": ("mines", lambda value: parse.parse_whole("mines", value, 1, parse.MAX_MINES)),
     "logic": ("logic", parse.parse_logic),
     "per_start": ("per_start", lambda value: parse.parse_span("per-start", value, 1, 10**9)),
     "start": ("starts", _parse_starts),

@@ -11,12 +11,11 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 
 from minebank.engine.board import Logic, Square, Technique
-from minebank.engine.difficulty.patterns import PATTERNS, TOP_TIER, Pattern
+from minebank.engine.difficulty.patterns import PATTERNS, Pattern
 from minebank.engine.errors import BadInputError
 
 SEED_LIMIT = 2**53  # above this, JSON readers round
-MAX_BBBV = MAX_STALLS = 65535
-MAX_RATING = 10**6
+MAX_BBBV = MAX_MINES = 65535
 
 _DASH = r"-|–|—|−|\.\."
 
@@ -137,31 +136,19 @@ def parse_span(what: str, value: object, low: int, high: int) -> Span:
     return span
 
 
-def parse_bbbv(value: object) -> Span:
-    return parse_span("3bv", value, 0, MAX_BBBV)
-
-
-def parse_tier(value: object) -> Span:
-    return parse_span("tier", value, 1, TOP_TIER)
-
-
-def parse_stalls(value: object) -> Span:
-    return parse_span("stalls", value, 0, MAX_STALLS)
-
-
-def parse_rating(value: object) -> Interval:
-    """Return the ratings that `40-62.5`, `[40, 62.5]` or `62.5` names."""
+def parse_interval(what: str, value: object, low: float, high: float) -> Interval:
+    """Return an interval within `low` to `high`, from `40-62.5`, `[40, 62.5]` or `62.5`."""
     parts = re.split(_DASH, value) if isinstance(value, str) else value
     ends = [_real(part) for part in (parts if _is_list(parts) else [parts])]
-    if len(ends) not in (1, 2) or not all(0 <= end <= MAX_RATING for end in ends):
+    if len(ends) not in (1, 2) or not all(low <= end <= high for end in ends):
         raise BadInputError(
-            f"rating must be LOW-HIGH, such as 40-62.5, from 0 to {MAX_RATING:,}, "
+            f"{what} must be LOW-HIGH, such as 40-62.5, from {low:,} to {high:,}, "
             f"not {_shown(value)}"
         )
-    rating = Interval(ends[0], ends[-1])
-    if rating.low > rating.high:
-        raise BadInputError(f"rating {rating} runs backwards; write {Interval(*sorted(ends))}")
-    return rating
+    interval = Interval(ends[0], ends[-1])
+    if interval.low > interval.high:
+        raise BadInputError(f"{what} {interval} runs backwards; write {Interval(*sorted(ends))}")
+    return interval
 
 
 def parse_pattern(value: object) -> Pattern:

@@ -7,6 +7,7 @@ from typing import Any
 from minebank.engine.board import Logic
 from minebank.pipeline.number_text import METHODS, counted, duration, percent
 from minebank.pipeline.outputs.whole import write_whole
+from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.tune.target import AIMS, target_of
 from minebank.pipeline.version import VERSION
@@ -16,12 +17,7 @@ _COMMENTS = {
     "logic": "what a board may need: simple, pair, both or count",
     "per_start": "boards for each start square",
     "start": "only these start squares, as [x, y] from the top-left",
-    "3bv": "only boards with this 3BV",
-    "needs": "only boards that need this technique",
-    "tier": "only boards whose hardest pattern is of this tier",
-    "stalls": "only boards where single clues run out this often",
-    "rating": "only boards with this rating",
-    "teaches": "only boards that teach this pattern",
+    **{each.key: f"only boards {each.keeps}" for each in FILTERS.values()},
     "method": "uniform is exact; walk reaches dense and rare boards",
     "seed": "the same seed gives the same boards; leave it out for new ones",
 }

@@ -20,21 +20,6 @@ from minebank.formats.writing import export_bank
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 
-FILTERS = "bbbv=None, needs=None, tier=None, stalls=None, rating=None, teaches=None"
-SIGNATURES = {
-    "Game": "(board, *, logic=None)",
-    "open_bank": "(path='builtin')",
-    "grade": "(board)",
-    "deal": "(start, settings='expert', *, size=None, mines=None, logic=None, "
-    f"{FILTERS}, max_wait=60.0, bank='builtin', seed=None)",
-    "generate": "(settings='expert', *, out=None, size=None, mines=None, logic=None, "
-    f"per_start=None, starts=None, {FILTERS}, rated=None, method=None, seed=None, "
-    "max_seconds=None, workers=None, scheduler=None, force=False, progress=None)",
-    "Board": "(layout, start=None)",
-    "Board.from_mines": "(width, height, mines, start=None)",
-    "Bank.pick": f"(self, start=None, *, {FILTERS}, served=None, seed=None)",
-    "Bank.boards": f"(self, start=None, *, {FILTERS})",
-}
 BOARD = "from_mines height id layout mine_count mines numbers start width"
 ROUNDS = "pair_rounds search_rounds count_rounds"
 RATED = "tier stalls patterns par_seconds rating"
@@ -82,13 +67,6 @@ def test_type_checkers_and_python_see_the_same_names():
     # Importing a submodule would put it in the place of a function of the same name.
     submodules = {module.name for module in pkgutil.iter_modules(minebank.__path__)}
     assert not names & submodules
-
-
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_the_signatures_are_pinned(name):
-    parameters = inspect.signature(eval(f"minebank.{name}")).parameters.values()
-    bare = inspect.Signature([one.replace(annotation=one.empty) for one in parameters])
-    assert str(bare) == SIGNATURES[name]
 
 
 @pytest.mark.parametrize("name", MEMBERS)

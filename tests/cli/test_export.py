@@ -60,7 +60,7 @@ def test_banks_are_joined_in_order_without_repeats(choose, banks):
 
 
 def test_filters(choose, banks):
-    rows = choose("big", wanted=Query.parse(["5,0", "8,6"], "20-30", "pair-search"))
+    rows = choose("big", wanted=Query.parse(["5,0", "8,6"], bbbv="20-30", needs="pair-search"))
     expected = [
         row
         for row in banks["big"][1]

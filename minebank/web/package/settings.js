@@ -2,15 +2,13 @@
 
 /** @import { Difficulty, ProvedBoard, Settings } from "./index.js" */
 import { BadInputError, choice, shown, whole } from "./errors.js";
-import { KINDS, LIMITS, LOGICS, PATTERNS, TECHNIQUES } from "./tables.js";
+import { FILTERS, KINDS, LIMITS, LOGICS, METHODS, PATTERNS, TECHNIQUES } from "./tables.js";
 
 /** @typedef {ReturnType<typeof recipeOf>} Recipe */
 
-const RATED = ["tier", "stalls", "rating", "teaches"];
-export const SETTINGS = ["size", "mines", "logic", "bbbv", "needs", ...RATED, "method", "rated"];
+export const SETTINGS = ["size", "mines", "logic", ...FILTERS.map(({ name }) => name), "method", "rated"];
 
 const ANY = -1;
-const MOST = 2 ** 31 - 1;
 const NAMES = PATTERNS.map(({ name }) => name);
 
 /** @param {string} name @param {any} value @param {(end: any) => number} read */
@@ -23,21 +21,31 @@ function range(name, value, read) {
 }
 
 /** @param {string} name @param {any} value @param {number} low @param {number} high */
-function wholeRange(name, value, low, high) {
-  return value === undefined ? null : range(name, value, (end) => whole(name, end, low, high));
+function real(name, value, low, high) {
+  if (typeof value === "number" && low <= value && value <= high) return value;
+  throw new BadInputError(`${name} must be a number from ${low} to ${high}, not ${shown(value)}`);
 }
 
-/** Return the whole hundredths within a range of ratings. @param {any} value */
-function hundredths(value) {
-  const [low, high] = range("rating", value, (end) => {
-    if (typeof end === "number" && end >= 0 && end <= 1e6) return end;
-    throw new BadInputError(`rating must be [low, high], from 0 up, not ${shown(value)}`);
-  });
+/** Return the ends of each filter that is a range of numbers, by the fact that it looks at.
+ * @param {Record<string, any>} given */
+function rangesOf(given) {
+  /** @type {Record<string, number[] | undefined>} */
+  const ranges = {};
+  for (const { name, fact, limits, isWhole } of FILTERS) {
+    if (!limits || given[name] === undefined) continue;
+    const check = isWhole ? whole : real;
+    ranges[fact] = range(name, given[name], (end) => check(name, end, limits[0], limits[1]));
+  }
+  return ranges;
+}
+
+/** Return the whole hundredths within a range. @param {number[]} ends */
+function hundredths([low, high]) {
   const [least, most] = [Math.round(100 * low), Math.round(100 * high)];
   return [least + Number(least / 100 < low), most - Number(most / 100 > high)];
 }
 
-/** @param {number} value @param {number[] | null} ends */
+/** @param {number} value @param {number[]} [ends] */
 const within = (value, ends) => !ends || (ends[0] <= value && value <= ends[1]);
 
 /** Return the least and the most of one part of some kinds.
@@ -55,11 +63,10 @@ export function recipeOf(given, logicGiven) {
   const mines = whole("mines", given.mines, 1, width * height - 4);
   const logic = Object.values(LOGICS)[choice("logic", given.logic, Object.keys(LOGICS))];
   const method = given.method ?? "auto";
-  choice("method", method, ["auto", "uniform", "walk"]);
-  const bbbv = wholeRange("bbbv", given.bbbv, 0, LIMITS.bbbv) ?? [2, LIMITS.bbbv];
-  const tier = wholeRange("tier", given.tier, 1, 5);
-  const stalls = wholeRange("stalls", given.stalls, 0, MOST);
-  const rating = given.rating === undefined ? null : hundredths(given.rating);
+  choice("method", method, METHODS);
+  const ranges = rangesOf(given);
+  const { bbbv = [2, LIMITS.bbbv], tier, stalls } = ranges;
+  const rating = ranges.rating && hundredths(ranges.rating);
   const lesson = given.teaches === undefined ? -1 : choice("pattern", given.teaches, NAMES);
   const ends = Array.isArray(given.needs) ? given.needs : [given.needs ?? "single", "count"];
   const needs = range("needs", ends, (end) => choice("technique", end, TECHNIQUES));
@@ -93,17 +100,16 @@ export function recipeOf(given, logicGiven) {
     method,
     needsRater,
     mostBbbv: bbbv[1],
-    rated: Boolean(given.rated) || RATED.some((name) => name in given),
+    rated: Boolean(given.rated) || FILTERS.some(({ name, rated }) => rated && name in given),
     numbers,
     key: `${numbers} ${method}`,
     /** @param {ProvedBoard & Difficulty} board */
     allows: (board) =>
       board.mine_count === mines &&
       within(TECHNIQUES.indexOf(board.technique), techniques) &&
-      within(board.bbbv, bbbv) &&
-      within(board.tier, tiers) &&
-      within(board.stalls, stalls) &&
-      within(Math.round(100 * board.rating), rating) &&
+      Object.entries({ ...ranges, bbbv, tier: tiers }).every(([fact, ends]) =>
+        within(/** @type {any} */ (board)[fact], ends),
+      ) &&
       (!taught || board.lessons.some((name) => name === taught.name)),
   };
 }

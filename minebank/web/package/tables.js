@@ -2,6 +2,8 @@
 export const TECHNIQUES = ["single", "pair", "search", "count"];
 export const LOGICS = {simple: 0, pair: 1, both: 2, count: 3};
 export const PATTERNS = [{name: "single", tier: 1, technique: 0}, {name: "1-1", tier: 2, technique: 1}, {name: "1-2", tier: 2, technique: 1}, {name: "1-2-1", tier: 2, technique: 1}, {name: "1-2-2-1", tier: 2, technique: 1}, {name: "1-1r", tier: 3, technique: 1}, {name: "1-2r", tier: 3, technique: 1}, {name: "hole", tier: 3, technique: 1}, {name: "triangle", tier: 4, technique: 1}, {name: "three", tier: 4, technique: 2}, {name: "chain", tier: 5, technique: 2}, {name: "count", tier: 5, technique: 3}];
+export const METHODS = ["auto", "uniform", "walk"];
+export const FILTERS = [{name: "bbbv", fact: "bbbv", rated: false, limits: [0, 65535], isWhole: true}, {name: "needs", fact: "technique", rated: false, limits: null, isWhole: false}, {name: "tier", fact: "tier", rated: true, limits: [1, 5], isWhole: true}, {name: "stalls", fact: "stalls", rated: true, limits: [0, 2147483647], isWhole: true}, {name: "rating", fact: "rating", rated: true, limits: [0, 1000000], isWhole: false}, {name: "teaches", fact: "lessons", rated: true, limits: null, isWhole: false}];
 export const KINDS = [[1, 0], [2, 1], [3, 1], [4, 1], [4, 2], [5, 2], [5, 3]];
 export const LIMITS = {sides: [3, 64], side: 255, bbbv: 65535, named: 8};
 export const PRESETS = {easy: {size: [8, 8], mines: 10, logic: "both"}, normal: {size: [16, 16], mines: 40, logic: "both"}, expert: {size: [30, 16], mines: 99, logic: "both"}, evil: {size: [30, 20], mines: 130, logic: "both"}};

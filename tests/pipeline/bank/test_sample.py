@@ -12,7 +12,7 @@ from minebank.pipeline.bank.sample import at_random, sample
 @pytest.mark.parametrize("bbbv", [None, "150-170", "900"])
 def test_a_sample_is_the_choice_among_the_rows_that_match(starts, bbbv, held, monkeypatch):
     monkeypatch.setattr(sampling, "_ROWS_HELD", held)
-    wanted, choose = Query.parse(starts, bbbv), at_random(9, seed=1)
+    wanted, choose = Query.parse(starts, bbbv=bbbv), at_random(9, seed=1)
     with BankFile(builtin_path()) as bank:
         rows = bank.read(0, len(bank))
         rows = rows[wanted.matches(rows)]

@@ -1,19 +1,64 @@
 import re
+from functools import partial
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import minebank
 from minebank.engine.board import Logic, Technique
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.generation.plan import recipe_for
+from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.flags import settings_flags
+from minebank.pipeline.settings.keywords import FilterOptions
 from minebank.pipeline.settings.loading import load_settings, parse_table
-from minebank.pipeline.settings.parse import parse_pattern, parse_rating
+from minebank.pipeline.settings.parse import parse_pattern
 from minebank.play.levels import make_menu
 from minebank.play.preferences import Preferences
 
 SINGLE, PAIR, SEARCH, COUNT, _ = Technique
+EXAMPLES = {
+    "bbbv": [100, 150],
+    "needs": ["pair", "search"],
+    "tier": [2, 3],
+    "stalls": [1, 5],
+    "rating": [40.5, 70],
+    "teaches": "single",
+}
+
+
+def test_both_languages_give_each_filter_a_type():
+    assert list(FilterOptions.__annotations__) == list(FILTERS)
+    types = (Path(minebank.__file__).parent / "web/package/index.d.ts").read_text()
+    settings = re.search(r"interface Settings {(.*?)\n}", types, re.S)[1]
+    others = {"size", "mines", "logic", "method", "rated"}
+    assert set(re.findall(r"(\w+)\?:", settings)) - others == set(FILTERS)
+
+
+@pytest.mark.parametrize("name", FILTERS)
+def test_each_filter_reaches_the_engine(name):
+    asked = {name: EXAMPLES[name]}
+    settings = load_settings(**asked)
+    assert settings.filters.as_options() == asked
+    assert recipe_for(settings, 1) != recipe_for(load_settings(rated=settings.rated), 1)
+
+
+def test_an_unknown_keyword_is_a_type_error(tmp_path):
+    out = tmp_path / "bank.parquet"
+    with minebank.open_bank() as bank:
+        calls = [
+            bank.pick,
+            bank.boards,
+            partial(minebank.deal, (0, 0)),
+            partial(minebank.generate, out=out),
+            partial(minebank.export, bank, out=out),
+        ]
+        for call, name in product(calls, ["teir", "3bv"]):
+            with pytest.raises(TypeError, match=name):
+                call(**{name: None})
 
 
 @pytest.mark.parametrize(
@@ -74,7 +119,7 @@ def test_a_pattern_is_read_as_players_write_it(text):
 
 @pytest.mark.parametrize("text", ["0.07-0.29", "0.57-0.58", "1.005-1.115", "0.00001-2"])
 def test_ratings_and_their_hundredths_pass_alike(text):
-    hundredths, rating = np.arange(300), parse_rating(text)
+    hundredths, rating = np.arange(300), FILTERS["rating"].parse(text)
     kept = Filters(rating=rating).matches({"bbbv": hundredths, "rating": hundredths / 100})
     assert tuple(hundredths[kept][[0, -1]]) == rating.hundredths
     assert str(rating) == text
