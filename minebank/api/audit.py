@@ -60,6 +60,10 @@ class Audit:
         }
 
 
+def stuck_drawing(audit: Audit) -> Drawing | None:
+    return audit._stuck
+
+
 def audit(
     sources: Sources,
     *,

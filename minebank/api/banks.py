@@ -16,7 +16,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades, plain_facts
 from minebank.engine.packing import pack
 from minebank.formats.sources import BUILTIN, bank_path
-from minebank.formats.tables.records import records_of
+from minebank.formats.tables.records import Record, record_of, records_of
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.bank.query import NoMatchError, Query
@@ -92,6 +92,13 @@ def proved_boards(rows: Rows) -> Iterator[ProvedBoard]:
         yield ProvedBoard(board.layout, start=start, **grades, _stored=stored)
 
 
+def proved_record(board: ProvedBoard, rated: bool | None) -> Record:
+    """Return a board for a writer. With `rated` None, it has the rated facts if its row had."""
+    if rated is None:
+        return record_of(board, board._stored)
+    return record_of(board, board._rated if rated else None)
+
+
 class Bank:
     """An open bank, from `open_bank` or `generate`. Threads may share it."""
 
@@ -156,14 +163,14 @@ class Bank:
             raise BadInputError("served must be a set of ids, such as set()")
         wanted = Query.parse([] if start is None else [start], **filters)
         seed = None if seed is None else parse_seed(seed)
-        return next(proved_boards(pick_row(self._open_file(), wanted, seed, served)))
+        return next(proved_boards(pick_row(file_of(self), wanted, seed, served)))
 
     def boards(
         self, start: Square | None = None, **filters: Unpack[FilterOptions]
     ) -> Iterator[ProvedBoard]:
         """Yield the boards that match, in the bank's order, reading as it goes."""
         wanted = Query.parse([] if start is None else [start], **filters)
-        file = self._open_file()
+        file = file_of(self)
         first, count = 0, len(file)
         for square in wanted.starts:
             check_square("the start", square, self.width, self.height)
@@ -173,7 +180,7 @@ class Bank:
     def find(self, id: str) -> ProvedBoard:
         """Return the board with this id, or raise `NoMatchError`. It reads until it finds it."""
         wanted = checked_id(id)
-        for rows in self._open_file().batches():
+        for rows in file_of(self).batches():
             for board in proved_boards(rows[rows["id"] == wanted.encode()]):
                 return board
         raise NoMatchError(f"{self.path} has no board with the id {wanted}")
@@ -183,7 +190,7 @@ class Bank:
 
         Whole numbers are int32, because `width * height` would wrap in format 1's one-byte columns.
         """
-        file = self._open_file()
+        file = file_of(self)
         size = file.metadata.size
         wide = pa.schema(
             column.with_type(pa.int32()) if pa.types.is_integer(column.type) else column
@@ -215,14 +222,15 @@ class Bank:
     def _matching(self, first: int, end: int, wanted: Query) -> Iterator[ProvedBoard]:
         while first < end:
             count = min(end - first, GROUP_ROWS - first % GROUP_ROWS)
-            rows = self._open_file().read(first, count)
+            rows = file_of(self).read(first, count)
             yield from proved_boards(wanted.narrow(rows)[1])
             first += count
 
-    def _open_file(self) -> BankFile:
-        if self._closed:
-            raise BadInputError(f"{self.path} has been closed; open it again")
-        return self._file
+
+def file_of(bank: Bank) -> BankFile:
+    if bank._closed:
+        raise BadInputError(f"{bank.path} has been closed; open it again")
+    return bank._file
 
 
 def open_bank(path: str | os.PathLike[str] = BUILTIN) -> Bank:

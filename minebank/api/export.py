@@ -22,7 +22,7 @@ from minebank.api.arguments import (
     listed,
     read_boards,
 )
-from minebank.api.banks import Bank
+from minebank.api.banks import Bank, file_of
 from minebank.engine.board import Board, Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -119,7 +119,7 @@ def export(
     )
     with ExitStack() as stack:
         sources = [
-            BoardSet.of(bank._open_file())
+            BoardSet.of(file_of(bank))
             if isinstance(bank, Bank)
             else stack.enter_context(open_boards(bank, progress, pace=par))
             for bank in banks

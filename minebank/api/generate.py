@@ -10,7 +10,7 @@ from typing import TypedDict, Unpack
 import numpy as np
 
 from minebank.api.arguments import PathLike, Progress
-from minebank.api.banks import Bank, ProvedBoard, open_bank, proved_boards
+from minebank.api.banks import Bank, ProvedBoard, file_of, open_bank, proved_boards
 from minebank.api.paths import path_of
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
@@ -104,8 +104,7 @@ def deal(
         def backup() -> BankFile | None:
             if bank is None:
                 return None
-            source = bank if isinstance(bank, Bank) else stack.enter_context(open_bank())
-            return source._open_file()
+            return file_of(bank if isinstance(bank, Bank) else stack.enter_context(open_bank()))
 
         row, fresh = dealing.deal(asked, square, wait, backup)
     return Deal(board=next(proved_boards(np.frombuffer(row.tobytes(), row.dtype))), fresh=fresh)

@@ -1,7 +1,7 @@
 """What can be deduced in a half-played position. The solver loads once it has been read."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -33,12 +33,10 @@ class PositionHints:
     wrong_flags: tuple[Square, ...]
     is_guess: bool
     next: Hint | None
-    _drawing: Drawing = field(repr=False, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `minebank hint --json` prints."""
-        public = {name: value for name, value in vars(self).items() if name != "_drawing"}
-        return dict(json.loads(json.dumps(public, default=asdict)))
+        return dict(json.loads(json.dumps(vars(self), default=asdict)))
 
 
 def hint(position: PathLike, *, mines: int | None = None) -> PositionHints:
@@ -46,6 +44,10 @@ def hint(position: PathLike, *, mines: int | None = None) -> PositionHints:
 
     `position` is a file, or the text of one. `mines` is the board's total, flagged ones included.
     """
+    return hints_and_drawing(position, mines)[0]
+
+
+def hints_and_drawing(position: PathLike, mines: int | str | None) -> tuple[PositionHints, Drawing]:
     found = read_position(position)
     total = _total(found, mines)
     from minebank.engine.player.deductions import forced
@@ -58,7 +60,7 @@ def hint(position: PathLike, *, mines: int | None = None) -> PositionHints:
     drawn = Drawing.of_position(found.shown, found.flags).shown
     for (x, y), is_mine in settled.items():
         drawn[y, x] = (FLAG if found.flags[y, x] else FOUND_MINE) if is_mine else FOUND_SAFE
-    return PositionHints(
+    hints = PositionHints(
         width=width,
         height=height,
         mine_count=total,
@@ -67,11 +69,11 @@ def hint(position: PathLike, *, mines: int | None = None) -> PositionHints:
         wrong_flags=tuple(square for square in safe if found.flags[square[::-1]]),
         is_guess=not safe and len(settled) < len(squares_of(found.shown < 0)),
         next=step,
-        _drawing=Drawing(drawn, highlighted=step.clues if step else ()),
     )
+    return hints, Drawing(drawn, highlighted=step.clues if step else ())
 
 
-def _total(found: ParsedPosition, mines: int | None) -> int | None:
+def _total(found: ParsedPosition, mines: int | str | None) -> int | None:
     total = found.mine_count if mines is None else parse_whole("mines", mines, 0, MAX_SIDE**2)
     if found.mine_count not in (None, total):
         raise BadInputError(

@@ -1,12 +1,13 @@
 """Describe a bank or pack, or draw one board and its solution."""
 
+import json
 import logging
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike, Progress, check_names_a_file, parsed_boards
-from minebank.api.audit import audit_each
+from minebank.api.audit import audit_each, stuck_drawing
 from minebank.api.banks import Bank, open_bank
 from minebank.describe.board import as_svg, as_text, board_panel
 from minebank.describe.overview import overview, overview_lines
@@ -81,11 +82,7 @@ def show(
             with open_boards(source, progress, found, speed) as boards:
                 return Description(_json=overview(boards, speed, progress))
         found = [_only_board(source, found, "steps" if steps else "out")]
-    described = _describe(found[0], speed, steps)
-    if target:
-        with write_whole(target) as file:
-            file.write(as_svg(described._panels).encode())
-    return described
+    return _describe(found[0], speed, steps, target)
 
 
 def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
@@ -127,24 +124,27 @@ def _only_board(source: PathLike, found: list[ParsedBoard], asked: str) -> Parse
     return ParsedBoard(first, str(source))
 
 
-def _describe(found: ParsedBoard, pace: Pace, steps: bool) -> Description:
+def _describe(found: ParsedBoard, pace: Pace, steps: bool, target: Path | None) -> Description:
     if steps and found.board.start is None:
         found = _with_easiest_start(found)
     (audit,) = audit_each([found], None, pace)
-    board, facts = audit.board, audit.as_json()
+    board, facts, hints = audit.board, audit.as_json(), None
     first = board_panel(board, facts)
-    if not steps:
-        return Description(board=board, _json=facts, _panels=(first,))
+    panels = [first]
+    if steps:
+        from minebank.describe.solution import Solution  # loads numba
 
-    from minebank.describe.solution import Solution  # loads numba
-
-    solution = Solution(board)
-    panels = [first._replace(caption=[*first.caption, solution.opening_words()])]
-    panels += solution.panels()
-    if audit._stuck is not None:
-        panels.append(Panel("Logic ends here", audit._stuck))
-    facts["steps"] = [_listed(asdict(hint)) | {"stall": stall} for stall, hint in solution.steps]
-    hints = tuple(hint for _, hint in solution.steps)
+        solution = Solution(board)
+        panels = [first._replace(caption=[*first.caption, solution.opening_words()])]
+        panels += solution.panels()
+        if stuck := stuck_drawing(audit):
+            panels.append(Panel("Logic ends here", stuck))
+        told = [vars(hint) | {"stall": stall} for stall, hint in solution.steps]
+        facts["steps"] = json.loads(json.dumps(told))  # with lists for tuples
+        hints = tuple(hint for _, hint in solution.steps)
+    if target:
+        with write_whole(target) as file:
+            file.write(as_svg(panels).encode())
     return Description(board=board, steps=hints, _json=facts, _panels=tuple(panels))
 
 
@@ -157,10 +157,3 @@ def _with_easiest_start(found: ParsedBoard) -> ParsedBoard:
         )
     _log.info("The board has no start, so this solution begins at %d,%d.", *start)
     return ParsedBoard(Board(found.board.layout, start), found.origin)
-
-
-def _listed(value: Any) -> Any:
-    """Turn tuples into lists, as JSON does."""
-    if isinstance(value, dict):
-        return {key: _listed(each) for key, each in value.items()}
-    return list(map(_listed, value)) if isinstance(value, tuple) else value

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
-from minebank.api.audit import Audit, audit_in_order, read_for_audit
+from minebank.api.audit import Audit, audit_in_order, read_for_audit, stuck_drawing
 from minebank.api.grades import Grade
 from minebank.api.puzzle_audit import PuzzleAudit
 from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
@@ -124,9 +124,9 @@ def _describe(found: Audit, lettered: bool) -> Iterator[str]:
     elif result.technique is None:
         verdict = "Needs a guess from every opening" if result.openings else "Has no opening"
         yield f"  {verdict}; --start grades it from any safe square"
-    elif found._stuck is not None:
+    elif stuck := stuck_drawing(found):
         yield f"  Needs a guess. Logic ends here, where {_KEY}:"
-        yield _with_rulers(found._stuck, lettered)
+        yield _with_rulers(stuck, lettered)
     else:
         yield f"  No guess needed. Technique: {result.technique}{_rounds_text(result)}"
         yield f"  {_stalls_text(result.tier, result.stalls, result.patterns)}"

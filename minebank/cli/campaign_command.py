@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.output import echo_json, progress_bar
-from minebank.cli.plans import echo_lines, plan_options, spelling_plan_keys
+from minebank.cli.output import echo_json, echo_lines, progress_bar
+from minebank.cli.plans import plan_options, spelling_plan_keys
 from minebank.pipeline.number_text import counted
 
 

@@ -21,7 +21,7 @@ _STDOUT = "-"
 @click.option(
     "--out", metavar="PATH", required=True, help="A file, or - to print; a folder for mbf and mine."
 )
-@settings_options("size", "start", *FILTERS, size="Only boards of this size.")
+@settings_options("size", "starts", *FILTERS, size="Only boards of this size.")
 @click.option("--limit", metavar="N|MIN-MAX", help="A random sample, spread over the starts.")
 @settings_options("per_start", "seed", per_start="A random sample of each start's boards.")
 @click.option("--sort", metavar="ORDER", help="rating, difficulty, 3bv or random.")
@@ -34,9 +34,7 @@ _STDOUT = "-"
 @compact_option
 @force_option
 @json_option
-def command(
-    banks: tuple[str, ...], out: str, start: tuple[str, ...], as_json: bool, **options: Any
-) -> None:
+def command(banks: tuple[str, ...], out: str, as_json: bool, **options: Any) -> None:
     """Write the boards of each BANK as one pack, or as a new bank.
 
     BANK is a bank, the word builtin, a pack or a campaign.
@@ -48,11 +46,11 @@ def command(
     """
     if out != _STDOUT:
         with progress_bar() as progress:
-            done = minebank.export(banks, out=out, starts=start, progress=progress, **options)
+            done = minebank.export(banks, out=out, progress=progress, **options)
     elif as_json:
         raise BadInputError("--out - cannot go with --json, since both print; name a path")
     else:
-        done = minebank.export(banks, out=stdout_for_data(), starts=start, **options)
+        done = minebank.export(banks, out=stdout_for_data(), **options)
     if as_json:
         echo_json(done.as_json())
     else:

@@ -1,12 +1,9 @@
 """minebank generate"""
 
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-import minebank
-from minebank.api.arguments import bank_out
 from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import (
     as_keywords,
@@ -15,13 +12,13 @@ from minebank.cli.options import (
     rated_option,
     settings_options,
 )
-from minebank.cli.output import echo_json, progress_bar
+from minebank.cli.output import echo_json, echo_lines, progress_bar
 from minebank.cli.report_command import for_people as report_for_people
-from minebank.engine.errors import BadInputError
-from minebank.pipeline.outputs.rule import check_signed_files
-from minebank.pipeline.report import SIGNATURES, default_folder
-from minebank.pipeline.settings.loading import DEFAULT_PRESET
 from minebank.pipeline.settings.model import Method
+
+if TYPE_CHECKING:
+    from minebank.api.generate import GenerationSummary
+    from minebank.pipeline.bank.metadata import Metadata
 
 
 @click.command("generate", short_help="Write a bank of boards that need no guess.")
@@ -29,7 +26,6 @@ from minebank.pipeline.settings.model import Method
 @settings_options()
 @click.option(
     "--out",
-    "target",
     metavar="FILE",
     help="The bank to write; datasets/<name>-<seed>.parquet by default.",
 )
@@ -40,51 +36,24 @@ from minebank.pipeline.settings.model import Method
 )
 @force_option
 @json_option
-def command(
-    source: str | None,
-    target: str | None,
-    remake: str | None,
-    report: bool,
-    force: bool,
-    as_json: bool,
-    **flags: Any,
-) -> None:
+def command(source: str | None, as_json: bool, **flags: Any) -> None:
     """Write a bank of boards that need no guess.
 
     The presets are easy, normal, expert (the default) and evil. Flags override a preset or file.
     """
-    options = as_keywords(flags)
-    if remake and (source or options.keys() - {"workers", "scheduler"}):
-        raise BadInputError("--remake takes its settings from the bank; leave the others out")
-    out = None if target is None else bank_out(target)
-    if report:  # now, and not after a long run
-        check_signed_files(default_folder(out or Path("bank")), SIGNATURES, force=force)
-    with progress_bar() as progress:
-        if remake:
-            bank = minebank.remake(remake, out=out, force=force, progress=progress, **options)
-        else:
-            settings = source or DEFAULT_PRESET
-            bank = minebank.generate(settings, out=out, force=force, progress=progress, **options)
-    with bank:
-        summary: dict[str, object] = dict(bank.summary())
-        if not as_json:
-            click.echo(_for_people(bank))
-    if report:
-        with progress_bar() as progress:
-            judged = minebank.report(
-                bank.path, workers=flags["workers"], force=force, progress=progress
-            )
-        summary |= {"ok": judged.ok, "report": str(judged.page)}
-        if not as_json:
-            click.echo(f"\n{report_for_people(judged)}")
+    from minebank.api.generate_job import run_job  # loads pyarrow
+
+    on_written = (lambda summary, metadata: None) if as_json else _show
+    done = run_job(source, stage=progress_bar, on_written=on_written, **as_keywords(flags))
     if as_json:
-        echo_json(summary)
-    if report and not judged.ok:
+        echo_json(done.as_json())
+    elif done.report:
+        click.echo(f"\n{report_for_people(done.report)}")
+    if done.report and not done.report.ok:
         raise click.exceptions.Exit(ANSWER_IS_NO)
 
 
-def _for_people(bank: "minebank.GeneratedBank") -> str:
-    summary, metadata = bank.summary(), bank._open_file().metadata
+def _show(summary: "GenerationSummary", metadata: "Metadata") -> None:
     settings = metadata.settings
     assert settings
     fewest, most = (pick(start.count for start in metadata.starts) for pick in (min, max))
@@ -111,4 +80,4 @@ def _for_people(bank: "minebank.GeneratedBank") -> str:
             f"{summary['short_starts']:,} starts below {settings.per_start.high:,} boards; "
             f"each has at least {settings.per_start.low:,}"
         )
-    return "\n".join(f"{name:12}{text}" for name, text in lines.items())
+    echo_lines(lines)

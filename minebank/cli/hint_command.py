@@ -7,6 +7,7 @@ import click
 import minebank
 from minebank.cli.options import json_option
 from minebank.cli.output import echo_json
+from minebank.engine.drawing import Drawing
 from minebank.pipeline.number_text import counted
 
 _KEY = "O is safe, X a mine, F a flag, ? undecided and . a zero. < follows the next step's clues."
@@ -16,20 +17,22 @@ _KEY = "O is safe, X a mine, F a flag, ? undecided and . a zero. < follows the n
 @click.argument("position")
 @click.option("--mines", metavar="N", help="The board's mines in all, flagged ones included.")
 @json_option
-def command(position: str, mines: int | None, as_json: bool) -> None:
+def command(position: str, mines: str | None, as_json: bool) -> None:
     """Tell whether POSITION needs a guess, and list the squares that can be deduced.
 
     POSITION is a .mine analysis file, a .board file, a grid of numbers whose hidden squares are
     ?, #, x, . or H, or - for standard input. F is a flag, which is not taken as proof.
     """
-    found = minebank.hint(position, mines=mines)
+    from minebank.api.hint import hints_and_drawing  # loads the readers
+
+    found, drawing = hints_and_drawing(position, mines)
     if as_json:
         echo_json(found.as_json())
     else:
-        click.echo("\n".join(_describe(found)))
+        click.echo("\n".join(_describe(found, drawing)))
 
 
-def _describe(found: "minebank.PositionHints") -> Iterator[str]:
+def _describe(found: "minebank.PositionHints", drawing: Drawing) -> Iterator[str]:
     if found.safe:
         yield f"No guess needed: {counted(len(found.safe), 'safe square')} can be deduced."
     elif not found.is_guess:
@@ -45,4 +48,4 @@ def _describe(found: "minebank.PositionHints") -> Iterator[str]:
     if found.next:
         yield f"Next: {found.next.reason}"
     columns, rows = ([str(at) for at in range(side)] for side in (found.width, found.height))
-    yield f"\n{found._drawing.text_with_rulers(columns, rows)}\n{_KEY}"
+    yield f"\n{drawing.text_with_rulers(columns, rows)}\n{_KEY}"

@@ -10,6 +10,7 @@ from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.settings.flags import as_flag
 from minebank.pipeline.settings.loading import parse_table
+from minebank.print.page import PAPERS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -45,7 +46,7 @@ _SETTINGS_FLAGS = {
         "Boards for each start square.",
         Parsed(lambda text: parse.parse_span("per-start", text, 0, 10**9)),  # export allows 0
     ),
-    "start": _Flag("X,Y", "Only this start square, from 0,0 at the top-left. Repeatable."),
+    "starts": _Flag("X,Y", "Only this start square, from 0,0 at the top-left. Repeatable."),
     **{
         name: _Flag(each.metavar, f"Only boards {each.keeps}.", Parsed(each.parse))
         for name, each in FILTERS.items()
@@ -88,6 +89,12 @@ stated_pace_option = click.option(
 pace_option = click.option(
     "--pace", metavar="PACE.toml", help="Give par at this pace, from minebank calibrate."
 )
+paper_option = click.option(
+    "--paper",
+    type=click.Choice(list(PAPERS), case_sensitive=False),
+    default="a4",
+    help="The paper size; a4 by default.",
+)
 rated_option = click.option(
     "--rated",
     is_flag=True,
@@ -117,7 +124,7 @@ def settings_options(
                 type=(types or {}).get(name, flag.type),
                 metavar=flag.metavar,
                 help=helps.get(name, flag.help),
-                multiple=name == "start",
+                multiple=name == "starts",
                 hidden=name in hidden,
             )(command)
         return command
@@ -127,8 +134,7 @@ def settings_options(
 
 def as_keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
     """Return the flags that the user typed, as the API's keyword arguments."""
-    typed = {name: value for name, value in flags.items() if value not in (None, ())}
-    return {"starts" if name == "start" else name: value for name, value in typed.items()}
+    return {name: value for name, value in flags.items() if value not in (None, ())}
 
 
 class GroupedCommand(click.Command):

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
@@ -37,6 +37,10 @@ def stdout_for_data() -> BinaryIO:
 
 def echo_json(value: object) -> None:
     click.echo(json.dumps(value, allow_nan=False))
+
+
+def echo_lines(lines: Mapping[str, object]) -> None:
+    click.echo("\n".join(f"{name:12}{text}" for name, text in lines.items()))
 
 
 @contextmanager

@@ -6,13 +6,13 @@ from typing import Any
 import click
 
 import minebank
+from minebank.api.banks import proved_record
 from minebank.cli.exchange import FORMAT_NAMES, compact_option, rated_fields_option
 from minebank.cli.options import json_option, settings_options
 from minebank.engine.errors import BadInputError
 from minebank.formats.labels import parse_start
 from minebank.formats.packs import is_pack
 from minebank.formats.programs.mbf import mbf_bytes
-from minebank.formats.tables.records import record_of
 from minebank.formats.writing import find_format
 from minebank.pipeline.settings.filters import FILTERS
 
@@ -60,8 +60,7 @@ def command(
     if form.name == "mbf" and sys.stdout.isatty():
         click.echo(mbf_bytes(board).hex(" "))
     else:
-        facts = board._stored if rated is None else board._rated if rated else None
-        form.write(sys.stdout.buffer, [record_of(board, facts)], compact)
+        form.write(sys.stdout.buffer, [proved_record(board, rated)], compact)
         sys.stdout.buffer.flush()
     if form.name == "mbf" and start is None:
         click.echo("MBF holds no start. This board's is {},{}.".format(*board.start), err=True)

@@ -1,6 +1,6 @@
 """What the commands that follow a plan share."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
@@ -62,7 +62,3 @@ def spelling_plan_keys() -> Iterator[None]:
         yield
     finally:
         spell_options_with(previous)
-
-
-def echo_lines(lines: Mapping[str, object]) -> None:
-    click.echo("\n".join(f"{name:12}{text}" for name, text in lines.items()))

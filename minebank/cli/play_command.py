@@ -20,7 +20,7 @@ from minebank.engine.background import in_background
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @settings_options(
-    start="Where a BOARD starts, from 0,0 at the top-left.",
+    starts="Where a BOARD starts, from 0,0 at the top-left.",
     seed="The same seed and first clicks give the same games.",
     max_seconds="The maximum wait, in place of the saved one.",
     hidden=("per_start", "workers", "scheduler"),

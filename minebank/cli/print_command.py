@@ -6,10 +6,15 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.options import as_keywords, force_option, json_option, settings_options
+from minebank.cli.options import (
+    as_keywords,
+    force_option,
+    json_option,
+    paper_option,
+    settings_options,
+)
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import counted
-from minebank.print.page import PAPERS
 from minebank.print.tiles import MOST_PER_PAGE
 from minebank.print.unlike import twins
 from minebank.print.words import map_name
@@ -26,12 +31,7 @@ from minebank.print.words import map_name
 )
 @click.option("--count", type=int, metavar="N", help="How many different maps.")
 @click.option("--hazards", metavar="B2,D3", help="Print your own map, with hazards here.")
-@click.option(
-    "--paper",
-    type=click.Choice(list(PAPERS), case_sensitive=False),
-    default="a4",
-    help="The paper size; a4 by default.",
-)
+@paper_option
 @click.option(
     "--per-page",
     type=int,
@@ -48,7 +48,7 @@ from minebank.print.words import map_name
 @settings_options(
     size="Across, then down; 4x4 by default.",
     mines="The number of hazards; 3 for every 16 squares by default.",
-    start="The square that is opened first, as A1 (the default, bottom-left) or X,Y.",
+    starts="The square that is opened first, as A1 (the default, bottom-left) or X,Y.",
     per_start="Maps for each start square, in place of --count.",
 )
 @force_option

@@ -7,10 +7,15 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.options import as_keywords, force_option, json_option, settings_options
+from minebank.cli.options import (
+    as_keywords,
+    force_option,
+    json_option,
+    paper_option,
+    settings_options,
+)
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import counted
-from minebank.print.page import PAPERS
 
 
 @click.command("puzzles", short_help="Print puzzles that one solver can do with a pencil.")
@@ -24,12 +29,7 @@ from minebank.print.page import PAPERS
 )
 @click.option("--count", type=int, metavar="N", help="How many puzzles; 12 by default.")
 @click.option("--per-page", type=int, metavar="N", help="From 1 to 12; by default 6, if they fit.")
-@click.option(
-    "--paper",
-    type=click.Choice(list(PAPERS), case_sensitive=False),
-    default="a4",
-    help="The paper size; a4 by default.",
-)
+@paper_option
 @click.option("--steps", is_flag=True, help="Add each puzzle's first hard step to the answers.")
 @click.option("--svg", is_flag=True, help="Also write each puzzle as an SVG file.")
 @settings_options(

@@ -26,9 +26,7 @@ from minebank.engine.drawing import COVERED, Drawing
 from minebank.formats.labels import label
 from minebank.pipeline.number_text import counted
 from minebank.print.page import FOOTER, HEADER, MARGIN, MM, ROOMY_SQUARE, Page
-from minebank.print.picture import BOLD as BOLD
-from minebank.print.picture import PLAIN as PLAIN
-from minebank.print.picture import Picture
+from minebank.print.picture import BOLD, PLAIN, Picture
 from minebank.print.tiles import Tiling
 from minebank.print.words import map_name
 

@@ -10,16 +10,9 @@ from typing import Any
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.files import user_path
-from minebank.pipeline.packs.rules import (
-    RULE_KEYS,
-    Rules,
-    check_values,
-    naming,
-    plain_keys,
-    read_rules,
-)
+from minebank.pipeline.packs.rules import RULE_KEYS, Rules, naming, read_rules, read_values
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.loading import parse_table
+from minebank.pipeline.settings.loading import parse_table, plain_keys
 from minebank.pipeline.settings.toml_file import read_toml
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -109,14 +102,14 @@ def _heading(shared: dict[str, Any], name: str) -> Heading:
     run = parse_table({key: shared.pop(key) for key in ("seed", "workers") if key in shared})
     heading = Heading(_name(shared.pop("name", name)), run.get("seed"), run.get("workers"), [])
     _drop_unused(shared, "the plan", heading)
-    check_values({key: value for key, value in shared.items() if key in RULE_KEYS})
+    read_values({key: value for key, value in shared.items() if key in RULE_KEYS})
     return heading
 
 
 def _drop_unused(table: dict[str, Any], title: str, heading: Heading) -> None:
     for key in (*_FOR_BANKS, "workers"):
         if key in table:
-            check_values({key: table.pop(key)})
+            read_values({key: table.pop(key)})
             why = "belongs above the first table" if key == "workers" else "is for banks"
             heading.warnings.append(f"In {title}, {key} has no effect: it {why}.")
 

@@ -1,7 +1,7 @@
 """What a chapter or a weekday asks of its boards, read from one table of a plan."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -42,22 +42,9 @@ def naming(place: object) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from None
 
 
-def plain_keys(table: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
-    """Return a table with each key in its one spelling. `known` is as `read_toml` takes it."""
-    spellings = {key.partition("=")[0]: key.rpartition("=")[2] for key in known}
-    plain = {}
-    for key, value in table.items():
-        word = re.sub(r"[\s-]", "_", key.strip())
-        name = spellings[parse.parse_choice("key", word, spellings)]
-        if name in plain:
-            raise BadInputError(f"{name} is given twice, in two spellings")
-        plain[name] = value
-    return plain
-
-
 def read_rules(title: str, table: Mapping[str, Any]) -> Rules:
     """Read a table of plain RULE_KEYS. As in a settings file, the default preset fills the gaps."""
-    values = _read_values(table)
+    values = read_values(table)
     given = {key: value for key, value in table.items() if key not in (*_SHARES, "offers")}
     mines = values.get("mines") or Span(*[load_settings().mines] * 2)
     if (offers := values.get("offers")) is not None and "logic" not in given:
@@ -66,22 +53,16 @@ def read_rules(title: str, table: Mapping[str, Any]) -> Rules:
     settings = replace(load_settings(None, **given | {"mines": mines.high}), mines=mines.low)
     if offers is not None:
         _check_offers(offers, settings)
-    shares = (values.get(key, default) for key, default in _SHARES.items())
-    return Rules(title, settings, mines, next(shares), next(shares), offers)
+    shares = {key: values.get(key, default) for key, default in _SHARES.items()}
+    return Rules(title, settings, mines, offers=offers, **shares)
 
 
-def check_values(table: Mapping[str, Any]) -> None:
-    """Refuse a bad value in a table that need not be whole."""
-    _read_values(table)
-
-
-def _read_values(table: Mapping[str, Any]) -> dict[str, Any]:
+def read_values(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Read each value, or refuse it. The table need not be whole."""
     values: dict[str, Any] = {}
     for key, value in table.items():
-        try:
+        with naming(f"key {key}"):
             values[key] = _read_value(key, value)
-        except BadInputError as error:
-            raise type(error)(f"key {key}: {error}") from None
     return values
 
 

@@ -1,7 +1,8 @@
 """Loading settings from a preset or a TOML file, with overrides on top."""
 
+import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from numbers import Integral
 from pathlib import Path
@@ -71,14 +72,24 @@ def setting_keys() -> list[str]:
 
 def parse_table(table: Mapping[str, object]) -> dict[str, Any]:
     """Turn the keys and values of a settings file into fields of `Settings` and of `Filters`."""
-    fields: dict[str, Any] = {}
-    for key, value in table.items():
-        plain = key.lower().replace("-", "_")
-        field, read = _KEYS[parse.parse_choice("setting", _ALIASES.get(plain, plain), _KEYS)]
-        if field in fields:
-            raise BadInputError(f"{key} is given twice, in two spellings")
+    fields = {}
+    for key, value in plain_keys(table, setting_keys(), "setting").items():
+        field, read = _KEYS[key]
         fields[field] = read(value)
     return fields
+
+
+def plain_keys(table: Mapping[str, Any], known: Iterable[str], what: str = "key") -> dict[str, Any]:
+    """Return a table with each key in its one spelling. `known` is as `read_toml` takes it."""
+    spellings = {key.partition("=")[0]: key.rpartition("=")[2] for key in known}
+    names, plain = dict.fromkeys(spellings.values()), {}
+    for key, value in table.items():
+        word = re.sub(r"[\s-]", "_", key.strip().lower())
+        name = spellings.get(word) or parse.parse_choice(what, word, names)
+        if name in plain:
+            raise BadInputError(f"{name} is given twice, in two spellings")
+        plain[name] = value
+    return plain
 
 
 def _parse_starts(value: object) -> tuple[Square, ...]:
