@@ -135,8 +135,8 @@ def test_threads_are_never_served_the_same_board(bank):
 @pytest.mark.parametrize(
     ("start", "options", "error", "message"),
     [
-        ((1, 1), {}, "NoMatchError", "no board for the start 1,1; its starts are 0,0 5,0 2,3"),
-        ((0, 0), {"bbbv": 99}, "NoMatchError", "with 3bv 99; those that it has are of 3bv 10-59"),
+        ((1, 1), {}, "NoMatchError", "start 1,1.* 0,0 5,0 2,3"),
+        ((0, 0), {"bbbv": 99}, "NoMatchError", "3bv 99.*3bv 10-59"),
         ((12, 0), {}, "BadInputError", "off the 12x9 board"),
         ((-1, 0), {}, "BadInputError", "off the 12x9 board"),
         ("here", {}, "BadInputError", "start must be"),

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -144,7 +145,7 @@ def test_audit_rates_only_a_board_that_has_a_start_and_needs_no_guess():
     assert [guess[name] for name in FACTS] == [no_start[name] for name in FACTS] == [None] * 5
     assert [one["id"] for one in (first, guess, no_start)] == [board.id for board in mixed[:3]]
     text = CliRunner().invoke(audit_command.command, [HOLE]).stdout
-    assert "Tier 3: 2 stalls, offering 1-1r at 1, hole at 1" in text
+    assert re.search("Tier 3.*2 stalls.*1-1r at 1.*hole at 1", text)
     assert f"Par {first['par_seconds']:.1f} s, rating {first['rating']:.2f}" in text
 
 

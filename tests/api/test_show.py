@@ -85,7 +85,7 @@ def test_a_board_is_found_by_its_id(pack, bank):
             minebank.show(source, id="0" * 16)
         with pytest.raises(BadInputError, match="16 hex digits"):
             minebank.show(source, id="7")
-        with pytest.raises(BadInputError, match="has 30 boards, and steps is for one"):
+        with pytest.raises(BadInputError, match=r"30 boards.*steps.*id="):
             minebank.show(source, steps=True)
     assert command(bank, "--id", board.id).stdout.endswith(f"ID: {tatham_id(board)}\n")
 

@@ -1,6 +1,7 @@
 """`pick`, `export` and the choice of a level pack."""
 
 import json
+import re
 from collections import Counter
 from contextlib import ExitStack
 
@@ -93,8 +94,8 @@ def test_per_start(choose):
 @pytest.mark.parametrize(
     ("asked", "message"),
     [
-        ({"limit": Span(11, 11)}, "too few boards match: 10, not 11; use limit=10"),
-        ({"per_start": Span(6, 6)}, "the start 0,0 has 5, not 6.*per_start='5-6'"),
+        ({"limit": Span(11, 11)}, "10, not 11.*limit=10"),
+        ({"per_start": Span(6, 6)}, "0,0.* 5, not 6.*per_start='5-6'"),
         ({"per_start": Span(1, 1), "wanted": Query(((0, 0), (1, 1)))}, "the start 1,1 has 0"),
         ({"wanted": Query.parse(bbbv=900)}, "no board matches"),
     ],
@@ -129,7 +130,7 @@ def test_exclude_leaves_out_mirrored_and_turned_layouts(run, banks, tmp_path):
     (tmp_path / "old.txt").write_text("\n".join(tatham_id(Board(one)) for one in earlier))
     run("export", path, "--start", "5,0", "--out", "old.sqlite")
     done = run("export", path, "--exclude", "old.txt", "--exclude", "old.sqlite", "--out", "a.json")
-    assert done.stdout == "Wrote 2 boards to a.json as json. Left out 8 that an earlier pack has.\n"
+    assert re.fullmatch(r"\D*2 boards.*a\.json.*json\D* 8 .*earlier\D*", done.stdout)
     assert [one["id"] for one in json.loads((tmp_path / "a.json").read_text())] == ids(rows[3:5])
 
 

@@ -8,6 +8,7 @@ import pytest
 from node import in_node
 
 import minebank
+from minebank.pipeline.settings.filters import FILTERS
 
 DEAL_EACH = "return data.map(([start, options]) => minebank.deal(start, options));"
 thorough = pytest.mark.thorough
@@ -159,6 +160,24 @@ def test_no_argument_is_passed_over():
     for cause, error in zip(calls.values(), errors, strict=True):
         assert error.startswith("BadInputError") and cause in error
     assert board == in_python((15, 8), {"seed": 7})
+
+
+def test_each_filter_has_pythons_limits():
+    cases = [
+        {name: [each.limits.low, each.limits.high + past]}
+        for name, each in FILTERS.items()
+        if each.limits
+        for past in (0, 1)
+    ]
+    errors = in_node(
+        """
+        return data.map((filters) => {
+          try { minebank.deal([0, 0], { ...filters, maxWait: 0 }); } catch (e) { return e.name; }
+        });
+        """,
+        cases,
+    )
+    assert errors == ["JobFailedError", "BadInputError"] * (len(cases) // 2)
 
 
 def test_hopeless_settings_end_in_an_error():

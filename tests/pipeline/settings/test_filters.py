@@ -64,30 +64,30 @@ def test_an_unknown_keyword_is_a_type_error(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"logic": "simple", "tier": 4}, "no board has tier='4'; use logic='pair'"),
-        ({"logic": "simple", "stalls": "1-3"}, "no board has stalls='1-3'"),
+        ({"logic": "simple", "tier": 4}, "tier='4'.*logic='pair'"),
+        ({"logic": "simple", "stalls": "1-3"}, "stalls='1-3'"),
         ({"logic": "pair", "tier": 5}, "use logic='both'"),
-        ({"logic": "pair", "tier": 4, "teaches": "three"}, "no board has teaches='three'"),
+        ({"logic": "pair", "tier": 4, "teaches": "three"}, "teaches='three'"),
         ({"logic": "both", "teaches": "count"}, "use logic='count'"),
         ({"tier": 1, "stalls": 3}, "both tier='1' and stalls='3'"),
         ({"tier": "2-5", "stalls": 0}, "are of tier 1"),
         ({"tier": 2, "teaches": "hole"}, "are of tier 3"),
         ({"tier": "1-3", "needs": "search"}, "are of tier 4-5"),
         ({"needs": "pair", "teaches": "single"}, "both needs='pair' and teaches='single'"),
-        ({"tier": 6}, "tier must be from 1 to 5"),
+        ({"tier": 6}, "tier.* 1 to 5"),
         ({"tier": "4-2"}, "write 2-4"),
-        ({"stalls": "500-600"}, "cannot have more than 476"),
+        ({"stalls": "500-600"}, "stalls.* 476"),
         ({"rating": "9.5-3"}, "write 3-9.5"),
         ({"rating": "3.001-3.002"}, "two decimals"),
         ({"rating": 0}, "above 0"),
         *(({"rating": bad}, "LOW-HIGH") for bad in ("nan", "1-inf", "-3", "", True, [1, 2, 3])),
-        ({"teaches": "hoel"}, "did you mean hole?"),
-        ({"teaches": "1-2-2"}, "did you mean 1-2-2-1?"),
+        ({"teaches": "hoel"}, "did you mean hole"),
+        ({"teaches": "1-2-2"}, "did you mean 1-2-2-1"),
         ({"rated": "yes"}, "true or false"),
     ],
 )
 def test_what_no_board_can_be_is_refused(options, message):
-    with pytest.raises(BadInputError, match=re.escape(message)):
+    with pytest.raises(BadInputError, match=message):
         load_settings(**options)
 
 

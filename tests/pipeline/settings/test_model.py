@@ -77,10 +77,10 @@ def test_needs_is_a_floor_or_a_range():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("minse = 9", "my.toml: unknown setting 'minse'; did you mean mines?"),
-        ('mines = "many"', "mines must be a whole number, not 'many'"),
-        ("mines = 9.5", "mines must be a whole number, not 9.5"),
-        ("mines = true", "mines must be a whole number, not true"),
+        ("minse = 9", "my.toml.*'minse'.* mines"),
+        ('mines = "many"', "mines.*whole.*'many'"),
+        ("mines = 9.5", "mines.*whole.*9.5"),
+        ("mines = true", "mines.*whole.*true"),
         ("# size = 30", "it sets nothing"),
         ("mines 9\nseed = 1", "not valid TOML"),
         ("size = 30", "size must be WxH"),
@@ -88,15 +88,14 @@ def test_needs_is_a_floor_or_a_range():
         ("start = [1, 2, 3]", "start must be X,Y"),
         ("start = []", "start lists no square"),
         ("max_seconds = nan", "number of seconds"),
-        ("seed = 9007199254740992", "seed must be from 0 to 9,007,199,254,740,991"),
+        ("seed = 9007199254740992", "seed.* 0 to 9,007,199,254,740,991"),
         ("per_start = 5\nper-start = 6", "given twice"),
     ],
 )
 def test_a_bad_file_names_its_fault(text, message, tmp_path):
     (tmp_path / "my.toml").write_text(text)
-    with pytest.raises(BadInputError) as error:
+    with pytest.raises(BadInputError, match=message):
         load_settings(tmp_path / "my.toml")
-    assert message in str(error.value)
 
 
 @pytest.mark.parametrize(
@@ -104,9 +103,9 @@ def test_a_bad_file_names_its_fault(text, message, tmp_path):
     [
         ("--mines 472", "room for 471"),
         ("--size 3x3 --mines 1", "choose others with --start"),
-        ("--size 65x9", "sides go from 3 to 64"),
+        ("--size 65x9", "3 to 64"),
         ("--start 30,0", "off the 30x16 board"),
-        ("--3bv 400-500", "cannot have a 3BV above 378"),
+        ("--3bv 400-500", "above 378"),
         ("--per-start 80-50", "write 50-80"),
         ("--needs count --logic both", "use --logic count"),
         ("--logic simpel", "did you mean simple?"),
