@@ -82,7 +82,7 @@ def test_a_level_whose_folder_is_unusable_stops_no_other(levels, site):
 
 def test_one_level_of_a_game_runs_alone_and_the_index_follows(levels, site):
     night(levels, site)
-    with pytest.raises(minebank.BadInputError, match="holds the levels calm, brisk"):
+    with pytest.raises(minebank.BadInputError, match=r"calm, brisk.*site/brisk"):
         night(levels[1], site, SECOND)
     shutil.rmtree(site.with_name(".site.minebank"))
     assert not night(levels[1], site / "brisk", SECOND, seed=None).levels
@@ -107,18 +107,18 @@ def test_a_level_that_is_not_named_stays_until_it_is_deleted(levels, site, tmp_p
 
 def test_bad_input_changes_nothing(levels, site):
     for sources, options, message in [
-        ([*levels, levels[0]], {}, "would share the folder calm"),
+        ([*levels, levels[0]], {}, "calm.toml and .*calm.toml"),
         ([*levels, "eazy"], {}, "did you mean easy"),
-        (levels, {"compact": True}, "is for exports"),
+        (levels, {"compact": True}, "compact .*exports"),
         (levels, {"compact": True, "exports": ["mbf"]}, "not for mbf"),
-        (levels, {"split": "size", "exports": ["json"]}, "unknown split"),
+        (levels, {"split": "size", "exports": ["json"]}, "split .size"),
     ]:
         with pytest.raises(minebank.BadInputError, match=message):
             night(sources, site, **options)
     assert not site.exists()
     site.mkdir()
     (site / "index.json").write_text('{"pages": []}')
-    with pytest.raises(minebank.BadInputError, match="not written by minebank"):
+    with pytest.raises(minebank.BadInputError, match=r"index\.json was not"):
         night(levels, site)
     assert [path.name for path in site.iterdir()] == ["index.json"]
 

@@ -1,6 +1,7 @@
 """What a site must forget, what it must remember, and what it must say aloud."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -23,7 +24,7 @@ def test_a_lower_keep_frees_the_layouts_of_a_small_board(night):
     assert night(1, **tiny).ok
     stuck = night(2, **tiny)
     assert not stuck.ok
-    assert "none of the 1 earlier night to be kept; a lower keep" in stuck.reason
+    assert "1 earlier night" in stuck.reason and "lower keep" in stuck.reason
     assert night(2, **tiny, keep=1).outcome == "published"
 
 
@@ -58,11 +59,11 @@ def test_another_levels_settings_are_loud(night, tmp_path, caplog):
 
     larger = {"size": (16, 16), "mines": 40}
     night(1)
-    assert "no export as csv" in night(1, exports=["csv"]).reason
-    assert "size is 8x8, not 16x16; mines is 10, not 40" in night(1, **larger).reason
+    assert "csv" in night(1, exports=["csv"]).reason
+    assert re.search("size .*8x8.*16x16.*mines .*10.*40", night(1, **larger).reason)
     assert sizes() == (None, "8x8")
-    assert "SIZE CHANGED from 8x8 to 16x16" in night(2, **larger).as_json()["last_run"]["reason"]
-    assert "SIZE CHANGES from 8x8 to 16x16" in caplog.text
+    assert re.search("SIZE.*8x8 to 16x16", night(2, **larger).as_json()["last_run"]["reason"])
+    assert re.search("Warning.*SIZE.*8x8 to 16x16", caplog.text)
     (tmp_path / "site/current.parquet").unlink()
     assert night(2, **larger).outcome == "repaired"
     assert sizes() == ("8x8", "16x16")

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import stat
 from datetime import UTC, datetime
@@ -76,7 +77,7 @@ def test_a_damaged_base_seed_is_not_replaced(site):
     site.night(FIRST)
     (site.private / "seed").write_text("1234567890x")
     log = site.run(*SMALL, "--date", SECOND, code=1).stderr
-    assert "delete it to draw a new base seed" in log
+    assert str(site.private / "seed") in log and "delete" in log
     assert "1234567890" not in log
     assert (site.private / "seed").read_text() == "1234567890x"
     assert str(site.folder.parent) not in site.manifest["last_run"]["reason"]
@@ -146,10 +147,7 @@ def test_no_layout_repeats_and_a_night_can_be_remade_alone(site, tmp_path):
 
 def test_changed_settings_are_reported_and_published(site):
     site.night(FIRST)
-    assert (
-        "Changed since the live bank: mines, from 10 to 14"
-        in site.night(SECOND, "--mines", 14).stderr
-    )
+    assert re.search("Changed.*mines.* 10 to 14", site.night(SECOND, "--mines", 14).stderr)
     site.night(THIRD, "--size", "9x7")
     assert site.live == THIRD
 
@@ -183,7 +181,7 @@ def test_pruning_takes_only_what_the_command_wrote(site, tmp_path):
 def test_someone_elses_file_is_not_overwritten(site, name):
     site.folder.mkdir()
     (site / name).write_text('{"name": "My web app"}')
-    assert "was not written by minebank nightly" in site.night(FIRST, code=2).stderr
+    assert re.search(f"{site / name} .*--dir", site.night(FIRST, code=2).stderr)
     assert site.files() == {name: b'{"name": "My web app"}'}
 
 
@@ -234,7 +232,7 @@ def test_a_rollback_needs_an_earlier_sound_night(site):
 def test_a_date_before_the_live_night_is_refused(site):
     site.night("2999-01-01")
     before = site.stamps()
-    assert "is before the live night" in site.night(FIRST, code=2).stderr
+    assert re.search(f"{FIRST} .*before.* 2999-01-01", site.night(FIRST, code=2).stderr)
     assert site.stamps() == before
     site.run(*SMALL, code=1)  # from a timer, where only the manifest can tell anyone
     assert "delete its folder" in site.manifest["last_run"]["reason"]
@@ -276,4 +274,4 @@ def test_a_later_format_is_left_alone(site):
 def test_another_users_private_folder_is_refused(site):
     site.night(FIRST)
     patch = "import os; os.geteuid = lambda: os.getuid() + 1"
-    assert "belongs to another user" in site.night(SECOND, patch=patch, code=2).stderr
+    assert f"{site.private} belongs" in site.night(SECOND, patch=patch, code=2).stderr

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from itertools import combinations, groupby, pairwise
 from pathlib import Path
 
@@ -131,9 +132,9 @@ def test_a_cliff_a_dip_and_an_early_pattern_are_named():
     lesson = '[[chapter]]\nlevels = 1\nsize = "7x7"\nmines = 8\nteaches = "1-1"\n'
     made, _ = make(CALM + EXPERT + WALLS + lesson)
     cliff, dip, early = (warning for warning in made.warnings if "Uneven" not in warning)
-    assert 'cliff between chapter 1 ("Calm") and chapter 2 ("Expert")' in cliff
-    assert 'dip between chapter 2 ("Expert") and chapter 3 ("Walls")' in dip
-    assert "offers 1-1 before its lesson at level 20" in early
+    assert re.search('cliff .*1 ."Calm.*2 ."Expert', cliff)
+    assert re.search('dip .*2 ."Expert.*3 ."Walls', dip)
+    assert re.search("offers 1-1 .*level 20", early)
     assert made.report.read_text().count("<li>") == len(made.warnings)
 
 
@@ -179,13 +180,25 @@ def test_a_plan_is_read_as_forgivingly_as_settings():
     Path("loose.toml").write_text(loose + "mines = '7–9'\ntier = 1\nper-start = 5", "utf-16")
     made = minebank.campaign("loose.toml", out="loose", seed=1)
     assert json.loads(made.file.read_text()) == plain
-    assert made.warnings == ('In chapter 1 ("Calm"), per_start has no effect: it is for banks.',)
+    (warning,) = made.warnings
+    assert 'chapter 1 ("Calm")' in warning and "per_start" in warning
 
 
 def test_a_pace_changes_par_alone():
     Path("pace.toml").write_text("base = 1000\nbbbv = 1000\nzini = 0\nopenings = 0\nspan = 0")
     plain, paced = make(CALM)[1], make(CALM, pace="pace.toml")[1]
     assert paced == [level | {"par_seconds": 1 + level["bbbv"]} for level in plain]
+
+
+def test_a_report_on_a_campaign_finds_the_lessons_and_the_curves_of_its_own_page():
+    made, levels = make(CALM + WALLS + 'teaches = "1-2-1"')
+    report = minebank.report("out", out="report")
+    assert report.as_json()["first_taught"] == {"1-2-1": 7}
+    own, other = (
+        re.findall('<polyline points="(.*?)"', page.read_text())
+        for page in (made.report, report.page)
+    )
+    assert own == other and max(len(line.split()) for line in own) == len(levels)
 
 
 def test_the_report_shows_every_level_on_a_phone_and_keeps_names_as_text():

@@ -64,14 +64,14 @@ def test_a_date_depends_on_no_other_and_yet_no_layout_repeats(plan):
 
 
 def test_a_plan_with_too_few_layouts_is_refused():
-    with pytest.raises(minebank.JobFailedError, match="monday cannot be filled: it needs 52"):
+    with pytest.raises(minebank.JobFailedError, match=r"monday .* 52 boards"):
         make('size = "4x4"\nmines = 3\n', "2031-01-06", 364)
     assert not Path("out").exists()
 
 
 def test_a_published_date_changes_only_by_force():
     before = make(ROOMY, "2031-01-01", 3)[1]
-    for seed, message in (None, "holds a calendar already"), (SEED + 1, "holds another board"):
+    for seed, message in (None, "out .*its seed"), (SEED + 1, "2031-01-03.json .*force"):
         with pytest.raises(minebank.BadInputError, match=message):
             make(ROOMY, "2031-01-03", 3, seed=seed)
     assert make(ROOMY, "2031-01-01", 1)[1] == before
@@ -83,7 +83,9 @@ def test_a_published_date_changes_only_by_force():
 def test_a_layout_that_the_folder_has_on_another_date_is_refused():
     make(ROOMY, "2031-01-01", 1)
     Path("out/2031-01-01.json").rename("out/2030-01-01.json")
-    with pytest.raises(minebank.JobFailedError, match="would repeat the layout of"):
+    with pytest.raises(
+        minebank.JobFailedError, match=r"2031-01-01\.json .*repeat.*2030-01-01\.json"
+    ):
         make(ROOMY, "2031-01-01", 1)
 
 
@@ -98,11 +100,11 @@ def test_a_weekday_overrides_the_top_of_the_plan(table):
 @pytest.mark.parametrize(
     ("plan", "first", "days", "message"),
     [
-        (ROOMY + "[friday]\ntier = 6", "2031-01-01", 1, "friday: key tier: tier must be from"),
+        (ROOMY + "[friday]\ntier = 6", "2031-01-01", 1, "friday: key tier: .* 1 to 5"),
         (ROOMY + "[fryday]\ntier = 2", "2031-01-01", 1, "did you mean friday"),
         ("[monday]\nmines = 90", "2031-01-01", 1, "says nothing of tuesday"),
-        (ROOMY, "2031-02-30", 1, "a year, month and day"),
-        (ROOMY, "9999-12-31", 2, "would pass the year 9999"),
+        (ROOMY, "2031-02-30", 1, "not .2031-02-30"),
+        (ROOMY, "9999-12-31", 2, "year 9999"),
         (ROOMY, "2031-01-01", 0, "days must be from 1"),
     ],
 )

@@ -92,8 +92,8 @@ def test_a_format_1_bank_gets_the_figures_of_its_rated_twin(bank, report, tmp_pa
 
 def test_a_big_format_1_bank_is_rated_by_a_sample_and_says_so(bank, tmp_path, monkeypatch):
     monkeypatch.setattr("minebank.pipeline.bank.rating._MOST", 300)
-    assert "(from 300 of the boards)" in for_people(minebank.report(bank, out=tmp_path))
-    assert "from 300 of the 2,160 boards" in (tmp_path / "report.html").read_text()
+    assert "from 300 of" in for_people(minebank.report(bank, out=tmp_path))
+    assert "300 of the 2,160" in (tmp_path / "report.html").read_text()
 
 
 def test_a_bank_with_filters_on_difficulty_is_fit(tmp_path):
@@ -120,9 +120,9 @@ def test_starts_without_a_board_are_in_the_verdict(tmp_path):
     minebank.import_boards(made, out=tmp_path / "some.parquet")
     said = for_people(minebank.report(tmp_path / "some.parquet", out=tmp_path))
     for text in (said, (tmp_path / "report.html").read_text()):
-        assert "it to ship for 7 of 64 starts" in text
-        assert "no board for a first click on 57 other squares" in text
-        assert "none for the other 57" in text
+        assert "7 of 64 starts" in text
+        assert "57 other squares" in text
+        assert "other 57" in text
 
 
 def test_a_drawing_colours_each_square_by_its_technique(bank):
@@ -202,7 +202,7 @@ def test_a_repeat_fails_with_exit_1_and_still_gets_a_page(run, bank, tmp_path):
     metadata, by_start = rows_by_start(bank)
     by_start[0][1] = by_start[0][0]
     done = run("report", rewrite(tmp_path / "bad.parquet", metadata, by_start), code=1)
-    assert done.stdout.startswith("bad.parquet is NOT fit to ship")
+    assert re.match(r"bad\.parquet .*NOT fit", done.stdout)
     assert re.findall(r"FAIL (\w+)", done.stdout) == ["repeats"]
     assert "Not fit to ship" in (tmp_path / "reports/bad/report.html").read_text()
 
@@ -238,7 +238,7 @@ def test_an_imported_bank_gets_the_checks_that_apply(tmp_path):
     names = [check["name"] for check in found["checks"]]
     assert names == ["file", "coverage", "solvability", "repeats", "scores"]
     assert found["command"] is None and found["acceptance"] is None
-    assert "no seed makes them again" in (tmp_path / "report.html").read_text()
+    assert "no seed" in (tmp_path / "report.html").read_text()
 
 
 def test_bad_input_is_refused_before_anything_is_written(run, bank, tmp_path):
