@@ -35,4 +35,4 @@ def duration(seconds: float) -> str:
     for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
         if seconds >= 2 * length:
             return f"{figure(seconds / length, 2)} {unit}"
-    return f"{figure(seconds, 2)} s"
+    return f"{figure(seconds, 1 if seconds < 1 else 2)} s"

@@ -78,6 +78,8 @@ def line_chart(
         Scale(across, (x for one in series for x in one.x), rounded=False),
         Scale(up, heights + ([] if target is None else [target]), rounded=True),
     )
+    for x in map(chart.x, dividers):
+        chart.parts.append(plot.line(x, chart.top, x, chart.bottom, **_DASHED | {"stroke": PALE}))
     for one in series:
         chart.parts += _series(chart, one)
         if one.name:
@@ -85,9 +87,6 @@ def line_chart(
     if target is not None:
         y = chart.y(target)
         chart.parts.append(plot.line(chart.left, y, chart.right, y, **_DASHED))
-    chart.parts += [
-        plot.line(x, chart.top, x, chart.bottom, **_DASHED) for x in map(chart.x, dividers)
-    ]
     return chart.svg()
 
 

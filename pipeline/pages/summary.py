@@ -87,10 +87,10 @@ def part_cells(part: Mapping[str, Any]) -> dict[str, str]:
 
     def span(fact: str, form: str = "d") -> str:
         least, most = (format(part[fact][end], form) for end in ("min", "max"))
-        return least if least == most else f"{least} to {most}"
+        return least if least == most else f"{least}-{most}"
 
     return {
-        "Size": ", ".join(part["sizes"]).replace("x", " \N{MULTIPLICATION SIGN} "),
+        "Size": ", ".join(part["sizes"]),
         "Mines": span("mine_count"),
         "Tier": span("tier"),
         "Stalls": span("stalls"),

@@ -103,7 +103,7 @@ def _time(curves: dict[str, Curve], result: dict[str, Any]) -> Picture:
         series.append(Series(*points, colour=plot.INK, marker="ring", joined=False))
         caption += " A ring marks a walk, which is approximately uniform."
     chart = charts.line_chart(series, _MINES, Axis("seconds", log=True))
-    return Picture("Time for a full bank", caption, chart)
+    return Picture("Time to find a bank's boards", caption, chart)
 
 
 def _mixes(logic: str, rows: Curve) -> list[Picture]:
