@@ -45,9 +45,6 @@ class Menu:
             return replace(level, logic=preferences.logic)
         return level
 
-    def levels_as_json(self) -> list[dict[str, Any]]:
-        return [level_as_json(key, level, key in FREE_LOGIC) for key, level in self.levels.items()]
-
 
 def level_as_json(key: str, level: Settings | Board, logic_is_free: bool) -> dict[str, Any]:
     """Return a level as either game's menu lists it."""

@@ -21,7 +21,7 @@ from minebank.formats.programs.tatham import parse_id
 from minebank.pipeline.files import reason
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
-from minebank.play.levels import SHARED, Menu, check_playable
+from minebank.play.levels import FREE_LOGIC, SHARED, Menu, check_playable, level_as_json
 from minebank.play.open_game import BUTTON_MOVES, SQUARE_MOVES, OpenGame, OpenGames
 from minebank.play.page import render_page
 from minebank.play.preferences import save_preferences
@@ -46,7 +46,8 @@ class _Api:
         self._listed: OpenGame | None = None  # the last game on a board of the playlist
 
     def settings(self) -> dict[str, Any]:
-        return {"settings": asdict(self.preferences), "levels": self.menu.levels_as_json()}
+        levels = [level_as_json(key, it, key in FREE_LOGIC) for key, it in self.menu.levels.items()]
+        return {"settings": asdict(self.preferences), "levels": levels}
 
     def save_settings(self) -> ResponseReturnValue:
         preferences = self.preferences.updated(_body(), self.menu.levels)

@@ -2,8 +2,9 @@
 
 import json
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.packs import open_boards
 from minebank.formats.reading import CAMPAIGN_FILE
-from minebank.formats.tables.json import object_text
+from minebank.formats.tables.json import object_text, write_json
 from minebank.formats.tables.records import Record, mines_text, records_of
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.rows import rated
@@ -36,18 +37,14 @@ class Pack(NamedTuple):
 def backup_bank() -> bytes:
     """Return a few of the built-in boards for each start. The package proves one as it deals it."""
     with BankFile(builtin_path()) as bank:
+        size = dict(zip(("width", "height"), bank.metadata.size, strict=True))
         firsts = [bank.span_of(start.square)[0] for start in bank.metadata.starts]
         rows = read_rows(bank, np.add.outer(firsts, np.arange(_BACKUPS)).ravel())
     boards = [
-        {
-            "width": one.board.width,
-            "height": one.board.height,
-            "start": one.board.start,
-            "mines": mines_text(one, compact=True),
-        }
+        size | {"start": one.board.start, "mines": mines_text(one, compact=True)}
         for one in records_of([rows])
     ]
-    return _as_list([json.dumps(board, separators=(",", ":")) for board in boards])
+    return json.dumps(boards, separators=(",", ":")).encode()
 
 
 def read_pack(
@@ -74,7 +71,8 @@ def read_pack(
     listing = {"level": name, "boards": len(due)}
     if not all(days):
         kind = "campaign" if any(one.columns.get("level") for one in records) else "pack"
-        files = {f"{path}.json": _as_list([object_text(one, True) for _, one in due])}
+        write_json(file := BytesIO(), (one for _, one in due), compact=True)
+        files = {f"{path}.json": file.getvalue()}
         return Pack(listing | {"kind": kind, "path": f"{path}.json", "days": []}, files, held_back)
     if len(set(days)) < len(days):
         twice = next(day for day in days if days.count(day) > 1)
@@ -99,10 +97,10 @@ def _records(boards: BoardSet, pace: Pace) -> list[Record]:
 
 def _name_of(boards: BoardSet, taken: Collection[str]) -> str:
     """Return the file's or the folder's name, with a number if the menu has that name already."""
-    path = boards.path.resolve().parent if boards.name == CAMPAIGN_FILE else Path(boards.name)
-    name = (
-        path.stem if boards.path.is_file() and boards.name != CAMPAIGN_FILE else path.name
-    ) or "pack"
+    if boards.name == CAMPAIGN_FILE:
+        name = boards.path.resolve().parent.name or "pack"
+    else:
+        name = (boards.path.stem if boards.path.is_file() else boards.name) or "pack"
     names = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
     return next(one for one in names if one not in taken)
 
@@ -116,7 +114,3 @@ def _day_of(record: Record, source: str) -> date | None:
         raise BadInputError(
             f"{source} has a board with the date {text[:40]!r}; write it such as 2031-03-01"
         ) from None
-
-
-def _as_list(objects: Sequence[str]) -> bytes:
-    return ("[\n" + ",\n".join(objects) + "\n]\n").encode()

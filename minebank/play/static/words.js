@@ -115,11 +115,10 @@ export function sourceOf(view) {
 
 /** @param {View} view */
 export function levelOf({ settings, rows, mine_count, pack }) {
-  const lesson = pack?.teaches && `Lesson: ${pack.teaches}`;
   const names = pack ? [pack.date ?? `Level ${pack.level}`, pack.chapter] : [nameOf(settings.level)];
-  // On a phone there is no room for these beside a note.
-  const more = pack?.note ? [] : [lesson, sizeOf(rows[0].length, rows.length, mine_count)];
-  return [...names, ...more].filter(Boolean).join(" · ");
+  // On a phone there is no room for this beside a note.
+  const size = !pack?.note && sizeOf(rows[0].length, rows.length, mine_count);
+  return [...names, size].filter(Boolean).join(" · ");
 }
 
 /** @param {View} view */
@@ -146,9 +145,9 @@ export function savedOf(saved, chosen) {
 
 /** @param {string} text */
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const nameOf = capital;
 /** @param {number} number @param {string} thing */
 export const count = (number, thing) => `${number}\u00a0${thing}${number === 1 ? "" : "s"}`;
-export const nameOf = capital;
 /** @param {number} width @param {number} height @param {number} mines */
 export const sizeOf = (width, height, mines) => `${width}×${height}, ${count(mines, "mine")}`;
 
