@@ -37,6 +37,8 @@ def command(bank: str, as_json: bool, **options: Any) -> None:
 
 
 def _show(bank: str, found: "minebank.Verification") -> None:
+    from minebank.pipeline.bank.verify import meanings_of  # loads pyarrow
+
     total = sum(found.counts.values())
     for problem in found.problems[:_MOST_SHOWN]:
         click.echo(problem)
@@ -45,7 +47,7 @@ def _show(bank: str, found: "minebank.Verification") -> None:
     if found.checked == found.boards > 0:
         if total:
             click.echo()
-        for promise, meaning in found._meanings.items():
+        for promise, meaning in meanings_of(found).items():
             click.echo(f"{'FAIL' if found.counts[promise] else 'ok':<5}{promise:<12} {meaning}")
         click.echo()
     boards = counted(found.boards, "board")

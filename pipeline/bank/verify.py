@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +35,6 @@ MOST_LISTED = 50_000  # for each check, so that memory stays flat; `counts` has 
 class Verification:
     """What `verify` found. `counts` says how many problems each check has."""
 
-    _meanings: ClassVar[dict[str, str]] = CHECKS
-
     boards: int = 0
     checked: int = 0  # fewer than `boards` if a part of the file cannot be read
     problems: list[Problem] = field(default_factory=list)
@@ -59,7 +57,10 @@ class Verification:
 class PackVerification(Verification):
     """The same for a pack, where the checks mean other things."""
 
-    _meanings = PACK_CHECKS
+
+def meanings_of(found: Verification) -> dict[str, str]:
+    """Return what each check promises."""
+    return PACK_CHECKS if isinstance(found, PackVerification) else CHECKS
 
 
 def verify(

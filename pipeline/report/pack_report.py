@@ -8,7 +8,7 @@ import numpy as np
 
 from minebank.pipeline.bank.metadata import IMPORTED
 from minebank.pipeline.bank.rows import evenly
-from minebank.pipeline.bank.verify import PackVerification
+from minebank.pipeline.bank.verify import PackVerification, meanings_of
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.pages import words
@@ -44,7 +44,7 @@ def write_pack_report(
     The figures are those of the boards that were proved.
     """
     levels = levels_of((pace.applied(np.array([row]))[0], labels) for row, labels in pack.levels())
-    checks = [verified_check(found, check, kept) for check, kept in found._meanings.items()]
+    checks = [verified_check(found, check, kept) for check, kept in meanings_of(found).items()]
     unfair = skip_fairness("a pack is chosen, and has no settings to say what is fair")
     summary = judged(pack.name, found, [*checks, *unfair])
     summary |= {"method": IMPORTED, "starts_missing": 0}

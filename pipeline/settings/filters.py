@@ -1,8 +1,8 @@
 """Filters on a board's facts. Settings, queries, verifying and dealing all use this one class.
 
 A filter is declared once, as a field of `Filters`. Its flag, its key in files and JavaScript's
-checks follow from that. Its type stands in keywords.py and index.d.ts, and the engine's `Recipe`
-applies it while drawing.
+checks follow from that. Its type stands in keywords.py and index.d.ts. To apply it while drawing,
+generation/plan.py and settings.js hand it to the engine.
 """
 
 from collections.abc import Callable, Iterator, Mapping

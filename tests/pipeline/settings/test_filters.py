@@ -1,10 +1,10 @@
 import re
 from functools import partial
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
+from node import PACKAGE, in_node
 
 import minebank
 from minebank.engine.board import Logic, Technique
@@ -32,7 +32,7 @@ EXAMPLES = {
 
 def test_both_languages_give_each_filter_a_type():
     assert list(FilterOptions.__annotations__) == list(FILTERS)
-    types = (Path(minebank.__file__).parent / "web/package/index.d.ts").read_text()
+    types = (PACKAGE / "index.d.ts").read_text()
     settings = re.search(r"interface Settings {(.*?)\n}", types, re.S)[1]
     others = {"size", "mines", "logic", "method", "rated"}
     assert set(re.findall(r"(\w+)\?:", settings)) - others == set(FILTERS)
@@ -44,6 +44,21 @@ def test_each_filter_reaches_the_engine(name):
     settings = load_settings(**asked)
     assert settings.filters.as_options() == asked
     assert recipe_for(settings, 1) != recipe_for(load_settings(rated=settings.rated), 1)
+
+
+def test_each_filter_reaches_the_webassembly_module():
+    plain, *filtered = in_node(
+        """
+        const { recipeOf } = await import(data.script);
+        const expert = minebank.levels.expert;
+        return data.asked.map((filter) => recipeOf({ ...expert, ...filter }, true).numbers);
+        """,
+        {
+            "script": (PACKAGE / "settings.js").as_uri(),
+            "asked": [{}, *({name: EXAMPLES[name]} for name in FILTERS)],
+        },
+    )
+    assert plain not in filtered
 
 
 def test_an_unknown_keyword_is_a_type_error(tmp_path):
