@@ -86,22 +86,22 @@ def _attempt(
     job: Callable[[Path], Ending], folder: Path, name: str, listed: list[str], day: str
 ) -> Ending:
     """Run one level's job. The index follows at once, since its old night may have been pruned."""
+    real = resolved(folder)
     try:
-        return job(folder / name)
+        return job(real / name if listed else folder)
     except Exception as error:
         if name == ALONE:  # there is no other level to go on with
             raise
         if not isinstance(error, MinebankError | OSError):
             _log.exception(f"The level {name} met an unexpected error.")
-        return Ending(Run(Outcome.FAILED, explain(error), day), Manifest.if_known(folder / name))
+        return Ending(Run(Outcome.FAILED, explain(error), day), Manifest.if_known(real / name))
     finally:
-        site = resolved(folder)
         if listed:
-            write_index(site, listed)
-        elif site.name in (around := listed_levels(site.parent) or []):
+            write_index(real, listed)
+        elif real.name in (around := listed_levels(real.parent) or []):
             # One level of a game ran alone. A run that holds the lock writes the index itself.
-            with suppress(JobFailedError), Workspace(site.parent).locked():
-                write_index(site.parent, around)
+            with suppress(JobFailedError), Workspace(real.parent).locked():
+                write_index(real.parent, around)
 
 
 def _all_levels(workspace: Workspace, named: list[str]) -> list[str]:
