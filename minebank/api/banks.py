@@ -233,6 +233,10 @@ def file_of(bank: Bank) -> BankFile:
     return bank._file
 
 
+def path_of(bank: Bank | str | os.PathLike[str]) -> Path:
+    return bank.path if isinstance(bank, Bank) else bank_path(bank)
+
+
 def open_bank(path: str | os.PathLike[str] = BUILTIN) -> Bank:
     """Open a bank's file, or the built-in expert bank. Only its footer is read."""
     return Bank(BankFile(bank_path(path)))

@@ -22,7 +22,7 @@ from minebank.api.arguments import (
     listed,
     read_boards,
 )
-from minebank.api.banks import Bank, file_of
+from minebank.api.banks import Bank, file_of, path_of
 from minebank.engine.board import Board, Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -30,7 +30,6 @@ from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats.labels import parse_starts
 from minebank.formats.packs import open_boards
 from minebank.formats.parsed_board import shorten
-from minebank.formats.sources import bank_path
 from minebank.formats.tables.records import Record, records_of
 from minebank.formats.writing import FORMATS, Format, write_records
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, builtin_path
@@ -43,7 +42,6 @@ from minebank.pipeline.packs.as_bank import check_one_size, write_as_bank
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import SORTS, Pack, Request, choose_pack
 from minebank.pipeline.settings import parse
-from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.keywords import FilterOptions
 
 _MOST_BOARDS = 10**12
@@ -95,7 +93,7 @@ def export(
     few boards match, nothing is written and `NoMatchError` is raised. The boards are `rated` by
     default if every source is, or if a filter, the order or a `pace` uses the rated facts.
     """
-    wanted = Query(filters=Filters.parse(**filters))
+    wanted = Query.parse((), **filters)
     name = parse.parse_choice("format", format, _NAMES) if format else _format_of(out)
     form = None if name == _BANK else FORMATS[name]
     by_start = split is not None and bool(parse.parse_choice("split", split, ["start"]))
@@ -106,7 +104,7 @@ def export(
     banks = list(banks)
     if not banks:
         raise BadInputError("there is no bank to export; name at least one")
-    paths = [bank.path if isinstance(bank, Bank) else bank_path(bank) for bank in banks]
+    paths = [path_of(bank) for bank in banks]
     target = _target(out, form, by_start, [*paths, *earlier, *filter(None, [pace])], force)
     request = Request(
         wanted,
@@ -125,8 +123,7 @@ def export(
             for bank in banks
         ]
         squares = _squares(starts, [bank for source in sources for bank in source.banks])
-        wanted = replace(wanted, starts=Query.parse(squares).starts)
-        request = replace(request, wanted=wanted)
+        request = replace(request, wanted=replace(wanted, starts=Query.parse(squares).starts))
         chosen = choose_pack(sources, request, _mirror_keys_of(earlier))
         if rated is None:
             rated = request.rated or all(source.rated for source in sources)

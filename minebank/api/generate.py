@@ -10,8 +10,7 @@ from typing import TypedDict, Unpack
 import numpy as np
 
 from minebank.api.arguments import PathLike, Progress
-from minebank.api.banks import Bank, ProvedBoard, file_of, open_bank, proved_boards
-from minebank.api.paths import path_of
+from minebank.api.banks import Bank, ProvedBoard, file_of, open_bank, path_of, proved_boards
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.formats.sources import BUILTIN

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike, Progress
-from minebank.api.banks import Bank
-from minebank.api.paths import path_of
+from minebank.api.banks import Bank, path_of
 from minebank.api.verify import check_no_pace
 from minebank.formats.packs import check_pack, is_pack, open_boards
 from minebank.pipeline.files import user_path

@@ -87,7 +87,8 @@ class Filter:
 
 
 def _filter(**about: Any) -> Any:
-    return field(default=None, metadata={"filter": Filter(**about)})
+    """Declare a `Filter`. Its key and its fact are the field's name, unless they are given."""
+    return field(default=None, metadata=about)
 
 
 @dataclass(frozen=True)
@@ -96,13 +97,11 @@ class Filters:
 
     bbbv: Span | None = _filter(
         key="3bv",
-        fact="bbbv",
         keeps="with this 3BV",
         describe="its 3BV is {}".format,
         limits=Span(0, MAX_BBBV),
     )
     needs: Needs | None = _filter(
-        key="needs",
         fact="technique",
         keeps="that need at least single, pair, search or count",
         describe=lambda technique: f"it needs {Technique(technique)}",
@@ -111,30 +110,23 @@ class Filters:
         looser="a looser",
     )
     tier: Span | None = _filter(
-        key="tier",
-        fact="tier",
         keeps=f"of this tier of pattern, from 1 to {TOP_TIER}",
         describe="its tier is {}".format,
         limits=Span(1, TOP_TIER),
         metavar="N|LO-HI",
     )
     stalls: Span | None = _filter(
-        key="stalls",
-        fact="stalls",
         keeps="where single clues run out this often",
         describe="its number of stalls is {}".format,
         limits=Span(0, 2**31 - 1),
         metavar="N|LO-HI",
     )
     rating: Interval | None = _filter(
-        key="rating",
-        fact="rating",
         keeps="with this rating",
         describe="its rating is {:.2f}".format,
         limits=Interval(0, 10**6),
     )
     teaches: Pattern | None = _filter(  # `single` is 0, so compare it with None
-        key="teaches",
         fact="lessons",
         keeps="that teach this pattern, such as 1-2-1 or hole",
         describe=_describe_lessons,
@@ -249,4 +241,7 @@ def _meaning(spelt: str, kinds: set[tuple[int, Technique]]) -> str:
     return f"boards with {spelt} are of tier {Span(low, high)}, and need {needs}"
 
 
-FILTERS: dict[str, Filter] = {each.name: each.metadata["filter"] for each in fields(Filters)}
+FILTERS: dict[str, Filter] = {
+    each.name: Filter(**{"key": each.name, "fact": each.name, **each.metadata})
+    for each in fields(Filters)
+}
