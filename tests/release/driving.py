@@ -10,7 +10,8 @@ import shlex
 import shutil
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+import tempfile
+from contextlib import chdir, closing, contextmanager
 from http.client import HTTPConnection
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -21,11 +22,11 @@ from click.testing import CliRunner
 
 DATA = Path(__file__).with_name("data")
 RELEASES = sorted(folder.parent for folder in DATA.glob("*/surface.json"))
-PRIVATE = ".site.minebank"  # git ignores this name, so the data has it as site-private
 COLUMNS = [
     *("id", "width", "height", "start_x", "start_y", "mine_count", "mines", "technique"),
     *("bbbv", "openings", "pair_rounds", "search_rounds", "count_rounds"),
 ]
+RATED = ["tier", "stalls", "patterns", "par_seconds", "rating"]
 
 
 def run(line, expect=0):
@@ -86,7 +87,15 @@ def _ask(address, method, path, body):
 def unpack(release, folder):
     """Copy a release's files into a folder, as the release left them."""
     shutil.copytree(release / "files", folder, dirs_exist_ok=True)
-    (folder / "site-private").rename(folder / PRIVATE).chmod(0o700)
+    for private in folder.glob("*-private"):  # git ignores a private folder's real name
+        private.rename(folder / f".{private.name.removesuffix('-private')}.minebank").chmod(0o700)
+
+
+def observe(release, function):
+    """Call a function in a fresh copy of a release's files."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        unpack(release, Path(folder))
+        return function()
 
 
 def read_json(path):

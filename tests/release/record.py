@@ -2,15 +2,14 @@
 
 import json
 import shutil
-import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
 
 import minebank
 
-from .driving import DATA, PRIVATE, metadata_of, playing, run, unpack
-from .seeds import CASES
+from .driving import DATA, metadata_of, observe, playing, run
+from .seeds import CASES, LEVELS
 from .surface import PARTS
 
 BANKS = {
@@ -18,6 +17,12 @@ BANKS = {
     "walk": "--size 9x9 --mines 24 --start 0,0 --start 4,4 --per-start 4 --method walk",
     "cut-short": "--size 16x16 --mines 66 --start 0,0 --start 8,8 --per-start 2-100000 "
     "--method uniform --max-seconds 0.1 --workers 1",
+}
+RATED_BANKS = {
+    "rated": "--size 9x9 --mines 15 --start 0,0 --start 4,4 --per-start 30 --rated",
+    "lessons": "--size 9x9 --mines 14 --start 4,4 --per-start 4 --teaches 1-2-1 --stalls 1-3",
+    "rated-walk": "--size 9x9 --mines 22 --start 4,4 --per-start 3 --method walk --tier 3-4 "
+    "--rating 30-70.5",
 }
 # Two mine counts, and techniques from single to count.
 IMPORTED = [
@@ -37,54 +42,121 @@ EXPORTS = {
     **{f"{name}.txt": f"{_FEW} --format {name}" for name in ("text", "tatham", "url")},
     **{name: f"{_FEW} --format {name}" for name in ("mbf", "mine")},
 }
+RATED_EXPORTS = {
+    f"rated.{suffix}": "rated.parquet --limit 3 --seed 1" for suffix in ("json", "csv", "sqlite")
+}
 # So few layouts exist that the second night meets some of the first's.
 NIGHTLY = 'size = "5x5"\nmines = 3\nstart = [[0, 0], [2, 0]]\nper_start = 25\n'
+RATED_LEVEL = 'size = "7x7"\nmines = 8\nstart = [[3, 3]]\nper_start = 12\ntier = "1-2"\n'
 BASE_SEED = 2**100 + 12
+PLAN = """\
+name = "Season 1"
+seed = 2031
+size = "7x7"
+
+[[chapter]]
+name = "First clicks"
+levels = 2
+size = "6x6"
+mines = 5
+teaches = "single"
+taught_only = true
+max_opened = "70%"
+
+[[chapter]]
+name = "Walls"
+levels = 1
+mines = 8
+teaches = "1-2"
+max_before_stall = "70%"
+
+[[chapter]]
+name = "Meadow"
+levels = 3
+mines = "8-10"
+offers = "1-1"
+rating = "27-35"
+seed = 5
+"""
+# The weekdays have few layouts, so they are dealt from decks. Each Sunday draws its own.
+WEEK = 'size = "6x6"\nmines = "5-6"\n\n[sunday]\nsize = "16x16"\nmines = 40\ntier = "2-3"\n'
+# Each of these folders has a marker of the files that minebank wrote there.
+FOLDERS = {
+    "campaign": "campaign plan.toml",
+    "paced": "campaign plan.toml --pace pace.toml --compact",
+    "calendar": "daily week.toml --from 2021-03-06 --days 2 --seed 12",
+    "booklet": "puzzles --size 5x5 --count 2 --tier 1-2 --svg --seed 1",
+}
 
 
 def write_files():
     """Fill the current folder."""
-    for name, flags in BANKS.items():
-        run(f"generate {flags} --seed 1 --out {name}.parquet")
-    assert "cutoff" in metadata_of("cut-short.parquet")["starts"]
-    run(f"import {' '.join(IMPORTED)} --out imported.parquet")
-    for name, flags in EXPORTS.items():
-        run(f"export {flags} --out exports/{name}")
+    write_banks()
+    write_nights()
+    write_packs()
     run("tune --size 9x9 --start 4,4 --per-start 10 --target-3bv 20 --seed 1 --save tuned.toml")
+    run(
+        "tune --size 9x9 --start 4,4 --per-start 5 --tier 2 --target-par 6 --seed 1 --save par.toml"
+    )
     with playing(".") as ask:
         ask("PUT", "/api/settings", {"level": "normal", "logic": "simple", "max_wait": 2.5})
 
+
+def write_banks():
+    for name, flags in (BANKS | RATED_BANKS).items():
+        run(f"generate {flags} --seed 1 --out {name}.parquet")
+    assert "cutoff" in metadata_of("cut-short.parquet")["starts"]
+    run(f"import {' '.join(IMPORTED)} --out imported.parquet")
+    run(f"import {' '.join(IMPORTED)} --rated --out imported-rated.parquet")
+    run("export uniform.parquet --limit 9 --rated --seed 1 --out exported.parquet")
+    for name, flags in (EXPORTS | RATED_EXPORTS).items():
+        run(f"export {flags} --out exports/{name}")
+
+
+def write_nights():
     Path("nightly.toml").write_text(NIGHTLY)
-    Path(PRIVATE).mkdir()
-    Path(PRIVATE, "seed").write_text(f"{BASE_SEED}\n")
+    Path("rated.toml").write_text(RATED_LEVEL)
+    Path(".site.minebank").mkdir()
+    Path(".site.minebank/seed").write_text(f"{BASE_SEED}\n")
     for date in ("2031-03-01", "2031-03-02"):
         run(f"nightly nightly.toml --dir site --date {date} --export csv")
     assert metadata_of("site/current.parquet")["skipped"]
-    Path(PRIVATE, "spare").unlink()  # random bytes, which each run writes again
-    Path(PRIVATE).rename("site-private")
+    for level in ("nightly", "rated"):
+        Path(".levels.minebank/levels", level).mkdir(parents=True)
+        Path(".levels.minebank/levels", level, "seed").write_text(f"{BASE_SEED + len(level)}\n")
+    run(f"{LEVELS} --date 2031-03-01")
+    for name in ("site", "levels"):
+        for spare in Path(f".{name}.minebank").rglob("spare"):
+            spare.unlink()  # random bytes, which each run writes again
+        Path(f".{name}.minebank").rename(f"{name}-private")
 
 
-def observe(release, functions):
-    """Call each function in a fresh copy of the release's files."""
-    found = {}
-    for name, function in functions.items():
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            unpack(release, Path(folder))
-            found[name] = function()
-        assert found[name], name
-    return found
+def write_packs():
+    with minebank.open_bank("uniform.parquet") as bank:
+        times = [f"{b.id},{'AB'[n % 2]},{b.bbbv + n % 7}\n" for n, b in enumerate(bank)]
+    Path("times.csv").write_text("".join(["id,player,seconds\n", *times]))
+    run("calibrate times.csv --bank uniform.parquet --out pace.toml")
+    Path("plan.toml").write_text(PLAN)
+    Path("week.toml").write_text(WEEK)
+    Path("default-plan.toml").write_text(run("campaign --print-plan"))
+    Path("default-week.toml").write_text(run("daily --print-plan"))
+    for folder, line in FOLDERS.items():
+        run(f"{line} --out {folder}")
 
 
 def main():
+    """Write each part that the release's folder lacks. A part that is there never changes."""
     release = DATA.resolve() / minebank.__version__
-    if release.exists():
-        sys.exit(f"{release} exists, and a release's record never changes.")
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        write_files()
-        shutil.copytree(folder, release / "files")
-    for name, functions in {"seeds": CASES, "surface": PARTS}.items():
-        found = observe(release, functions)
-        (release / f"{name}.json").write_text(json.dumps(found, indent=1) + "\n")
+    print(f"Recording {Path(minebank.__file__).parent} in {release}")
+    if not (release / "files").exists():
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            write_files()
+            shutil.copytree(folder, release / "files")
+    for part, functions in {"seeds": CASES, "surface": PARTS}.items():
+        if not (release / f"{part}.json").exists():
+            found = {name: observe(release, function) for name, function in functions.items()}
+            assert all(found.values()), found
+            (release / f"{part}.json").write_text(json.dumps(found, indent=1) + "\n")
 
 
 if __name__ == "__main__":

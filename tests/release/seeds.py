@@ -1,5 +1,6 @@
 """What seeds give. Each case runs in a folder that holds a release's files."""
 
+import hashlib
 import json
 import re
 from functools import partial
@@ -8,7 +9,7 @@ from pypdf import PdfReader
 
 import minebank
 
-from .driving import digest_of, read_json, run, run_json
+from .driving import RATED, digest_of, read_json, run, run_json
 
 # The solvers keep a board in a plane of 32x16, 32x32 or 64x64 squares.
 PLANES = [
@@ -32,6 +33,11 @@ GENERATE = [
     f"{WALK} --logic count",
     f"{WALK} --3bv 110-125",
     f"{WALK} --needs search",
+    "normal --start 3,3 --per-start 5 --tier 3-4 --stalls 2-6",
+    "normal --start 3,3 --per-start 5 --rating 50-55.5",
+    "easy --start 3,3 --per-start 3 --teaches count",
+    "expert --start 15,8 --per-start 3 --teaches triangle",
+    f"{WALK} --tier 4",
 ]
 DEAL = [
     {"start": (15, 8)},
@@ -41,6 +47,8 @@ DEAL = [
     {"start": (3, 3), "settings": "normal", "bbbv": (50, 60), "needs": "pair"},
     {"start": (8, 8), "size": (16, 16), "mines": 90},
     {"start": (0, 0), "settings": "easy", "max_wait": 0, "bank": "uniform.parquet"},
+    {"start": (3, 3), "settings": "easy", "tier": (2, 3), "stalls": 2, "rating": (25, 45.5)},
+    {"start": (3, 3), "settings": "normal", "teaches": "1-2-1"},
 ]
 PICK = ["", "--start 4,4", "--3bv 10-20", "--start 0,0 --needs pair"]
 BANK_PICK = [{"start": (4, 4)}, {"start": (0, 0), "bbbv": (10, 25), "needs": "pair"}]
@@ -52,6 +60,9 @@ EXPORT = [
     "uniform.parquet --limit 4 --needs pair --exclude exports/pack.json",
     "walk.parquet imported.parquet --sort random",
     "uniform.parquet walk.parquet --limit 9 --sort difficulty",
+    "rated.parquet --limit 5 --sort rating --tier 2-4",
+    "uniform.parquet --limit 3 --stalls 1-2 --rating 20-40",
+    "campaign --limit 3",
 ]
 PRINT = [
     "--count 3",
@@ -59,6 +70,25 @@ PRINT = [
     "easy --count 2",
     "uniform.parquet --count 3",
 ]
+# Each option of a filter, which every function that takes filters must still obey.
+FILTERS = {
+    "bbbv": (15, 25),
+    "needs": ("pair", "pair"),
+    "tier": (3, 4),
+    "stalls": 2,
+    "rating": (35, 42.5),
+    "teaches": "1-2",
+}
+PACKS = [
+    "campaign plan.toml --seed 12 --exclude campaign",
+    "daily week.toml --from 2031-01-04 --days 2 --seed 13",
+]
+DEFAULT_PACKS = [
+    "campaign default-plan.toml --seed 12",
+    "daily default-week.toml --from 2031-01-06 --days 7 --seed 12",
+]
+PUZZLES = ["--count 5 --tier 1-5", "--count 2 --teaches 1-2-1 --size 8x6 --mines 11"]
+LEVELS = "nightly nightly.toml rated.toml --dir levels --export json --compact --split start"
 
 
 def generated(flags):
@@ -100,8 +130,48 @@ def printed(flags):
     return [" ".join(found.split()) for found in re.findall(r"Hazards \(H\):([^.]+)\.", text)]
 
 
-def tuned():
-    run("generate tuned.toml --out seeded.parquet")
+def filtered(name):
+    """Give one filter to each function that takes it."""
+    only = {name: FILTERS[name], "seed": 12}
+    level = {"size": (9, 9), "mines": 15, **only}
+    with minebank.open_bank("rated.parquet") as bank:
+        picked = bank.pick(**only).id
+        listed = [board.id for board in bank.boards(**{name: FILTERS[name]})]
+    with minebank.generate(out="seeded.parquet", starts=[(4, 4)], per_start=2, **level) as bank:
+        made = [board.id for board in bank]
+    minebank.export("rated.parquet", out="seeded.json", limit=2, **only)
+    return {
+        "pick": picked,
+        "boards": " ".join(listed),
+        "generate": made,
+        "export": [board["id"] for board in read_json("seeded.json")],
+        "deal": minebank.deal((4, 4), max_wait=280, bank=None, **level).board.id,
+        "print_kit": minebank.print_kit(out="kit", count=1, **level).maps[0].board.id,
+    }
+
+
+def packed(line):
+    run(f"{line} --out seeded")
+    ids = [f"{board.id} {board.start}" for board in minebank.read_boards("seeded")]
+    return f"{len(ids)} boards, {hashlib.sha256(json.dumps(ids).encode()).hexdigest()[:16]}"
+
+
+def puzzled(flags):
+    return [one["url"] for one in run_json(f"puzzles {flags} --seed 12 --out seeded")["puzzles"]]
+
+
+def rated_at_a_pace():
+    boards = run_json("audit exports/pack.json --pace pace.toml")
+    return [{fact: board[fact] for fact in RATED} for board in boards]
+
+
+def second_night_of_levels(flags):
+    run(f"{LEVELS} --date 2031-03-02 {flags}")
+    return [digest_of(f"levels/{name}/current.parquet") for name in ("nightly", "rated")]
+
+
+def tuned(file):
+    run(f"generate {file} --out seeded.parquet")
     return digest_of("seeded.parquet")
 
 
@@ -113,11 +183,18 @@ def third_night():
 CASES = {
     **{f"generate {flags}": partial(generated, flags) for flags in GENERATE},
     "generate()": generated_by_api,
-    "generate tuned.toml": tuned,
+    **{f"generate {file}": partial(tuned, file) for file in ("tuned.toml", "par.toml")},
     **{f"deal({options})": partial(dealt, options) for options in DEAL},
     **{f"pick {flags}".strip(): partial(picked, flags) for flags in PICK},
     **{f"Bank.pick({options})": partial(picked_by_api, options) for options in BANK_PICK},
     **{f"export {flags}": partial(exported, flags) for flags in EXPORT},
     **{f"print {flags}": partial(printed, f"{flags} --as-drawn") for flags in PRINT},
     "nightly, a third night": third_night,
+    "nightly, a second night of levels": partial(second_night_of_levels, ""),
+    "nightly, levels with --seed": partial(second_night_of_levels, "--seed 12"),
+    **{f"print {flags}, sorted": partial(printed, flags) for flags in PRINT[:2]},
+    **{f"the filter {name}": partial(filtered, name) for name in FILTERS},
+    **{line: partial(packed, line) for line in PACKS + DEFAULT_PACKS},
+    **{f"puzzles {flags}": partial(puzzled, flags) for flags in PUZZLES},
+    "audit --pace": rated_at_a_pace,
 }

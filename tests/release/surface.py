@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 from pathlib import Path
+from typing import Unpack, get_args, get_origin
 from unittest import mock
 
 import click
@@ -10,8 +11,14 @@ import click
 import minebank
 
 from .driving import metadata_of, playing, read_json, run, run_json
+from .seeds import LEVELS
 
 PROTOCOLS = {"__len__", "__iter__", "__enter__", "__exit__"}
+# Users make these. Only minebank makes the others.
+CONSTRUCTED = {"Board", "ProvedBoard", "Deal", "Game", "Grade", "Hint"}
+UNSTATED = "unstated"  # the default of a keyword in a TypedDict
+POSITION = "1 1 1 0\n? F 2 1\n? ? ? ?\n"
+PUZZLE = "https://puzz.link/p?mines/3/2/g1i2"
 SHARED = "9x9:8,1,u044818004206900110040"
 JSON_COMMANDS = {
     "generate": "generate easy --start 0,0 --per-start 20 --seed 1 --out new.parquet --report",
@@ -28,25 +35,76 @@ JSON_COMMANDS = {
     "audit, a guess": "audit --size 4x4 --hazards B2,D3,A4 --start A1",
     "import": f"import {SHARED} {SHARED} --out new-import.parquet",
     "print": "print --seed 1 --out kit",
+    "generate, rated": "generate rated.toml --seed 1 --out new-rated.parquet",
+    "verify, a campaign": "verify campaign",
+    "report, rated": "report rated.parquet --against lessons.parquet --out rated-report",
+    "report, a campaign": "report campaign --out campaign-report",
+    "tune --target-rating": "tune --size 6x6 --start 0,0 --target-rating 20 --seed 1 --out tune2",
+    "nightly, levels": f"{LEVELS} --date 2031-03-02",
+    "nightly --rollback, levels": "nightly --dir levels --rollback",
+    "pick --rated": "pick rated.parquet --tier 3 --seed 1 --rated",
+    "audit, a puzzle": f"audit booklet {PUZZLE}",
+    "calibrate": "calibrate times.csv --bank uniform.parquet --out new-pace.toml",
+    "campaign": "campaign plan.toml --out new-campaign",
+    "daily": "daily week.toml --from 2031-01-05 --days 1 --seed 1 --out new-calendar",
+    "hint": "hint position.txt --mines 2",
+    "puzzles": "puzzles --count 1 --seed 1 --out new-booklet",
+    "show, a bank": "show rated.parquet",
+    "show, a campaign": "show campaign",
+    "show, a board": f"show {SHARED} --steps",
+    "web": "web rated.toml --pack campaign --pack calendar --out new-game",
 }
+JSON_FILES = [
+    *("report/report.json", "tune/tune.json", "site/manifest.json"),
+    *("site/2031-03-03/night.json", "site/2031-03-03/report.json", "levels/index.json"),
+    *("new-campaign/levels.json", "new-calendar/2031-01-05.json", "new-booklet/puzzles.json"),
+    "new-game/site.json",
+]
 
 
 def python_names():
     """Describe each name in `__all__`. Instances show the attributes that a class does not."""
-    with minebank.open_bank("uniform.parquet") as bank:
-        board = bank.pick((0, 0), needs="pair", seed=1)
-        game = minebank.Game(board)
-        deal = minebank.deal((0, 0), "easy", max_wait=0, bank=bank)
-        samples = {
-            "Bank": bank,
-            "Board": minebank.Board(board.layout, board.start),
-            "ProvedBoard": board,
-            "Deal": deal,
-            "Game": game,
-            "Grade": minebank.grade(board),
-            "Hint": game.hint(),
-        }
-        return {name: _describe(name, samples.get(name)) for name in minebank.__all__}
+    with (
+        minebank.open_bank("uniform.parquet") as bank,
+        minebank.remake("lessons.parquet", out="again.parquet") as made,
+    ):
+        samples = {type(one).__name__: one for one in [bank, made, *_boards(bank), *_results()]}
+        found = {name: _describe(name, samples.get(name)) for name in minebank.__all__}
+    Path("damaged.parquet").write_bytes(_damaged("uniform.parquet"))
+    unnamed = {
+        "Verification.problems[]": minebank.verify("damaged.parquet").problems[0],
+        "ImportResult.left_out[]": samples["ImportResult"].left_out[0],
+    }
+    return found | {name: {"attributes": _members(one)} for name, one in unnamed.items()}
+
+
+def _boards(bank):
+    board = bank.pick((0, 0), needs="pair", seed=1)
+    game = minebank.Game(board)
+    deal = minebank.deal((0, 0), "easy", max_wait=0, bank=bank)
+    plain = minebank.Board(board.layout, board.start)
+    return [board, plain, game, game.hint(), deal, minebank.grade(board)]
+
+
+def _results():
+    booklet = minebank.puzzles(count=1, tier=1, seed=1)
+    kit = minebank.print_kit(out="kit", count=1, seed=1)
+    tuning = minebank.tune(size=(6, 6), mines=4, starts=[(0, 0)], seed=1)
+    return [
+        *(booklet, *booklet.puzzles, kit, *kit.maps, tuning, *tuning.rows),
+        *minebank.audit([SHARED, booklet.puzzles[0].url]),
+        minebank.calibrate("times.csv", bank="uniform.parquet"),
+        minebank.campaign("plan.toml", out="new-campaign"),
+        minebank.daily("week.toml", first="2031-01-05", days=1, out="new-calendar", seed=1),
+        minebank.export("uniform.parquet", out="new.json"),
+        minebank.hint(POSITION),
+        minebank.import_boards([SHARED, SHARED], out="new-import.parquet"),
+        minebank.report("lessons.parquet", out="report"),
+        minebank.roll_back("site"),
+        minebank.show(SHARED),
+        minebank.verify("lessons.parquet"),
+        minebank.write_site(out="new-game"),
+    ]
 
 
 def _describe(name, sample):
@@ -55,12 +113,11 @@ def _describe(name, sample):
         return {"parameters": _parameters(value)} if callable(value) else {}
     known = [getattr(minebank, other) for other in minebank.__all__]
     bases = [base for base in value.__mro__[1:-1] if base in known or base.__module__ == "builtins"]
-    members = [one for one in dir(sample) if one in PROTOCOLS or one[0] != "_"] if sample else []
+    members = [] if sample is None else _members(sample)
     methods = [one for one in members if inspect.isroutine(getattr(value, one, None))]
     fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
-    has_constructor = sample and name != "Bank"  # only open_bank makes one
     return {
-        **({"parameters": _parameters(value)} if has_constructor else {}),
+        **({"parameters": _parameters(value)} if name in CONSTRUCTED else {}),
         "bases": [base.__name__ for base in bases],
         "attributes": [one for one in members if one not in methods],
         "fields": [field.name for field in fields if field.name[0] != "_"],
@@ -70,12 +127,36 @@ def _describe(name, sample):
     }
 
 
+def _members(sample):
+    return [one for one in dir(sample) if one in PROTOCOLS or one[0] != "_"]
+
+
 def _parameters(function):
-    return [
-        {"name": one.name, "kind": one.kind.name.lower()}
-        | ({} if one.default is one.empty else {"default": repr(one.default)})
-        for one in inspect.signature(function).parameters.values()
-    ]
+    """List the parameters, with `**options: Unpack[Options]` spelt out as its keywords."""
+    found = []
+    for one in inspect.signature(function).parameters.values():
+        if one.kind is one.VAR_KEYWORD and (options := _typed_dict(function, one.annotation)):
+            found += [
+                {"name": name, "kind": "keyword_only"}
+                | ({"default": UNSTATED} if name in options.__optional_keys__ else {})
+                for name in options.__annotations__
+            ]
+        else:
+            default = {} if one.default is one.empty else {"default": repr(one.default)}
+            found.append({"name": one.name, "kind": one.kind.name.lower()} | default)
+    return found
+
+
+def _typed_dict(function, annotation):
+    if isinstance(annotation, str):
+        annotation = eval(annotation, inspect.unwrap(function).__globals__)
+    return get_args(annotation)[0] if get_origin(annotation) is Unpack else None
+
+
+def _damaged(path):
+    data = bytearray(Path(path).read_bytes())
+    data[100] ^= 1
+    return data
 
 
 def commands():
@@ -98,25 +179,24 @@ def _command(context):
         if isinstance(one, click.Argument):
             arguments.append(facts)
         else:
-            flags |= dict.fromkeys(one.opts, facts | {"takes_value": not one.is_flag})
+            names = one.opts + one.secondary_opts
+            flags |= dict.fromkeys(names, facts | {"takes_value": not one.is_flag})
     return {"flags": flags, "arguments": arguments}
 
 
 def json_keys():
     """Describe what each command prints with --json, and each JSON file that it writes."""
     Path("no-start.mbf").write_bytes(bytes([4, 3, 0, 1, 3, 2]))
+    Path("position.txt").write_text(POSITION)
     values = {f"{name} --json": run_json(line) for name, line in JSON_COMMANDS.items()}
-    files = ["report/report.json", "tune/tune.json", "site/manifest.json"]
-    files += ["site/2031-03-03/night.json", "site/2031-03-03/report.json"]
-    values |= {file: read_json(file) for file in files}
+    values |= {file: read_json(file) for file in JSON_FILES}
 
-    damaged = bytearray(Path("uniform.parquet").read_bytes())
-    damaged[100] ^= 1
-    Path("damaged.parquet").write_bytes(damaged)
+    Path("damaged.parquet").write_bytes(_damaged("uniform.parquet"))
     values["verify --json, damaged"] = run_json("verify damaged.parquet", expect=1)
 
     run("generate easy --start 0,0 --per-start 2 --3bv 9-30 --needs pair --seed 1 --out f.parquet")
     banks = {"filtered": "f.parquet", "imported": "new-import.parquet"}
+    banks["rated"] = "new-rated.parquet"
     for name, bank in {"cut-short": "cut-short", "skipping": "site/2031-03-02/bank"}.items():
         run(f"generate --remake {bank}.parquet --out new-{name}.parquet")
         banks[name] = f"new-{name}.parquet"
@@ -129,16 +209,19 @@ def json_keys():
 def routes():
     """Play a game, and describe each answer."""
     found = {}
+
+    def note(route, body=None, game="", label=""):
+        method, path = route.split()
+        status = 202
+        while status == 202:  # hints are warming up
+            status, answer = ask(method, path.replace("ID", game), body)
+        found[f"{route} {label}".strip()] = {"status": status, "keys": keys_of(answer)}
+        return answer
+
+    with playing("pack-config", "campaign") as ask:
+        note("GET /api/settings", label="of a campaign")
+        note("POST /api/games", {}, label="of a campaign")
     with playing("new-config", "--seed", "1") as ask:
-
-        def note(route, body=None, game="", label=""):
-            method, path = route.split()
-            status = 202
-            while status == 202:  # hints are warming up
-                status, answer = ask(method, path.replace("ID", game), body)
-            found[f"{route} {label}".strip()] = {"status": status, "keys": keys_of(answer)}
-            return answer
-
         note("GET /")
         note("GET /api/settings")
         note("PUT /api/settings", {"level": "normal", "logic": "both", "max_wait": 280})
@@ -153,6 +236,8 @@ def routes():
             note(moves, {"move": label.split()[0]}, game, label)
         note(moves, {"move": "dance"}, game, "malformed")
         note("GET /api/games/ID", game="gone", label="unknown")
+        game = note("POST /api/shared-games", {"board": SHARED})["id"]
+        note(moves, {"move": "hint", "direct": True}, game, "direct hint")
     found["play.json"] = {"status": None, "keys": keys_of(read_json("new-config/play.json"))}
     return found
 

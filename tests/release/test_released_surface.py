@@ -1,7 +1,9 @@
 """The public surface only grows. Each test lists what a release's users would lose."""
 
-from . import surface
-from .driving import read_json
+from functools import cache
+
+from .driving import RELEASES, observe, read_json
+from .surface import PARTS, UNSTATED
 
 POSITIONAL = ("positional_only", "positional_or_keyword")
 VARIADIC = ("var_positional", "var_keyword")
@@ -24,7 +26,12 @@ def test_the_games_routes(release):
 
 
 def losses(release, part, compare):
-    return list(each(read_json(release / "surface.json")[part], surface.PARTS[part](), compare))
+    return list(each(read_json(release / "surface.json")[part], today(part), compare))
+
+
+@cache
+def today(part):
+    return observe(RELEASES[-1], PARTS[part])
 
 
 def each(old, new, compare):
@@ -56,7 +63,9 @@ def lost_parameters(old, new):
             yield f"{name} is now {now['kind']}"
         elif kind in POSITIONAL and new.index(now) != place:
             yield f"{name} has moved"
-        elif "default" in was and now.get("default") != was["default"]:
+        elif "default" in was and "default" not in now:
+            yield f"{name} is now required"
+        elif "default" in was and len({was["default"], now["default"]} - {UNSTATED}) > 1:
             yield f"{name} no longer defaults to {was['default']}"
     for name in by_name.keys() - {one["name"] for one in old}:
         if "default" not in by_name[name] and by_name[name]["kind"] not in VARIADIC:
