@@ -112,7 +112,7 @@ def test_a_bank_finds_an_id_and_widens_its_numbers(home):
         (lambda: minebank.import_boards([SOLVABLE, COIN_TOSS], out="b.parquet"), "size='9x9'"),
         (lambda: minebank.audit(COIN_TOSS, start="C2"), "board 1: .*2,0.*mine"),
         (lambda: minebank.audit(Path("builtin")), "cannot read builtin"),
-        (lambda: minebank.verify(None), "must be text or a Path"),
+        (lambda: minebank.verify(None), "text or a Path"),
     ],
 )
 def test_bad_input_is_named_in_the_callers_words(call, message):

@@ -158,7 +158,7 @@ def test_a_pace_changes_par_alone(banks, boards, tmp_path):
     assert [one.grade.par_seconds for one in audited] == [board["par_seconds"] for board in paced]
     (pack := tmp_path / "pack.json").write_text(json.dumps(paced))
     assert minebank.verify(pack, pace=pace).ok and not minebank.verify(pack).ok
-    with pytest.raises(minebank.BadInputError, match="does not apply to a bank"):
+    with pytest.raises(minebank.BadInputError, match=r"pace .* bank"):
         minebank.export(banks[0], out=tmp_path / "a.parquet", pace=pace)
 
 

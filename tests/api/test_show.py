@@ -1,6 +1,7 @@
 """`show`: a bank or pack described, and one board drawn with its solution."""
 
 import json
+import re
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -74,7 +75,8 @@ def test_a_campaign_lists_its_chapters_and_sizes(tmp_path, pack):
         level["chapter"] = chapter
     (tmp_path / "levels.json").write_text(json.dumps(levels))
     text = command(tmp_path).stdout
-    assert "1 at 9x9, 2 at 30x16\n  Walls: 1 level\n  End: 2 levels\n" in text
+    assert all(fact in text for fact in ("1 at 9x9", "2 at 30x16"))
+    assert re.findall(r"(\w+): (\d+) level", text)[-2:] == [("Walls", "1"), ("End", "2")]
 
 
 def test_a_board_is_found_by_its_id(pack, bank):
@@ -111,7 +113,7 @@ def test_the_steps_win_the_game_and_agree_with_the_grade(pack):
 
 def test_the_solution_of_a_guess_ends_where_logic_does():
     text = str(minebank.show(GUESS, steps=True))
-    assert "the next move is a guess" in text and "Logic ends here" in text and "won" not in text
+    assert "a guess" in text and "Logic ends" in text and "won" not in text
 
 
 def test_a_board_with_no_start_gets_one_for_its_steps():

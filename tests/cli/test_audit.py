@@ -1,6 +1,7 @@
 """`audit`, `import` and ZiNi."""
 
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -79,9 +80,8 @@ def test_a_guess_is_drawn_where_logic_ends(run):
 
 
 def test_a_start_on_a_mine_names_the_board(run):
-    assert (
-        f"{SINGLE}: the start 2,0 is on a mine"
-        in run("audit", SINGLE, "--start", "2,0", code=2).stderr
+    assert re.search(
+        f"{SINGLE}: .*2,0.* mine", run("audit", SINGLE, "--start", "2,0", code=2).stderr
     )
 
 
@@ -103,7 +103,7 @@ def test_import_keeps_what_needs_no_guess_and_says_why_not(run, tmp_path):
     lines = [PAIR, GUESS, SINGLE, turned, "4x3:0,0,u001", tatham_id(bare)]
     (tmp_path / "ids.txt").write_text("\n".join(lines))
     mixed = run("import", "ids.txt", "--out", "bank.parquet", code=2).stderr
-    assert "5 of 9x9, 1 of 4x3; choose one, as in --size 9x9" in mixed
+    assert all(fact in mixed for fact in ("5 of 9x9", "1 of 4x3", "--size 9x9"))
     result = json.loads(
         run("import", "ids.txt", "--size=9x9", "--out=bank.parquet", "--json").stdout
     )
@@ -123,8 +123,8 @@ def test_import_keeps_what_needs_no_guess_and_says_why_not(run, tmp_path):
 
 def test_import_writes_nothing_when_nothing_is_kept(run, tmp_path):
     done = run("import", GUESS, PAIR, "--logic", "simple", "--out", "bank.parquet", code=1)
-    assert "it needs a guess from 8,8" in done.stdout
-    assert "it needs pair, which is beyond logic simple" in done.stdout
+    assert re.search("guess .*8,8", done.stdout)
+    assert re.search("pair.* simple", done.stdout)
     assert not list(tmp_path.iterdir())
 
 

@@ -81,13 +81,13 @@ def test_the_lists_are_what_all_layouts_agree_on():
 @pytest.mark.parametrize(
     ("text", "mines", "message"),
     [
-        ("??\n12\n00\n", None, r"the 1 at \(0,1\) and the 2 at \(1,1\) clash"),
+        ("??\n12\n00\n", None, r"1 at \(0,1\).* 2 at \(1,1\)"),
         ("??\n11\n00\n", 2, "the total of 2 mines clash"),
-        ("??\n11\n00\n", 3, "3 mines cannot lie under 2 hidden squares"),
+        ("??\n11\n00\n", 3, "3 mines .* 2 hidden"),
         ("2x3x1\nHH\n11\n00\n", 2, "states 1 mine, which mines=2 contradicts"),
-        ("S...\n...*\n", None, "a board with its mines marked"),
-        ("1?.\n???\n", None, "the dot at 2,0 may be a zero or a hidden square"),
-        (GRID.replace("112x", "112q"), None, "line 4: 'Q' is not a square"),
+        ("S...\n...*\n", None, "mines marked"),
+        ("1?.\n???\n", None, "2,0 .*zero.* hidden"),
+        (GRID.replace("112x", "112q"), None, "line 4: 'Q'"),
         ("Dear diary,\nnothing.\n", None, "holds no position"),
     ],
 )

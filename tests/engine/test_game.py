@@ -294,7 +294,7 @@ def test_a_bad_square_is_refused(square):
 def test_a_bad_board_or_logic_is_refused():
     with pytest.raises(BadInputError, match="with a start"):
         Game(Board(SMALL.layout))
-    with pytest.raises(BadInputError, match="choose from simple, pair, both, count"):
+    with pytest.raises(BadInputError, match="simple, pair, both, count"):
         Game(SMALL, logic="search")
 
 

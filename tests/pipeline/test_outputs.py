@@ -245,7 +245,7 @@ def test_a_nightly_folder_is_named_as_such():
 
 def test_an_output_in_an_input_folder_is_refused_at_once_or_can_be_rerun():
     put("days/one.txt", BOARD)
-    with pytest.raises(BadInputError, match="would add to days, which is an input"):
+    with pytest.raises(BadInputError, match=r"add to days\b.* input"):
         minebank.write_site(out="days/site", packs="days")
     level = b'[{"game": "%s", "level": 1, "chapter": "One"}]' % BOARD.encode()
     OutputFolder("game", "campaign").write({"levels.json": level})

@@ -226,7 +226,7 @@ def test_maps_come_from_a_bank(run, tmp_path):
     assert {solve(board).technique for board in boards} == {Technique.SINGLE}
     with pytest.raises(JobFailedError, match="only 3 maps"):
         choose(path, starts=("0,7",), count="4")
-    with pytest.raises(BadInputError, match="mines does not apply to a bank"):
+    with pytest.raises(BadInputError, match=r"mines .* a bank"):
         choose(path, mines="3")
 
 

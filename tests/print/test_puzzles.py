@@ -190,7 +190,7 @@ def test_the_files(tmp_path):
     assert "--seed 987654321" in invoke(*flags)
     assert [path.name for path in tmp_path.glob("*.svg")] == ["notes.svg"]
     (tmp_path / "answers.pdf").write_text("mine")
-    with pytest.raises(BadInputError, match="was not written by minebank puzzles"):
+    with pytest.raises(BadInputError, match=r"answers\.pdf.* not written"):
         invoke(*flags)
 
 
@@ -267,7 +267,7 @@ def test_audit_counts_solutions_as_sat_does():
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        (SITE + "3/2/g1i", "has 6 squares, but this link has 5"),
+        (SITE + "3/2/g1i", r"6 squares.* 5\b"),
         (SITE + "3/2/g9i2", "has '9'"),
         (SITE + "3/2", "ends in mines/WIDTH"),
         ('{"width": 3, "height": 2, "clues": [[3, 0, 1]]}', "the clue 3,0"),

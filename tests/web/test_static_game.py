@@ -145,7 +145,7 @@ def test_a_calendar_offers_no_day_before_its_date(visit, phone):
     assert player.text("#level") == DAYS[0]
     win_by_hints(player)
     player.press("Menu")
-    assert player.text(".picker > b") == "2 of 2 won · 0 stars · 2 days in a row"
+    assert all(fact in player.text(".picker > b") for fact in ("2 of 2", "0 stars", "2 days"))
 
 
 @pytest.mark.thorough

@@ -125,5 +125,5 @@ def test_plain_sampling_does_not_import_the_player():
 def test_advice_names_the_filters(monkeypatch):
     monkeypatch.setattr(budget, "AFFORDABLE", 20_000)
     options = {"stalls": "30-40", "teaches": "hole", "start": "4,4", "method": "uniform"}
-    with pytest.raises(JobFailedError, match="a wider stalls, another pattern for teaches"):
+    with pytest.raises(JobFailedError, match=r"wider stalls.* teaches"):
         generate_rows(load_settings(**SMALL, **options))

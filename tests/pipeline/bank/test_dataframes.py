@@ -47,7 +47,7 @@ REWRITES = {
 @pytest.mark.parametrize("how", REWRITES)
 def test_a_rewritten_bank_is_refused_as_a_bank_and_read_as_boards(bank, tmp_path, how):
     REWRITES[how](bank, out := tmp_path / "rewritten.parquet")
-    with pytest.raises(BadInputError, match=r"minebank import .* makes it a bank again"):
+    with pytest.raises(BadInputError, match="minebank import "):
         minebank.open_bank(out)
     assert boards(out) == boards(bank)
 

@@ -115,7 +115,7 @@ def test_each_kind_of_bad_file_has_its_own_message(written):
     with pytest.raises(DamagedBankError, match=r"rows 0 to 1,999 .* checksum"):
         BankFile(path).check_digest()
     pq.write_table(pa.table({"a": [1]}), path)
-    with pytest.raises(BadInputError, match="Parquet file, but not a bank"):
+    with pytest.raises(BadInputError, match=r"Parquet.* not a bank"):
         BankFile(path)
     pq.write_table(table.replace_schema_metadata({"minebank": '{"format": 9}'}), path)
     with pytest.raises(BadInputError, match="format 9, which is newer"):

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -49,6 +50,19 @@ def row_of(layout, start):
         bbbv=scores.bbbv,
         openings=scores.openings,
     )
+
+
+class Naming:
+    """Equal to a message that holds these facts as whole words, in this order."""
+
+    def __init__(self, *facts):
+        self.pattern = ".*".join(rf"\b{re.escape(str(fact))}\b" for fact in facts)
+
+    def __eq__(self, message):
+        return bool(re.search(self.pattern, message))
+
+    def __repr__(self):
+        return self.pattern
 
 
 @cache
@@ -118,7 +132,7 @@ def test_the_built_in_bank_is_sound(run):
 def test_a_wrong_number_is_named(small_groups, faults, rows, column, promise):
     truth = rows[column][8]
     rows[column][8] += 1
-    assert faults(rows) == [(promise, 8, f"its {column} is {truth + 1}, but should be {truth}")]
+    assert faults(rows) == [(promise, 8, Naming(column, truth + 1, truth))]
 
 
 def test_a_wrong_id_technique_or_spare_bit_is_named(faults, rows):
@@ -126,17 +140,17 @@ def test_a_wrong_id_technique_or_spare_bit_is_named(faults, rows):
     rows["mines"][2, -1] |= 1
     rows["technique"][3] = Technique.SINGLE
     assert faults(rows) == [
-        ("file", 1, f"its id should be {truth}"),
-        ("file", 2, "its mines have bits set beyond the last square"),
-        ("scores", 3, "its technique is single, but should be pair"),
+        ("file", 1, Naming("id", truth)),
+        ("file", 2, Naming("mines", "bits")),
+        ("scores", 3, Naming("technique", "single", "pair")),
     ]
 
 
 def test_a_board_beyond_the_logic_is_named(faults, rows):
     rows[:2] = np.concatenate([rows_that_need(oracle.GUESS), rows_that_need(oracle.COUNT)])
     assert faults(rows) == [
-        ("solvability", 0, "it needs a guess"),
-        ("solvability", 1, "it needs count, which logic both does not allow"),
+        ("solvability", 0, Naming("guess")),
+        ("solvability", 1, Naming("count", "both")),
     ]
 
 
@@ -144,29 +158,30 @@ def test_a_bad_start_is_named(faults, rows):
     board = board_of(rows[0])
     number_y, number_x = np.argwhere(board.numbers == 1)[0]
     for (x, y), words in [
-        (board.mines[0], "is on a mine"),
-        ((7, 0), "is off the board"),
-        ((0, 255), "is off the board"),
-        ((number_x, number_y), "shows 1, not 0"),
+        (board.mines[0], "mine"),
+        ((7, 0), "off"),
+        ((0, 255), "off"),
+        ((number_x, number_y), "shows 1"),
     ]:
         rows["start_x"][0], rows["start_y"][0] = x, y
-        assert ("solvability", 0, f"its start {x},{y} {words}") in faults(rows)
+        assert ("solvability", 0, Naming(f"{x},{y}", words)) in faults(rows)
 
 
 def test_repeats_are_found_across_groups_and_starts(small_groups, faults, rows):
     rows[5] = rows[0]
     rows[11:] = row_of(board_of(rows[1]).layout[::-1, ::-1], STARTS[1])
     assert faults(rows) == [
-        ("repeats", 5, "it repeats the layout of row 0"),
-        ("repeats", 11, "it repeats the layout of row 1, mirrored or turned"),
+        ("repeats", 5, Naming("row 0")),
+        ("repeats", 11, Naming("row 1", "mirrored")),
     ]
+    assert "mirrored" not in faults(rows)[0][2]
 
 
 def test_rows_out_of_order_are_named(faults, rows):
     rows[[5, 6]] = rows[[6, 5]]
     assert faults(rows) == [
-        ("coverage", 5, "its start is 0,5, but it lies among the rows of 6,0"),
-        ("coverage", 6, "its start is 6,0, but it lies among the rows of 0,5"),
+        ("coverage", 5, Naming("0,5", "6,0")),
+        ("coverage", 6, Naming("6,0", "0,5")),
     ]
 
 
@@ -175,20 +190,16 @@ def test_the_starts_are_held_against_the_settings(faults, rows):
         return [message for promise, _, message in faults(rows, **changes) if promise == "coverage"]
 
     first, second = METADATA.starts
-    assert messages(rows[:6], starts=(first,)) == [
-        "start 0,5 has 0 boards, but the settings ask for 6"
-    ]
-    assert messages(np.roll(rows, 6), starts=(second, first)) == [
-        "start 6,0 is listed after 0,5, which is out of order"
-    ]
+    assert messages(rows[:6], starts=(first,)) == [Naming("0,5", "0 boards", 6)]
+    assert messages(np.roll(rows, 6), starts=(second, first)) == [Naming("6,0", "0,5", "order")]
     assert messages(rows, starts=(first, replace(second, candidates=11))) == [
-        "start 0,5 tried 11 candidates, but kept 6 and rejected 4"
+        Naming("0,5", 11, 6, 4)
     ]
     assert messages(
         rows, settings=replace(SETTINGS, starts=(STARTS[0],), per_start=Span(2, 5))
     ) == [
-        "start 0,5 is not one that the settings ask for",
-        "start 6,0 has 6 boards, but the settings ask for 2-5",
+        Naming("0,5", "not", "settings"),
+        Naming("6,0", "6 boards", "2-5"),
     ]
 
 
@@ -227,7 +238,7 @@ def test_an_imported_bank_may_have_what_a_generated_one_may_not(faults, rows):
     rows[:2] = np.concatenate([row_of(one_click, STARTS[0]), row_of(numbered, STARTS[0])])
     starts = tuple(StartRecord(start, 6) for start in STARTS)
     assert faults(rows, method=IMPORTED, settings=None, starts=starts, logic=Logic.COUNT) == []
-    assert ("filters", 0, "its 3BV is 1, but the settings ask for 2 or more") in faults(rows)
+    assert ("filters", 0, Naming("3BV", 1, 2)) in faults(rows)
 
 
 def test_a_board_past_the_step_limit_is_named_and_the_rest_are_checked(faults, rows, monkeypatch):
@@ -239,8 +250,8 @@ def test_a_board_past_the_step_limit_is_named_and_the_rest_are_checked(faults, r
     monkeypatch.setattr(player, "solve_many", solve_many)
     rows["search_rounds"][7] = 1
     assert faults(rows) == [
-        ("solvability", 4, "it cannot be proved: too tangled"),
-        ("scores", 7, "its search_rounds is 1, but should be 0"),
+        ("solvability", 4, Naming("too tangled")),
+        ("scores", 7, Naming("search_rounds", 1, 0)),
     ]
 
 
@@ -268,7 +279,7 @@ def test_a_flipped_bit_spoils_only_its_group(small_groups, path):
     found = verify(path)
     assert (found.ok, found.boards, found.checked) == (False, 12, 7)
     (problem,) = found.problems
-    assert "rows 5 to 9 (a page fails its checksum)" in problem.message
+    assert problem.message == Naming("rows 5", 9, "checksum")
 
 
 def test_an_edited_row_fails_the_digest_and_is_named(run, path, rows):

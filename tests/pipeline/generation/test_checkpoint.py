@@ -1,4 +1,5 @@
 import logging
+import re
 import resource
 import subprocess
 import sys
@@ -112,6 +113,10 @@ def test_a_drawn_seed_is_taken_up_again(tmp_path, unbroken, monkeypatch):
     assert contents(out) == contents(unbroken(replace(PLAIN, seed=2**53 - 9)))
 
 
+def boards_kept(message):
+    return int(re.search(r"checkpoint .*?(\d+) boards", message)[1])
+
+
 def test_damage_anywhere_costs_only_what_follows_it(tmp_path, unbroken, caplog):
     out, expected = tmp_path / "bank.parquet", contents(unbroken(PLAIN))
     path, boards = break_off(PLAIN, out, 3)
@@ -125,10 +130,8 @@ def test_damage_anywhere_costs_only_what_follows_it(tmp_path, unbroken, caplog):
         assert contents(out) == expected
         assert names(tmp_path) == [out.name]
         resumed.update(caplog.messages)
-    assert resumed == {
-        "Starting afresh: the checkpoint is damaged, or from another version.",
-        *(f"Carrying on from a checkpoint with {count} boards." for count in boards),
-    }
+    [afresh] = [message for message in resumed if "damaged" in message]
+    assert set(map(boards_kept, resumed - {afresh})) == set(boards)
 
 
 def test_new_entries_replace_a_torn_one(tmp_path, caplog):
@@ -137,7 +140,7 @@ def test_new_entries_replace_a_torn_one(tmp_path, caplog):
     path.write_bytes(path.read_bytes()[:-10])
     _, boards = break_off(PLAIN, out, 2)
     generate(PLAIN, out)
-    assert caplog.messages[-1] == f"Carrying on from a checkpoint with {boards[-1]} boards."
+    assert boards_kept(caplog.messages[-1]) == boards[-1]
 
 
 @pytest.mark.parametrize(

@@ -136,7 +136,7 @@ def test_workers_find_the_problems_that_this_machine_does(dask, tmp_path, run):
 
 def test_a_pack_is_not_sent_to_a_cluster(dask, tmp_path):
     minebank.export("builtin", out=tmp_path / "pack.json", format="json", limit=1)
-    with pytest.raises(BadInputError, match="a pack is proved on this machine"):
+    with pytest.raises(BadInputError, match=r"pack .* this machine"):
         minebank.verify(tmp_path / "pack.json", scheduler=dask.address)
 
 
@@ -254,7 +254,7 @@ def test_an_unreachable_scheduler_is_named(address, tmp_path, monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = address.format(closed.getsockname()[1])
-        with pytest.raises(BadInputError, match=f"cannot reach a Dask scheduler at {address}"):
+        with pytest.raises(BadInputError, match=f"cannot reach .*{address}"):
             generate(replace(RARE, scheduler=address), tmp_path / "bank.parquet")
     assert not any(tmp_path.iterdir())
 

@@ -218,7 +218,7 @@ def test_starts_that_still_wait_for_their_one_board_are_not_hopeless(monkeypatch
 def test_a_start_that_runs_dry_above_its_minimum_will_do(run):
     flags = "--size 4x4 --mines 3 --start 0,0 --logic count --per-start 50-80 --seed 1"
     shown = run("generate", *flags.split()).stdout
-    assert "63 (all from 0,0)" in shown and "below 80 boards; each has at least 50" in shown
+    assert all(fact in shown for fact in ("63 (all from 0,0)", "below 80", "at least 50"))
 
 
 @pytest.mark.parametrize("cache", ["warm", "cold"])

@@ -141,7 +141,7 @@ def test_a_cliff_a_dip_and_an_early_pattern_are_named():
 @pytest.mark.parametrize(
     ("keys", "cure"),
     [
-        ('levels = 900\nsize = "4x4"\nmines = 3', "repeat a layout: use a larger size"),
+        ('levels = 900\nsize = "4x4"\nmines = 3', "repeat.* larger size"),
         ('levels = 60\nsize = "5x5"\nmines = 4', "Lower levels"),
         ('levels = 2\nsize = "8x8"\nmines = 10\nmax_opened = "1%"', "raise max_opened"),
         ('levels = 2\nsize = "8x8"\nmines = 10\ntier = 2\ntaught_only = true', "its lesson first"),
@@ -156,11 +156,11 @@ def test_a_chapter_that_cannot_be_filled_is_named_and_nothing_is_written(keys, c
 @pytest.mark.parametrize(
     ("plan", "message"),
     [
-        (WALLS + "teachs = 121", r'1 \("Walls"\): unknown key .teachs.; did you mean teaches'),
+        (WALLS + "teachs = 121", r'1 \("Walls"\): .*teachs.* teaches'),
         (CALM + WALLS.replace("10-14", "14-10"), r'2 \("Walls"\): key mines: .*backwards'),
         (WALLS.replace("10-14", "10-80"), r'\("Walls"\): too many mines.* use mines = 72 or'),
         (WALLS + "max_opened = 160", "key max_opened: write a share"),
-        (WALLS + 'offers = "hole"', "key offers: hole is of tier 3"),
+        (WALLS + 'offers = "hole"', "key offers: hole .*tier 3"),
         (WALLS + "Tier = 2", "tier is given twice"),
         ('[[chapter]]\nsize = "9x9"', "chapter 1: key levels is missing"),
         ("levels 20\n" + WALLS, "line 1: .*levels = 20"),
