@@ -84,6 +84,10 @@ def _ask(address, method, path, body):
         return answer.status, json.load(answer) if is_json else answer.read().decode()
 
 
+def releases_with(path):
+    return [release for release in RELEASES if (release / path).exists()]
+
+
 def unpack(release, folder):
     """Copy a release's files into a folder, as the release left them."""
     shutil.copytree(release / "files", folder, dirs_exist_ok=True)
@@ -96,6 +100,15 @@ def observe(release, function):
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         unpack(release, Path(folder))
         return function()
+
+
+def holds(new, old):
+    """Whether two values are equal, but for keys that were added."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
 
 
 def read_json(path):

@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 import minebank
@@ -11,6 +12,7 @@ import minebank
 from .driving import DATA, metadata_of, observe, playing, run
 from .seeds import CASES, LEVELS
 from .surface import PARTS
+from .web import INTERFACES, VISITS, progress
 
 BANKS = {
     "uniform": "easy --start 0,0 --start 4,4 --start 7,2 --per-start 20",
@@ -152,7 +154,9 @@ def main():
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             write_files()
             shutil.copytree(folder, release / "files")
-    for part, functions in {"seeds": CASES, "surface": PARTS}.items():
+    visits = {visit: partial(progress, visit) for visit in VISITS}
+    parts = {"seeds": CASES, "surface": PARTS, "interfaces": INTERFACES, "progress": visits}
+    for part, functions in parts.items():
         if not (release / f"{part}.json").exists():
             found = {name: observe(release, function) for name, function in functions.items()}
             assert all(found.values()), found

@@ -4,24 +4,52 @@ import csv
 import json
 import re
 import sqlite3
+import tomllib
 from contextlib import closing
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 import minebank
 
-from .driving import digest_of, metadata_of, playing, read_json, rows_of, run, run_json
-from .record import EXPORTS
+from .driving import (
+    RATED,
+    digest_of,
+    holds,
+    metadata_of,
+    playing,
+    read_json,
+    releases_with,
+    rows_of,
+    run,
+    run_json,
+)
+from .record import EXPORTS, FOLDERS, RATED_BANKS, RATED_EXPORTS
+from .seeds import LEVELS
 
 NIGHTS = ["2031-03-01", "2031-03-02"]
 MADE = ["uniform.parquet", "walk.parquet", "cut-short.parquet"]
 MADE += [f"site/{night}/bank.parquet" for night in NIGHTS]  # the second has skipped candidates
-BANKS = [*MADE, "imported.parquet"]
+MADE += [*(f"{name}.parquet" for name in RATED_BANKS), "levels/rated/current.parquet"]
+IMPORTED = {"imported.parquet": "", "imported-rated.parquet": "--rated"}
+BANKS = [*MADE, *IMPORTED, "exported.parquet"]
+EXPORTED = EXPORTS | RATED_EXPORTS
 NIGHTLY = "nightly nightly.toml --dir site --export csv --date"
 
 
-@pytest.mark.parametrize("path", BANKS)
+def each_released(paths, within=""):
+    """Run a test on each of these paths, in every release that wrote it."""
+    cases = [
+        pytest.param(release, path, id=f"{release.name} {path}")
+        for path in paths
+        for release in releases_with(Path("files", within, path))
+    ]
+    assert {case.values[1] for case in cases} == set(paths)
+    return pytest.mark.parametrize(("release", "path"), cases)
+
+
+@each_released(BANKS)
 def test_a_bank_opens(path):
     facts = ["id", "mine_count", "technique", "bbbv", "openings", "pair_rounds", "search_rounds"]
     with minebank.open_bank(path) as bank:
@@ -32,24 +60,34 @@ def test_a_bank_opens(path):
         assert bank.pick(board.start).start == board.start
 
 
-@pytest.mark.parametrize("path", BANKS)
+@each_released(["rated.parquet", "imported-rated.parquet"])
+def test_a_rated_bank_keeps_its_ratings(path):
+    facts = [fact for fact in RATED if fact != "patterns"]
+    with minebank.open_bank(path) as bank:
+        for board, row in zip(bank, all_of(path), strict=True):
+            stored = [row[fact] for fact in facts]
+            assert [getattr(board, fact) for fact in facts] == pytest.approx(stored)
+
+
+@each_released(BANKS)
 def test_a_bank_verifies(path):
     found = run_json(f"verify {path}")
     assert found["ok"] and found["checked"] == len(rows_of(path))
 
 
-@pytest.mark.parametrize("path", MADE)
+@each_released(MADE)
 def test_a_bank_remakes(path):
     run(f"generate --remake {path} --out again.parquet")
-    assert rows_of("again.parquet") == rows_of(path)
+    assert holds(all_of("again.parquet"), all_of(path))
     old, new = metadata_of(path), metadata_of("again.parquet")
     for key in old.keys() - {"digest", "version"}:
         assert holds(new[key], old[key]), key
 
 
-def test_an_imported_bank_imports_again():
-    run("import imported.parquet --out again.parquet")
-    assert rows_of("again.parquet") == rows_of("imported.parquet")
+@each_released(IMPORTED)
+def test_an_imported_bank_imports_again(path):
+    run(f"import {path} {IMPORTED[path]} --out again.parquet")
+    assert holds(all_of("again.parquet"), all_of(path))
 
 
 def test_a_finished_night_is_left_alone():
@@ -83,19 +121,56 @@ def test_a_damaged_live_bank_is_restored():
     assert bytes_in("site/current.parquet") == before
 
 
-@pytest.mark.parametrize("name", EXPORTS)
-def test_an_export_reads_back(name):
-    rows = {row["id"]: row for row in rows_of("uniform.parquet")}
-    boards = run_json(f"audit exports/{name}")
-    assert len(boards) == (6 if name == "split" else 3)
+@each_released(["levels"])
+def test_levels_carry_on_under_their_index(path):
+    def index():
+        found = read_json(f"{path}/index.json")
+        return found | {"levels": [one | {"last_run": None} for one in found["levels"]]}
+
+    before = index()
+    run(f"{LEVELS} --date {NIGHTS[0]}")
+    assert holds(index(), before)
+    run(f"{LEVELS} --date {NIGHTS[1]}")
+    assert [one["date"] for one in index()["levels"]] == [NIGHTS[1]] * 2
+    run(f"nightly --dir {path} --rollback")
+    before["levels"] = [one | {"withdrawn": [NIGHTS[1]]} for one in before["levels"]]
+    assert holds(index(), before)
+
+
+@each_released(["campaign", "paced", "calendar"])
+def test_a_pack_verifies_at_its_own_pace(path):
+    paced = path == "paced"
+    assert run_json(f"verify {path} --pace pace.toml", expect=int(not paced))["ok"] == paced
+    assert run_json(f"verify {path}", expect=int(paced))["ok"] != paced
+
+
+@each_released(FOLDERS)
+def test_a_folder_is_made_again_over_the_released_one(path):
+    before = {file: read_json(file) for file in Path(path).glob("*.json")}
+    run(f"{FOLDERS[path]} --out {path}")
+    assert before and holds({file: read_json(file) for file in before}, before)
+
+
+@each_released(["pace.toml"])
+def test_the_same_times_give_the_same_pace(path):
+    before = tomllib.loads(Path(path).read_text())
+    run(f"calibrate times.csv --bank uniform.parquet --out {path}")
+    assert holds(tomllib.loads(Path(path).read_text()), before)
+
+
+@each_released(EXPORTED, "exports")
+def test_an_export_reads_back(path):
+    rows = {row["id"]: row for row in rows_of(EXPORTED[path].split()[0])}
+    boards = run_json(f"audit exports/{path}")
+    assert len(boards) == (6 if path == "split" else 3)
     assert all(board["bbbv"] == rows[board["id"]]["bbbv"] for board in boards)
 
 
-@pytest.mark.parametrize("name", EXPORTS)
-def test_an_export_runs_again_over_the_released_one(name):
-    out = Path("exports", name)
+@each_released(EXPORTED, "exports")
+def test_an_export_runs_again_over_the_released_one(path):
+    out = Path("exports", path)
     before = contents_of(out)
-    run(f"export {EXPORTS[name]} --out {out}")
+    run(f"export {EXPORTED[path]} --out {out}")
     after = contents_of(out)
     assert after.keys() == before.keys() and holds(after, before)
 
@@ -108,13 +183,8 @@ def test_the_game_starts_with_the_saved_settings_and_saves_again():
     assert holds(read_json("play.json"), saved | {"level": "easy"})
 
 
-def holds(new, old):
-    """Whether two values are equal, but for keys that were added."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], old[key]) for key in old)
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
+def all_of(bank):
+    return pq.read_table(bank).to_pylist()
 
 
 def files_in(path):

@@ -2,17 +2,20 @@
 
 import { readFile } from "node:fs/promises";
 
-function newStorage() {
-  const items = new Map();
+function newStorage(items = new Map()) {
   return { getItem: (key) => items.get(key), setItem: (key, text) => items.set(key, text) };
 }
 
-export async function replay({ site, seed, transcript }) {
+export async function replay({ site, seed, transcript, stored = {} }) {
+  // Keys hold the site's path. Outside this script they are those of a site at /game/.
+  const { pathname } = new URL(site);
+  const moved = (entries, from, to) => [...entries].map(([key, text]) => [key.replace(from, to), text]);
+  const items = new Map(moved(Object.entries(stored), "/game", pathname));
   let [now, loads, deals] = [0, 0, 0];
   let [backEnd, listeners, id] = [null, {}, null];
   const addEventListener = (type, listener) => (listeners[type] = listener);
   const document = { hidden: false, addEventListener };
-  Object.assign(globalThis, { document, addEventListener, localStorage: newStorage(), sessionStorage: newStorage() });
+  Object.assign(globalThis, { document, addEventListener, localStorage: newStorage(items), sessionStorage: newStorage() });
   globalThis.fetch = async (file) => new Response(await readFile(file));
   performance.now = () => now;
   Math.random = () => (seed + deals++) / 2 ** 53; // the package draws a seed for each deal
@@ -40,6 +43,7 @@ export async function replay({ site, seed, transcript }) {
     view: (other) => dealt(backEnd.view(other ?? id)),
     move: (move, square) => dealt(backEnd.move(id, move, square)),
     reload: () => dealt(load()),
+    stored: () => Object.fromEntries(moved(items, pathname, "/game")),
     wait(seconds) {
       now += 1000 * seconds;
       return null;
