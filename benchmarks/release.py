@@ -1,12 +1,13 @@
-"""Time today's code in turns with the release: python benchmarks/release.py [JOB]... [--repeats N]
+"""Time today's code in turns with a release: python benchmarks/release.py [JOB]...
 
-The release is taken from git's history into a cache folder. Both sides run as whole processes, on
-this interpreter and its packages, each with a kernel cache of its own. A first run of each job is
-not timed: it warms the caches, and its rows must be equal.
+A commit is taken from git's history into a cache folder, and runs on this interpreter and its
+packages. Commands are timed as whole processes, and calls alone and warm. A first run of each job
+is not timed: it warms the caches. Every run must give the same rows.
 """
 
 import argparse
 import io
+import json
 import shutil
 import subprocess
 import sys
@@ -22,131 +23,205 @@ import pyarrow.parquet as pq
 from measure import Run, print_table, run
 from platformdirs import user_cache_path
 
-RELEASE = "327fcc5"
+RELEASE = "867dda9"  # 1.1.0
 CHECKOUT = Path(__file__).resolve().parents[1]
-CACHE = user_cache_path("minebank-benchmarks") / RELEASE
 
 # An editable install's finder comes after the path, so the folder that is put first here wins.
-_MAIN = """
-import runpy, sys
-sys.path[:0] = filter(None, [sys.argv.pop(1)])
-runpy.run_module("minebank", run_name="__main__")
+_FIRST = "import sys; sys.path[:0] = filter(None, [sys.argv.pop(1)])\n"
+_COMMAND = "import runpy; runpy.run_module('minebank', run_name='__main__')"
+_CALLS = """
+import json, time, minebank
+bank = minebank.open_bank()
+def boards(count):
+    return {}
+list(boards(1))
+began = time.process_time()
+found = list(boards(int(sys.argv[1])))
+print(json.dumps([time.process_time() - began, [(one.id, one.start) for one in found]]))
 """
+_DEALS = "(minebank.deal((15, 8), bank=None, seed=n).board for n in range(count))"
+_PICKS = "(bank.pick((n % 30, n % 16), seed=n) for n in range(count))"
+
+Timed = tuple[float, object]  # seconds, and what both sides must agree on
 
 
 @dataclass(frozen=True)
 class Side:
-    """One version of the code, and the folder that it writes in."""
+    """One version of the code. By default, today's."""
 
-    code: Path | None  # None for the installed minebank
-    kernels: Path | None  # None for the usual cache
-    folder: Path
+    python: str = sys.executable
+    code: Path | None = None
+    kernels: Path | None = None
 
-    def run(self, *words: object, kernels: Path | None = None) -> Run:
+    def script(self, text: str, *words: object, kernels: Path | None = None) -> Run:
         kernels = kernels or self.kernels
         env = {"MINEBANK_CACHE_DIR": str(kernels)} if kernels else {}
-        return run(sys.executable, "-P", "-c", _MAIN, self.code or "", *words, "--json", env=env)
+        return run(self.python, "-P", "-c", _FIRST + text, self.code or "", *words, env=env)
+
+    def run(self, *words: object, kernels: Path | None = None) -> Run:
+        return self.script(_COMMAND, *words, "--json", kernels=kernels)
 
 
 @dataclass(frozen=True)
-class Job:
-    work: Callable[[Side], tuple[Run, object]]  # gives the run, and what both sides must agree on
-    target: float
-    by_clock: bool = False
+class Turn:
+    """One run of a job by one side."""
 
-    def seconds(self, side: Side) -> float:
-        done, _ = self.work(side)
-        return done.seconds if self.by_clock else done.cpu_seconds
+    side: Side
+    folder: Path  # empty
+    inputs: Path  # shared; the release goes first, and so writes them
+    scale: float
 
+    def scaled(self, count: int) -> int:
+        return max(round(count * self.scale), 1)
 
-def generate(flags: str, side: Side) -> tuple[Run, object]:
-    out = side.folder / "bank.parquet"
-    done = side.run("generate", *flags.split(), "--workers", 1, "--seed", 1, "--out", out)
-    return done, pq.read_table(out)
+    def input(self, name: str, *words: object) -> Path:
+        if not (self.inputs / name).exists():
+            self.side.run(*words, "--seed", 1, "--out", self.inputs / name)
+        return self.inputs / name
 
-
-def verify(side: Side) -> tuple[Run, object]:
-    bank = side.folder.parent / "verified.parquet"  # the release goes first, and so makes it
-    if not bank.exists():
-        side.run("generate", "expert", "--per-start", 800, "--seed", 1, "--out", bank)
-    done = side.run("verify", bank)
-    return done, (done.json["ok"], done.json["checked"])
+    def pack(self, format: str, count: int) -> Path:
+        flags = "--format", format, "--limit", self.scaled(count)
+        return self.input(f"{count}.{format}", "export", "builtin", *flags)
 
 
-def nightly(side: Side) -> tuple[Run, object]:
-    with tempfile.TemporaryDirectory(dir=side.folder) as folder:
-        site, empty = Path(folder, "site"), Path(folder, "kernels")
-        flags = "--dir", site, "--date", "2031-03-01", "--seed", 2**100, "--workers", 2
-        done = side.run("nightly", "expert", *flags, kernels=empty)
-        return done, pq.read_table(site / "current.parquet")
+def generate(flags: str, per_start: int, turn: Turn) -> Timed:
+    out = turn.folder / "bank.parquet"
+    words = *flags.split(), "--per-start", turn.scaled(per_start), "--workers", 1, "--seed", 1
+    return turn.side.run("generate", *words, "--out", out).cpu_seconds, pq.read_table(out)
 
 
-JOBS = {
-    "expert": Job(partial(generate, "expert --per-start 1000"), 1.5),
-    "easy": Job(partial(generate, "easy --per-start 15000"), 2),
-    "evil": Job(partial(generate, "evil --per-start 200"), 1.8),
-    "dense": Job(partial(generate, "--mines 170 --start 15,8 --per-start 2000"), 1.5),
-    "verify": Job(verify, 3),
-    "nightly": Job(nightly, 1.5, by_clock=True),
+def verify(turn: Turn) -> Timed:
+    bank = turn.input("bank.parquet", "generate", "expert", "--per-start", turn.scaled(400))
+    done = turn.side.run("verify", bank, "--workers", 1)
+    return done.cpu_seconds, (done.json["ok"], done.json["checked"])
+
+
+def import_json(turn: Turn) -> Timed:
+    out = turn.folder / "bank.parquet"
+    done = turn.side.run("import", turn.pack("json", 10_000), "--out", out)
+    return done.cpu_seconds, pq.read_table(out)
+
+
+def audit(turn: Turn) -> Timed:
+    done = turn.side.run("audit", turn.pack("json", 10_000))
+    return done.cpu_seconds, done.json
+
+
+def export(turn: Turn) -> Timed:
+    out = turn.folder / "pack.json"
+    flags = "--limit", turn.scaled(38_400), "--seed", 1, "--out", out
+    return turn.side.run("export", "builtin", *flags).cpu_seconds, json.loads(out.read_text())
+
+
+def campaign(turn: Turn) -> Timed:
+    done = turn.side.run("campaign", "--seed", 2**50, "--out", turn.folder)
+    return done.cpu_seconds, json.loads((turn.folder / "levels.json").read_text())
+
+
+def calls(boards: str, count: int, turn: Turn, *words: object) -> Timed:
+    seconds, found = turn.side.script(_CALLS.format(boards), turn.scaled(count), *words).json
+    return seconds, found
+
+
+def read_text(turn: Turn) -> Timed:
+    return calls("minebank.read_boards(sys.argv[2])", 1, turn, turn.pack("text", 5000))
+
+
+def nightly(turn: Turn) -> Timed:
+    """Time a first night by the clock, with its compiling."""
+    site, empty = turn.folder / "site", turn.folder / "kernels"
+    flags = "--date", "2031-03-01", "--per-start", turn.scaled(80), "--seed", 2**100, "--workers", 2
+    done = turn.side.run("nightly", "expert", "--dir", site, *flags, kernels=empty)
+    return done.seconds, pq.read_table(site / "current.parquet")
+
+
+JOBS: dict[str, Callable[[Turn], Timed]] = {
+    "expert": partial(generate, "expert", 1000),
+    "easy": partial(generate, "easy", 15_000),
+    "rated": partial(generate, "expert --tier 3", 40),
+    "dense": partial(generate, "--mines 170 --start 15,8", 500),
+    "verify": verify,
+    "import": import_json,
+    "audit": audit,
+    "text": read_text,
+    "export": export,
+    "campaign": campaign,
+    "deal": partial(calls, _DEALS, 500),
+    "pick": partial(calls, _PICKS, 5000),
+    "nightly": nightly,
 }
 
 
-def released_code() -> Path:
-    """Return a folder that holds the release's package, laid out as it installs."""
-    code = CACHE / "code"
-    if code.exists():
-        return code
-    archive = subprocess.run(["git", "-C", CHECKOUT, "archive", RELEASE], capture_output=True)
-    if archive.returncode:
-        sys.exit(f"Cannot read commit {RELEASE}. In a shallow clone, run git fetch --unshallow.")
-    CACHE.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=CACHE) as folder:
-        tree = Path(folder, "tree")
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(tree, filter="data")
-        for part in ("engine", "pipeline", "configs", "datasets"):
-            shutil.move(tree / part, tree / "minebank")
-        tree.rename(code)
-    return code
+def _git(*words: str) -> bytes:
+    done = subprocess.run(["git", "-C", CHECKOUT, *words], capture_output=True)
+    if done.returncode:
+        sys.exit(f"Cannot read {words[-1]}. In a shallow clone, run git fetch --unshallow.")
+    return done.stdout
 
 
-def compare(name: str, old: Side, new: Side, repeats: int) -> list[object]:
-    job = JOBS[name]
-    if job.work(old)[1] != job.work(new)[1]:
-        sys.exit(f"{name}: today's result differs from that of {RELEASE}.")
-    times: dict[Side, list[float]] = {old: [], new: []}
-    for turn in range(repeats):
-        for side in (new, old) if turn % 2 else (old, new):  # so that a drift favours neither
-            times[side].append(job.seconds(side))
-    ratios = [before / now for before, now in zip(times[old], times[new], strict=True)]
-    return [
-        name,
-        "clock" if job.by_clock else "CPU",
-        *(f"{median(seconds):.2f}" for seconds in times.values()),
-        f"{median(ratios):.2f}",
-        f"{min(ratios):.2f} to {max(ratios):.2f}",
-        job.target,
-    ]
+def side_of(against: str) -> Side:
+    """Return the minebank of a Python, or that of a commit, laid out as it installs."""
+    if Path(against).is_file():
+        return Side(python=against)
+    commit = _git("rev-parse", "--verify", against).decode().strip()
+    cache = user_cache_path("minebank-benchmarks") / commit
+    if not (cache / "code").exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as folder:
+            tree = Path(folder, "tree")
+            with tarfile.open(fileobj=io.BytesIO(_git("archive", commit))) as files:
+                files.extractall(tree, filter="data")
+            for part in ("engine", "pipeline", "configs", "datasets"):
+                (tree / "minebank" / part).unlink(missing_ok=True)  # a link, for editors
+                shutil.move(tree / part, tree / "minebank")
+            tree.rename(cache / "code")
+    return Side(code=cache / "code", kernels=cache / "kernels")
+
+
+def compare(name: str, old: Side, inputs: Path, scale: float, repeats: int) -> list[object]:
+    def work(side: Side) -> Timed:
+        with tempfile.TemporaryDirectory() as folder:
+            return JOBS[name](Turn(side, Path(folder), inputs, scale))
+
+    def seconds(side: Side) -> float:
+        took, rows = work(side)
+        if not rows or rows != expected:
+            sys.exit(f"{name}: the two sides do not give the same rows.")
+        return took
+
+    _, expected = work(old)
+    seconds(today := Side())
+    before: list[float] = []
+    now: list[float] = []
+    for turn in range(repeats):  # each side goes first in turn, so that a drift favours neither
+        for side, times in [(old, before), (today, now)][:: -1 if turn % 2 else 1]:
+            times.append(seconds(side))
+    ratios = [was / has for was, has in zip(before, now, strict=True)]
+    medians = (f"{median(figures):.2f}" for figures in (before, now, ratios))
+    return [name, *medians, f"{min(ratios):.2f} to {max(ratios):.2f}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"{', '.join(JOBS)}; all by default")
-    parser.add_argument("--repeats", type=int, default=3, metavar="N", help="3 by default")
+    add = parser.add_argument
+    add("jobs", nargs="*", metavar="JOB", help=f"{', '.join(JOBS)}; all by default")
+    add("--against", default=RELEASE, metavar="COMMIT|PYTHON", help=f"{RELEASE} by default")
+    add("--repeats", type=int, default=3, metavar="N", help="3 by default")
+    add("--scale", type=float, default=1, metavar="X", help="of each job but the campaign")
     asked = parser.parse_args()
     if unknown := set(asked.jobs) - JOBS.keys():
         parser.error(f"unknown job {min(unknown)}; choose from {', '.join(JOBS)}")
     if asked.repeats < 1:
         parser.error("--repeats must be 1 or more")
-    with tempfile.TemporaryDirectory() as folder:
-        old = Side(released_code(), CACHE / "kernels", Path(folder, "release"))
-        new = Side(None, None, Path(folder, "today"))
-        for side in (old, new):
-            side.folder.mkdir()
+    old = side_of(asked.against)
+    with tempfile.TemporaryDirectory() as inputs:
         print_table(
-            f"Today's code beside {RELEASE}, medians of {asked.repeats}",
-            ["Job", "Time by", f"{RELEASE}, s", "Today, s", "Times as fast", "Range", "Target"],
-            (compare(name, old, new, asked.repeats) for name in asked.jobs or JOBS),
+            f"Beside {asked.against}: medians of {asked.repeats}, by CPU (nightly by the clock)",
+            ["Job", "Before, s", "Today, s", "Times as fast", "Range"],
+            (
+                compare(name, old, Path(inputs), asked.scale, asked.repeats)
+                for name in asked.jobs or JOBS
+            ),
         )
 
 

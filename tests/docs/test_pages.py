@@ -11,7 +11,7 @@ import minebank
 from minebank.cli import cli
 
 ROOT = DOCS.parent
-READMES = [ROOT / folder / "README.md" for folder in ("", "datasets", "reports")]
+READMES = [ROOT / name / "README.md" for name in ("", "datasets", "reports", "tests/release")]
 PAGES = {path: path.read_text("utf-8") for path in [*READMES, *sorted(DOCS.glob("*.md"))]}
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
