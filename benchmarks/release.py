@@ -147,7 +147,7 @@ JOBS: dict[str, Callable[[Turn], Timed]] = {
     "export": export,
     "campaign": campaign,
     "deal": partial(calls, _DEALS, 500),
-    "pick": partial(calls, _PICKS, 5000),
+    "pick": partial(calls, _PICKS, 1000),
     "nightly": nightly,
 }
 
