@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -13,15 +13,26 @@ Result = TypeVar("Result")
 def in_background(work: Callable[[], Result]) -> Future[Result]:
     """Start the work on a daemon thread. An executor's threads would hold up the process's end."""
     result: Future[Result] = Future()
+    threading.Thread(target=settle, args=(result, work), name="minebank", daemon=True).start()
+    return result
 
-    def run() -> None:
+
+def settle(result: Future[Result], work: Callable[[], Result]) -> None:
+    """Do the work, unless its future has been cancelled."""
+    if result.set_running_or_notify_cancel():
         try:
             result.set_result(work())
         except BaseException as error:
             result.set_exception(error)
 
-    threading.Thread(target=run, name="minebank", daemon=True).start()
-    return result
+
+def cores() -> int:
+    """Return how many cores this process may use, within any limit of its container."""
+    with suppress(RuntimeError):  # joblib cannot be imported once the main thread has ended
+        import joblib  # slow to import, and a deal does without it
+
+        return int(joblib.cpu_count())
+    return os.cpu_count() or 1
 
 
 class _ForkGuard:

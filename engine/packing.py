@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,14 @@ def unpack(packed: Packed, width: int, height: int) -> NDArray[np.bool_]:
     """Return the layouts, indexed [board, y, x]."""
     bits = np.unpackbits(packed, axis=1, count=width * height)
     return bits.view(np.bool_).reshape(len(packed), height, width)
+
+
+def safe_starts(packed: Packed, width: int, height: int, x: Any, y: Any) -> NDArray[np.bool_]:
+    """Return which layouts have their start on the board, and not on a mine."""
+    safe: NDArray[np.bool_] = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    square = (y.astype(np.int64) * width + x) * safe
+    safe &= packed[np.arange(len(packed)), square >> 3] >> (~square & 7) & 1 == 0
+    return safe
 
 
 def game_id(

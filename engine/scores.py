@@ -18,7 +18,7 @@ from minebank.engine.grid import (
     step,
 )
 from minebank.engine.native.intrinsics import keep_apart, wide
-from minebank.engine.native.jit import kernel, subkernel
+from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.native.scratch import Scratch, array, number
 from minebank.engine.packing import Packed, pack
@@ -93,7 +93,7 @@ def _score_each(
         find_patches(patches, grid)
         scores[board].bbbv, scores[board].openings = patches.bbbv, patches.openings
         if islands:
-            scores[board].islands = _flood_all(patches, grid, wide(LONE))
+            scores[board].islands = count_islands(patches, grid)
 
 
 @subkernel
@@ -113,6 +113,12 @@ def find_patches(patches: Patches, grid: Grid) -> None:
     patches.floods = 0
     patches.openings = _flood_all(patches, grid, wide(ZERO))
     patches.bbbv = patches.openings + lone
+
+
+@inlined
+def count_islands(patches: Patches, grid: Grid) -> int:
+    """This follows `find_patches`."""
+    return _flood_all(patches, grid, wide(LONE))
 
 
 @subkernel

@@ -1,6 +1,6 @@
 """The pool of workers. Threads will do, since the kernels release the GIL."""
 
-import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import starmap
+from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
-from minebank.engine.background import in_background
+from minebank.engine.background import cores, in_background, settle
 
 Result = TypeVar("Result")
 
@@ -33,13 +34,8 @@ class Workers(Protocol):
 @dataclass(frozen=True)
 class _Threads:
     count: int
-    run: Callable[..., Iterator[Any]]
+    map: Callable[..., Iterator[Any]]
     task_scale = 1  # Ctrl-C waits for a thread's task
-
-    def map(
-        self, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
-    ) -> Iterator[Result]:
-        return self.run(task, calls)
 
 
 THIS_THREAD: Workers = _Threads(1, starmap)
@@ -47,31 +43,41 @@ THIS_THREAD: Workers = _Threads(1, starmap)
 
 @contextmanager
 def thread_pool(count: int | None) -> Iterator[Workers]:
-    """Yield a pool of so many threads, or of one for each core."""
+    """Yield a pool of so many threads, or of one for each core.
+
+    It is not an executor, which would refuse work once the main thread has ended.
+    """
+    count = count or cores()
     if count == 1:
         yield THIS_THREAD
         return
+    waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+    room = threading.Semaphore(2 * count)  # for unfinished tasks
+
+    def work() -> None:
+        while job := waiting.get():
+            settle(*job)
+            room.release()
+
+    def run(task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+        results: deque[Future[Result]] = deque()
+        try:
+            for call in calls:
+                room.acquire()
+                results.append(Future())
+                waiting.put((results[-1], partial(task, *call)))
+                while results and results[0].done():
+                    yield results.popleft().result()
+            while results:
+                yield results.popleft().result()
+        finally:
+            for result in results:
+                result.cancel()
+
     try:
-        import joblib  # slow to import, and a deal does without it
-    except RuntimeError:  # it cannot be imported once the main thread has ended
-        joblib = None
-    if joblib is None:
-        count = count or os.cpu_count() or 1
-        yield _Threads(count, partial(_thread_for_each, count))
-        return
-
-    count = count or joblib.cpu_count()
-    with joblib.Parallel(count, "threading", return_as="generator", batch_size=1) as parallel:
-        yield _Threads(count, lambda task, calls: parallel(starmap(joblib.delayed(task), calls)))
-
-
-def _thread_for_each(
-    most: int, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
-) -> Iterator[Result]:
-    running: deque[Future[Result]] = deque()
-    for call in calls:
-        running.append(in_background(partial(task, *call)))
-        if len(running) == most:
-            yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
+        for _ in range(count):
+            in_background(work)
+        yield _Threads(count, run)
+    finally:
+        for _ in range(count):
+            waiting.put(None)

@@ -37,6 +37,11 @@ RATING = np.dtype(
         ("first_stall", _WHOLE),  # those revealed at the first stall; all, if there is none
     ]
 )
+# RATING as kernels write it, with the stalls that offer each pattern as one array.
+_ALL: Any = RATING.fields
+_FIELDS: Any = {name: place for name, place in _ALL.items() if name not in _COLUMNS.values()}
+_FIELDS["offers"] = (_WHOLE, len(OFFERED)), _ALL[OFFERED[0].column][1]
+KERNEL_RATING = np.dtype(_FIELDS)
 
 
 @dataclass(frozen=True, kw_only=True)

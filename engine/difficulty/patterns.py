@@ -1,4 +1,4 @@
-"""The patterns that players know, and their tiers. docs/patterns.md draws each one."""
+"""The patterns that players know, and their tiers. docs/difficulty.md draws each one."""
 
 from enum import IntEnum
 

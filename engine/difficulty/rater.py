@@ -5,40 +5,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.difficulty.facts import RATING
-from minebank.engine.difficulty.patterns import OFFERED, TOP_TIER, Pattern
-from minebank.engine.difficulty.rating import par_of, rating_of, thought_of
-from minebank.engine.difficulty.stalls import TIER_OF, UP_TO_TIER, find_stall
+from minebank.engine.board import Board
+from minebank.engine.difficulty.facts import KERNEL_RATING, RATING
+from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
+from minebank.engine.difficulty.rating import par_of, rating_of
+from minebank.engine.difficulty.stalls import UP_TO_TIER, find_stall
+from minebank.engine.difficulty.tally import Tally, add_stall, clear_tally
 from minebank.engine.difficulty.zini import Clicks, count_clicks
 from minebank.engine.grid import cell_at, load_layout
-from minebank.engine.native.intrinsics import keep_apart, lowest_bit, ones, wide
+from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
-from minebank.engine.native.scratch import Scratch, array, number, part
-from minebank.engine.packing import Packed
+from minebank.engine.native.scratch import Scratch, number, part
+from minebank.engine.packing import Packed, pack
 from minebank.engine.player.position import NO_ROOM, drop_spent_clues
-from minebank.engine.player.solving import WRONG, Play, begin, play_each, play_on
+from minebank.engine.player.solving import NO_START, WRONG, Play, begin, play_each, play_on
 from minebank.engine.scores import flood
 
 _PATTERNS = len(Pattern)
-_SINGLE, _ONE_TWO = 1 << Pattern.SINGLE, 1 << Pattern.ONE_TWO
-_RUNS = 1 << Pattern.ONE_TWO_ONE | 1 << Pattern.ONE_TWO_TWO_ONE
-
-# RATING, with the stalls that offer each pattern as one array.
-_ALL: Any = RATING.fields
-_FIELDS: Any = {name: place for name, place in _ALL.items() if not name.startswith("stalls_")}
-_FIELDS["offers"] = ("i4", len(OFFERED)), _ALL[OFFERED[0].column][1]
-_RECORD = np.dtype(_FIELDS)
 
 
 class Rater(Scratch):
     """Make it with `extra=room * BYTES_A_NODE`, and set `play.diagram.room`."""
 
     # What `play_stalls` finds. The tier is 0 if the board needs a guess, or a tier too high.
-    tier = number()
-    stalls = number()
-    offers = array(np.int64, _PATTERNS)  # the stalls that offer each pattern
-    lessons = number()
-    thought = number()
+    tally = part(Tally)
     first_stall = number()
     # What `add_scores` adds. Par and the rating are in hundredths.
     bbbv = number()
@@ -59,11 +49,20 @@ def rate_many(
     start_x: NDArray[np.integer[Any]],
     start_y: NDArray[np.integer[Any]],
     top_tier: int = TOP_TIER,
+    unplayed: dict[int, str] | None = None,
 ) -> NDArray[np.void]:
-    """Return a RATING for each packed layout, played from its start."""
+    """Return a RATING for each packed layout, played from its start. See `play_each`."""
     ratings, starts = np.zeros(len(packed), RATING), np.stack([start_x, start_y], axis=1)
-    play_each(Rater, _rate_each, packed, (width, height), starts, top_tier, ratings.view(_RECORD))
+    records, options = ratings.view(KERNEL_RATING), [top_tier]
+    play_each(Rater, _rate_each, packed, (width, height), starts, records, options, unplayed)
     return ratings
+
+
+def rate_board(board: Board) -> np.void:
+    """Return the RATING of a board that has a start."""
+    x, y = np.array([board.start]).T
+    rating: np.void = rate_many(pack(board.layout[None]), board.width, board.height, x, y)[0]
+    return rating
 
 
 @kernel
@@ -74,23 +73,30 @@ def _rate_each(
     width: int,
     height: int,
     starts: NDArray[np.int64],
-    top_tier: int,
     ratings: NDArray[Any],
+    top_tier: int,
 ) -> int:
     rater.play.diagram.room = room
     for board in range(len(ratings)):
-        x, y, record = starts[board, 0], starts[board, 1], ratings[board]
-        failure = rate(rater, packed[board], width, height, x, y, top_tier)
-        if failure:
-            return board if board and failure == NO_ROOM else failure
-        record.bbbv, record.openings, record.zini = rater.bbbv, rater.openings, rater.zini
-        record.opened, record.par_seconds = rater.opened, rater.par / 100
-        if rater.tier:
-            record.tier, record.stalls, record.lessons = rater.tier, rater.stalls, rater.lessons
-            record.first_stall, record.rating = rater.first_stall, rater.rating / 100
-            for pattern in range(1, _PATTERNS):
-                record.offers[pattern - 1] = rater.offers[pattern]
+        x, y = starts[board, 0], starts[board, 1]
+        if x != NO_START:
+            failure = rate(rater, packed[board], width, height, x, y, top_tier)
+            if failure:
+                return board if board and failure == NO_ROOM else failure
+            write_rating(rater, ratings[board])
     return len(ratings)
+
+
+@inlined
+def write_rating(rater: Rater, record: Any) -> None:
+    tally = rater.tally
+    record.bbbv, record.openings, record.zini = rater.bbbv, rater.openings, rater.zini
+    record.opened, record.par_seconds = rater.opened, rater.par / 100
+    if tally.tier:
+        record.tier, record.stalls, record.lessons = tally.tier, tally.stalls, tally.lessons
+        record.first_stall, record.rating = rater.first_stall, rater.rating / 100
+        for pattern in range(1, _PATTERNS):
+            record.offers[pattern - 1] = tally.offers[pattern]
 
 
 @inlined
@@ -109,25 +115,15 @@ def play_stalls(rater: Rater, x: int, y: int, top_tier: int) -> int:
     play, position, grid = rater.play, rater.play.position, rater.play.grid
     begin(play, x, y)
     rater.first_stall = grid.width * grid.height - grid.mines - play.safe_left
-    rater.tier = rater.stalls = rater.thought = 0
-    for pattern in range(_PATTERNS):
-        rater.offers[pattern] = 0
-    top, alone = 1, _SINGLE
+    clear_tally(rater.tally)
     while play.safe_left:
         drop_spent_clues(position)
         offered = find_stall(position, play.diagram, grid.mines, UP_TO_TIER[top_tier])
         if offered <= 0:
+            rater.tally.tier = 0
             return offered
-        tier = TIER_OF[lowest_bit(offered)]
-        top = max(top, tier)
-        rater.stalls += 1
-        rater.thought += thought_of(tier, position.live_count, position.found_count)
-        for pattern in range(_PATTERNS):
-            rater.offers[pattern] += offered >> pattern & 1
-        lesson = offered & ~_ONE_TWO if offered & _RUNS else offered
-        alone |= lesson if ones(lesson) == 1 else 0
+        add_stall(rater.tally, position, offered)
         play_on(play, wide(0))
-    rater.tier, rater.lessons = top, alone & ~UP_TO_TIER[top - 1]
     return WRONG if play.wrong else 0
 
 
@@ -138,7 +134,7 @@ def add_scores(rater: Rater, x: int, y: int) -> None:
     rater.zini = count_clicks(rater.clicks, grid)
     rater.bbbv, rater.openings = patches.bbbv, patches.openings
     rater.par = par_of(grid.width, grid.height, rater.bbbv, rater.zini, rater.openings)
-    rater.rating = rating_of(rater.par, rater.thought)
+    rater.rating = rating_of(rater.par, rater.tally.thought)
     start, rater.opened = cell_at(grid.width, x, y), 1
     if grid.numbers[start] == 0:
         rater.opened = 0

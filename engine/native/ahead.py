@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from minebank.engine.background import in_background
+from minebank.engine.background import cores, in_background
 
 # The modules whose kernels engine/precompile.py can compile.
-PLAYER, SCORES = "minebank.engine.player.solving", "minebank.engine.scores"
+PLAYER = "minebank.engine.player.solving"
 RATER, HINTS = "minebank.engine.difficulty.rater", "minebank.engine.player.analysis"
 
 _LONGEST_WAIT = 120.0  # seconds, for one module
@@ -52,7 +52,7 @@ class _Child:
             if taken in self.done:
                 self.done[taken].set()
             with suppress(OSError, RuntimeError, ValueError):
-                if modules and _can_start_python() and _cores() > 1:
+                if modules and _can_start_python() and cores() > 1:
                     self._process = process = _start_python(modules, cache_root)
                     in_background(lambda: self._follow(process))
                     return
@@ -121,9 +121,3 @@ def _can_start_python() -> bool:
     """In a frozen or embedding program, the executable is that program."""
     name = Path(sys.executable or "").name.lower()
     return name.startswith("python") and not getattr(sys, "frozen", False)
-
-
-def _cores() -> int:
-    import joblib  # slow to import, and a deal does without it
-
-    return int(joblib.cpu_count())

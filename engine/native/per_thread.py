@@ -3,16 +3,22 @@
 import threading
 from typing import Any, TypeVar
 
-from minebank.engine.native.scratch import Scratch
+from minebank.engine.native.planes import PlaneShape
+from minebank.engine.native.scratch import NO_PLANES, Scratch
 
 Work = TypeVar("Work", bound=Scratch)
 
 _threads = threading.local()
 
 
-def own_scratch(kind: type[Work], extra: int = 0) -> Work:
-    """Return this thread's scratch of a kind that holds no planes."""
+def own_scratch(kind: type[Work], extra: int = 0, shape: PlaneShape = NO_PLANES) -> Work:
+    """Return this thread's scratch of a kind."""
     held: dict[Any, Work] = vars(_threads).setdefault("scratch", {})
-    if (kind, extra) not in held:
-        held[kind, extra] = kind(extra=extra)
-    return held[kind, extra]
+    if (key := (kind, extra, shape)) not in held:
+        held[key] = kind(shape, extra=extra)
+    return held[key]
+
+
+def drop_scratch() -> None:
+    """Have this thread begin again with zeroed scratch."""
+    vars(_threads).clear()

@@ -27,7 +27,7 @@ Part = TypeVar("Part", bound="Scratch")
 Length: TypeAlias = int | Callable[[int], int]  # or a function of the squares that a plane holds
 
 _ALIGNMENT = 64
-_NO_PLANES = PlaneShape(32, 16)  # any shape will do for a scratch that holds none
+NO_PLANES = PlaneShape(32, 16)  # any shape will do for a scratch that holds none
 _BYTE = ir.IntType(8)
 
 
@@ -108,18 +108,18 @@ class Scratch:
         cls.fields = {name: f for name, f in vars(cls).items() if isinstance(f, _Field)}
 
     @classmethod
-    def size_for(cls, shape: PlaneShape = _NO_PLANES) -> int:
+    def size_for(cls, shape: PlaneShape = NO_PLANES) -> int:
         return _lay_out(cls, shape)[1]
 
     @classmethod
-    def offset_of(cls, path: str, shape: PlaneShape = _NO_PLANES) -> int:
+    def offset_of(cls, path: str, shape: PlaneShape = NO_PLANES) -> int:
         """Return where a field begins, in bytes. A part's field is written `part.field`."""
         name, _, rest = path.partition(".")
         within = cls.fields[name].kind.offset_of(rest, shape) if rest else 0
         return _lay_out(cls, shape)[0][name] + int(within)
 
     def __init__(
-        self, shape: PlaneShape = _NO_PLANES, memory: memoryview | None = None, extra: int = 0
+        self, shape: PlaneShape = NO_PLANES, memory: memoryview | None = None, extra: int = 0
     ) -> None:
         self.shape = shape
         self.parts: dict[str, Scratch] = {}

@@ -1,6 +1,6 @@
 """Play whole boards. This is the only part of the player that holds the hidden numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Board, Layout, Technique
-from minebank.engine.errors import BadInputError
-from minebank.engine.grades import SOLVING
+from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grades import GRADES, SOLVING
 from minebank.engine.grid import CELLS, Grid, batches, by_square, cell_at, load_layout, step
 from minebank.engine.native.intrinsics import keep_apart, lowest_bit, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.per_thread import Work
 from minebank.engine.native.scratch import Scratch, array, number, part
-from minebank.engine.packing import Packed, pack
+from minebank.engine.packing import Packed, pack, safe_starts
 from minebank.engine.player.counting import by_count
 from minebank.engine.player.diagram import Diagram, clear_visits, with_room
 from minebank.engine.player.position import (
@@ -33,10 +33,13 @@ from minebank.engine.player.position import (
     squares_of,
 )
 from minebank.engine.player.rounds import by_pair, by_search
+from minebank.engine.scores import Patches, count_islands, find_patches
 
-OUTCOME = np.dtype([(fact.name, "i4") for fact in SOLVING])
+OUTCOME = np.dtype([(name, "i4") for name in (*(f.name for f in GRADES), "mine_count", "islands")])
+_SOLVING = [fact.name for fact in SOLVING]
 SINGLE, PAIR, SEARCH, COUNT, GUESS = map(int, Technique)
 WRONG = -3  # a deduction was false
+NO_START = -1  # in place of a start's x: the board is not to be played
 
 
 class Play(Scratch):
@@ -48,6 +51,11 @@ class Play(Scratch):
     grid = part(Grid)
     position = part(Position)
     diagram = part(Diagram)
+
+
+class Grader(Scratch):
+    patches = part(Patches)
+    play = part(Play)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +80,12 @@ def solve(board: Board, hardest: Technique = Technique.COUNT) -> Solution:
     if board.start is None:
         raise BadInputError("the board has no start square; give it one")
     size, outcomes = (board.width, board.height), np.zeros(1, OUTCOME)
-    starts = np.array([board.start])
-    play = play_each(Play, _solve_each, pack(board.layout[None]), size, starts, hardest, outcomes)
-    assert play
+    packed, starts = pack(board.layout[None]), np.array([board.start])
+    grader = play_each(Grader, _solve_each, packed, size, starts, outcomes, [hardest, False])
+    assert grader
+    play = grader.play
+    technique, pair_rounds, search_rounds, count_rounds = outcomes[_SOLVING][0].item()
     states = by_square(play.position.state, *size)
-    technique, pair_rounds, search_rounds, count_rounds = outcomes[0].item()
     return Solution(
         Technique(technique),
         pair_rounds,
@@ -94,10 +103,25 @@ def solve_many(
     start_y: NDArray[np.integer[Any]],
     hardest: Technique = Technique.COUNT,
 ) -> NDArray[Any]:
-    """Play layouts indexed [board, y, x], each from its start, and return an OUTCOME for each."""
-    size, outcomes = (layouts.shape[2], layouts.shape[1]), np.zeros(len(layouts), OUTCOME)
-    starts = np.stack([start_x, start_y], axis=1)
-    play_each(Play, _solve_each, pack(layouts), size, starts, hardest, outcomes)
+    """Play layouts indexed [board, y, x], each from its start, and return their SOLVING facts."""
+    height, width = layouts.shape[1:]
+    return solve_packed(pack(layouts), width, height, start_x, start_y, hardest)[_SOLVING]
+
+
+def solve_packed(
+    packed: Packed,
+    width: int,
+    height: int,
+    start_x: NDArray[np.integer[Any]],
+    start_y: NDArray[np.integer[Any]],
+    hardest: Technique,
+    islands: bool = False,
+    unplayed: dict[int, str] | None = None,
+) -> NDArray[Any]:
+    """Return an OUTCOME for each board, with islands only on request. See `play_each`."""
+    outcomes, starts = np.zeros(len(packed), OUTCOME), np.stack([start_x, start_y], axis=1)
+    options = hardest, islands
+    play_each(Grader, _solve_each, packed, (width, height), starts, outcomes, options, unplayed)
     return outcomes
 
 
@@ -107,59 +131,75 @@ def play_each(
     packed: Packed,
     size: tuple[int, int],
     starts: NDArray[np.integer[Any]],
-    limit: int,
     results: NDArray[Any],
+    options: Sequence[int],
+    unplayed: dict[int, str] | None = None,
 ) -> Work | None:
     """Run a kernel that plays boards and writes their results. Return the last one's scratch.
 
     The kernel returns how many boards it finished, or a failure if it could not finish the first.
+    A board that is too hard, or has no safe start, is an error. But with `unplayed`, its place and
+    the reason go there, and the kernel gets NO_START for each board that is there.
     """
-    width, height = map(int, size)
+    (width, height), options = map(int, size), list(map(int, options))
     packed, starts = np.array(packed, order="C"), np.array(starts, np.int64, order="C")
-    _check_starts(packed, width, height, *starts.T)
 
     def call(run: slice, work: Work, room: int) -> int:
-        return each(work, room, packed[run], width, height, starts[run], int(limit), results[run])
+        return each(work, room, packed[run], width, height, starts[run], results[run], *options)
 
+    def leave(board: int, error: Exception) -> None:
+        if unplayed is None:
+            raise error
+        unplayed[board], starts[board] = str(error), NO_START
+
+    for board in np.flatnonzero(~safe_starts(packed, width, height, *starts.T)).tolist():
+        leave(board, BadInputError("every start must be a safe square of its board"))
+    if unplayed:
+        starts[list(unplayed)] = NO_START
     work = None
     for run in batches(len(packed), width, height):
         first = run.start
         while first < min(run.stop, len(packed)):
-            # Only the board that lacked room is played with more, so that its memory goes soon.
-            work, done = with_room(kind, partial(call, slice(first, run.stop)))
+            try:
+                # Only the board that lacked room is played with more, so that its memory goes soon.
+                work, done = with_room(kind, partial(call, slice(first, run.stop)))
+            except TooHardError as error:
+                leave(first, error)
+                continue
             if done < 0:
                 raise AssertionError("the player made a false deduction: please report this bug")
             first += done
     return work
 
 
-def _check_starts(packed: Packed, width: int, height: int, x: Any, y: Any) -> None:
-    square = y * width + x
-    on_board = ((x >= 0) & (x < width) & (y >= 0) & (y < height)).all()
-    if not on_board or (packed[np.arange(len(x)), square >> 3] >> (~square & 7) & 1).any():
-        raise BadInputError("every start must be a safe square of its board")
-
-
 @kernel
 def _solve_each(
-    play: Play,
+    grader: Grader,
     room: int,
     packed: Packed,
     width: int,
     height: int,
     starts: NDArray[np.int64],
-    hardest: int,
     outcomes: NDArray[Any],
+    hardest: int,
+    islands: int,
 ) -> int:
+    play, patches = grader.play, grader.patches
     play.diagram.room = room
     for board in range(len(outcomes)):
-        load_layout(play.grid, packed[board], width, height)
-        failure = play_rounds(play, starts[board, 0], starts[board, 1], hardest)
-        if failure:
-            return board if board and failure == NO_ROOM else failure
         outcome = outcomes[board]
-        outcome.technique, outcome.pair_rounds = play.technique, play.rounds[PAIR]
-        outcome.search_rounds, outcome.count_rounds = play.rounds[SEARCH], play.rounds[COUNT]
+        load_layout(play.grid, packed[board], width, height)
+        find_patches(patches, play.grid)
+        outcome.bbbv, outcome.openings = patches.bbbv, patches.openings
+        outcome.mine_count, outcome.technique = play.grid.mines, GUESS
+        if islands:
+            outcome.islands = count_islands(patches, play.grid)
+        if starts[board, 0] != NO_START:
+            failure = play_rounds(play, starts[board, 0], starts[board, 1], hardest)
+            if failure:
+                return board if board and failure == NO_ROOM else failure
+            outcome.technique, outcome.pair_rounds = play.technique, play.rounds[PAIR]
+            outcome.search_rounds, outcome.count_rounds = play.rounds[SEARCH], play.rounds[COUNT]
     return len(outcomes)
 
 

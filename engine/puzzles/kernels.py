@@ -7,10 +7,10 @@ can never change.
 import numpy as np
 
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
-from minebank.engine.difficulty.rating import thought_of
-from minebank.engine.difficulty.stalls import TIER_OF, UP_TO_TIER, find_stall
+from minebank.engine.difficulty.stalls import UP_TO_TIER, find_stall
+from minebank.engine.difficulty.tally import RUNS, Tally, add_stall, clear_tally
 from minebank.engine.grid import CELLS, cell_at, cells_of, count_marks, step
-from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, lowest_bit, ones, wide
+from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, lowest_bit, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.player.diagram import Diagram, clear_visits
@@ -31,10 +31,7 @@ from minebank.engine.sampling.layouts import next_below, stream
 
 SOLVE, MAKE = range(2)  # what `run` can be asked
 
-_PATTERNS = len(Pattern)
-_SINGLE, _ONE_TWO, _COUNT = 1 << Pattern.SINGLE, 1 << Pattern.ONE_TWO, 1 << Pattern.COUNT
-_LONG_RUN = 1 << Pattern.ONE_TWO_TWO_ONE
-_RUNS = 1 << Pattern.ONE_TWO_ONE | _LONG_RUN
+_COUNT, _LONG_RUN = 1 << Pattern.COUNT, 1 << Pattern.ONE_TWO_TWO_ONE
 _UNREDUCED_TIER = Pattern.ONE_ONE.tier
 _WORK_A_CLUE = np.array([0, 0, 1, 1, 16, 32])  # at a stall, by the top tier; a square costs 1
 _WORK_A_CALL = 1 << 20
@@ -58,10 +55,7 @@ class Workshop(Scratch):
 
     # What solving finds.
     undecided = number()
-    stalls = number()
-    offers = array(np.int64, _PATTERNS)
-    lessons = number()
-    thought = number()
+    tally = part(Tally)
 
     position = part(Position)
     diagram = part(Diagram)
@@ -83,7 +77,7 @@ def run(shop: Workshop, room: int, job: int) -> int:
         if tier < 0:
             return tier
         shop.index += 1
-        if tier == shop.wanted_tier and not shop.wanted_lessons & ~shop.lessons:
+        if tier == shop.wanted_tier and not shop.wanted_lessons & ~shop.tally.lessons:
             return tier
     return 0
 
@@ -95,7 +89,7 @@ def _solve(shop: Workshop, top_tier: int) -> int:
     This reads `givens` and never `marks`.
     """
     keep_apart()
-    position, top, alone = shop.position, 1, _SINGLE
+    position = shop.position
     _load(shop)
     while True:
         _play_on(shop)
@@ -103,20 +97,12 @@ def _solve(shop: Workshop, top_tier: int) -> int:
         if position.clash:
             return NO_FIT
         if not shop.undecided:
-            shop.lessons = alone & ~UP_TO_TIER[top - 1]
-            return top
+            return shop.tally.tier
         shop.work += position.live_count * _WORK_A_CLUE[top_tier]
         offered = find_stall(position, shop.diagram, wide(0), UP_TO_TIER[top_tier] & ~_COUNT)
         if offered <= 0:
             return NO_FIT if position.clash else offered
-        tier = TIER_OF[lowest_bit(offered)]
-        top = max(top, tier)
-        shop.stalls += 1
-        shop.thought += thought_of(tier, position.live_count, position.found_count)
-        for pattern in range(_PATTERNS):
-            shop.offers[pattern] += offered >> pattern & 1
-        lesson = offered & ~_ONE_TWO if offered & _RUNS else offered
-        alone |= lesson if ones(lesson) == 1 else 0
+        add_stall(shop.tally, position, offered)
 
 
 @inlined
@@ -126,9 +112,7 @@ def _load(shop: Workshop) -> None:
     clear_visits(shop.diagram, shop.position)
     shop.undecided = shop.width * shop.height
     shop.work += shop.undecided
-    shop.stalls = shop.thought = 0
-    for pattern in range(_PATTERNS):
-        shop.offers[pattern] = 0
+    clear_tally(shop.tally)
     for cell in range(cells_of(shop.width, shop.height)):
         if shop.givens[cell] != HIDDEN:
             _settle(shop, cell, wide(shop.givens[cell]))
@@ -164,7 +148,7 @@ def _make(shop: Workshop) -> int:
     keep_apart()
     keep_loops_plain()
     _draw(shop)
-    if shop.wanted_lessons & _RUNS and not _favour_a_run(shop):
+    if shop.wanted_lessons & RUNS and not _favour_a_run(shop):
         return 0
     # With every number given, a mine that no number touches is still not settled.
     tier = _solve(shop, shop.wanted_tier)

@@ -68,12 +68,12 @@ def first_hard_step(puzzle: Solved) -> Deduction | None:
 
 
 def _solved(shop: Workshop, tier: int) -> Solved:
-    size, offers = (shop.width, shop.height), shop.offers.tolist()
+    size, offers = (shop.width, shop.height), shop.tally.offers.tolist()
     return Solved(
         givens=by_square(shop.givens, *size),
         layout=by_square(shop.position.state, *size) == MINE,
         tier=tier,
-        stalls=shop.stalls,
+        stalls=shop.tally.stalls,
         patterns={pattern: offers[pattern] for pattern in OFFERED if offers[pattern]},
-        thought=shop.thought,
+        thought=shop.tally.thought,
     )

@@ -1,7 +1,6 @@
 """Putting a layout through the filters, and writing down what was found."""
 
-import threading
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,22 +13,21 @@ from minebank.engine.filter.rows import SIDE, bit_rows
 from minebank.engine.filter.solver import GUESS, Solver, technique_of
 from minebank.engine.native.intrinsics import reverse_bits, wide
 from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.per_thread import Work, drop_scratch, own_scratch
 from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to_rows
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.options import option
 from minebank.engine.packing import Packed, packed_size
 from minebank.engine.sampling.recipe import Recipe
-from minebank.engine.sampling.verdict import PASSED, RESULT, Rejection
+from minebank.engine.sampling.verdict import PASSED, RATED_RESULT, RESULT, Rejection
 
 if TYPE_CHECKING:
     from minebank.engine.sampling.difficulty import DifficultyFilter
 
 Results: TypeAlias = NDArray[np.void]
-Work = TypeVar("Work", bound=Scratch)
 
 _UNSOLVED, _TOO_EASY = int(Rejection.UNSOLVED), int(Rejection.TOO_EASY)
 _OUTSIDE_3BV, _OUTSIDE_DIFFICULTY = int(Rejection.OUTSIDE_3BV), int(Rejection.OUTSIDE_DIFFICULTY)
-_threads = threading.local()
 
 
 class Acceptor(Scratch):
@@ -58,12 +56,8 @@ class Acceptor(Scratch):
 
 
 def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
-    """Return this thread's scratch memory of a kind, whose pages are then touched only once."""
-    key = kind, PlaneShape.holding(recipe.width, recipe.height)
-    held: dict[Any, Work] = vars(_threads).setdefault("scratch", {})
-    if key not in held:
-        held[key] = kind(key[1])
-    return held[key]
+    """Return this thread's scratch of a kind, with planes that hold the recipe's boards."""
+    return own_scratch(kind, shape=PlaneShape.holding(recipe.width, recipe.height))
 
 
 def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":
@@ -73,19 +67,20 @@ def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":
     # Most runs are spared this import, which brings the whole player.
     from minebank.engine.sampling.difficulty import difficulty_filter
 
-    return difficulty_filter(recipe.difficulty)
+    return difficulty_filter(recipe.difficulty, recipe.rated)
 
 
 def room_for(count: int, recipe: Recipe) -> tuple[Results, Packed]:
     """Return arrays for some results and their layouts."""
     size = packed_size(recipe.width, recipe.height)
-    return np.zeros(count, RESULT), np.zeros((count, size), np.uint8)
+    result = RESULT if recipe.difficulty is None else RATED_RESULT
+    return np.zeros(count, result), np.zeros((count, size), np.uint8)
 
 
 def check_not_too_hard(acceptor: Acceptor, recipe: Recipe, start: Square, index: int) -> None:
     """Fail the run if the solver passed its limits on this candidate."""
     if acceptor.solver.search.steps_left < 0:
-        vars(_threads).clear()  # the search stopped half-way, and left its scratch dirty
+        drop_scratch()  # the search stopped half-way, and left its scratch dirty
         raise TooHardError(
             f"candidate {index:,} of start {start[0]},{start[1]} with seed {recipe.seed} is past "
             f"the solver's limits ({recipe.step_limit:,} steps, or its memory for count). Skipping "
@@ -146,7 +141,13 @@ def difficulty_gap(
 
 
 @inlined
-def write_result(acceptor: Acceptor, mines: Plane, result: Any, packed: Packed) -> None:
+def write_result(
+    acceptor: Acceptor,
+    difficulty: "DifficultyFilter | None",
+    mines: Plane,
+    result: Any,
+    packed: Packed,
+) -> None:
     """Write the grade and the bytes of the layout that has just passed."""
     solver = acceptor.solver
     result.technique = acceptor.technique
@@ -155,6 +156,8 @@ def write_result(acceptor: Acceptor, mines: Plane, result: Any, packed: Packed) 
     result.search_rounds = solver.search_rounds
     result.count_rounds = solver.count_rounds
     pack_layout(acceptor, mines, packed)
+    if difficulty is not None:
+        sampling.difficulty.write_passed(difficulty, acceptor.x, acceptor.y, result.rating)
 
 
 @inlined

@@ -3,7 +3,7 @@
 from typing import Any
 
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
-from minebank.engine.difficulty.rater import Rater, add_scores, play_stalls
+from minebank.engine.difficulty.rater import Rater, add_scores, play_stalls, write_rating
 from minebank.engine.difficulty.stalls import TIER_OF
 from minebank.engine.grid import load_layout
 from minebank.engine.native.jit import inlined, subkernel
@@ -26,14 +26,15 @@ class DifficultyFilter(Scratch):
     least_rating = number()
     most_rating = number()
     lesson = number()
+    rated = number()  # whether a board that passes has its RATING written
     rater = part(Rater)
 
 
-def difficulty_filter(limits: DifficultyLimits) -> DifficultyFilter:
+def difficulty_filter(limits: DifficultyLimits, rated: bool) -> DifficultyFilter:
     """Return this thread's filter, set to these limits."""
     # A chain cannot stop for more room, so it has all from the first. Unused pages cost nothing.
     difficulty = own_scratch(DifficultyFilter, MOST_ROOM * BYTES_A_NODE)
-    difficulty.rater.play.diagram.room = MOST_ROOM
+    difficulty.rater.play.diagram.room, difficulty.rated = MOST_ROOM, rated
     for name, limit in limits._asdict().items():
         setattr(difficulty, name, limit)
     return difficulty
@@ -55,24 +56,37 @@ def distance_from_limits(
     """
     if not difficulty.most_tier:
         return 0  # the WebAssembly module has one copy of each kernel, and this means no limits
-    rater = difficulty.rater
+    rater, tally = difficulty.rater, difficulty.rater.tally
     load_layout(rater.play.grid, packed, width, height)
     if play_stalls(rater, x, y, TOP_TIER if measured else difficulty.most_tier):
         return -1
-    if not rater.tier:
+    if not tally.tier:
         return _FAR
-    stalls = _outside(rater.stalls, difficulty.least_stalls, difficulty.most_stalls)
-    stalls += max(difficulty.least_tier - rater.tier, 0)
+    stalls = _outside(tally.stalls, difficulty.least_stalls, difficulty.most_stalls)
+    stalls += max(difficulty.least_tier - tally.tier, 0)
     for pattern in range(_PATTERNS):
-        stalls += rater.offers[pattern] if TIER_OF[pattern] > difficulty.most_tier else 0
-    if difficulty.lesson >= 0 and not rater.lessons >> difficulty.lesson & 1:
-        stalls += 1 if rater.offers[difficulty.lesson] else 2
-    any_rating = not difficulty.least_rating and difficulty.most_rating == ANY
-    if any_rating or (stalls and not measured):
+        stalls += tally.offers[pattern] if TIER_OF[pattern] > difficulty.most_tier else 0
+    if difficulty.lesson >= 0 and not tally.lessons >> difficulty.lesson & 1:
+        stalls += 1 if tally.offers[difficulty.lesson] else 2
+    if _any_rating(difficulty) or (stalls and not measured):
         return A_STALL * stalls
     add_scores(rater, x, y)
     hundredths = _outside(rater.rating, difficulty.least_rating, difficulty.most_rating)
     return A_STALL * stalls + (hundredths + 9) // 10
+
+
+@inlined
+def write_passed(difficulty: DifficultyFilter, x: int, y: int, record: Any) -> None:
+    """Write the RATING of the board that has just passed. Judging it did most of the work."""
+    if difficulty.rated:
+        if _any_rating(difficulty):
+            add_scores(difficulty.rater, x, y)
+        write_rating(difficulty.rater, record)
+
+
+@inlined
+def _any_rating(difficulty: DifficultyFilter) -> bool:
+    return not difficulty.least_rating and difficulty.most_rating == ANY
 
 
 @inlined

@@ -72,7 +72,7 @@ def _draw(
                 solve_in_step(batch, acceptor.solver, size, acceptor.hardest)
             verdict = _verdict_at(acceptor, difficulty, batch, place)
             if verdict == PASSED:
-                write_result(acceptor, batch.mines[place], result, layouts[count])
+                write_result(acceptor, difficulty, batch.mines[place], result, layouts[count])
             too_hard = acceptor.solver.search.steps_left < 0
             if verdict != PASSED and index + 1 < chunk.end and not too_hard:
                 result.rejected[verdict] += 1

@@ -1,9 +1,11 @@
 """What becomes of a candidate."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
+from minebank.engine.difficulty.facts import KERNEL_RATING
 from minebank.engine.grades import GRADE_FIELDS
 
 
@@ -29,14 +31,14 @@ FILTERS = int(Rejection.REPEAT)  # the reasons before this one concern a candida
 CHUNK = np.dtype([(name, "i8") for name in ("start", "x", "y", "first", "end", "wanted")])
 
 # A candidate that passed the filters, or that ended its chunk.
-RESULT = np.dtype(
-    [
-        ("index", "i8"),
-        ("start", "i4"),
-        ("rejected", "i4", (FILTERS,)),  # since the chunk's last result
-        ("verdict", "u1"),
-        ("stopped", "?"),  # the chunk ended early, here
-        *GRADE_FIELDS,
-    ],
-    align=True,
-)
+_RESULT_FIELDS: list[Any] = [
+    ("index", "i8"),
+    ("start", "i4"),
+    ("rejected", "i4", (FILTERS,)),  # since the chunk's last result
+    ("verdict", "u1"),
+    ("stopped", "?"),  # the chunk ended early, here
+    *GRADE_FIELDS,
+]
+RESULT = np.dtype(_RESULT_FIELDS, align=True)
+# The same under difficulty limits, where judging a candidate rates it.
+RATED_RESULT = np.dtype([*_RESULT_FIELDS, ("rating", KERNEL_RATING)], align=True)

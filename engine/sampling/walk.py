@@ -154,7 +154,7 @@ def _walk_on(
 ) -> int:
     verdict = advance_chain(chain, difficulty, stride, most)
     if verdict == PASSED:
-        write_result(chain.acceptor, chain.trail.mines, result[0], layout)
+        write_result(chain.acceptor, difficulty, chain.trail.mines, result[0], layout)
     return verdict
 
 

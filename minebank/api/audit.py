@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, listed
-from minebank.api.grades import Grade, Graded, grade_many
+from minebank.api.grades import Grade, grade_many
 from minebank.api.puzzle_audit import PuzzleAudit, audit_puzzle
 from minebank.engine.board import Board, Square
 from minebank.engine.drawing import Drawing
@@ -124,29 +124,23 @@ def audit_each(
     """Yield each result as soon as it is known. A bad start is refused before the first."""
     if start is not None:
         boards = [_with_start(found, start) for found in boards]
-    graded = (one for batch in _batches(boards) for one in _graded(batch, pace))
-    for found, (grade, name, stuck) in zip(boards, graded, strict=True):
-        yield Audit(origin=found.origin, board=found.board, grade=grade, _id=name, _stuck=stuck)
+    for batch in _batches(boards):
+        graded = grade_many([found.board for found in batch], pace)
+        for found in batch:
+            try:
+                grade, name, stuck = next(graded)
+            except TooHardError as error:
+                raise TooHardError(f"{found.origin}: {error}") from error
+            yield Audit(origin=found.origin, board=found.board, grade=grade, _id=name, _stuck=stuck)
 
 
 def _batches(boards: Sequence[ParsedBoard]) -> Iterator[Sequence[ParsedBoard]]:
     first = squares = 0
     for end, found in enumerate(boards, 1):
         squares += found.board.layout.size
-        # A board with no start is played from each opening, which takes long.
-        if squares >= _SQUARES_AT_ONCE or found.board.start is None or end == len(boards):
+        if squares >= _SQUARES_AT_ONCE or end == len(boards):
             yield boards[first:end]
             first, squares = end, 0
-
-
-def _graded(batch: Sequence[ParsedBoard], pace: Pace) -> Iterator[Graded]:
-    try:
-        yield from grade_many([found.board for found in batch], pace)
-    except TooHardError as error:
-        if len(batch) == 1:
-            raise TooHardError(f"{batch[0].origin}: {error}") from error
-        for found in batch:  # to name the board, and give the results before it
-            yield from _graded([found], pace)
 
 
 def _with_start(found: ParsedBoard, start: Square | str) -> ParsedBoard:

@@ -7,14 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-import numpy as np
 import pyarrow as pa
 
 from minebank.engine.board import Board, Square, check_square
 from minebank.engine.difficulty.facts import RATED, difficulty_of, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades, plain_facts
-from minebank.engine.packing import pack
 from minebank.formats.sources import BUILTIN, bank_path
 from minebank.formats.tables.records import Record, record_of, records_of
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
@@ -65,11 +63,9 @@ class ProvedBoard(Board, Grades[str, int]):
     def _rated(self) -> Mapping[str, Any]:
         if self._stored:
             return self._stored
-        from minebank.engine.difficulty.rater import rate_many  # loads numba
+        from minebank.engine.difficulty.rater import rate_board  # loads numba
 
-        x, y = np.array([self.start]).T
-        ratings = rate_many(pack(self.layout[None]), self.width, self.height, x, y)
-        return plain_facts(RATED, ratings[0])
+        return plain_facts(RATED, rate_board(self))
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `minebank pick` prints, ready for `json.dumps`."""
@@ -174,7 +170,7 @@ class Bank:
         first, count = 0, len(file)
         for square in wanted.starts:
             check_square("the start", square, self.width, self.height)
-            first, count = file.span_of(square)
+            first, count = file.metadata.span_of(square)
         return self._matching(first, first + count, wanted)
 
     def find(self, id: str) -> ProvedBoard:

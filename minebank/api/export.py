@@ -32,7 +32,8 @@ from minebank.formats.packs import open_boards
 from minebank.formats.parsed_board import shorten
 from minebank.formats.tables.records import Record, records_of
 from minebank.formats.writing import FORMATS, Format, write_records
-from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, builtin_path
+from minebank.pipeline.bank.file import GROUP_ROWS, builtin_path
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.files import user_path
@@ -242,7 +243,7 @@ def _target(
     return path
 
 
-def _squares(starts: Any, files: Sequence[BankFile]) -> list[Square]:
+def _squares(starts: Any, files: Sequence[AnyBank]) -> list[Square]:
     if starts is None:
         return []
     several = isinstance(starts, Iterable) and not isinstance(starts, str)

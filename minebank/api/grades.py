@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from minebank.engine.board import Board, Layout, Square, Technique
 from minebank.engine.difficulty.facts import difficulty_of
 from minebank.engine.drawing import Drawing
-from minebank.engine.errors import BadInputError
-from minebank.engine.grades import SOLVING, Grades, plain_facts
-from minebank.engine.native.ahead import PLAYER, SCORES, compiling_ahead
-from minebank.engine.packing import layout_ids, pack
+from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grades import GRADES, Grades, plain_facts
+from minebank.pipeline.bank.rows import graded_rows
 from minebank.pipeline.pace.file import Pace
 
 
@@ -51,45 +50,35 @@ def grade(board: Board) -> Grade:
     square."""
     if not isinstance(board, Board):
         raise BadInputError("grade takes a Board, such as Board.from_mines(4, 3, [(3, 2)], (0, 0))")
-    return grade_many([board], Pace())[0].grade
+    return next(grade_many([board], Pace())).grade
 
 
-def grade_many(boards: Sequence[Board], pace: Pace) -> list[Graded]:
-    """Grade boards of any sizes. Those of one size go through the kernels together."""
-    groups = defaultdict(list)
-    for place, board in enumerate(boards):
-        groups[board.layout.shape, board.start is None].append(place)
-    graded: dict[int, Graded] = {}
-    for places in groups.values():
-        alike = [boards[place] for place in places]
-        graded.update(zip(places, _grade_alike(alike, pace), strict=True))
-    return [graded[place] for place in range(len(boards))]
+def grade_many(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
+    """Grade boards in order, as far as one that is too hard. Those of one size go together."""
+    by_shape = defaultdict(list)
+    for board in boards:
+        if board.start:
+            by_shape[board.layout.shape].append(board)
+    graded = {shape: _grade_alike(alike, pace) for shape, alike in by_shape.items()}
+    for board in boards:
+        if board.start:
+            yield next(graded[board.layout.shape])
+        else:
+            yield Graded(_grade_without_start(board.layout), board.id)
 
 
 def _grade_alike(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
-    """Grade boards of one size, of which all have a start or none has."""
-    from minebank.engine.difficulty.rater import rate_many
-    from minebank.engine.player import solve_many
-    from minebank.engine.scores import score_packed
-
-    layouts = np.stack([board.layout for board in boards])
-    packed, size = pack(layouts), (boards[0].width, boards[0].height)
-    ids = layout_ids(packed, *size).astype(str).tolist()
-    if boards[0].start is None:
-        yield from map(Graded, map(_grade_without_start, layouts), ids)
-        return
-    x, y = np.array([board.start for board in boards]).T
-    with compiling_ahead(PLAYER, SCORES):
-        ratings = _dicts(pace.applied(rate_many(packed, *size, x, y), size))
-        outcomes = _dicts(solve_many(layouts, x, y))
-        islands = score_packed(packed, *size, islands=True)["islands"].tolist()
-    for at, rating in enumerate(ratings):
-        facts = plain_facts(SOLVING, outcomes[at]) | {"islands": islands[at]}
-        facts |= {name: rating[name] for name in ("bbbv", "openings", "zini")}
-        if outcomes[at]["technique"] == Technique.GUESS:
+    """Grade boards of one size that have starts."""
+    rows, (records, unplayed) = graded_rows(boards, rated=True, islands=True)
+    ids, size = rows["id"].astype(str).tolist(), (boards[0].width, boards[0].height)
+    for at, found in enumerate(_dicts(pace.applied(records, size))):
+        if at in unplayed:
+            raise TooHardError(unplayed[at])
+        facts = plain_facts(GRADES, found) | {name: found[name] for name in ("islands", "zini")}
+        if found["technique"] == Technique.GUESS:
             yield Graded(Grade(**facts), ids[at], _where_logic_ends(boards[at]))
         else:
-            yield Graded(Grade(**facts, **vars(difficulty_of(rating))), ids[at])
+            yield Graded(Grade(**facts, **vars(difficulty_of(found))), ids[at])
 
 
 def _dicts(records: NDArray[np.void]) -> list[dict[str, Any]]:

@@ -86,7 +86,7 @@ def import_boards(
 
     boards = [(one.origin, one.board) for one in found]
     selection = select_boards(boards, size, square, allowed, progress)
-    if earlier - {board.id for board, _ in selection.kept}:
+    if earlier and earlier - {row["id"].item().decode() for row in selection.kept}:
         check_not_an_input(path, named)
     metadata = write_imported(path, selection, rated) if selection.kept else None
     return ImportResult(

@@ -12,6 +12,7 @@ from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.rows import evenly, rated
 from minebank.pipeline.bank.sample import read_rows
 from minebank.pipeline.number_text import METHODS, counted
@@ -44,8 +45,8 @@ def overview(
         "sizes": {"{}x{}".format(*bank.metadata.size): len(bank) for bank in boards.banks},
         "rated": boards.rated,
     }
-    if not boards.is_pack:
-        about |= _origin(boards.banks[0])
+    if boards.file is not None:
+        about |= _origin(boards.file)
     elif chapters := Counter(str(x["chapter"]) for x in boards.labels or () if "chapter" in x):
         about["chapters"] = dict(chapters)
     if not len(boards):
@@ -118,7 +119,7 @@ def _origin(bank: BankFile) -> dict[str, Any]:
 
 
 def _measured(
-    bank: BankFile, pace: Pace, progress: Callable[[int, int], None] | None
+    bank: AnyBank, pace: Pace, progress: Callable[[int, int], None] | None
 ) -> Iterator[dict[str, NDArray[Any]]]:
     numbers = evenly(MOST_MEASURED, len(bank))
     for first in range(0, len(numbers), GROUP_ROWS):

@@ -12,7 +12,7 @@ from minebank.engine.background import in_background
 from minebank.engine.board import Board, Logic, Square, Technique
 from minebank.engine.game import Game
 from minebank.engine.native.ahead import HINTS, compiling_ahead
-from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.generation.deal import deal, fitting_rows, warm_up
 from minebank.pipeline.settings.model import Settings
@@ -65,7 +65,7 @@ class Dealer:
         logic = Logic.BOTH if technique <= Logic.BOTH.hardest else Logic.COUNT
         return Hand(Game(board, logic=logic), bbbv, SHARED, technique == Technique.GUESS)
 
-    def _backup(self, settings: Settings, start: Square) -> BankFile | None:
+    def _backup(self, settings: Settings, start: Square) -> AnyBank | None:
         fitting = (bank for bank in self._menu.banks if bank.metadata.size == settings.size)
         return next((bank for bank in fitting if len(fitting_rows(bank, settings, start))), None)
 

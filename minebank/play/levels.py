@@ -14,6 +14,7 @@ from minebank.formats.parsed_board import located, shorten
 from minebank.formats.reading import read_boards
 from minebank.formats.sources import source_kind
 from minebank.pipeline.bank.file import BankFile, builtin_path
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.keywords import SettingsOptions
@@ -35,7 +36,7 @@ class Menu:
 
     levels: dict[str, Settings | Board]
     preferences: Preferences
-    banks: list[BankFile]
+    banks: list[AnyBank]
     seed: int | None = None
     playlist: Playlist | None = None  # the boards of the shared level, if a pack gave them
 
@@ -167,7 +168,7 @@ def _with_bank(menu: Menu, boards: BoardSet, opens: bool) -> Menu:
     return chosen if opens else replace(chosen, preferences=menu.preferences)
 
 
-def _settings_of(bank: BankFile, wanted: Settings | None) -> Settings:
+def _settings_of(bank: AnyBank, wanted: Settings | None) -> Settings:
     if not len(bank):
         raise BadInputError("this bank holds no boards")
     if settings := bank.metadata.settings:

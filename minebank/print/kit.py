@@ -9,8 +9,7 @@ import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.difficulty.facts import Difficulty, difficulty_of
-from minebank.engine.difficulty.rater import rate_many
-from minebank.engine.packing import pack
+from minebank.engine.difficulty.rater import rate_board
 from minebank.pipeline.outputs.whole import write_whole
 from minebank.print.codes import codes_for
 from minebank.print.document import Sheet
@@ -76,6 +75,5 @@ def write_kit(
 
 def _difficulty(board: Board) -> Difficulty | None:
     """Return None for a map that needs a guess."""
-    x, y = np.array([board.start]).T
-    [rating] = rate_many(pack(board.layout[None]), board.width, board.height, x, y)
+    rating = rate_board(board)
     return difficulty_of(rating) if rating["tier"] else None

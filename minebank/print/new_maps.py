@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Board, Square, Technique, neighbours
-from minebank.engine.difficulty.facts import RATED
-from minebank.engine.difficulty.rater import rate_many
-from minebank.engine.errors import JobFailedError
+from minebank.engine.errors import JobFailedError, TooHardError
+from minebank.engine.grading import grade_packed
 from minebank.engine.options import option
 from minebank.engine.packing import mirror_keys, pack
-from minebank.engine.player import solve, solve_many
-from minebank.engine.scores import score_many
+from minebank.engine.player import solve
 from minebank.formats.labels import label
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.generation.generate import generate_rows
@@ -69,12 +67,10 @@ def _mirrored(layouts: NDArray[np.bool_]) -> list[NDArray[np.bool_]]:
 def _fit(layouts: NDArray[np.bool_], start: Square, settings: Settings) -> NDArray[np.bool_]:
     """Return which layouts need no guess and pass the filters."""
     xs, ys = (np.full(len(layouts), each) for each in start)
-    technique = solve_many(layouts, xs, ys, settings.logic.hardest)["technique"]
-    scores = score_many(layouts)
-    facts = {"technique": technique} | {name: scores[name] for name in scores.dtype.names or ()}
-    if settings.filters.rated:
-        ratings = rate_many(pack(layouts), *settings.size, xs, ys)
-        facts |= {fact.name: ratings[fact.name] for fact in RATED}
+    size, hardest, rated = settings.size, settings.logic.hardest, settings.filters.rated
+    facts, unplayed = grade_packed(pack(layouts), size, xs, ys, hardest=hardest, rated=rated)
+    if unplayed:
+        raise TooHardError(unplayed[min(unplayed)])
     return settings.allowed.matches(facts)
 
 

@@ -239,14 +239,14 @@ def rate(width: int, height: int, x: int, y: int) -> int:
         failure = failure or play_rounds(rater.play, x, y, wide(_COUNT))
         if failure and not (failure == NO_ROOM and add_room(state)):
             return TOO_HARD
-    rounds = rater.play.rounds
+    rounds, tally = rater.play.rounds, rater.tally
     grades = rater.play.technique, rater.bbbv, rater.openings, rounds[1], rounds[2], rounds[3]
-    facts = rater.tier, rater.stalls, rater.zini, rater.par, rater.rating, rater.lessons
+    facts = tally.tier, tally.stalls, rater.zini, rater.par, rater.rating, tally.lessons
     for place in range(6):
         state.results[1 + place], state.results[7 + place] = grades[place], facts[place]
     for pattern in range(_PATTERNS):
-        state.results[13 + pattern] = rater.offers[pattern]
-    return DONE if rater.tier else NOTHING
+        state.results[13 + pattern] = tally.offers[pattern]
+    return DONE if tally.tier else NOTHING
 
 
 def hint(width: int, height: int, mines: int, hardest: int, x: int, y: int, direct: int) -> int:

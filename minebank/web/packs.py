@@ -38,7 +38,7 @@ def backup_bank() -> bytes:
     """Return a few of the built-in boards for each start. The package proves one as it deals it."""
     with BankFile(builtin_path()) as bank:
         size = dict(zip(("width", "height"), bank.metadata.size, strict=True))
-        firsts = [bank.span_of(start.square)[0] for start in bank.metadata.starts]
+        firsts = bank.metadata.first_rows()
         rows = read_rows(bank, np.add.outer(firsts, np.arange(_BACKUPS)).ravel())
     boards = [
         size | {"start": one.board.start, "mines": mines_text(one, compact=True)}

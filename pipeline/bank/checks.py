@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Square, Technique
-from minebank.engine.difficulty.facts import RATED, RATING
-from minebank.engine.errors import TooHardError
-from minebank.engine.grades import SOLVING
-from minebank.engine.packing import MirrorKeys, layout_ids, mirror_keys, pack, unpack
+from minebank.engine.difficulty.facts import RATED
+from minebank.engine.grades import GRADES, SOLVING
+from minebank.engine.grading import grade_packed
+from minebank.engine.packing import MirrorKeys, layout_ids, mirror_keys, safe_starts
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, is_rated
 
@@ -35,7 +35,7 @@ PACK_CHECKS = {
 }
 
 _SQUARES_AT_ONCE = 1_000_000
-_FROM_SOLVING = {fact.name for fact in SOLVING + RATED}
+_FROM_LAYOUT = {"mine_count", *(fact.name for fact in GRADES if not fact.needs_start)}
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,10 @@ class Problem:
 def id_text(row: np.void) -> str:
     """Return a row's id in a form that is safe to print, whatever the file holds."""
     return "".join(chr(byte) if 32 <= byte < 127 else "?" for byte in row["id"])
+
+
+def why_unsolved(too_hard: str | None) -> str:
+    return f"it cannot be proved: {too_hard}" if too_hard else "it needs a guess"
 
 
 def check_starts(metadata: Metadata) -> Iterator[Problem]:
@@ -114,40 +118,21 @@ class RowChecker:
     def __init__(self, metadata: Metadata, part: Part) -> None:
         self._metadata = metadata
         self._first, self._rows, self._indexed_starts = part
-        self._layouts = unpack(self._rows["mines"], *metadata.size)
-        self._packed = pack(self._layouts)  # without any bits beyond the last square
-        self._mine_counts = np.bitwise_count(self._packed).sum(axis=1, dtype=np.int64)
+        self._packed, (width, height) = self._rows["mines"].copy(), metadata.size
+        self._packed[:, -1] &= 0xFF << -(width * height) % 8 & 0xFF  # less any spare bits
+        x, y = self._rows["start_x"], self._rows["start_y"]
+        rated = is_rated(self._rows) or metadata.filters.rated
+        self._facts, self._unplayed = grade_packed(self._packed, metadata.size, x, y, rated=rated)
+        self._solved = self._facts["technique"] != Technique.GUESS
         self._problems: list[Problem] = []
 
     def problems(self) -> list[Problem]:
-        # Imported here, so that a file which is no bank is refused without waiting for numba.
-        from minebank.engine.scores import score_packed
-
         self._check_fields()
         self._check_places()
-        techniques = self._check_play(self._check_start_squares())
-        scores = score_packed(self._packed, *self._metadata.size)
-        self._compare("scores", "bbbv", scores["bbbv"])
-        self._compare("scores", "openings", scores["openings"])
-        facts = {"bbbv": scores["bbbv"], "technique": techniques}
-        if is_rated(self._rows) or self._metadata.filters.rated:
-            facts |= self._check_ratings(techniques != Technique.GUESS)
-        self._check_filters(facts)
+        self._check_play(self._check_start_squares())
+        self._check_scores()
+        self._check_filters()
         return self._problems
-
-    def _check_ratings(self, solved: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
-        """Rate the boards that were solved, and return a column for each rated fact."""
-        from minebank.engine.difficulty.rater import rate_many
-
-        ratings, rows = np.zeros(len(solved), RATING), self._rows[solved]
-        if len(rows):
-            layouts = self._packed[solved]
-            starts = rows["start_x"], rows["start_y"]
-            ratings[solved] = rate_many(layouts, *self._metadata.size, *starts)
-        if is_rated(self._rows):
-            for name in (fact.name for fact in RATED):
-                self._compare("scores", name, np.where(solved, ratings[name], self._rows[name]))
-        return {fact.name: ratings[fact.name] for fact in RATED}
 
     def _check_fields(self) -> None:
         packed = self._packed
@@ -155,7 +140,7 @@ class RowChecker:
         self._flag("file", self._rows["id"] != ids, lambda i: f"its id should be {ids[i].decode()}")
         for column, side in zip(("width", "height"), self._metadata.size, strict=True):
             self._compare("file", column, np.full(len(packed), side))
-        self._compare("file", "mine_count", self._mine_counts)
+        self._compare("file", "mine_count", self._facts["mine_count"])
         spare = packed[:, -1] != self._rows["mines"][:, -1]
         self._flag("file", spare, lambda i: "its mines have bits set beyond the last square")
 
@@ -173,9 +158,8 @@ class RowChecker:
         width, height = self._metadata.size
         x, y = self._rows["start_x"], self._rows["start_y"]
         off = (x >= width) | (y >= height)
-        at = np.arange(len(x)), np.minimum(y, height - 1), np.minimum(x, width - 1)
-        on_mine = ~off & self._layouts[at]
-        playable: NDArray[np.bool_] = ~off & ~on_mine
+        playable = safe_starts(self._packed, width, height, x, y)
+        on_mine = ~off & ~playable
         self._flag("solvability", off, lambda i: f"its start {self._start(i)} is off the board")
         self._flag("solvability", on_mine, lambda i: f"its start {self._start(i)} is on a mine")
         if self._metadata.settings:
@@ -193,58 +177,42 @@ class RowChecker:
         down, across = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
         x, y = x + across, y + down
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-        mines = self._layouts[np.arange(len(self._rows)), y * inside, x * inside]
+        mines = ~safe_starts(self._packed, width, height, x, y)
         counts: NDArray[np.int64] = (mines & inside).sum(axis=0)
         return counts
 
-    def _check_play(self, playable: NDArray[np.bool_]) -> NDArray[np.uint8]:
-        """Play the boards, and return their techniques: GUESS for each that was not solved."""
-        from minebank.engine.player.solving import OUTCOME
-
-        outcomes = np.zeros(len(playable), OUTCOME)
-        outcomes["technique"] = Technique.GUESS
-        played = playable.copy()
-        try:
-            outcomes[playable] = self._play(np.flatnonzero(playable))
-        except TooHardError:
-            for index in np.flatnonzero(playable):
-                try:
-                    outcomes[index] = self._play(np.array([index]))[0]
-                except TooHardError as error:
-                    played[index] = False
-                    self._add("solvability", int(index), f"it cannot be proved: {error}")
-        techniques: NDArray[np.uint8] = outcomes["technique"]
-        logic, solved = self._metadata.logic, techniques != Technique.GUESS
-        self._flag("solvability", played & ~solved, lambda i: "it needs a guess")
+    def _check_play(self, playable: NDArray[np.bool_]) -> None:
+        techniques, logic = self._facts["technique"], self._metadata.logic
+        unsolved = playable & ~self._solved
+        self._flag("solvability", unsolved, lambda i: why_unsolved(self._unplayed.get(i)))
         self._flag(
             "solvability",
-            solved & (techniques > logic.hardest),
+            self._solved & (techniques > logic.hardest),
             lambda i: f"it needs {Technique(techniques[i])}, which logic {logic} does not allow",
         )
-        for column in OUTCOME.names or ():
-            self._compare("scores", column, np.where(solved, outcomes[column], self._rows[column]))
-        return techniques
 
-    def _play(self, indices: NDArray[np.intp]) -> NDArray[Any]:
-        from minebank.engine.player import solve_many
+    def _check_scores(self) -> None:
+        facts = SOLVING + GRADES + RATED * is_rated(self._rows)
+        for name in dict.fromkeys(fact.name for fact in facts):
+            truth = np.where(self._known(name), self._facts[name], self._rows[name])
+            self._compare("scores", name, truth)
 
-        rows = self._rows[indices]
-        return solve_many(self._layouts[indices], rows["start_x"], rows["start_y"])
+    def _known(self, fact: str) -> NDArray[np.bool_]:
+        """Return which rows have a true value. An unsolved board fails the solvability check."""
+        return np.asarray(self._solved | (fact in _FROM_LAYOUT))
 
-    def _check_filters(self, facts: dict[str, NDArray[Any]]) -> None:
+    def _check_filters(self) -> None:
         filters = stated = self._metadata.filters
         if settings := self._metadata.settings:
-            filters, counts = replace(stated, bbbv=settings.band), self._mine_counts
+            filters, counts = replace(stated, bbbv=settings.band), self._facts["mine_count"]
             self._flag(
                 "filters",
                 counts != settings.mines,
                 lambda i: f"it has {counts[i]} mines, not the settings' {settings.mines}",
             )
-        # The logic is the solvability check's business, and so is a board that needs a guess.
-        solved = facts["technique"] != Technique.GUESS
         for each, wanted in filters:
-            values = facts[each.fact]
-            failed = ~each.test(values, wanted) & (solved | (each.fact not in _FROM_SOLVING))
+            values = self._facts[each.fact]
+            failed = ~each.test(values, wanted) & self._known(each.fact)
             asked = stated.as_table().get(each.key) or f"{wanted.low} or more"
             for i in np.flatnonzero(failed).tolist():
                 self._add(

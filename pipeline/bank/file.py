@@ -156,8 +156,6 @@ class BankFile:
             raise self._misfit(
                 f"it should have {self.metadata.boards:,} rows, but has {self._group_starts[-1]:,}"
             )
-        firsts = self.metadata.first_rows()
-        self._spans = {s.square: (firsts[s.square], s.count) for s in self.metadata.starts}
         self._index_ends = np.cumsum([start.count for start in self.metadata.starts])
         self._index_squares = np.array([start.square for start in self.metadata.starts])
 
@@ -185,13 +183,9 @@ class BankFile:
         groups = [np.empty(0, self._row_type), *map(self._group, range(begin, end))]
         return np.concatenate(groups)[first - self._group_starts[begin] :][:count]
 
-    def span_of(self, start: Square) -> tuple[int, int]:
-        """Return a start's first row and its number of rows."""
-        return self._spans.get(start, (0, 0))
-
     def rows_for(self, start: Square) -> Rows:
         """Return one start's rows; none if the bank does not cover it."""
-        return self.read(*self.span_of(start))
+        return self.read(*self.metadata.span_of(start))
 
     def check_digest(self) -> None:
         """Read everything, and refuse a bank whose rows or metadata have changed."""

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
 from minebank.engine.board import Board, Logic, Square, Technique
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.grades import SOLVING
 from minebank.engine.packing import mirror_keys, pack
-from minebank.engine.player import solve
 from minebank.engine.player.openings import easiest_start
-from minebank.engine.scores import score_many
 from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.origin import imported_metadata
 from minebank.pipeline.bank.query import start_keys
-from minebank.pipeline.bank.rows import Rows, make_rows, rated
+from minebank.pipeline.bank.rows import Rows, graded_rows, join, rated
+
+_SQUARES_AT_ONCE = 250_000
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,12 @@ class Selection:
     """The boards that a bank can take, and the rest."""
 
     size: tuple[int, int]
-    kept: list[tuple[Board, dict[str, int]]] = field(default_factory=list)
+    kept: list[Rows] = field(default_factory=list)  # one for each board
     left_out: list[LeftOut] = field(default_factory=list)
     starts_chosen: int = 0
 
 
-class _UnfitError(Exception):
-    """Carries a `LeftOut`'s reason and message."""
+Unfit: TypeAlias = tuple[str, str]  # a `LeftOut`'s reason and message
 
 
 def select_boards(
@@ -51,68 +50,70 @@ def select_boards(
     progress: Callable[[int, int], None] | None,
 ) -> Selection:
     """Grade each board, which comes with its origin. One with no start gets the easiest."""
-    selection = Selection(size)
-    fitting = [board.layout for _, board in boards if board.layout.shape == size[::-1]]
-    keys = iter(mirror_keys(pack(np.stack(fitting)), *size).tolist())
+    selection, step = Selection(size), _SQUARES_AT_ONCE // (size[0] * size[1])
+    fitting = {at: b.layout for at, (_, b) in enumerate(boards) if b.layout.shape == size[::-1]}
+    packed = pack(np.stack(list(fitting.values())))
+    keys = dict(zip(fitting, mirror_keys(packed, *size).tolist(), strict=True))
     firsts: dict[int, str] = {}
-    for done, (origin, board) in enumerate(boards, 1):
-        try:
-            if (board.width, board.height) != size:
-                raise _UnfitError("size", f"it is {board.width}x{board.height}")
-            if (key := next(keys)) in firsts:
-                raise _UnfitError("repeat", f"it repeats {firsts[key]}, perhaps mirrored")
-            selection.kept.append(_prove(board, start or board.start, logic))
-        except _UnfitError as unfit:
-            selection.left_out.append(LeftOut(origin, *unfit.args))
-        except TooHardError as error:
-            selection.left_out.append(LeftOut(origin, "too_hard", str(error)))
-        else:
-            firsts[key] = origin
-            selection.starts_chosen += not (start or board.start)
-        if progress:
-            progress(done, len(boards))
+    for first in range(0, len(boards), step):
+        batch = range(first, min(first + step, len(boards)))
+        new = {at: boards[at][1] for at in batch if at in keys and keys[at] not in firsts}
+        rows, unfit = _prove(new, start, logic)
+        for at in batch:
+            origin, board = boards[at]
+            if at not in keys:
+                unfit[at] = "size", f"it is {board.width}x{board.height}"
+            elif keys[at] in firsts:
+                unfit[at] = "repeat", f"it repeats {firsts[keys[at]]}, perhaps mirrored"
+            if at in unfit:
+                selection.left_out.append(LeftOut(origin, *unfit[at]))
+            else:
+                firsts[keys[at]] = origin
+                selection.starts_chosen += not (start or board.start)
+                selection.kept.append(rows[at])
+            if progress:
+                progress(at + 1, len(boards))
     return selection
 
 
 def write_imported(path: Path, selection: Selection, rate: bool = False) -> Metadata:
     """Write the kept boards as a bank, whose logic is the weakest that solves them all."""
-    rows = _rows_of(selection)
+    rows = join(selection.kept)
     rows = rows[np.argsort(start_keys(rows), kind="stable")]
     metadata = imported_metadata(selection.size, start_keys(rows), rows["technique"])
     write_bank(path, metadata, [rated(rows) if rate else rows])
     return metadata
 
 
-def _prove(board: Board, start: Square | None, logic: Logic) -> tuple[Board, dict[str, int]]:
-    start = start or easiest_start(board.layout)
-    if start is None:
-        raise _UnfitError("guess", "it has no start, and needs a guess from every opening")
+def _prove(
+    boards: dict[int, Board], start: Square | None, logic: Logic
+) -> tuple[dict[int, Rows], dict[int, Unfit]]:
+    """Return the row of each board that was played, and the fault of each that has one."""
+    tried = {at: _started(board, start) for at, board in boards.items()}
+    started = {at: one for at, one in tried.items() if isinstance(one, Board)}
+    unfit = {at: one for at, one in tried.items() if not isinstance(one, Board)}
+    if not started:
+        return {}, unfit
+    places, (rows, grading) = list(started), graded_rows(list(started.values()))
+    for row in np.flatnonzero(rows["technique"] > logic.hardest).tolist():
+        at, technique = places[row], Technique(rows["technique"][row])
+        if row in grading.unplayed:
+            unfit[at] = "too_hard", grading.unplayed[row]
+        elif technique == Technique.GUESS:
+            unfit[at] = "guess", "it needs a guess from {},{}".format(*started[at].start or ())
+        else:
+            unfit[at] = "logic", f"it needs {technique}, which is beyond logic {logic}"
+    return dict(zip(places, rows[:, None], strict=True)), unfit
+
+
+def _started(board: Board, start: Square | None) -> Board | Unfit:
+    if board.start and not start:
+        return board
     try:
-        board = Board(board.layout, start)
+        if start := start or easiest_start(board.layout):
+            return Board(board.layout, start)
     except BadInputError as error:
-        raise _UnfitError("start", str(error)) from error
-    solution = solve(board)
-    if solution.technique == Technique.GUESS:
-        raise _UnfitError("guess", "it needs a guess from {},{}".format(*start))
-    if solution.technique > logic.hardest:
-        raise _UnfitError("logic", f"it needs {solution.technique}, which is beyond logic {logic}")
-    return board, {fact.name: getattr(solution, fact.name) for fact in SOLVING}
-
-
-def _rows_of(selection: Selection) -> Rows:
-    boards, grades = zip(*selection.kept, strict=True)
-    layouts = np.stack([board.layout for board in boards])
-    start_x, start_y = np.array([board.start for board in boards]).T
-    width, height = selection.size
-    scores = score_many(layouts)
-    return make_rows(
-        width,
-        height,
-        pack(layouts),
-        start_x=start_x,
-        start_y=start_y,
-        mine_count=layouts.sum(axis=(1, 2)),
-        bbbv=scores["bbbv"],
-        openings=scores["openings"],
-        **{fact.name: [grade[fact.name] for grade in grades] for fact in SOLVING},
-    )
+        return "start", str(error)
+    except TooHardError as error:
+        return "too_hard", str(error)
+    return "guess", "it has no start, and needs a guess from every opening"

@@ -1,6 +1,7 @@
 """What a bank says of itself: the JSON under the file's `minebank` key."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from minebank.engine.board import Logic, Square, check_size, check_square
@@ -74,20 +75,28 @@ class Metadata:
             return self.settings.filters
         return Filters.from_table(self.origin["filters"] if self.origin else {})
 
-    def first_rows(self) -> dict[Square, int]:
-        """Map each start to the number of its first row."""
-        firsts, row = {}, 0
+    def span_of(self, start: Square) -> tuple[int, int]:
+        """Return a start's first row and its number of rows."""
+        return self._spans.get(start, (0, 0))
+
+    @cached_property
+    def _spans(self) -> dict[Square, tuple[int, int]]:
+        spans, row = {}, 0
         for start in self.starts:
-            firsts[start.square] = row
+            spans[start.square] = row, start.count
             row += start.count
-        return firsts
+        return spans
+
+    def first_rows(self) -> list[int]:
+        """List the number of each start's first row."""
+        return [first for first, _ in self._spans.values()]
 
     def as_json(self) -> dict[str, Any]:
         # A list for each field, not an object for each start, keeps the footer small.
         starts: dict[str, Any] = {
             "x": [start.square[0] for start in self.starts],
             "y": [start.square[1] for start in self.starts],
-            "first_row": list(self.first_rows().values()),
+            "first_row": self.first_rows(),
             "count": [start.count for start in self.starts],
             "candidates": [start.candidates for start in self.starts],
             "rejected": {
@@ -139,7 +148,7 @@ class Metadata:
         )
         for start in metadata.starts:
             check_square("the start", start.square, *metadata.size)
-        if list(metadata.first_rows().values()) != data["starts"]["first_row"]:
+        if metadata.first_rows() != data["starts"]["first_row"]:
             raise ValueError("the starts' first rows disagree with their counts")
         if metadata.boards != data["boards"]:
             raise ValueError("the number of boards disagrees with the starts' counts")

@@ -43,7 +43,7 @@ class Query:
         If a filter needs the rated facts, the rows come back rated. They are worked out last, for
         as few rows as can be.
         """
-        kept = self.unrated._matches(rows)
+        kept = self._matches_unrated(rows)
         places, rows = np.flatnonzero(kept), select(rows, kept)
         if not self.filters.rated:
             return places, rows
@@ -56,8 +56,8 @@ class Query:
         kept[self.narrow(rows)[0]] = True
         return kept
 
-    def _matches(self, rows: Rows) -> NDArray[np.bool_]:
-        kept = self.filters.matches(rows)
+    def _matches_unrated(self, rows: Rows) -> NDArray[np.bool_]:
+        kept = self.filters.unrated.matches(rows)
         if self.starts:
             kept &= np.isin(start_keys(rows), [y << 8 | x for x, y in self.starts])
         if self.mines is not None:

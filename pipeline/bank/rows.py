@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from minebank.engine.board import Board
 from minebank.engine.difficulty.facts import RATED
 from minebank.engine.grades import GRADES, record_fields
-from minebank.engine.packing import Packed, layout_ids, packed_size, unpack
+from minebank.engine.grading import Grading, grade_packed
+from minebank.engine.native.ahead import PLAYER, compiling_ahead
+from minebank.engine.packing import Packed, layout_ids, pack, packed_size, unpack
 
 Rows: TypeAlias = NDArray[np.void]
 
@@ -44,6 +46,17 @@ def make_rows(width: int, height: int, mines: Packed, **columns: Any) -> Rows:
     return rows
 
 
+def graded_rows(boards: Sequence[Board], **wanted: Any) -> tuple[Rows, Grading]:
+    """Make rows of boards of one size that have starts. `wanted` goes to `grade_packed`."""
+    packed = pack(np.stack([board.layout for board in boards]))
+    width, height = boards[0].width, boards[0].height
+    x, y = np.array([board.start for board in boards]).T
+    with compiling_ahead(PLAYER):
+        grading = grade_packed(packed, (width, height), x, y, **wanted)
+    columns = {name: grading.facts[name] for name in grading.facts.dtype.names or ()}
+    return make_rows(width, height, packed, start_x=x, start_y=y, **columns), grading
+
+
 def is_rated(rows: Rows | np.void) -> bool:
     return "tier" in (rows.dtype.names or ())
 
@@ -72,12 +85,12 @@ def unrated(rows: Rows) -> Rows:
     return np.ascontiguousarray(_bytes_of(rows)[:, : record.itemsize]).view(record)[:, 0]
 
 
-def ratings_of(rows: Rows) -> NDArray[np.void]:
-    """Work out the RATING records of some rows of one size, from their mines and starts."""
+def ratings_of(rows: Rows, unplayed: dict[int, str] | None = None) -> NDArray[np.void]:
+    """Work out the RATING records of some rows of one size, which need no grading again."""
     from minebank.engine.difficulty.rater import rate_many
 
     size = int(rows["width"][0]), int(rows["height"][0])
-    return rate_many(np.ascontiguousarray(rows["mines"]), *size, rows["start_x"], rows["start_y"])
+    return rate_many(rows["mines"], *size, rows["start_x"], rows["start_y"], unplayed=unplayed)
 
 
 def _bytes_of(rows: Rows) -> NDArray[np.uint8]:

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Technique, check_square
-from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
+from minebank.pipeline.bank.file import GROUP_ROWS
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import Rows, join, rated
 from minebank.pipeline.settings.parse import Span
@@ -53,7 +54,7 @@ def in_turns(
 
 
 def sample(
-    bank: BankFile, wanted: Query, choose: Choice, skip_ids: Container[str] | None = None
+    bank: AnyBank, wanted: Query, choose: Choice, skip_ids: Container[str] | None = None
 ) -> Rows:
     """Return the chosen rows among those that match, in the choice's order. There may be none."""
     first, count = _span(bank, wanted)
@@ -76,7 +77,7 @@ def _not_among(ids: Container[str], rows: Rows) -> NDArray[np.bool_]:
     return np.array([name not in ids for name in rows["id"].astype(str).tolist()], np.bool_)
 
 
-def matching(bank: BankFile, wanted: Query) -> Iterator[tuple[Numbers, Rows]]:
+def matching(bank: AnyBank, wanted: Query) -> Iterator[tuple[Numbers, Rows]]:
     """Yield the rows that match and their numbers, a row group at a time."""
     first, count = _span(bank, wanted)
     end = first + count
@@ -87,7 +88,7 @@ def matching(bank: BankFile, wanted: Query) -> Iterator[tuple[Numbers, Rows]]:
         first += len(rows)
 
 
-def read_rows(bank: BankFile, numbers: NDArray[Any]) -> Rows:
+def read_rows(bank: AnyBank, numbers: NDArray[Any]) -> Rows:
     """Return the rows with these numbers, in that order, reading each row group once."""
     if len(numbers) < 2:
         return bank.read(int(numbers.sum()), len(numbers))
@@ -98,7 +99,7 @@ def read_rows(bank: BankFile, numbers: NDArray[Any]) -> Rows:
 
 
 def pick_row(
-    bank: BankFile, wanted: Query, seed: int | None = None, served: MutableSet[str] | None = None
+    bank: AnyBank, wanted: Query, seed: int | None = None, served: MutableSet[str] | None = None
 ) -> Rows:
     """Return one random row that matches, and is not in `served`, to which its id is added.
 
@@ -124,7 +125,7 @@ def pick_row(
 
 
 def _first_match(
-    bank: BankFile, wanted: Query, dice: np.random.PCG64, skip_ids: Container[str] | None
+    bank: AnyBank, wanted: Query, dice: np.random.PCG64, skip_ids: Container[str] | None
 ) -> Rows:
     """Return the first row that matches in a random order, so that few boards need rating.
 
@@ -142,12 +143,13 @@ def _first_match(
         numbers, count = numbers[count:], min(4 * count, _ROWS_HELD)
 
 
-def _span(bank: BankFile, wanted: Query) -> tuple[int, int]:
+def _span(bank: AnyBank, wanted: Query) -> tuple[int, int]:
     """Return the first row that may match, and how many follow."""
-    return bank.span_of(wanted.starts[0]) if len(wanted.starts) == 1 else (0, len(bank))
+    starts = wanted.starts
+    return bank.metadata.span_of(starts[0]) if len(starts) == 1 else (0, len(bank))
 
 
-def _why_none(bank: BankFile, wanted: Query) -> str:
+def _why_none(bank: AnyBank, wanted: Query) -> str:
     where = "".join(f" for the start {x},{y}" for x, y in wanted.starts)
     rows = bank.read(*_span(bank, wanted))
     if not len(rows):
@@ -169,7 +171,7 @@ def _why_none(bank: BankFile, wanted: Query) -> str:
     return f"{bank.path} has no board{where}; {has}"
 
 
-def _starts_text(bank: BankFile, most: int = 6) -> str:
+def _starts_text(bank: AnyBank, most: int = 6) -> str:
     starts = ["{},{}".format(*start.square) for start in bank.metadata.starts if start.count]
     listed = " ".join(starts[:most]) + " and more" * (len(starts) > most)
     return f"; its starts are {listed}" if starts else ""

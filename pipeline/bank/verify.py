@@ -47,15 +47,16 @@ class Verification:
     def as_json(self) -> dict[str, Any]:
         return {"ok": self.ok} | asdict(self)
 
-    def _add(self, problems: Iterable[Problem]) -> None:
-        for problem in problems:
-            self.counts[problem.promise] += 1
-            if self.counts[problem.promise] <= MOST_LISTED:
-                self.problems.append(problem)
-
 
 class PackVerification(Verification):
     """The same for a pack, where the checks mean other things."""
+
+
+def add_problems(found: Verification, problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        found.counts[problem.promise] += 1
+        if found.counts[problem.promise] <= MOST_LISTED:
+            found.problems.append(problem)
 
 
 def meanings_of(found: Verification) -> dict[str, str]:
@@ -74,21 +75,21 @@ def verify(
     try:
         bank = BankFile(path, check_index=False)  # each misplaced row is a problem of its own
     except DamagedBankError as error:
-        found._add([_damage(error)])
+        add_problems(found, [_damage(error)])
         return found
     with bank:
         found.boards = len(bank)
-        found._add(check_starts(bank.metadata))
+        add_problems(found, check_starts(bank.metadata))
         digest = hashlib.sha256()
         with nullcontext(cluster) if cluster else thread_pool(workers) as pool:
             keys, readable = _check_rows(bank, found, pool, digest, progress)
         found.checked = int(readable.sum())
-        found._add(_repeats(bank, keys, readable))
+        add_problems(found, _repeats(bank, keys, readable))
         if found.checked == found.boards:
             try:
                 bank.finish_digest(digest)
             except DamagedBankError as error:
-                found._add([_damage(error)])
+                add_problems(found, [_damage(error)])
     found.problems.sort(key=lambda problem: -1 if problem.row is None else problem.row)
     return found
 
@@ -109,12 +110,12 @@ def _check_rows(
     results = chain.from_iterable(pool.map(check_parts, ((brief, task) for task in tasks)))
     firsts = range(0, len(bank), GROUP_ROWS)
     for (problems, group_keys), first in zip(results, firsts, strict=True):
-        found._add(problems)
+        add_problems(found, problems)
         keys[first : first + len(group_keys)] = group_keys
         readable[first : first + len(group_keys)] = True
         if progress:
             progress(min(first + GROUP_ROWS, len(bank)), len(bank))
-    found._add(damage)
+    add_problems(found, damage)
     return keys, readable
 
 

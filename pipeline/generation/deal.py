@@ -16,7 +16,7 @@ from minebank.engine.background import delaying_forks, in_background
 from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.sampling.recipe import Recipe
-from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.bank.sample import Choice, at_random, every, sample
@@ -39,7 +39,7 @@ def deal(
     settings: Settings,
     start: Square,
     max_wait: float,
-    backup: Callable[[], BankFile | None],
+    backup: Callable[[], AnyBank | None],
     abandoned: Callable[[], bool] = lambda: False,
 ) -> Dealt:
     """Deal a board that fits the settings. `backup` is asked for its bank only if it is needed.
@@ -79,7 +79,7 @@ def warm_up(settings: Settings) -> "Future[np.void]":
     return in_background(lambda: _fresh_row(first, stopped, threading.Event()))
 
 
-def fitting_rows(bank: BankFile, settings: Settings, start: Square) -> Rows:
+def fitting_rows(bank: AnyBank, settings: Settings, start: Square) -> Rows:
     """Return the bank's boards for a start that the settings allow."""
     return _sample(bank, settings, start, every)
 
@@ -92,7 +92,7 @@ def _await(work: "Future[np.void]", seconds: float, abandoned: Callable[[], bool
     return work.result(0)
 
 
-def _sample(bank: BankFile, settings: Settings, start: Square, choose: Choice) -> Rows:
+def _sample(bank: AnyBank, settings: Settings, start: Square, choose: Choice) -> Rows:
     if bank.metadata.size != settings.size:
         return bank.read(0, 0)
     return sample(bank, Query((start,), settings.allowed, settings.mines), choose)

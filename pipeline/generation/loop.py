@@ -235,7 +235,7 @@ def draw(
 def load_kernels(recipe: Recipe, start: Square) -> None:
     """Load or compile a recipe's kernels, so that this is no part of what is timed."""
     draw(recipe, [start], quotas=1, limits=1)
-    if recipe.rated:  # that candidate was rated only if it passed
+    if recipe.rated and not recipe.difficulty:  # that candidate was rated only if it passed
         blank = np.zeros(1, record_for(recipe))
         blank["width"], blank["height"] = recipe.width, recipe.height
         ratings_of(blank)

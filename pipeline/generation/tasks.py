@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from minebank.engine.difficulty.facts import RATING
 from minebank.engine.grades import GRADE_FIELDS
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
-from minebank.engine.sampling.verdict import CHUNK, PASSED
+from minebank.engine.sampling.verdict import CHUNK, PASSED, RESULT
 from minebank.pipeline.bank.rows import Rows, make_rows, rated, row_type, select
 
 Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
@@ -69,7 +70,10 @@ def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
         mine_count=recipe.mines,
         **{name: results[name] for name, _ in GRADE_FIELDS},
     )
-    if recipe.rated:
+    if recipe.difficulty:
+        rows = rated(rows, results["rating"].view(RATING)) if recipe.rated else rows
+        results = results[list(RESULT.names or ())].astype(RESULT)
+    elif recipe.rated:
         rows = _with_ratings(rows, results["verdict"] == PASSED, recipe)
     return TaskOutput(results, rows, keys, time.perf_counter() - began)
 

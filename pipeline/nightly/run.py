@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
-from minebank.engine.native.ahead import PLAYER, RATER, SCORES, compiling_ahead
+from minebank.engine.native.ahead import PLAYER, RATER, compiling_ahead
 from minebank.engine.options import option
 from minebank.pipeline.files import reason
 from minebank.pipeline.nightly.failures import explain
@@ -82,7 +82,7 @@ def _run(order: Order, site: Site, keep: int) -> Run:
     if night and order.date not in site.withdrawn and not site.is_sound(night):
         site.remove(night)
     if order.date not in site.nights:
-        with compiling_ahead(PLAYER, SCORES, RATER, workers=order.settings.workers):
+        with compiling_ahead(PLAYER, RATER, workers=order.settings.workers):
             run = _make_and_publish(order, site, keep)
     elif differences := _differences(order, site, site.nights[order.date]):
         _log.warning(

@@ -9,7 +9,7 @@ import numpy as np
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.pipeline.bank.file import write_bank
+from minebank.pipeline.bank.file import BankFile, write_bank
 from minebank.pipeline.bank.origin import imported_metadata
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.packs.board_set import BoardSet
@@ -29,7 +29,8 @@ def write_as_bank(path: Path, request: Request, pack: Pack, batches: Iterable[Ro
     """Write the batches of a pack of one size. Each start's boards must come together."""
     used = [pack.banks[number] for number in np.unique(pack.index["bank"]).tolist()]
     for bank in used:
-        bank.check_digest()  # or the new digest would vouch for rows that have been changed
+        if isinstance(bank, BankFile):  # a pack's boards were proved as they were read
+            bank.check_digest()  # or the new digest would vouch for rows that have been changed
     # The sources' logic is kept even if these boards need less: a game deals by it.
     hardest = np.array([bank.metadata.logic.hardest for bank in used])
     metadata = imported_metadata(pack.sizes[0], pack.index["start"], hardest)
@@ -53,9 +54,8 @@ def _origin(request: Request, pack: Pack) -> dict[str, Any]:
 
 def _source(source: BoardSet, taken: int) -> dict[str, Any]:
     about: dict[str, Any] = {"name": source.name, "boards": len(source), "taken": taken}
-    if source.is_pack:
+    if (bank := source.file) is None:
         return about
-    (bank,) = source.banks
     data = bank.metadata.as_json()
     kept = {key: data[key] for key in ("settings", "seed", "method", "origin") if key in data}
     return about | {"digest": bank.digest} | kept

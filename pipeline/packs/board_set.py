@@ -9,6 +9,7 @@ import numpy as np
 
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.held import HeldBank
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.sample import matching
 
@@ -25,7 +26,7 @@ class BoardSet:
     """A bank's file; or a pack, as a rated bank in memory for each size, in order of appearance."""
 
     path: Path
-    banks: Sequence[BankFile]
+    banks: Sequence[AnyBank]
     rated: bool  # whether the source itself states the rated facts
     labels: Sequence[Mapping[str, Any]] | None = None  # by place in the pack; None for a bank
     unread: tuple[str, ...] = ()  # a pack's fields that mean nothing to minebank
@@ -43,7 +44,12 @@ class BoardSet:
     def is_pack(self) -> bool:
         return self.labels is not None
 
-    def bank_like(self, size: tuple[int, int]) -> BankFile:
+    @property
+    def file(self) -> BankFile | None:
+        """A bank's file; None for a pack."""
+        return next((bank for bank in self.banks if isinstance(bank, BankFile)), None)
+
+    def bank_like(self, size: tuple[int, int]) -> AnyBank:
         """Return the boards of this size, or if there are none, those of the commonest."""
         return max(self.banks, key=lambda bank: (bank.metadata.size == size, len(bank)))
 
@@ -68,5 +74,5 @@ class BoardSet:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for bank in self.banks:
-            bank.close()
+        if self.file is not None:
+            self.file.close()

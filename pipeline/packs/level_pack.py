@@ -16,8 +16,9 @@ from minebank.engine.board import check_square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys
-from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
+from minebank.pipeline.bank.file import GROUP_ROWS
 from minebank.pipeline.bank.held import HeldBank
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.query import NoMatchError, Query, start_keys
 from minebank.pipeline.bank.rows import Rows, hard_rounds, is_rated, rated, unrated
 from minebank.pipeline.bank.sample import in_turns, matching, read_rows
@@ -81,7 +82,7 @@ class Pack:
         return len(self.index)
 
     @property
-    def banks(self) -> list[BankFile]:
+    def banks(self) -> list[AnyBank]:
         """The sources' banks, as the index numbers them."""
         return [bank for source in self.sources for bank in source.banks]
 
@@ -126,7 +127,7 @@ class Pack:
                 yield rows[index["bank"][begin]][places[begin:end]]
 
 
-def _rated(bank: BankFile, rows: Rows) -> Rows:
+def _rated(bank: AnyBank, rows: Rows) -> Rows:
     rows = rated(rows)
     if not rows["tier"].all():
         raise BadInputError(
@@ -192,7 +193,7 @@ def _entries(sources: Sequence[BoardSet], request: Request) -> Iterator[Index]:
             yield np.concatenate(held)[np.argsort(np.concatenate(places))]
 
 
-def _bank_entries(bank: BankFile, number: int, wanted: Query) -> Iterator[Index]:
+def _bank_entries(bank: AnyBank, number: int, wanted: Query) -> Iterator[Index]:
     width, height = bank.metadata.size
     for numbers, rows in matching(bank, wanted):
         index = np.zeros(len(rows), _ENTRY)
@@ -205,7 +206,7 @@ def _bank_entries(bank: BankFile, number: int, wanted: Query) -> Iterator[Index]
         yield index
 
 
-def _add_ratings(index: Index, banks: Sequence[BankFile]) -> None:
+def _add_ratings(index: Index, banks: Sequence[AnyBank]) -> None:
     """Work out the missing ratings only now, so that a small pack rates few boards."""
     for number, bank in enumerate(banks):
         own = np.flatnonzero((index["bank"] == number) & np.isnan(index["rating"]))
@@ -221,7 +222,7 @@ def _places(index: Index) -> NDArray[np.uint32]:
 
 
 def _check_starts(
-    index: Index, banks: Sequence[BankFile], wanted: Query, per_start: Span, note: str
+    index: Index, banks: Sequence[AnyBank], wanted: Query, per_start: Span, note: str
 ) -> None:
     """Refuse a pack in which a start that was asked for, or that a bank has, falls short."""
     places, counts = np.unique(_places(index), return_counts=True)

@@ -9,17 +9,12 @@ import numpy as np
 
 from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import RATED
-from minebank.engine.difficulty.rater import rate_many
-from minebank.engine.errors import TooHardError
-from minebank.engine.grades import GRADES, SOLVING, plain_facts
-from minebank.engine.native.ahead import PLAYER, compiling_ahead
+from minebank.engine.grades import GRADES, plain_facts
 from minebank.engine.packing import mirror_keys, pack
-from minebank.engine.player import solve_many
-from minebank.engine.scores import score_packed
-from minebank.pipeline.bank.checks import Problem
+from minebank.pipeline.bank.checks import Problem, why_unsolved
 from minebank.pipeline.bank.held import HeldBank
-from minebank.pipeline.bank.rows import Rows, join, make_rows
-from minebank.pipeline.bank.verify import PackVerification
+from minebank.pipeline.bank.rows import graded_rows, join
+from minebank.pipeline.bank.verify import PackVerification, add_problems
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs import stated
 from minebank.pipeline.packs.board_set import BoardSet
@@ -64,7 +59,7 @@ def prove_pack(
     proof.check_labels(labels)
     proof.check_repeats()
     found = PackVerification(len(entries), len(entries))
-    found._add(sorted(proof.problems, key=lambda problem: problem.row or 0))
+    add_problems(found, sorted(proof.problems, key=lambda problem: problem.row or 0))
     names = dict.fromkeys(name for entry in entries for name in entry.fields)
     rated = all(entry.fields.get("tier") for entry in entries)
     unread = tuple(name for name in names if name not in stated.KNOWN)
@@ -109,24 +104,15 @@ class _Proof:
 
     def _play(self, places: list[int]) -> Iterator[tuple[int, np.void]]:
         boards = [self._entries[place].board for place in places]
-        try:
-            rows = _rows_of(boards)
-        except TooHardError as error:
-            if len(places) == 1:
-                self._add("solvability", places[0], f"it cannot be proved: {error}")
-            else:
-                for place in places:
-                    yield from self._play([place])
-            return
-        islands = score_packed(rows["mines"], boards[0].width, boards[0].height, islands=True)
+        rows, (facts, unplayed) = graded_rows(boards, rated=True, islands=True)
         paced = self._pace.applied(rows)
         for at, place in enumerate(places):
             if rows[at]["technique"] == Technique.GUESS:
-                self._add("solvability", place, "it needs a guess")
+                self._add("solvability", place, why_unsolved(unplayed.get(at)))
                 continue
             if fields := self._entries[place].fields:
                 truth = plain_facts(GRADES + RATED, paced[at])
-                truth |= {"id": rows[at]["id"].decode(), "islands": int(islands[at]["islands"])}
+                truth |= {"id": rows[at]["id"].decode(), "islands": int(facts[at]["islands"])}
                 for check, message in stated.wrong_facts(fields, truth):
                     self._add(check, place, message)
             yield place, rows[at]
@@ -134,16 +120,3 @@ class _Proof:
     def _add(self, check: str, place: int, message: str) -> None:
         board, origin, _ = self._entries[place]
         self.problems.append(Problem(check, place, board.id, f"{message} ({origin})"))
-
-
-def _rows_of(boards: Sequence[Board]) -> Rows:
-    """Return rated rows for boards of one size that have starts."""
-    layouts = np.stack([board.layout for board in boards])
-    x, y = np.array([board.start for board in boards]).T
-    packed, width, height = pack(layouts), boards[0].width, boards[0].height
-    with compiling_ahead(PLAYER):
-        ratings, outcomes = rate_many(packed, width, height, x, y), solve_many(layouts, x, y)
-    columns = {fact.name: outcomes[fact.name] for fact in SOLVING}
-    columns |= {name: ratings[name] for name in ratings.dtype.names or ()}
-    columns |= {"start_x": x, "start_y": y, "mine_count": layouts.sum(axis=(1, 2))}
-    return make_rows(width, height, packed, **columns)

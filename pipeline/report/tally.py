@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Technique
 from minebank.engine.packing import unpack
-from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.rating import most_rated, rated_sample
 from minebank.pipeline.bank.rows import Rows, evenly, hard_rounds, unrated
 from minebank.pipeline.bank.sample import read_rows
@@ -75,7 +75,7 @@ def technique_counts(counts: NDArray[np.int64]) -> dict[str, int]:
 class Tally:
     """The counts over a whole bank that has boards, and a sample of its rows."""
 
-    def __init__(self, bank: BankFile) -> None:
+    def __init__(self, bank: AnyBank) -> None:
         self.metadata, self.boards = bank.metadata, len(bank)
         width, height = self.metadata.size
         empty = Histogram(np.zeros(0, np.int64))

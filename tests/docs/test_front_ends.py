@@ -100,7 +100,9 @@ def test_a_page_fetches_one_start_and_not_the_whole_bank(site, expected):
     (site / "bank.js").write_text(examples(PAGE, "js", "A bank in the browser")[0])
     (site / "split.js").write_text(examples(PAGE, "js", "A JSON file for each start")[0])
     with BankFile(site / "bank.parquet") as bank:
-        write_pack([bank.rows_for(START)], FORMATS["json"], site / "boards", split=True)
+        write_pack(
+            [bank.read(*bank.metadata.span_of(START))], FORMATS["json"], site / "boards", split=True
+        )
     script = """async ([startX, startY]) => {
         const { boardsFor, isMine } = await import("./bank.js");
         const squares = Array.from({ length: 480 }, (_, i) => [i % 30, Math.floor(i / 30)]);

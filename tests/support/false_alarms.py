@@ -42,7 +42,8 @@ def rewrite(path, metadata, by_start):
 
 def rows_by_start(path):
     with BankFile(path) as bank:
-        return bank.metadata, [bank.rows_for(start.square) for start in bank.metadata.starts]
+        spans = (bank.metadata.span_of(start.square) for start in bank.metadata.starts)
+        return bank.metadata, [bank.read(*span) for span in spans]
 
 
 def sound_bank(path, kind, seed):

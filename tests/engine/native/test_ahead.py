@@ -30,7 +30,7 @@ def children(monkeypatch):
 
     monkeypatch.setattr(ahead, "_children", [])
     monkeypatch.setattr(ahead, "_start_python", noting)
-    monkeypatch.setattr(ahead, "_cores", lambda: 2)
+    monkeypatch.setattr(ahead, "cores", lambda: 2)
     monkeypatch.setattr(ahead, "_CHILD", FINISHES)
     return started
 
@@ -48,7 +48,7 @@ def test_the_first_missing_kernel_starts_one_child_for_the_others(children, tmp_
     ("workers", "change"),
     [
         (1, None),
-        (None, (ahead, "_cores", lambda: 1)),
+        (None, (ahead, "cores", lambda: 1)),
         (None, (sys, "frozen", True)),
         (None, (sys, "executable", "/opt/game/server")),
         (None, (sys, "executable", "/nowhere/python")),
@@ -98,16 +98,16 @@ def test_a_program_without_a_main_guard_runs_once_and_loads_what_the_child_compi
     program = tmp_path / "program.py"
     program.write_text("""if True:
         from pathlib import Path
-        from minebank.engine import scores
         from minebank.engine.native import ahead
+        from minebank.engine.player import solving
         from minebank.engine.precompile import precompile
 
         print("began")
-        ahead._cores = lambda: 2
-        with ahead.compiling_ahead(ahead.SCORES):
+        ahead.cores = lambda: 2
+        with ahead.compiling_ahead(ahead.PLAYER):
             ahead.wait_for_child("other", Path(__file__).parent)
-            precompile(ahead.SCORES)
-        print(len(scores._score_each.stats.cache_hits))
+            precompile(ahead.PLAYER)
+        print(len(solving._solve_each.stats.cache_hits))
     """)
     env = os.environ | {"MINEBANK_CACHE_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, program], env=env, capture_output=True, text=True)

@@ -68,7 +68,7 @@ def test_the_index_is_not_trusted_in_a_file_that_looks_like_our_own(bank, tmp_pa
     with BankFile(bank) as file:
         write_bank(out := tmp_path / "b", file.metadata, [file.read(0, len(file))[::-1].copy()])
     with BankFile(out) as file, pytest.raises(BadInputError, match="row 0 is not where"):
-        file.rows_for((3, 3))
+        file.read(*file.metadata.span_of((3, 3)))
 
 
 @pytest.mark.parametrize("name", ["bank-03:17.parquet", "file:bank.parquet", "a%20b#c?.parquet"])

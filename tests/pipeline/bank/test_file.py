@@ -42,9 +42,9 @@ def test_rows_come_back_as_written(written):
     with BankFile(path) as bank:
         bank.check_digest()
         assert np.array_equal(np.concatenate(list(bank.batches())), rows)
-        assert np.array_equal(bank.rows_for((1, 0)), rows[1500:3000])
+        assert np.array_equal(bank.read(*bank.metadata.span_of((1, 0))), rows[1500:3000])
         assert np.array_equal(bank.read(1999, 2), rows[1999:2001])
-        assert len(bank.rows_for((5, 0))) == 0
+        assert len(bank.read(*bank.metadata.span_of((5, 0)))) == 0
         assert board_of(rows[4000]).id == rows[4000]["id"].decode()
 
 

@@ -9,10 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from minebank.engine import player
 from minebank.engine.board import Logic, Technique
-from minebank.engine.errors import TooHardError
 from minebank.engine.packing import pack
+from minebank.engine.player import diagram
 from minebank.engine.sampling.verdict import Rejection
 from minebank.engine.scores import score
 from minebank.pipeline.bank import checks
@@ -22,7 +21,7 @@ from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import board_of, make_rows
 from minebank.pipeline.bank.verify import verify
-from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.parse import Needs, Span
 
@@ -241,13 +240,16 @@ def test_an_imported_bank_may_have_what_a_generated_one_may_not(faults, rows):
     assert ("filters", 0, Naming("3BV", 1, 2)) in faults(rows)
 
 
-def test_a_board_past_the_step_limit_is_named_and_the_rest_are_checked(faults, rows, monkeypatch):
-    def solve_many(layouts, x, y, real=player.solve_many):
-        if (layouts == board_of(rows[4]).layout).all(axis=(1, 2)).any():
-            raise TooHardError("too tangled")
-        return real(layouts, x, y)
+def test_a_filter_may_look_at_any_fact(faults, rows, monkeypatch):
+    monkeypatch.setitem(FILTERS, "bbbv", replace(FILTERS["bbbv"], fact="openings"))
+    found = faults(rows, settings=replace(SETTINGS, filters=Filters(bbbv=Span(2, 40))))
+    assert [row for _, row, _ in found] == np.flatnonzero(rows["openings"] < 2).tolist() != []
 
-    monkeypatch.setattr(player, "solve_many", solve_many)
+
+def test_a_board_past_the_step_limit_is_named_and_the_rest_are_checked(faults, rows, monkeypatch):
+    rows[4] = rows_that_need(Technique.SEARCH)[0]
+    monkeypatch.setattr(diagram, "FIRST_ROOM", 2)
+    monkeypatch.setattr(diagram, "MOST_ROOM", 2)
     rows["search_rounds"][7] = 1
     assert faults(rows) == [
         ("solvability", 4, Naming("too tangled")),

@@ -28,7 +28,7 @@ def test_a_fresh_board_is_solvable_from_the_click(mines):
 def test_with_no_wait_the_board_is_a_fitting_one_of_the_bank():
     dealt = deal(load_settings(needs="search", seed=1), (29, 3), 0, built_in)
     assert not dealt.fresh and dealt.row["technique"] == Technique.SEARCH
-    assert dealt.row["id"] in built_in().rows_for((29, 3))["id"]
+    assert dealt.row["id"] in built_in().read(*built_in().metadata.span_of((29, 3)))["id"]
 
 
 @pytest.mark.parametrize("flags", [{"mines": 98}, {"size": "30x17"}, {"bbbv": "300-310"}])
