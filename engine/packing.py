@@ -35,7 +35,7 @@ def unpack(packed: Packed, width: int, height: int) -> NDArray[np.bool_]:
 def safe_starts(packed: Packed, width: int, height: int, x: Any, y: Any) -> NDArray[np.bool_]:
     """Return which layouts have their start on the board, and not on a mine."""
     safe: NDArray[np.bool_] = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-    square = (y.astype(np.int64) * width + x) * safe
+    square = (y * np.int64(width) + x) * safe
     safe &= packed[np.arange(len(packed)), square >> 3] >> (~square & 7) & 1 == 0
     return safe
 

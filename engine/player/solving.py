@@ -83,8 +83,8 @@ def solve(board: Board, hardest: Technique = Technique.COUNT) -> Solution:
     packed, starts = pack(board.layout[None]), np.array([board.start])
     grader = play_each(Grader, _solve_each, packed, size, starts, outcomes, [hardest, False])
     assert grader
-    play = grader.play
-    technique, pair_rounds, search_rounds, count_rounds = outcomes[_SOLVING][0].item()
+    play, outcome = grader.play, outcomes[0]
+    technique, pair_rounds, search_rounds, count_rounds = (int(outcome[name]) for name in _SOLVING)
     states = by_square(play.position.state, *size)
     return Solution(
         Technique(technique),
@@ -152,7 +152,7 @@ def play_each(
             raise error
         unplayed[board], starts[board] = str(error), NO_START
 
-    for board in np.flatnonzero(~safe_starts(packed, width, height, *starts.T)).tolist():
+    for board in (~safe_starts(packed, width, height, *starts.T)).nonzero()[0].tolist():
         leave(board, BadInputError("every start must be a safe square of its board"))
     if unplayed:
         starts[list(unplayed)] = NO_START
