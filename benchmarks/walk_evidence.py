@@ -9,12 +9,11 @@ from measure import print_table
 from numpy.typing import NDArray
 
 from minebank.engine.board import Square, Technique
+from minebank.engine.grading import grade_packed
 from minebank.engine.packing import pack, unpack
-from minebank.engine.player import solve_many
 from minebank.engine.sampling.acceptance import room_for
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.walk import walk
-from minebank.engine.scores import score_many
 from minebank.pipeline.bank.rows import Rows, make_rows, rated
 from minebank.pipeline.generation import loop
 from minebank.pipeline.generation.plan import make_plan
@@ -131,9 +130,9 @@ def boards_along(usual: Recipe, start: Square, index: int) -> Rows:
             layouts.append(np.zeros(size[::-1], bool))
             layouts[-1][divmod(chain.sampler.squares[: usual.mines], chain.sampler.row_bits)] = True
     layouts, (x, y) = np.array(layouts), np.transpose([start] * len(layouts))
-    found = solve_many(layouts, x, y, usual.hardest), score_many(layouts)
-    grades = {name: records[name] for records in found for name in records.dtype.names}
-    rows = make_rows(*size, pack(layouts), start_x=x, start_y=y, mine_count=usual.mines, **grades)
+    facts = grade_packed(pack(layouts), size, x, y, hardest=usual.hardest).facts
+    grades = {name: facts[name] for name in facts.dtype.names}
+    rows = make_rows(*size, pack(layouts), start_x=x, start_y=y, **grades)
     return rated(rows)
 
 
@@ -161,8 +160,8 @@ def enumerations() -> Iterator[list[str]]:
         settings = load_settings(**flags, method="walk", seed=1)
         layouts = np.array([np.isin(range(20), chosen) for chosen in combinations(free, mines)])
         layouts, corner = layouts.reshape(-1, 4, 5), np.zeros(len(layouts), int)
-        techniques = solve_many(layouts, corner, corner, settings.logic.hardest)["technique"]
-        solvable = pack(layouts[techniques != Technique.GUESS])
+        found = grade_packed(pack(layouts), (5, 4), corner, corner, hardest=settings.logic.hardest)
+        solvable = pack(layouts[found.facts["technique"] != Technique.GUESS])
         rows = draw(settings, make_plan(settings).recipe, boards)
         drawn = Counter(layout.tobytes() for layout in rows["mines"])
         counts = np.array([drawn[layout.tobytes()] for layout in solvable])

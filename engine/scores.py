@@ -54,11 +54,6 @@ def score(layout: Layout) -> Scores:
     return Scores(*score_packed(pack(layout[None]), width, height, islands=True)[0].item())
 
 
-def score_many(layouts: NDArray[np.bool_]) -> NDArray[Any]:
-    """Return the 3BV and openings of layouts indexed [board, y, x]."""
-    return score_packed(pack(layouts), layouts.shape[2], layouts.shape[1])[["bbbv", "openings"]]
-
-
 def score_packed(packed: Packed, width: int, height: int, islands: bool = False) -> NDArray[Any]:
     """Return the SCORES of packed layouts. Islands are counted only on request."""
     grid, patches = own_scratch(Grid), own_scratch(Patches)

@@ -9,6 +9,6 @@ diagram    all of a group's arrangements, as paths through a layered graph
 """
 
 from minebank.engine.player.position import HIDDEN
-from minebank.engine.player.solving import Solution, solve, solve_many
+from minebank.engine.player.solving import Solution, solve
 
-__all__ = ["HIDDEN", "Solution", "solve", "solve_many"]
+__all__ = ["HIDDEN", "Solution", "solve"]

@@ -97,17 +97,6 @@ def solve(board: Board, hardest: Technique = Technique.COUNT) -> Solution:
     )
 
 
-def solve_many(
-    layouts: NDArray[np.bool_],
-    start_x: NDArray[np.integer[Any]],
-    start_y: NDArray[np.integer[Any]],
-    hardest: Technique = Technique.COUNT,
-) -> NDArray[Any]:
-    """Play layouts indexed [board, y, x], each from its start, and return their SOLVING facts."""
-    height, width = layouts.shape[1:]
-    return solve_packed(pack(layouts), width, height, start_x, start_y, hardest)[_SOLVING]
-
-
 def solve_packed(
     packed: Packed,
     width: int,

@@ -1,7 +1,7 @@
 """Boards that are given by a bank's `id`, and so must be looked up."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,14 +9,15 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import Line, ParsedBoard, shorten
+from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.sources import BUILTIN, bank_path
+from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import check_remarks
 from minebank.pipeline.bank.ids import BANK_ID
 from minebank.pipeline.bank.rows import board_of
 
 
-def read_bank_ids(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard]:
+def read_bank_ids(lines: Iterable[Line], choices: Choices) -> Iterator[ParsedBoard]:
     wanted = []
     for line in lines:
         rest = BANK_ID.sub("", line.text)

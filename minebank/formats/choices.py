@@ -32,6 +32,15 @@ class Choices:
         pairs = (word.partition("=") for word in self.read_as or ())
         return {value for key, _, value in pairs if key == name}
 
+    def marks_for(self, meaning: str) -> set[str]:
+        """Return the marks that were given this meaning, in capitals. A blank is a space."""
+        return {" " if mark == "blank" else mark.upper() for mark in self.values(meaning)}
+
+    @property
+    def marks(self) -> str:
+        """All the marks that were given a meaning."""
+        return "".join(self.marks_for("mine") | self.marks_for("safe"))
+
     def refusal(self, problem: str, *words: str) -> TwoReadingsError:
         """Return the error that offers these choices."""
         offers = " or ".join(option("read_as", word) for word in words)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -21,24 +21,6 @@ class ParsedBoard:
     origin: str
     # All that its JSON object or table row states, unchecked.
     fields: Mapping[str, object] = field(default_factory=dict, compare=False)
-
-
-class Line(NamedTuple):
-    """A line of a file. `text` is `raw` without the space around it."""
-
-    number: int
-    text: str
-    source: str  # empty for a row of a JSON matrix
-    raw: str
-
-    @property
-    def origin(self) -> str:
-        return f"{self.source}, line {self.number}" if self.source else f"row {self.number}"
-
-    @property
-    def is_blank(self) -> bool:
-        """Whether it holds only spaces and a spreadsheet's empty cells."""
-        return not self.text.strip(',;"\t ')
 
 
 class PositionError(BadInputError):

@@ -13,7 +13,7 @@ from minebank.formats import folders
 from minebank.formats.programs import jsminesweeper, links, mbf, tatham
 from minebank.formats.tables import csv, json, sqlite, sqlite_update
 from minebank.formats.tables.records import Record, records_of
-from minebank.formats.text import grids
+from minebank.formats.text import boards
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.outputs.rule import Inputs, Kind, check_file, check_not_an_input, kind_of
 from minebank.pipeline.outputs.whole import write_whole
@@ -97,7 +97,7 @@ FORMATS = {
         Format("jsonl", ".jsonl", _write_jsonl, has_compact=True),
         Format("csv", ".csv", csv.write_csv, has_compact=True),
         Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True, kind=Kind.SQLITE),
-        Format("text", ".txt", _each(grids.grid_text, between="\n")),
+        Format("text", ".txt", _each(boards.grid_text, between="\n")),
         Format("mbf", ".mbf", _write_mbf, folder=True),
         Format("mine", ".mine", _each(jsminesweeper.mine_text), folder=True),
         Format("tatham", ".txt", _each(tatham.tatham_id, end="\n")),

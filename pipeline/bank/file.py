@@ -20,7 +20,6 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from minebank.engine.background import in_background
-from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, join
@@ -182,10 +181,6 @@ class BankFile:
         end = int(np.searchsorted(self._group_starts, min(first + count, len(self))))
         groups = [np.empty(0, self._row_type), *map(self._group, range(begin, end))]
         return np.concatenate(groups)[first - self._group_starts[begin] :][:count]
-
-    def rows_for(self, start: Square) -> Rows:
-        """Return one start's rows; none if the bank does not cover it."""
-        return self.read(*self.metadata.span_of(start))
 
     def check_digest(self) -> None:
         """Read everything, and refuse a bank whose rows or metadata have changed."""

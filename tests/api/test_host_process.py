@@ -54,4 +54,4 @@ def test_as_on_windows_an_open_bank_does_not_hold_its_file(tmp_path, monkeypatch
     with minebank.generate("easy", per_start=2, seed=1, out=path), file.BankFile(path) as bank:
         path.write_bytes(b"")
         bank.check_digest()
-        assert len(bank.rows_for((3, 3))) == 2
+        assert len(bank.read(*bank.metadata.span_of((3, 3)))) == 2

@@ -118,7 +118,9 @@ def test_import_keeps_what_needs_no_guess_and_says_why_not(run, tmp_path):
     run("verify", "bank.parquet")
     with BankFile(tmp_path / "bank.parquet") as bank:
         assert bank.metadata.method == "imported"
-        assert bank.rows_for((4, 4))[["technique", "bbbv", "mine_count"]].item() == (1, 22, 35)
+        assert bank.read(*bank.metadata.span_of((4, 4)))[
+            ["technique", "bbbv", "mine_count"]
+        ].item() == (1, 22, 35)
 
 
 def test_import_writes_nothing_when_nothing_is_kept(run, tmp_path):

@@ -6,7 +6,8 @@ import pytest
 from scipy import ndimage
 
 from minebank.engine.board import Board
-from minebank.engine.scores import Scores, opening_labels, score, score_many
+from minebank.engine.packing import pack
+from minebank.engine.scores import Scores, opening_labels, score, score_packed
 
 ALL_AROUND = np.ones((3, 3))
 
@@ -34,10 +35,12 @@ def test_scores_match_every_recorded_board(shared_boards):
 def test_scores_and_labels_match_their_twin(width, height):
     mines = range(width * height // 3 + 1)
     layouts = [layout for layout, _ in oracle.random_boards(1, 40, width, height, mines)]
-    for layout, bulk in zip(layouts, score_many(np.array(layouts)), strict=True):
+    for layout, bulk in zip(
+        layouts, score_packed(pack(np.array(layouts)), width, height), strict=True
+    ):
         scores, labels = twin(layout)
         assert score(layout) == scores
-        assert bulk.item() == (scores.bbbv, scores.openings)
+        assert bulk.item()[:2] == (scores.bbbv, scores.openings)
         assert np.array_equal(opening_labels(layout), labels)
 
 

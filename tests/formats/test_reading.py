@@ -207,5 +207,8 @@ def test_what_is_not_there_or_too_large(tmp_path):
 
 
 def test_reading_imports_no_numba():
-    code = "import sys, minebank.formats; sys.exit('numba' in sys.modules)"
+    code = (
+        "import sys; from minebank.formats.reading import read_boards; "
+        "assert list(read_boards(['S.\\n.*\\n'])); sys.exit('numba' in sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -12,7 +12,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats.choices import parse_choices
 from minebank.formats.programs import jsminesweeper, links, mbf, tatham
 from minebank.formats.reading import read_boards, read_data
-from minebank.formats.text.grids import grid_text
+from minebank.formats.text.boards import grid_text
 
 DATA = Path(__file__).parent / "data"
 A = Board.from_mines(7, 5, [(4, 0), (6, 1), (3, 2), (1, 4), (5, 4)])
@@ -202,7 +202,6 @@ def test_a_separator_that_ends_every_row_never_widens_a_board_in_silence(end, ca
         " 1*1\n 222\n 1*1\n 11S\n",
         "  S1*\n  133\n  1**\n",
         "1**1  :\n2331   \n1*11121\n1111*2*\n",
-        "   1221\n1111**1\n1*112e1\n",
         ",,1,1,\n\n,1,3,M,2\n,1,M,M,2\n,1,2,2,1\n",
     ],
 )

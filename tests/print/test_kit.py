@@ -219,7 +219,7 @@ def test_maps_come_from_a_bank(run, tmp_path):
     run("generate", "easy", "--per-start", 3, "--seed", 1, "--out", "bank.parquet")
     path = tmp_path / "bank.parquet"
     with BankFile(path) as bank:
-        corner = set(map(board_of, bank.rows_for((0, 7))))
+        corner = set(map(board_of, bank.read(*bank.metadata.span_of((0, 7)))))
     assert set(choose(path, starts=("A1",), count="3")) == corner
     assert choose(path, count="5", seed="1") == choose(path, count="5", seed="1")
     boards = choose(path, count="9", needs="single-single", seed="1")

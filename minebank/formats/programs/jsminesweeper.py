@@ -10,14 +10,9 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import MAX_SIDE, Board, Square, check_size, neighbours, squares_of
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import (
-    Line,
-    ParsedBoard,
-    PositionError,
-    check_mine_count,
-    located,
-)
-from minebank.formats.text import grids
+from minebank.formats.parsed_board import ParsedBoard, PositionError, check_mine_count, located
+from minebank.formats.text import boards
+from minebank.formats.text.lines import Line
 from minebank.formats.text.marks import Letters, check_clues, letters_of, marked, numbers_in
 from minebank.formats.text.remarks import check_remarks
 from minebank.formats.text.rows import Row, row_of
@@ -42,7 +37,7 @@ def mine_text(board: Board) -> str:
     if board.start is not None:
         shown = _revealed_by(board.start, numbers)
         letters[shown] = numbers[shown] + ord("0")
-    return f"{board.width}x{board.height}x{board.mine_count}\n{grids.join_rows(letters)}"
+    return f"{board.width}x{board.height}x{board.mine_count}\n{boards.join_rows(letters)}"
 
 
 def is_mine_file(lines: list[Line]) -> bool:

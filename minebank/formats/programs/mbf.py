@@ -8,7 +8,8 @@ import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import Line, ParsedBoard, located
+from minebank.formats.parsed_board import ParsedBoard, located
+from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import DATE, check_remarks
 from minebank.pipeline.number_text import counted
 

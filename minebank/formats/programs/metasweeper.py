@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import Line, ParsedBoard, PositionError
-from minebank.formats.programs.sections import header_keys, section_rows, split_at, split_sections
+from minebank.formats.parsed_board import ParsedBoard, PositionError
+from minebank.formats.text.lines import Line
 from minebank.formats.text.marks import board_of, check_clues, letters_of
 from minebank.formats.text.remarks import Statement, as_stated
 from minebank.formats.text.rows import Row
+from minebank.formats.text.sections import header_keys, section_rows, split_at, split_sections
 
 VIEW_MARKS = "012345678UF?X@#*."
 

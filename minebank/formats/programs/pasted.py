@@ -6,9 +6,10 @@ from urllib.parse import unquote
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import Line, ParsedBoard, located, shorten
+from minebank.formats.parsed_board import ParsedBoard, located, shorten
 from minebank.formats.programs.links import parse_link
 from minebank.formats.programs.tatham import parse_id
+from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
 
 _PARAMETERS = r"(?:n\d{1,9})?[a-z]?(?:x\d{1,9}y\d{1,9}a?)?"

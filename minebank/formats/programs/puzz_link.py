@@ -14,7 +14,7 @@ from minebank.engine.puzzles.givens import EMPTY, UNTOLD, Givens
 from minebank.formats.parsed_board import located, shorten
 from minebank.formats.tables.fields import whole_number
 from minebank.formats.tables.json_reading import JSON_START, values_of
-from minebank.formats.text.reading import tidy
+from minebank.formats.text.lines import tidy
 
 PUZZLES_FILE = "puzzles.json"
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from minebank.engine.board import Board, Square
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import Line, ParsedBoard, shorten
-from minebank.formats.programs.sections import header_keys, section_rows, split_at, split_sections
+from minebank.formats.parsed_board import ParsedBoard, shorten
+from minebank.formats.text.lines import Line
 from minebank.formats.text.marks import board_of
 from minebank.formats.text.remarks import as_stated, check_prose
+from minebank.formats.text.sections import header_keys, section_rows, split_at, split_sections
 
 _SIGNATURE = re.compile(r"rawvf_version\b.*", re.I)
 _HEADING = re.compile(r"(board|events) ?:", re.I)

@@ -1,19 +1,40 @@
-"""Game IDs of Simon Tatham's Mines: `WxH:x,y,u<hex>`, or with `m` and a masked layout."""
+"""Simon Tatham's Mines: game IDs, and saved games.
+
+An ID is `WxH:x,y,u<hex>`, or has `m` and a masked layout. A save has a `KEY:length:value` a line.
+"""
 
 import hashlib
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import check_mine_count, hex_bytes, layout_of
+from minebank.formats.parsed_board import (
+    NoBoardsError,
+    ParsedBoard,
+    check_mine_count,
+    hex_bytes,
+    layout_of,
+    located,
+    shorten,
+)
+from minebank.formats.text.lines import Line
+from minebank.formats.text.remarks import check_remarks
+from minebank.formats.text.sections import split_at
 
 # The game's own parameters may follow the size: n and a mine count, a, and X and Y for a click.
 _ID = re.compile(
     r"(?P<width>\d{1,9})(?:x(?P<height>\d{1,9})(?!\d*y))?(?:n(?P<count>\d{1,9}))?"
     r"[a-z]?(?:x\d{1,9}y\d{1,9}a?)?(?P<mark>[:#])"
     r"(?:(?P<x>\d{1,9}),(?P<y>\d{1,9}),)?(?P<kind>[umr]?)(?P<digits>.*)"
+)
+_SIGNATURE = re.compile(r"savefile:.*", re.I)
+_RECORD = re.compile(r"([a-z]{2,8}) *:(\d{1,9}):(.*)", re.I)
+_KEYS = (
+    "SAVEFILE VERSION GAME PARAMS CPARAMS SEED HEXSEED DESC PRIVDESC AUXINFO UI TIME NSTATES "
+    "STATEPOS MOVE SOLVE RESTART"
 )
 
 
@@ -69,3 +90,41 @@ def _scramble(data: bytes, seed: bytes) -> bytes:
 def _clear_spare(data: bytes, squares: int) -> bytes:
     spare = -squares % 8
     return data[:-1] + bytes([data[-1] >> spare << spare])
+
+
+def is_save_file(head: list[Line]) -> bool:
+    return any(re.match(r"(?:savefile|privdesc|cparams ?):\d+:", line.text, re.I) for line in head)
+
+
+def read_save_file(lines: list[Line]) -> Iterator[ParsedBoard]:
+    for save in split_at(lines, _SIGNATURE):
+        records = dict(_records(save))
+        game = records.get("GAME", ("mines",))[0]
+        if game.lower() != "mines":
+            raise NoBoardsError(f"{save[0].source} is a saved game of {shorten(game)}, not Mines")
+        params = records.get("CPARAMS") or records.get("PARAMS")
+        if not params or "DESC" not in records:
+            raise BadInputError(f"{save[0].origin}: this saved game lacks its PARAMS or its DESC")
+        boards: list[Board] = []
+        for description, line in (records[key] for key in ("DESC", "PRIVDESC") if key in records):
+            with located(line.origin):
+                boards.append(parse_id(f"{params[0]}:{description}"))
+                if not np.array_equal(boards[0].layout, boards[-1].layout):
+                    raise BadInputError("PRIVDESC holds another layout than DESC")
+        yield ParsedBoard(boards[0], records["DESC"][1].origin)
+
+
+def _records(lines: list[Line]) -> Iterator[tuple[str, tuple[str, Line]]]:
+    for line in lines:
+        record = _RECORD.fullmatch(line.text)
+        if record and record[1].upper() in _KEYS.split():
+            if len(record[3]) != int(record[2]):
+                raise BadInputError(
+                    f"{line.origin}: {record[1]} should have {record[2]} characters, but has "
+                    f"{len(record[3])}"
+                )
+            yield record[1].upper(), (record[3], line)
+        elif re.search(r"^.{8}(?::\d|.\d+:)", line.text):
+            raise BadInputError(f"{line.origin}: {shorten(line.text)!r} is not a whole record")
+        else:
+            check_remarks([line], "this saved game")

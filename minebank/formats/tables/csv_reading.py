@@ -5,11 +5,12 @@ from difflib import get_close_matches
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import Line, ParsedBoard, located
+from minebank.formats.parsed_board import ParsedBoard, located
 from minebank.formats.programs.pasted import is_pasted
 from minebank.formats.tables.csv_rows import LONGEST_CELL, csv_rows, delimiter_of
 from minebank.formats.tables.fields import board_from_fields
 from minebank.formats.tables.names import FIELDS, NEEDED, field_name, meaning_of
+from minebank.formats.text.lines import Line
 from minebank.pipeline.number_text import counted
 
 _LAYOUTS = ("board", "grid", "layout")

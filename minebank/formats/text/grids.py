@@ -1,161 +1,245 @@
-"""Grids for people: `*` is a mine, `.` is safe and `S` is the start."""
+"""What may stand around the rows. Every line ends as a row of a grid, a remark, or an error.
+
+The top of a file shows its habits. The rest is read a grid at a time, so a fault stops it early.
+"""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise
 
-import numpy as np
-from numpy.typing import NDArray
-
-from minebank.engine.board import Board
+from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
-from minebank.formats.choices import Choices, TwoReadingsError
-from minebank.formats.parsed_board import Line, ParsedBoard
-from minebank.formats.text.grid_finding import Grid, find_grids
-from minebank.formats.text.margins import check_margins
-from minebank.formats.text.marks import board_of
-from minebank.formats.text.remarks import as_stated
-from minebank.formats.text.rows import BLANK, Row
+from minebank.formats.choices import Choices
+from minebank.formats.text import blanks
+from minebank.formats.text.damage import Look
+from minebank.formats.text.lines import HEAD_LINES, Line, Lines
+from minebank.formats.text.marks import HIDDEN
+from minebank.formats.text.remarks import DATE, NUMBERING, SIZES, Statement, statements_in
+from minebank.formats.text.rows import BLANK, MARKS, PLAIN, Row, marks_in, row_of, unframed
+
+_SURE = re.compile("[.*XMS]")  # marks that make a line a row by themselves
+_WORD = re.compile(r"[A-Z]{2}(?<![XMS]{2})")
+_HEX = re.compile(r"(?:0x\w\w[\s,]*)+", re.IGNORECASE)
+_RULE = re.compile(r"([#_-])\1+")
 
 
-def grid_text(board: Board) -> str:
-    letters = np.where(board.layout, ord("*"), ord(".")).astype(np.uint8)
-    if board.start is not None:
-        letters[board.start[::-1]] = ord("S")
-    return join_rows(letters)
+@dataclass
+class Grid:
+    """Rows that follow each other, and the remarks that belong to them."""
+
+    rows: list[Row]
+    above: list[Row] = field(default_factory=list)  # the remarks since the grid before
+    blanks_are_squares: bool = False
+    stated: list[Statement] = field(default_factory=list)
+
+    @property
+    def origin(self) -> str:
+        return self.rows[0].line.origin
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0].marks if self.blanks_are_squares else self.rows[0].marks.strip())
 
 
-def join_rows(letters: NDArray[np.uint8]) -> str:
-    return "".join(row.tobytes().decode() + "\n" for row in letters)
+def is_sure_row(row: Row) -> bool:
+    """Whether a line is a row by its marks alone, as no word, number or hex is."""
+    marks = row.marks
+    looks_so = _SURE.search(marks) and not row.stray() and not _WORD.search(marks)
+    return bool(looks_so) and (marks[0] in ".*" or not _is_number(row))
 
 
-def read_grids(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard]:
-    """Read grids that blank lines or titles keep apart. A mark means the same in all of them."""
-    is_mine: dict[str, bool] = {}
-    grids, found = whole_grids(lines, choices), []
-    for grid in grids:
-        board, mines = _read_grid(grid, choices)
-        for mark in sorted(set("".join(row.marks for row in grid.rows)) & set("X#OB")):
-            if is_mine.setdefault(mark, mark in mines) != (mark in mines):
-                raise choices.refusal(
-                    f"{grid.origin}: {mark} is a mine in one grid here, and safe in another",
-                    f"mine={mark}",
-                    f"safe={mark}",
-                )
-        sizes = [each.line for each in grid.stated if each.field == "size"]
-        header = [line for line in sizes if line.number == grid.rows[0].line.number - 1]
-        origin = header[0].origin if header and header[0].text[0].isdigit() else grid.origin
-        found.append(ParsedBoard(as_stated(board, grid.stated), origin))
-    check_margins(grids, [each.board for each in found], choices)
-    yield from found
+def _is_size(row: Row) -> bool:
+    return bool(SIZES.fullmatch(row.line.raw))
 
 
-def whole_grids(lines: list[Line], choices: Choices) -> list[Grid]:
-    """Return a file's grids, once it is clear that no gap between two lies inside one."""
-    grids: list[Grid] = []
-    for grid in find_grids(lines, choices):
-        if not grids or len(rows_of(grids[-1], choices)[-1].marks) != len(
-            rows_of(grid, choices)[0].marks
-        ):
-            grids.append(grid)
-            continue
-        above = grids[-1]
-        joined = replace(above, rows=above.rows + grid.rows, stated=above.stated + grid.stated)
-        if "one-board" in choices:
-            grids[-1] = joined
-        elif "several-boards" in choices or _are_apart(above, grid) or not _fits(joined, choices):
-            grids.append(grid)
-        else:
-            where = (
-                f"{grid.above[0].line.origin}: this line"
-                if grid.above
-                else f"{grid.origin}: the blank line above"
-            )
-            problem = f"{where} may end a board or lie inside one"
-            raise choices.refusal(problem, "one-board", "several-boards")
-    return grids
+def _is_number(row: Row) -> bool:
+    return any(form.fullmatch(row.line.text) for form in (SIZES, NUMBERING, DATE, _HEX))
 
 
-def _are_apart(above: Grid, below: Grid) -> bool:
-    """Whether two grids of one width are plainly two boards."""
-    pair = (above, below)
-    width, heights = len(below.rows[0].marks), [len(grid.rows) for grid in pair]
-    starts = [any("S" in row.marks for row in grid.rows) for grid in pair]
-    sized = any(each.field in ("size", "height") for each in below.stated + above.stated)
-    if all(starts) or sized or heights == [width, width]:
+def find_grids(
+    lines: Lines, choices: Choices, could_be_one: Callable[[Grid], bool], hidden: bool = False
+) -> Iterator[Grid]:
+    """Yield each grid, with what is stated of it. With `hidden`, the grids are positions.
+
+    `could_be_one` says whether the rows of two grids would make sense together.
+    """
+    reader = _Reader(list(islice(unframed(lines), HEAD_LINES)), choices, hidden)
+    before = None
+    for grid in reader.grids(unframed(lines)):
+        if not (before or grid.rows):
+            return
+        _check_remarks(before, grid, hidden)
+        hanging = _hanging(grid) if before else 0
+        grid.stated = statements_in(row.line for row in grid.above[hanging:])
+        if before:
+            before.stated += statements_in(row.line for row in grid.above[:hanging])
+            if grid.rows and _are_one(before, grid, choices, could_be_one):
+                before.rows += grid.rows
+                before.stated += grid.stated
+                _check_height(before)
+                continue
+            yield before
+        before = grid
+
+
+class _Reader:
+    """Tells rows from remarks, by the habits that the top of a file shows."""
+
+    def __init__(self, top: list[Line], choices: Choices, hidden: bool) -> None:
+        self._known = MARKS + choices.marks
+        self._blanks, self._spaces, self._spacing = False, False, 0
+        whole = [row for row in self._rows(top) if not row.stray(self._known)]
+        plain = [row for row in whole if not _RULE.fullmatch(row.marks)]
+        mixed = (row for row in plain if len(set(row.marks)) > 1 and not _is_number(row))
+        self._in_use, marks = set(marks_in(mixed)), set(marks_in(plain)) - {"S"}
+        if not marks & HIDDEN if hidden else marks <= {"."}:  # then the grid needs such a mark
+            self._in_use |= HIDDEN
+        found = [row for row, is_row in self._sorted(top) if is_row]
+        lengths = {len(row.line.raw) for row in found or whole}
+        alike = [
+            row
+            for row in plain
+            if len(row.line.raw) in lengths and BLANK in row.line.raw and not _is_size(row)
+        ]
+        rows = sorted({*(found or whole), *alike})
+        self._blanks = blanks.are_squares(rows, top, choices, hidden)
+        self._spaces = self._blanks and 2 * sum(row.has_cells for row in rows) <= len(rows)
+        if not all("S" in row.marks for row in rows):  # which would be boards of one row
+            pairs = pairwise(self._sorted(top))
+            gaps = [row.line.gap for (_, was_row), (row, is_row) in pairs if was_row and is_row]
+            self._spacing = min(gaps, default=0)
+
+    def grids(self, lines: Iterable[Line]) -> Iterator[Grid]:
+        """Yield each grid, and last one with no rows, for the remarks that end the file."""
+        grid = Grid([], [], self._blanks)
+        for row, is_row in chain(self._sorted(lines), [(None, False)]):
+            if grid.rows and not (row and is_row and row.line.gap <= 0):
+                if _is_a_rule(grid.rows):
+                    grid = Grid([], grid.above + grid.rows, self._blanks)
+                else:
+                    yield _without_size(grid)
+                    grid = Grid([], [], self._blanks)
+            if row:
+                (grid.rows if is_row else grid.above).append(row)
+                _check_height(grid, 1)
+        yield grid
+
+    def _rows(self, lines: Iterable[Line]) -> Iterator[Row]:
+        """Read lines as rows. Their gaps take in blank lines, and leave out double spacing."""
+        blank = 0
+        for line in lines:
+            row = row_of(line, self._spaces)
+            if not (row.marks.strip() or self._spaces or (self._blanks and row.has_cells)):
+                blank += line.gap + 1
+                continue
+            if blank or self._spacing:
+                row = row._replace(line=line._replace(gap=line.gap + blank - self._spacing))
+            blank = 0
+            yield row
+
+    def _sorted(self, lines: Iterable[Line]) -> Iterator[tuple[Row, bool]]:
+        """Yield each line, and whether it is a row."""
+        rows = chain([None], self._rows(lines), [None])
+        for (above, _), (row, below) in pairwise(pairwise(rows)):
+            assert row
+            yield row, is_sure_row(row) or self._is_a_row_here(above, row, below)
+
+    def _is_a_row_here(self, above: Row | None, row: Row, below: Row | None) -> bool:
+        """A word, a number or a rule is a row only beside a row like it."""
+        if row.stray(self._known):
+            return False
+        text, marks = row.line.text, row.marks
+        if not marks.strip() or (row.has_cells and not SIZES.fullmatch(text)):
+            return True
+        beside = [other for other in (above, below) if other and self._are_alike(row, other)]
+        if SIZES.fullmatch(text):
+            return any(other.delimiter == row.delimiter for other in beside)
+        if _RULE.fullmatch(marks) and marks[0] not in self._in_use:
+            return any(other.marks == marks for other in beside)
+        if text.isalpha() and len(set(marks)) > 1:
+            return not (text.istitle() or all(PLAIN.fullmatch(other.marks) for other in beside))
+        return bool(beside)
+
+    def _are_alike(self, one: Row, other: Row) -> bool:
+        is_whole = not (one.stray(self._known) or other.stray(self._known))
+        return is_whole and len(one.marks) == len(other.marks)
+
+
+def _check_height(grid: Grid, spare: int = 0) -> None:
+    if len(grid.rows) > MAX_SIDE + spare:
+        raise BadInputError(f"{grid.origin}: this grid is past the limit of {MAX_SIDE} rows")
+
+
+def _is_a_rule(rows: list[Row]) -> bool:
+    """Whether these are only blanks, or a lone line of stars or dots."""
+    marks = set(marks_in(rows)) - {BLANK}
+    is_lone = len(rows) == len(marks) == 1 and not rows[0].has_cells
+    return not marks or (is_lone and not marks & set("S01"))
+
+
+def _without_size(grid: Grid) -> Grid:
+    """A size such as 3x4 passes for a row of the grid below it, unless it is true."""
+    first, *rest = grid.rows
+    size = SIZES.fullmatch(first.line.text) if rest and "X" in first.marks else None
+    if size and (int(size[1]), int(size[2])) == (len(rest[0].marks), len(rest)):
+        grid.above.append(grid.rows.pop(0))
+    return grid
+
+
+def _hanging(grid: Grid) -> int:
+    """Return how many of the remarks above a grid are a caption of the one before."""
+    lines = grid.above + grid.rows[:1]
+    if not grid.rows:
+        return len(lines)
+    return next((at for at, row in enumerate(lines) if row.line.gap > 0), 0)
+
+
+def _check_remarks(before: Grid | None, after: Grid, hidden: bool) -> None:
+    """Refuse a line between two grids that may be a damaged row of either."""
+    lines, is_lone = after.above, len(after.rows) == 1
+    if before and lines:
+        look = Look(before.rows, before.blanks_are_squares, hidden)
+        look.check(lines, touching=lines[0].line.gap <= 0)
+        look.check_halves((lines + after.rows * is_lone)[:2])
+    if after.rows and lines:
+        look = Look(after.rows, after.blanks_are_squares, hidden)
+        look.check(lines[::-1], touching=after.rows[0].line.gap <= 0)
+        look.check_halves(lines[-2:])
+    if before and after.rows and not lines:
+        lone, other = sorted((before, after), key=lambda grid: len(grid.rows))
+        if len(lone.rows) == 1 and not all("S" in marks_in(each.rows) for each in (lone, other)):
+            Look(other.rows, other.blanks_are_squares, hidden).check_lone(lone.rows[0])
+
+
+def _are_one(
+    above: Grid, below: Grid, choices: Choices, could_be_one: Callable[[Grid], bool]
+) -> bool:
+    """Whether a blank line or a remark lies inside a grid. Where that may be so, the user says."""
+    if above.width != below.width or "several-boards" in choices:
+        return False
+    if "one-board" in choices:
         return True
-    tall = 2 * min(heights) > width
-    alike = heights[0] == heights[1] and not any(starts)
-    titles = [[row.marks for row in grid.above if len(set(row.marks)) > 1] for grid in pair]
-    gap = below.rows[0].line.number - above.rows[-1].line.number - 1
-    if not titles[1]:
-        return tall or alike
-    if above.captioned and below.captioned and gap > len(titles[1]):
-        return tall or alike
-    if gap > len(titles[1]) and not above.captioned:  # a blank line, and a title too
-        return bool(titles[0]) or tall or alike
-    return bool(titles[0]) and (tall or len({re.sub(r"\d+", "", each[-1]) for each in titles}) == 1)
+    joined = Grid(above.rows + below.rows, above.above, above.blanks_are_squares)
+    if _are_two(above, below) or not could_be_one(joined):
+        return False
+    where = (
+        f"{below.above[0].line.origin}: this line"
+        if below.above
+        else f"{below.origin}: the blank line above"
+    )
+    raise choices.refusal(
+        f"{where} may end a board or lie inside one", "one-board", "several-boards"
+    )
 
 
-def _fits(grid: Grid, choices: Choices) -> bool:
-    try:
-        _read_grid(grid, choices)
-    except BadInputError as error:
-        return isinstance(error, TwoReadingsError)
-    return True
-
-
-def rows_of(grid: Grid, choices: Choices) -> list[Row]:
-    """Return a grid's rows, without the empty cells that only pad them."""
-    if not grid.blanks_are_squares:
-        rows = _trimmed(grid.rows)
-        for row in rows:
-            if BLANK in row.marks:
-                problem = f"{row.line.origin}: this row has an empty cell, which may be a slip"
-                raise choices.refusal(problem, "safe=blank")
-        return rows
-    if "row-ends" in choices:
-        return [row._replace(marks=row.marks.removesuffix(BLANK)) for row in grid.rows]
-    widths = [each.numbers[0] for each in grid.stated if each.field == "width"]
-    for each in grid.stated:
-        if each.field == "size" and len(grid.rows) in (sides := each.numbers):
-            widths.append(sum(sides) - len(grid.rows))
-    if widths and not any(row.has_cells for row in grid.rows):  # editors drop spaces at the end
-        return [row._replace(marks=row.marks.ljust(min(widths[0], 999))) for row in grid.rows]
-    return grid.rows
-
-
-def _trimmed(rows: list[Row]) -> list[Row]:
-    if not any(row.has_cells for row in rows):
-        return rows
-    filled = [at for at, row in enumerate(rows) if row.marks.strip()]
-    margin = min(len(rows[at].marks) - len(rows[at].marks.lstrip()) for at in filled)
-    inner = rows[filled[0] : filled[-1] + 1]
-    return [row._replace(marks=row.marks[margin:].rstrip()) for row in inner]
-
-
-def _read_grid(grid: Grid, choices: Choices) -> tuple[Board, set[str]]:
-    rows = rows_of(grid, choices)
-    if not grid.blanks_are_squares or "safe=blank" in choices or "row-ends" in choices:
-        return board_of(rows, choices)
-    # Empty cells that lie only around the rest may be squares, or a spreadsheet's padding.
-    inner = _trimmed(rows)
-    marks = "".join(row.marks for row in inner)
-    if inner == rows or BLANK in marks or not re.search("[1-8.0]", marks):
-        return board_of(rows, choices)
-    try:
-        found = board_of(rows, choices)
-    except BadInputError as error:
-        if len({len(row.marks) for row in rows}) > 1 or not _fits(Grid(inner), choices):
-            raise
-        # The numbers show that some blanks are padding. Those on another side may still be squares.
-        left = any(row.marks[0] == BLANK and row.marks.strip() for row in rows)
-        right = any(row.marks[-1] == BLANK and row.marks.strip() for row in rows)
-        if left + right + (not rows[0].marks.strip()) + (not rows[-1].marks.strip()) > 1:
-            problem = f"{error}; remove the empty cells that are not squares, or drop them all"
-            raise choices.refusal(problem, "padding") from error
-        return board_of(inner, choices)
-    if re.search("[.0]", marks):
-        problem = f"{grid.origin}: the empty cells around this grid may be squares, or padding"
-        raise choices.refusal(problem, "safe=blank", "padding")
-    return found
+def _are_two(above: Grid, below: Grid) -> bool:
+    """Whether each grid has its own start, size or title, or has a whole board's height."""
+    starts = {"S" in marks_in(grid.rows) for grid in (above, below)}
+    low, high = sorted((len(above.rows), len(below.rows)))
+    titles = [[row for row in grid.above if len(set(row.marks)) > 1] for grid in (above, below)]
+    sized = any(each.field in ("size", "height") for each in above.stated + below.stated)
+    if starts == {True} or sized or all(titles) or low == high == above.width:
+        return True
+    has_gap = not titles[1] or any(row.line.gap > 0 for row in (*below.above, below.rows[0]))
+    return has_gap and (2 * low > above.width or (low == high and starts == {False}))

@@ -1,4 +1,4 @@
-"""What a grid's marks mean. `*` and `M` are always mines; others depend on their company."""
+"""How marks get their meaning. A few always have one; the rest take the only one that fits."""
 
 from collections.abc import Iterable
 from itertools import combinations
@@ -11,8 +11,7 @@ from minebank.engine.board import Board, Layout, check_size, count_around, squar
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import PositionError, located
-from minebank.formats.text.grid_finding import row_fault
-from minebank.formats.text.rows import BLANK, MARKS, Row
+from minebank.formats.text.rows import BLANK, MARKS, Row, marks_in
 from minebank.pipeline.number_text import counted
 
 Letters = NDArray[np.str_]  # a grid's marks, indexed [y, x]
@@ -22,7 +21,7 @@ HIDDEN = set("?#X.HU_-")  # in a position
 
 _MINES, _SAFE = set("*M"), set(". 0")
 _MAY_BE_MINES, _MAY_BE_SAFE = set("X#9@OB"), set("X#OBEHU-_?")
-_MOST_DOUBTFUL = 4
+_COVERS = set("X#?HU")  # which may hide a mine, unless another mark shows the mines
 
 
 def letters_of(rows: list[Row], width: int | None = None, known: str = MARKS) -> Letters:
@@ -32,8 +31,8 @@ def letters_of(rows: list[Row], width: int | None = None, known: str = MARKS) ->
     with located(rows[0].line.origin):
         check_size(width, len(rows))
     for row in rows:
-        if row.bad_cell or len(row.marks) != width or row.marks.strip(known):
-            raise BadInputError(f"{row.line.origin}: {row_fault(row, width, known)}")
+        if len(row.marks) != width or row.stray(known):
+            raise BadInputError(f"{row.line.origin}: {row.fault(width, known)}")
     return np.array([row.marks for row in rows]).view("U1").reshape(len(rows), width)
 
 
@@ -63,16 +62,14 @@ def check_clues(letters: Letters, layout: Layout, rows: list[Row]) -> None:
 
 def board_of(rows: list[Row], choices: Choices) -> tuple[Board, set[str]]:
     """Return a grid's board, and the marks that were taken for mines."""
-    mines, safe = ({mark.upper() for mark in choices.values(kind)} for kind in ("mine", "safe"))
-    letters = letters_of(rows, known=MARKS + "".join(mines | safe - {"BLANK"}))
-    used = set("".join(row.marks for row in rows))
-    mines = (mines | _MINES - safe) & used
-    if used - {"S"} <= {"0", "1", BLANK}:
-        mines = mines or _ones_or_zeros(letters, used, safe, rows, choices)
-    elif mines & set("012345678") or not used & CLUES:
-        mines |= _by_company(letters, used, mines, safe, rows, choices)
+    letters = letters_of(rows, known=MARKS + choices.marks)
+    used = set(marks_in(rows)) - {"S"}
+    safe = choices.marks_for("safe")
+    mines = (choices.marks_for("mine") | _MINES - safe) & used
+    if used <= {"0", "1", BLANK}:
+        mines = mines or _ones_or_zeros(letters, used, safe, rows[0].line.origin, choices)
     else:
-        mines |= _by_clues(letters, used, mines, safe, rows, choices)
+        mines |= _other_mines(letters, used, mines, (safe | _SAFE) & used - mines, rows, choices)
     starts = squares_of(letters == "S")
     if len(starts) > 1:
         raise BadInputError(
@@ -83,12 +80,11 @@ def board_of(rows: list[Row], choices: Choices) -> tuple[Board, set[str]]:
 
 
 def _ones_or_zeros(
-    letters: Letters, used: set[str], safe: set[str], rows: list[Row], choices: Choices
+    letters: Letters, used: set[str], safe: set[str], origin: str, choices: Choices
 ) -> set[str]:
-    origin = rows[0].line.origin
-    if "1" in safe or ("1" not in used and "S" in used):
-        return {"0"} if "1" in safe else set()
-    if "1" not in used:
+    if "1" in safe:
+        return {"0"}
+    if "1" not in used and "S" not in letters:
         raise BadInputError(f"{origin}: this grid marks no mine; write * or 1 for each")
     if 2 * (letters == "1").sum() > letters.size and "0" not in safe:
         problem = f"{origin}: most squares are 1, which may be a mine or a safe square"
@@ -96,7 +92,7 @@ def _ones_or_zeros(
     return {"1"}
 
 
-def _by_company(
+def _other_mines(
     letters: Letters,
     used: set[str],
     mines: set[str],
@@ -104,75 +100,44 @@ def _by_company(
     rows: list[Row],
     choices: Choices,
 ) -> set[str]:
-    """With no clues to go by, a grid may use one mark for mines and one for safe squares."""
-    safe = (safe | _SAFE) & used
-    doubtful = used - mines - safe - {"S"}
-    if not doubtful:
+    """Return those of the marks with no meaning yet that are mines, if just one reading fits."""
+    clues = set() if mines & set("012345678") else used & CLUES
+    doubtful = used - mines - safe - clues
+    if not doubtful and not clues:
         return set()
-    by_count = sorted(doubtful, key=lambda mark: ((letters == mark).sum(), mark))
-    rarest, commonest = by_count[0], by_count[-1]
-    few = 2 * (letters == rarest).sum() < letters.size
-    if mines:
-        if safe and doubtful == {"X"} and "M" not in mines:
-            return doubtful
-        if not safe and len(doubtful) == 1 and rarest in _MAY_BE_SAFE:
-            return set()
-    elif safe:
-        if len(doubtful) == 1 and rarest in _MAY_BE_MINES and (few or rarest in "X9"):
-            return doubtful
-    elif len(doubtful) == 2 and few and rarest in _MAY_BE_MINES and commonest in _MAY_BE_SAFE:
-        return {rarest}
-    if not mines and used <= HIDDEN | {"F", "0"} and (len(used) == 1 or used & set("?HUF")):
-        raise PositionError.at(rows[0].line.origin)
-    raise _unexplained(rarest, rows, choices)
+    is_won = bool(clues) and doubtful == {"F"} and not mines and "." not in used
+    may_be_mines = doubtful if is_won else doubtful & _MAY_BE_MINES
+    may_be_safe = _MAY_BE_SAFE - (_COVERS if clues and not (mines or used & set("9@")) else set())
 
+    def fits(more: set[str]) -> bool:
+        layout, rest = marked(letters, mines | more), doubtful - more
+        if clues:
+            shown = numbers_in(letters, BLANK)
+            return bool(((shown < 0) | (shown == count_around(layout))).all())
+        if more and mines:
+            return doubtful == {"X"} and bool(safe) and "M" not in mines
+        # With no numbers to go by, each kind of square has one mark, and mines are the fewer.
+        are_few = 2 * layout.sum() < layout.size or (bool(safe) and more <= set("X9"))
+        return len(more) + bool(mines) == len(rest) + bool(safe) == 1 and (are_few or not more)
 
-def _by_clues(
-    letters: Letters,
-    used: set[str],
-    mines: set[str],
-    safe: set[str],
-    rows: list[Row],
-    choices: Choices,
-) -> set[str]:
-    """Return the doubtful marks that must be mines for the numbers to be right."""
-    doubtful = used - mines - safe - _SAFE - CLUES - {"S"}
-    if doubtful == {"F"} and not mines and "." not in used:  # a game that was won
-        may_be_mines, may_be_safe = doubtful, set()
-    else:
-        # Unless some mark is surely a mine, a covered square may hide one.
-        covered = set() if mines or used & set("9@") else set("X#?HU")
-        may_be_mines, may_be_safe = doubtful & _MAY_BE_MINES, _MAY_BE_SAFE - covered
-    shown = numbers_in(letters, BLANK)
     fitting = [
-        set(some)
-        for count in range(min(len(may_be_mines), _MOST_DOUBTFUL) + 1)
-        for some in combinations(sorted(may_be_mines), count)
-        if doubtful - set(some) <= may_be_safe
-        and ((shown < 0) | (shown == count_around(marked(letters, mines | set(some))))).all()
+        more
+        for count in range(len(may_be_mines) + 1)
+        for more in map(set, combinations(sorted(may_be_mines), count))
+        if doubtful - more <= may_be_safe and fits(more)
     ]
     if len(fitting) == 1:
         return fitting[0]
-    if fitting:
-        raise _unexplained(min(fitting[0] ^ fitting[1]), rows, choices)
-    covers = marked(letters, HIDDEN | {"F"})
-    if not mines and "S" not in used and used <= HIDDEN | CLUES | _SAFE | {"F"}:
-        # Whole boards with a slip in one number are told apart by their few marks.
-        off = (shown >= 0) & (shown != count_around(marked(letters, may_be_mines)))
-        if covers.any() and (
-            off.sum() != 1 or (covers & (count_around(shown >= 0) == 0)).any() or used & set("?HUF")
-        ):
-            raise PositionError.at(rows[0].line.origin)
-    if unknown := doubtful - may_be_mines - _MAY_BE_SAFE:
-        raise _unexplained(min(unknown), rows, choices)
-    likely = may_be_mines - _MAY_BE_SAFE if mines else may_be_mines
-    check_clues(letters, marked(letters, mines | likely), rows)
-    raise _unexplained(min(doubtful), rows, choices)
-
-
-def _unexplained(mark: str, rows: list[Row], choices: Choices) -> BadInputError:
+    could_be_played = not mines and "S" not in letters and used <= HIDDEN | CLUES | _SAFE | {"F"}
+    if not fitting and could_be_played and used & HIDDEN and (clues or used & set("?HUF")):
+        raise PositionError.at(rows[0].line.origin)
+    if clues and not fitting and doubtful <= may_be_mines | _MAY_BE_SAFE:
+        likely = may_be_mines - _MAY_BE_SAFE if mines else may_be_mines
+        check_clues(letters, marked(letters, mines | likely), rows)
+    unknown = doubtful - may_be_mines - _MAY_BE_SAFE
+    mark = min(unknown or doubtful, key=lambda mark: ((letters == mark).sum(), mark))
     line = next(row.line for row in rows if mark in row.marks)
-    return choices.refusal(
+    raise choices.refusal(
         f"{line.origin}: {mark!r} is not a square that the rest of this grid explains: it may be "
         "a slip, a mine or safe",
         f"mine={mark}",

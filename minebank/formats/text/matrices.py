@@ -5,7 +5,8 @@ import re
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import Line, shorten
+from minebank.formats.parsed_board import shorten
+from minebank.formats.text.lines import Line
 from minebank.formats.text.marks import board_of
 from minebank.formats.text.remarks import DATE
 from minebank.formats.text.rows import Row, mark_of, plain_text, row_of
@@ -20,7 +21,7 @@ def is_matrix(value: object) -> bool:
         return False
     if all(isinstance(row, str) for row in rows):
         texts = [row_of(_line(0, str(row))) for row in rows]
-        whole = [row for row in texts if row.is_whole and len(row.marks) > 1]
+        whole = [row for row in texts if not row.stray() and len(row.marks) > 1]
         marked = any(re.search("[.*#?]|^[01]+$|^[XM]+$", row.marks) for row in whole)
         return len(rows) > 1 and marked and 2 * len(whole) >= len(rows)
     cells = [cell for row in rows if isinstance(row, list) for cell in row]

@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from minebank.engine.board import Layout, count_around, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import NO_CHOICES
-from minebank.formats.parsed_board import Line, shorten
+from minebank.formats.parsed_board import shorten
 from minebank.formats.programs import jsminesweeper, metasweeper
 from minebank.formats.reading import FILE_LIMIT, read_stdin
-from minebank.formats.text import grids
+from minebank.formats.text import boards
+from minebank.formats.text.grids import find_grids
+from minebank.formats.text.lines import Line, Lines
 from minebank.formats.text.marks import HIDDEN, Letters, letters_of, marked, numbers_in
-from minebank.formats.text.reading import head_of, lines_of, tidy
 from minebank.formats.text.remarks import Statement, check_stated_size
-from minebank.formats.text.rows import BLANK, Row
+from minebank.formats.text.rows import BLANK, Row, marks_in
 from minebank.pipeline.files import decode, read_bytes, user_path
 
 _FLAGS = "F*M"
@@ -56,14 +57,16 @@ def _text_of(source: str | os.PathLike[str]) -> tuple[str, str]:
         name, data = "the pasted text", source.encode(errors="replace")
     else:
         name, data = shorten(str(source), 200), read_bytes(user_path(source), FILE_LIMIT)
-    return name, tidy(decode(data) or "")
+    return name, decode(data) or ""
 
 
 def _positions(text: str, name: str) -> list[ParsedPosition]:
-    head, lines = head_of(text, name), list(lines_of(text, name))
+    lines = Lines(text, name)
+    head = lines.head
     if metasweeper.is_board_file(head):
         return [
-            _view(stated, sections, head[0]) for stated, sections in metasweeper.board_files(lines)
+            _view(stated, sections, head[0])
+            for stated, sections in metasweeper.board_files(list(lines))
         ]
     if jsminesweeper.is_mine_file(head):  # its M and ? are mines that the player does not see
         return [
@@ -71,8 +74,8 @@ def _positions(text: str, name: str) -> list[ParsedPosition]:
             for header, count, _, letters in jsminesweeper.mine_files(lines)
         ]
     return [
-        _grid(grids.rows_of(grid, NO_CHOICES), grid.stated)
-        for grid in grids.whole_grids(lines, NO_CHOICES)
+        _grid(boards.rows_of(grid, NO_CHOICES), grid.stated)
+        for grid in find_grids(lines, NO_CHOICES, lambda _: True, hidden=True)
     ]
 
 
@@ -86,7 +89,7 @@ def _view(stated: list[Statement], sections: dict[str, list[Row]], first: Line) 
 def _grid(rows: list[Row], stated: list[Statement]) -> ParsedPosition:
     letters = letters_of(rows, known="".join(HIDDEN) + _FLAGS + "012345678S" + BLANK)
     letters = _without_margins(letters, rows[0].line.origin)
-    used = set("".join(row.marks for row in rows))
+    used = set(marks_in(rows))
     if "S" in used or (used & set("*M") and not used & HIDDEN - {"."}):
         raise BadInputError(
             f"{rows[0].line.origin}: this is a board with its mines marked, not a position; "
@@ -94,14 +97,15 @@ def _grid(rows: list[Row], stated: list[Statement]) -> ParsedPosition:
         )
     # Beside another mark for hidden squares, and with no other for zeros, a dot is a zero.
     dot_is_zero = bool(used & HIDDEN - {"."}) and not used & {"0", BLANK}
-    if dot_is_zero:
-        beside_hidden = count_around(marked(letters, HIDDEN - {"."} | set(_FLAGS))) > 0
-        for x, y in squares_of((letters == ".") & beside_hidden):
-            raise BadInputError(
-                f"{rows[y].line.origin}: the dot at {x},{y} may be a zero or a hidden square; "
-                "write 0 for a zero, and one mark for all hidden squares"
-            )
-    return _as_stated(letters, BLANK + "." * dot_is_zero, marked(letters, _FLAGS), rows, stated)
+    zeros = BLANK + "." * dot_is_zero
+    beside_hidden = count_around(marked(letters, HIDDEN - set(zeros) | set(_FLAGS))) > 0
+    for x, y in squares_of(marked(letters, zeros) & beside_hidden):  # a zero would have opened it
+        raise BadInputError(
+            f"{rows[y].line.origin}: the {'dot' if letters[y, x] == '.' else 'blank'} at {x},{y} "
+            "may be a zero or a hidden square; write 0 for a zero, and one mark for all hidden "
+            "squares"
+        )
+    return _as_stated(letters, zeros, marked(letters, _FLAGS), rows, stated)
 
 
 def _without_margins(letters: Letters, origin: str) -> Letters:

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.labels import parse_start
-from minebank.formats.parsed_board import Line, check_mine_count, located, shorten
+from minebank.formats.parsed_board import check_mine_count, located, shorten
 from minebank.formats.tables.names import FIELDS, meaning_of
+from minebank.formats.text.lines import Line
 from minebank.formats.text.rows import row_of
 
 DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?(?:[ T][\d:.]+Z?)?|\d\d?([-/.])\d\d?\2\d{4}")
 SIZES = re.compile(
     r"(\d{1,9})(?: ?[x×] ?|[\s,;]+)(\d{1,9})(?:(?: ?[x×/] ?|[\s,;]+)(\d{1,9}))?[\s,;]*", re.I
 )
+NUMBERING = re.compile(r"[#(\[]?[1-9]\d{0,3}[.):\]]?")
 BROKEN_ID = re.compile(
     r"\d,[um][0-9a-f]{3}|\dx\d+\S?\d+,\d+,\w|\d[:#]\d+,\d+,[um]|[\dx:][um](?=[a-f]*\d)[0-9a-f]{5}"
     r"|\d:[um]\d[0-9a-f]|\bb\W\d+\Wm\W?\w|&m=\w|\?b=\d",
@@ -82,7 +84,7 @@ def _kind_by_share(line: Line) -> str | None:
         return None
     row = row_of(line)
     marks = row.marks.replace(" ", "")
-    if row.is_whole and len(marks) > 2 and len(set(marks)) > 1:
+    if not row.stray() and len(marks) > 2 and len(set(marks)) > 1:
         if re.fullmatch(r"[.*XMS]+|[01]{5,}|[0-8]*[*X][0-8*X]*", marks) and marks.strip("XMS"):
             return "a row of a grid"
         if re.fullmatch("[XM]{4,}", marks):

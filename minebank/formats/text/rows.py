@@ -1,27 +1,34 @@
-"""A line of a grid as one mark a square, whatever stands between its squares."""
+"""What a row is: a line with one mark for each square, whatever stands between its squares."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, tee
+from string import ascii_uppercase
 from typing import NamedTuple
 
-from minebank.formats.parsed_board import Line
+from minebank.engine.board import MAX_SIDE
+from minebank.formats.parsed_board import shorten
+from minebank.formats.text.lines import Line
+from minebank.pipeline.number_text import counted
 
 BLANK = " "
 MARKS = ".*XMS0123456789#?@_-OBEHUF "
-DELIMITERS = ";\t|,"  # a comma comes last, since it may be a decimal mark
 
-_PLAIN = re.compile(r"[.*S]+")
+PLAIN = re.compile(r"[.*S]+")
+_DELIMITERS = ";\t|,"  # a comma comes last, since it may be a decimal mark
 _DIGIT_NAMES = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT")
 _EMOJI_NAMES = {name: str(digit) for digit, name in enumerate(_DIGIT_NAMES)} | {
     **dict.fromkeys(("BOMB", "BOOM", "COLLISION", "MINE"), "*"),
     **dict.fromkeys(("WHITE_LARGE_SQUARE", "BLACK_LARGE_SQUARE", "BLUE_SQUARE"), "."),
     "TRIANGULAR_FLAG_ON_POST": "F",
 }
-_EMOJI_NAME = re.compile(f":({'|'.join(_EMOJI_NAMES)}):")
+_EMOJI_NAME = re.compile(f":({'|'.join(_EMOJI_NAMES)}):", re.IGNORECASE | re.ASCII)
 _SYMBOLS = str.maketrans("💣💥⬜⬛🟦·□■🚩⚑❓❌\u2212", "**.....#FF?#-", "\ufe0f\u20e3\"'`")
-_BRACKETED = re.compile(r"\s*\[+([^\[\]]*)\]+,?\s*")
-_FRAMED = re.compile(r"\s*\|(.*)\|\s*")
+_FRAMED = re.compile(r"\s*\[+([^\[\]]*)\]+,?\s*|\s*\|(.*)\|\s*")
+_BORDER = re.compile(r"(?=.*[|+])[|+:\s]*+(?:[-=]{2,}+[|+:\s]++)++[-=]*|\+[-+]+\+")
 _WORDS = {"": BLANK, "-1": "*", "TRUE": "1", "FALSE": "0", "MINE": "*", "BOMB": "*"}
 _DECIMAL = re.compile(r"(-?\d)(?:[.,]0*|(?:[.,]0+)?E\+00)")
+_NUMBERED = re.compile(r'\s*"?(\d{1,3})"?(?: ?[|:]|[,;\t ])(.*)')
 
 
 class Row(NamedTuple):
@@ -33,40 +40,38 @@ class Row(NamedTuple):
     bad_cell: str = ""  # the first cell that holds more than one mark
 
     @property
-    def is_whole(self) -> bool:
-        """Whether it holds nothing but squares."""
-        return not self.bad_cell and not self.marks.strip(MARKS)
-
-    @property
     def has_cells(self) -> bool:
         return self.delimiter not in ("", BLANK)
 
+    def stray(self, known: str = MARKS) -> str:
+        """Return the first thing in it that is not one of the known marks, if there is one."""
+        return self.bad_cell or self.marks.lstrip(known)[:1]
 
-def mark_of(cell: str) -> str:
-    """Return the mark of a cell in capitals, or the cell itself if it is no mark."""
-    cell = cell.strip()
-    if len(cell) > 1 and (decimal := _DECIMAL.fullmatch(cell)):
-        cell = decimal[1]
-    return _WORDS.get(cell, cell)
+    def fault(self, width: int, known: str) -> str:
+        """Say why it is not a row of this width."""
+        if stray := self.stray(known):
+            return (
+                f"{shorten(stray)!r} is not a square; use * for a mine, . for a safe square, "
+                "S for the start"
+            )
+        if len(self.marks) == width:
+            return "this row stands apart from the grid beside it; join them, or remove it"
+        squares = counted(len(self.marks), "square")
+        return f"this row has {squares}, but the board is {width:,} wide"
 
 
-def plain_text(text: str) -> str:
-    """Return text in capitals, with marks for emoji, and without quotes, spoilers or a frame."""
-    text = _EMOJI_NAME.sub(lambda name: _EMOJI_NAMES[name[1]], text.upper()).translate(_SYMBOLS)
-    if text.count("||") > 1 and "|" not in (bare := text.replace("||", "")) and bare.strip():
-        text = bare
-    inner = _BRACKETED.fullmatch(text) or _FRAMED.fullmatch(text)
-    return inner[1] if inner else text
+def marks_in(rows: Iterable[Row]) -> str:
+    return "".join(row.marks for row in rows)
 
 
 def row_of(line: Line, keep_spaces: bool = False) -> Row:
     """Read a line as a row. With `keep_spaces`, a space is a square."""
-    if _PLAIN.fullmatch(line.raw):
+    if PLAIN.fullmatch(line.raw):
         return Row(line, line.raw)
     text = plain_text(line.raw)
     if keep_spaces:
         return Row(line, text)
-    if delimiter := next((each for each in DELIMITERS if each in text), ""):
+    if delimiter := next((each for each in _DELIMITERS if each in text), ""):
         cells = [mark_of(cell) for cell in text.split(delimiter)]
         filled = [cell for cell in cells if cell != BLANK]
         if len(filled) != 1 or len(filled[0]) == 1:
@@ -79,32 +84,74 @@ def row_of(line: Line, keep_spaces: bool = False) -> Row:
     return Row(line, "".join(cells), BLANK) if apart else Row(line, "".join(words))
 
 
-def without_rulers(lines: list[Line]) -> list[Line]:
-    """Drop each line that numbers a grid's columns, and the numbers before the rows below it."""
-    kept: list[Line] = []
-    at = 0
-    while at < len(lines):
-        rows = _below_ruler(lines, at) if lines[at].text[:1] not in ".*S" else []
-        kept += rows or [lines[at]]
-        at += len(rows) + 1
-    return kept
+def mark_of(cell: str) -> str:
+    """Return the mark of a cell in capitals, or the cell itself if it is no mark."""
+    cell = cell.strip()
+    if len(cell) > 1 and (decimal := _DECIMAL.fullmatch(cell)):
+        cell = decimal[1]
+    return _WORDS.get(cell, cell)
 
 
-def _below_ruler(lines: list[Line], at: int) -> list[Line]:
-    labels = re.findall(r"[^\s,;|\"]+", lines[at].text.upper())
-    count = len(labels)
-    numbers = [str(number) for number in range(count + 1)]
-    letters = [chr(ord("A") + number) for number in range(count)]
-    if count < 3 or labels not in (numbers[:-1], numbers[1:], letters):
-        return []
-    rows, found = [], []
-    for line in lines[at + 1 : at + 257]:
-        match = re.fullmatch(r'\s*"?(\d{1,3})"?(?: ?[|:]|[,;\t ])(.*)', line.raw)
-        row = match and line._replace(text=match[2].strip(), raw=match[2])
-        if not match or not row or len(row_of(row).marks) != count:
+def without_emoji(text: str) -> str:
+    """Return text with marks for emoji, and without quotes."""
+    return _EMOJI_NAME.sub(lambda name: _EMOJI_NAMES[name[1].upper()], text).translate(_SYMBOLS)
+
+
+def plain_text(text: str) -> str:
+    """Return text in capitals, and without emoji, quotes, spoilers or a frame."""
+    text = without_emoji(text).upper()
+    if text.count("||") > 1 and "|" not in (bare := text.replace("||", "")) and bare.strip():
+        text = bare
+    framed = _FRAMED.fullmatch(text)
+    return framed[framed.lastindex or 0] if framed else text
+
+
+def unframed(lines: Iterable[Line]) -> Iterator[Line]:
+    """Drop a table's borders, each line that numbers columns, and the row numbers below it."""
+    ahead = _without_borders(lines)
+    while line := next(ahead, None):
+        rows: list[Line] = []
+        if width := _columns_numbered(line):
+            ahead, below = tee(ahead)
+            rows = _numbered_rows(below, width)
+        if rows:
+            yield from (rows[0]._replace(gap=line.gap), *rows[1:])
+            next(islice(ahead, len(rows), len(rows)), None)
+        else:
+            yield line
+
+
+def _without_borders(lines: Iterable[Line]) -> Iterator[Line]:
+    gap, borders = 0, 0
+    for line in lines:
+        gap += line.gap
+        if _BORDER.fullmatch(line.text):
+            borders += 1
+        else:  # of two borders, one ends a frame and the other begins the next
+            yield line._replace(gap=gap + (borders > 1)) if borders else line
+            gap, borders = 0, 0
+
+
+def _columns_numbered(line: Line) -> int:
+    """Return how many columns a line numbers or letters. It takes three to tell."""
+    if line.text[:1] in ".*S":
+        return 0
+    labels = re.findall(r"[^\s,;|\"]+", line.text.upper())
+    numbers = [str(number) for number in range(len(labels) + 1)]
+    rulers = (numbers[:-1], numbers[1:], list(ascii_uppercase[: len(labels)]))
+    return len(labels) if len(labels) > 2 and labels in rulers else 0
+
+
+def _numbered_rows(lines: Iterable[Line], width: int) -> list[Line]:
+    """Return the rows that follow, without their numbers, if those count up or down."""
+    rows: list[Line] = []
+    numbers: list[int] = []
+    for line in islice(lines, MAX_SIDE + 1):
+        match = _NUMBERED.fullmatch(line.raw)
+        if not match or (number := int(match[1])) in numbers:
             break
-        rows.append(row)
-        found.append(int(match[1]))
-    in_order = sorted(found) in (found, found[::-1]) and len(found) > 1
-    first = min(found, default=0)
-    return rows if in_order and sorted(found) == [*range(first, first + len(found))] else []
+        if rows and (abs(number - numbers[-1]) != 1 or line.gap > rows[0].gap):
+            break
+        rows.append(line._replace(text=match[2].strip(), raw=match[2]))
+        numbers.append(number)
+    return rows if len(rows) > 1 and len(row_of(rows[0]).marks) == width else []

@@ -7,12 +7,12 @@ import numpy as np
 import oracle
 import pytest
 import twins
+from played import solve_many
 from scipy.stats import chisquare
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import TooHardError
 from minebank.engine.packing import unpack
-from minebank.engine.player import solve_many
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
 from minebank.engine.scores import score

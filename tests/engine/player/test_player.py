@@ -4,10 +4,11 @@ import numpy as np
 import oracle
 import pytest
 import tier_twin
+from played import solve_many
 
 from minebank.engine.board import Board, Technique, squares_of
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.player import HIDDEN, diagram, solve, solve_many
+from minebank.engine.player import HIDDEN, diagram, solve
 from minebank.engine.player.deductions import clashing_clues, deduce, forced
 from minebank.engine.player.sentences import explain
 

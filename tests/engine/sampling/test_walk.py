@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from played import solve_many
 from scipy.stats import chisquare
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import JobFailedError
 from minebank.engine.packing import pack
-from minebank.engine.player import solve_many
 from minebank.engine.sampling import walk
 from minebank.engine.sampling.acceptance import room_for
 from minebank.engine.sampling.recipe import Recipe

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from played import solve_many
 
 from minebank.engine.board import Technique
-from minebank.engine.player import solve_many
 from minebank.engine.sampling.acceptance import room_for
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.walk import walk

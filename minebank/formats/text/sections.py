@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import Line, shorten
+from minebank.formats.parsed_board import shorten
 from minebank.formats.tables.names import meaning_of
+from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import Statement, check_prose, keys_in
 from minebank.formats.text.rows import Row, row_of
 

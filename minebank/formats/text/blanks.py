@@ -1,0 +1,107 @@
+"""Blank cells and spaces. They are squares only in a file that has no other mark for a safe one."""
+
+import logging
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from math import gcd
+
+from minebank.engine.board import Board
+from minebank.formats.choices import Choices
+from minebank.formats.text.lines import Line
+from minebank.formats.text.marks import HIDDEN
+from minebank.formats.text.rows import BLANK, Row, marks_in, plain_text
+
+_CLUE = re.compile("[1-8]")
+
+_log = logging.getLogger(__name__)
+
+
+def are_squares(rows: list[Row], lines: list[Line], choices: Choices, hidden: bool) -> bool:
+    """Decide for a whole file, by the rows that its top lines hold if blanks are not squares."""
+    if "padding" in choices or "safe=blank" in choices:
+        return "safe=blank" in choices
+    marks = marks_in(rows)
+    safe = ".0-_OE" + "X#HU" * (not _CLUE.search(marks) and len(set(marks) & set("*MX#HU")) > 1)
+    if hidden:  # a dot is a zero only beside another mark for hidden squares
+        safe = "0" + "." * bool(set(marks) & HIDDEN - {"."})
+    if sum(map(marks.count, safe)) > 1:  # one alone may be a slip
+        return False
+    if any(row.has_cells for row in rows) or any(line.is_blank for line in lines):
+        return True
+    if not any(BLANK in plain_text(row.line.raw) for row in rows):
+        return False
+    return not ((hidden or _has_numbers(marks)) and _only_lay_out(rows))
+
+
+def _only_lay_out(rows: list[Row]) -> bool:
+    """Whether spaces indent all rows alike, and stand between all squares or none."""
+
+    def shape(row: Row) -> tuple[int, int]:
+        return len(row.marks), len(row.line.raw) - len(row.line.raw.lstrip())
+
+    pairs = [
+        (one, other) for one, other in pairwise(rows) if "-1" not in one.line.raw + other.line.raw
+    ]
+    step = min((other.line.number - one.line.number for one, other in pairwise(rows)), default=1)
+    return not any(BLANK in row.line.text and not row.delimiter for row in rows) and all(
+        shape(one) == shape(other) or other.line.number > one.line.number + step
+        for one, other in pairs
+    )
+
+
+def closed_up(rows: list[Row]) -> list[Row]:
+    """Drop the spaces that stand between all columns of numbers. Any others are zeros."""
+    columns = {at for row in rows for at, mark in enumerate(row.marks) if mark != BLANK}
+    step = gcd(*(at - min(columns) for at in columns))
+    if step < 2 or any(row.has_cells for row in rows) or not _has_numbers(marks_in(rows)):
+        return rows
+    return [row._replace(marks=row.marks[min(columns) % step :: step]) for row in rows]
+
+
+def trimmed(rows: list[Row]) -> list[Row]:
+    """Drop the empty cells that lie around the rest."""
+    if not any(row.has_cells for row in rows):
+        return rows
+    filled = [at for at, row in enumerate(rows) if row.marks.strip()]
+    margin = min(len(rows[at].marks) - len(rows[at].marks.lstrip()) for at in filled)
+    inner = rows[filled[0] : filled[-1] + 1]
+    return [row._replace(marks=row.marks[margin:].rstrip()) for row in inner]
+
+
+def _has_numbers(marks: str) -> bool:
+    return bool(re.search("[2-8]", marks) or ("1" in marks and marks.strip("01S ")))
+
+
+def check_row_ends(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
+    """A comma or space that ends every row may be a habit, and not a column of safe squares."""
+    for rows, board in zip(grids, boards, strict=True):
+        if any(row.line.raw[-1] not in " ,;\t" or len(row.marks) != board.width for row in rows):
+            return
+    width, height = boards[0].width, boards[0].height
+    doubt = choices.refusal(
+        f"{grids[0][0].line.origin}: every row ends in a blank, so this board may be "
+        f"{width}x{height} or {width - 1}x{height}",
+        "safe=blank",
+        "row-ends",
+    )
+    # Many boards do end in a blank column. So refuse only if one less gives a usual size.
+    has_border = not any(row.marks[0].strip() for row in grids[0])
+    if (width - 1, height) in ((height, height), (30, 16)) and not has_border:
+        raise doubt
+    _log.warning("Warning: %s. It is read as %dx%d.", doubt, width, height)
+
+
+def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
+    """Where no zero is written, a space beside every row may be one, unless it touches a mine."""
+    rows = [row for grid in grids for row in grid]
+    if not _has_numbers(marks_in(rows)) or any(row.delimiter for row in rows):
+        return
+    if sum((board.numbers == 0).sum() for board in boards) > 1:  # one alone may be a slip
+        return
+    for edge in (0, -1):
+        if all(row.line.raw[edge] == " " for row in rows) and not any(
+            board.layout[:, edge].any() for board in boards
+        ):
+            problem = f"{rows[0].line.origin}: the spaces beside this grid may be zeros, or padding"
+            raise choices.refusal(problem, "safe=blank", "padding")

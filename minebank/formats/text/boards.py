@@ -1,0 +1,112 @@
+"""Boards as grids. In those that minebank writes, `*` is a mine, `.` is safe and `S` the start."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.board import MAX_SIDE, Board
+from minebank.engine.errors import BadInputError
+from minebank.formats.choices import Choices, TwoReadingsError
+from minebank.formats.parsed_board import ParsedBoard
+from minebank.formats.text import blanks
+from minebank.formats.text.grids import Grid, find_grids
+from minebank.formats.text.lines import Lines
+from minebank.formats.text.marks import board_of
+from minebank.formats.text.remarks import as_stated
+from minebank.formats.text.rows import BLANK, Row, marks_in
+
+_HABIT = 50  # grids that show whether a blank at the edge is a habit
+
+
+def grid_text(board: Board) -> str:
+    letters = np.where(board.layout, ord("*"), ord(".")).astype(np.uint8)
+    if board.start is not None:
+        letters[board.start[::-1]] = ord("S")
+    return join_rows(letters)
+
+
+def join_rows(letters: NDArray[np.uint8]) -> str:
+    return "".join(row.tobytes().decode() + "\n" for row in letters)
+
+
+def read_grids(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
+    found = _boards(lines, choices)
+    first = list(islice(found, _HABIT))
+    is_said = any(word in choices for word in ("safe=blank", "padding", "row-ends")) or any(
+        each.field in ("size", "width") for grid, _ in first for each in grid.stated
+    )
+    if first and not is_said:
+        check = blanks.check_row_ends if first[0][0].blanks_are_squares else blanks.check_indents
+        check([grid.rows for grid, _ in first], [board for _, board in first], choices)
+    for grid, board in chain(first, found):
+        header = [row.line for row in grid.above[-1:] if row.line.text[:1].isdigit()]
+        is_sized = any(each.field == "size" and each.line in header for each in grid.stated)
+        yield ParsedBoard(board, header[0].origin if is_sized else grid.origin)
+
+
+def _boards(lines: Lines, choices: Choices) -> Iterator[tuple[Grid, Board]]:
+    """Yield each grid's board. A mark means the same in all of them."""
+    is_mine: dict[str, bool] = {}
+    for grid in find_grids(lines, choices, lambda grid: _fits(grid, choices)):
+        board, mines = _read_grid(grid, choices)
+        for mark in sorted(set(marks_in(grid.rows)) & set("X#OB")):
+            if is_mine.setdefault(mark, mark in mines) != (mark in mines):
+                problem = f"{grid.origin}: {mark} is a mine in one grid here, and safe in another"
+                raise choices.refusal(problem, f"mine={mark}", f"safe={mark}")
+        yield grid, as_stated(board, grid.stated)
+
+
+def rows_of(grid: Grid, choices: Choices) -> list[Row]:
+    """Return a grid's rows, without the blanks that only lay them out."""
+    if not grid.blanks_are_squares:
+        for row in (rows := blanks.trimmed(grid.rows)):
+            if BLANK in row.marks:
+                problem = f"{row.line.origin}: this row has an empty cell, which may be a slip"
+                raise choices.refusal(problem, "safe=blank")
+        return rows
+    if "row-ends" in choices:
+        return [row._replace(marks=row.marks.removesuffix(BLANK)) for row in grid.rows]
+    rows = blanks.closed_up(grid.rows)
+    widths = [each.numbers[0] for each in grid.stated if each.field == "width"]
+    sizes = [each.numbers for each in grid.stated if each.field == "size"]
+    widths += [sum(sides) - len(rows) for sides in sizes if len(rows) in sides]
+    if widths and not any(row.has_cells for row in rows):  # editors drop spaces at the end
+        return [row._replace(marks=row.marks.ljust(min(widths[0], MAX_SIDE + 1))) for row in rows]
+    return rows
+
+
+def _fits(grid: Grid, choices: Choices) -> bool:
+    try:
+        _read_grid(grid, choices)
+    except BadInputError as error:
+        return isinstance(error, TwoReadingsError)
+    return True
+
+
+def _read_grid(grid: Grid, choices: Choices) -> tuple[Board, set[str]]:
+    """Read a grid. Where empty cells lie only around its numbers, those tell what they are."""
+    rows = rows_of(grid, choices)
+    if not grid.blanks_are_squares or "safe=blank" in choices or "row-ends" in choices:
+        return board_of(rows, choices)
+    marks = marks_in(inner := blanks.trimmed(rows))
+    if inner == rows or BLANK in marks or not re.search("[1-8.0]", marks):
+        return board_of(rows, choices)
+    try:
+        found = board_of(rows, choices)
+    except BadInputError as error:
+        if len({len(row.marks) for row in rows}) > 1 or not _fits(Grid(inner), choices):
+            raise
+        # The blanks on one side are padding. Those on another may still be squares.
+        filled = [row.marks for row in rows if row.marks.strip()]
+        sides = (rows[0].marks, rows[-1].marks, *("".join(m[at] for m in filled) for at in (0, -1)))
+        if sum(side.isspace() for side in sides) > 1:
+            problem = f"{error}; remove the empty cells that are not squares, or drop them all"
+            raise choices.refusal(problem, "padding") from error
+        return board_of(inner, choices)
+    if re.search("[.0]", marks):
+        problem = f"{grid.origin}: the empty cells around this grid may be squares, or padding"
+        raise choices.refusal(problem, "safe=blank", "padding")
+    return found

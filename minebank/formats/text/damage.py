@@ -1,0 +1,122 @@
+"""A remark beside a grid is refused if it may be one of the grid's rows, damaged.
+
+Take out of the line all that the grid is not typed in. If what is left is as wide as the grid, the
+line was a row, with a slip or a remark in it.
+"""
+
+import re
+
+from minebank.engine.errors import BadInputError
+from minebank.formats.parsed_board import shorten
+from minebank.formats.text.lines import Line
+from minebank.formats.text.marks import HIDDEN
+from minebank.formats.text.remarks import DATE, NUMBERING, SIZES
+from minebank.formats.text.rows import (
+    BLANK,
+    MARKS,
+    Row,
+    mark_of,
+    marks_in,
+    plain_text,
+    row_of,
+    without_emoji,
+)
+
+_BANNER = re.compile(r"(\*+)[^*.]+\1|([#_-]{2,}) .*\w\w.* \2")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+class Look:
+    """How a grid is typed."""
+
+    def __init__(self, rows: list[Row], blanks_are_squares: bool, hidden: bool) -> None:
+        self._like, self._marks = rows[0], set(marks_in(rows))
+        could_have_blanks = self._marks <= set("*MS12345678") and not rows[0].delimiter
+        self._blanks = blanks_are_squares or could_have_blanks
+        self._width = self._squares(rows[0].line.raw)
+        typed = "".join({*without_emoji("".join(row.line.raw for row in rows))})
+        self._has_letters = bool(re.search("[a-eg-rt-z]", typed, re.IGNORECASE))
+        self._typed = typed + _lacking(self._marks, hidden)
+
+    def check(self, remarks: list[Row], touching: bool) -> None:
+        """Check the remarks on one side of the grid. The nearest comes first, and may touch it."""
+        for at, row in enumerate(remarks):
+            stray = self._parts(row)[1]
+            if not (at and stray) and self._is_damaged(row, touching and not at):
+                fault = row.fault(self._width, self._typed.upper() if stray else MARKS)
+                if len(stray) > 1:
+                    fault = (
+                        f"{shorten(row.line.text)!r} is nearly a row of the grid beside it; "
+                        "correct it, or give the remark a line of its own"
+                    )
+                raise BadInputError(f"{row.line.origin}: {fault}")
+
+    def check_halves(self, rows: list[Row]) -> None:
+        """Refuse two lines that are one row, cut in two."""
+        if len(rows) < 2 or self._is_exempt(rows[0]):
+            return
+        (begun, _, _), (rest, stray, _) = map(self._parts, rows)
+        is_part = begun and not stray and self._squares(rest) < self._width + rest.startswith(BLANK)
+        if is_part and abs(self._squares(begun + rest) - self._width) <= 1:
+            raise BadInputError(f"{rows[0].line.origin}: this line and the next look like one row")
+
+    def check_lone(self, row: Row) -> None:
+        """Refuse a board of one row that may be the grid's own, cut off by a stray line break."""
+        off = abs(self._squares(row.line.raw) - self._width)
+        if off == 1 or (off == 0 and self._blanks):
+            raise BadInputError(f"{row.line.origin}: {row.fault(self._width, MARKS)}")
+
+    def _is_damaged(self, row: Row, touching: bool) -> bool:
+        if self._is_exempt(row):
+            return False
+        first, stray, last = self._parts(row)
+        extra = self._squares(first + last) - self._width
+        if len(stray) > 1:
+            # A row with a remark in it. Much more is left of a title that ends in a long number.
+            fits = 0 <= extra <= 1 or (extra > 0 and self._blanks and "  " in first + last)
+            is_whole = fits or self._squares(first) >= self._width
+            return (bool(first or last) and is_whole) or self._has_the_cells(row)
+        if touching and len(row.line.raw) == len(self._like.line.raw):
+            return True
+        if stray:  # a row with one slip
+            return bool(first or last) and extra >= -1
+        # A row that is too short or too long.
+        return abs(extra) <= 1 or (touching and not NUMBERING.fullmatch(row.line.text))
+
+    def _has_the_cells(self, row: Row) -> bool:
+        """Whether all of a row's cells are there, but for two that a slip may have joined."""
+        if not (delimiter := self._like.delimiter):
+            return False
+        cells = map(mark_of, plain_text(row.line.raw).split(delimiter.strip() or None))
+        known = set(self._typed.upper()) - (set() if self._blanks else {BLANK})
+        return sum(cell in known for cell in cells) >= max(self._width - 2, 3)
+
+    def _is_exempt(self, row: Row) -> bool:
+        """Whether it is a rule, a banner, a date, or a size, which is held against the grid."""
+        marks = set(row.marks)
+        is_rule = len(marks) == 1 < len(row.marks) and not marks & self._marks - {"*"}
+        forms = (SIZES, DATE) if self._blanks else (SIZES, DATE, _BANNER)
+        return is_rule or any(form.fullmatch(row.line.text) for form in forms)
+
+    def _parts(self, row: Row) -> tuple[str, str, str]:
+        """Cut a line before the first and after the last thing that the grid is not typed in."""
+        raw = without_emoji(row.line.raw)
+        if len(raw.strip(self._typed)) > 1 and not self._has_letters:  # a word's S is no start
+            raw = _WORD.sub("~~", raw)
+        stray = raw.strip(self._typed)
+        return raw.partition(stray) if stray else (raw, "", "")
+
+    def _squares(self, text: str) -> int:
+        keep_spaces = self._blanks and not self._like.has_cells
+        marks = row_of(Line(0, text.strip(), "", text), keep_spaces).marks
+        return len(marks if self._blanks else marks.replace(BLANK, ""))
+
+
+def _lacking(marks: set[str], hidden: bool) -> str:
+    """Return what only the damaged row may hold: the start, some number, or the one mine."""
+    has_numbers = hidden or bool(marks & set("012345678"))
+    if hidden:
+        has_its_mark = bool(marks & HIDDEN - {"."})
+    else:
+        has_its_mark = len(marks - set("S0123456789")) + has_numbers > 1 or marks == {"0", "1"}
+    return "*S " + "012345678." * has_numbers + "Ff" * hidden + "XxM#@?9" * (not has_its_mark)
