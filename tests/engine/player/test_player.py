@@ -8,6 +8,8 @@ from played import solve_many
 
 from minebank.engine.board import Board, Technique, squares_of
 from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grading import grade_packed
+from minebank.engine.packing import pack
 from minebank.engine.player import HIDDEN, diagram, solve
 from minebank.engine.player.deductions import clashing_clues, deduce, forced
 from minebank.engine.player.sentences import explain
@@ -236,8 +238,8 @@ def test_bad_arguments_are_refused():
     with pytest.raises(BadInputError, match="no start"):
         solve(Board(known))
     for layout, start in ((known, (2, 0)), (~known, (0, 0))):
-        with pytest.raises(BadInputError, match="safe square"):
-            grade_many([(layout, start)])
+        x, y = np.array([start]).T
+        assert "safe square" in grade_packed(pack(layout[None]), (2, 2), x, y).unplayed[0]
 
 
 @pytest.mark.parametrize(
