@@ -180,7 +180,7 @@ class BankFile:
         begin = int(np.searchsorted(self._group_starts, first, side="right")) - 1
         end = int(np.searchsorted(self._group_starts, min(first + count, len(self))))
         groups = [np.empty(0, self._row_type), *map(self._group, range(begin, end))]
-        return np.concatenate(groups)[first - self._group_starts[begin] :][:count]
+        return join(groups)[first - self._group_starts[begin] :][:count]
 
     def check_digest(self) -> None:
         """Read everything, and refuse a bank whose rows or metadata have changed."""
