@@ -3,6 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NODE_PACKAGES := tests/node_modules/.package-lock.json
 
+# Without bytecode, each process that a test starts would compile numpy and numba again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: bank test lint lowest bench wasm
 
 bank: $(VENV)/.installed

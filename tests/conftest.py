@@ -1,8 +1,10 @@
 import os
 import subprocess
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
+from command import run_here
 from programs import MINEBANK
 
 SHARED_BOARDS = Path(__file__).parents[2] / "shared" / "boards"
@@ -29,7 +31,18 @@ def pytest_runtest_makereport():
 
 @pytest.fixture
 def run(tmp_path):
-    """Run the installed command in a scratch folder, and check its exit code."""
+    """Run the command in a scratch folder, and check its exit code."""
+
+    def run(*args, code=0, input=None):
+        with chdir(tmp_path):
+            return _checked(run_here(list(map(str, args)), input), code)
+
+    return run
+
+
+@pytest.fixture
+def run_apart(tmp_path):
+    """The same in a new process, for a test of its imports, environment or limits."""
 
     def run(*args, code=0, env=None, **options):
         done = subprocess.run(
@@ -41,11 +54,15 @@ def run(tmp_path):
             timeout=280,
             **options,
         )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert done.returncode == code, done.stdout + done.stderr
-        return done
+        return _checked(done, code)
 
     return run
+
+
+def _checked(done, code):
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == code, done.stdout + done.stderr
+    return done
 
 
 @pytest.fixture(scope="session")

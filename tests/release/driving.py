@@ -1,9 +1,7 @@
 """Using minebank as an outside program does: its command, its game's routes and its files."""
 
-import gc
 import hashlib
 import json
-import logging
 import os
 import re
 import shlex
@@ -13,12 +11,10 @@ import sys
 import tempfile
 from contextlib import chdir, closing, contextmanager
 from http.client import HTTPConnection
-from importlib.metadata import entry_points
 from pathlib import Path
-from unittest import mock
 
 import pyarrow.parquet as pq
-from click.testing import CliRunner
+from command import run_here
 
 DATA = Path(__file__).with_name("data")
 RELEASES = sorted(folder.parent for folder in DATA.glob("*/surface.json"))
@@ -30,31 +26,10 @@ RATED = ["tier", "stalls", "patterns", "par_seconds", "rating"]
 
 
 def run(line, expect=0):
-    """Run a command, check its exit code, and return what it prints.
-
-    It runs in this process, since loading the kernels for each would take most of the time.
-    """
-    [script] = entry_points(group="console_scripts", name="minebank")
-    log, thresholds = logging.getLogger("minebank"), gc.get_threshold()
-    level, code = log.level, 0
-    with (
-        CliRunner().isolation() as (out, err, _),
-        mock.patch.object(sys, "argv", ["minebank", *shlex.split(line)]),
-        mock.patch.object(log, "handlers", []),
-        mock.patch.dict(os.environ),
-    ):
-        try:
-            script.load()()
-        except SystemExit as stop:
-            code = stop.code or 0
-        finally:
-            log.setLevel(level)
-            gc.set_threshold(*thresholds)
-        sys.stdout.flush()
-        sys.stderr.flush()
-        printed, complaint = out.getvalue().decode(), err.getvalue().decode()
-    assert code == expect, f"minebank {line} exited with {code}:\n{printed}{complaint}"
-    return printed
+    """Run a command, check its exit code, and return what it prints."""
+    done = run_here(shlex.split(line))
+    assert done.returncode == expect, done
+    return done.stdout
 
 
 def run_json(line, expect=0):

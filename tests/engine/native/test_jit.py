@@ -90,6 +90,6 @@ def test_a_child_forked_while_a_kernel_compiles_can_compile_too(tmp_path):
     assert len(list(tmp_path.glob("kernels/double-*.kernel"))) == 2
 
 
-def test_a_disabled_compiler_is_named(run):
-    error = run("generate", "easy", env={"NUMBA_DISABLE_JIT": "1"}, code=2).stderr
+def test_a_disabled_compiler_is_named(run_apart):
+    error = run_apart("generate", "easy", env={"NUMBA_DISABLE_JIT": "1"}, code=2).stderr
     assert "NUMBA_DISABLE_JIT is set" in error

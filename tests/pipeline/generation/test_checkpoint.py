@@ -225,12 +225,12 @@ def test_a_bad_interval_is_named(tmp_path, monkeypatch):
         generate(PLAIN, tmp_path / "bank.parquet")
 
 
-def test_no_room_for_a_checkpoint_costs_only_the_checkpoint(run, tmp_path):
+def test_no_room_for_a_checkpoint_costs_only_the_checkpoint(run_apart, tmp_path):
     def limit():  # the counters of 480 starts are larger than this bank
         resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
 
     flags = "--mines", 40, "--per-start", 1, "--out", "bank.parquet"
-    assert "Going on without checkpoints" in run("generate", *flags, preexec_fn=limit).stderr
+    assert "Going on without checkpoints" in run_apart("generate", *flags, preexec_fn=limit).stderr
     assert names(tmp_path) == ["bank.parquet"]
 
 

@@ -95,7 +95,7 @@ def test_rated_rows_come_back_from_a_worker(dask, tmp_path):
     assert contents(tmp_path / "bank.parquet") == contents(tmp_path / "local.parquet")
 
 
-def test_the_rows_are_a_local_runs_though_a_worker_is_killed(dask, local, tmp_path, run):
+def test_the_rows_are_a_local_runs_though_a_worker_is_killed(dask, local, tmp_path, run_apart):
     def kill_a_busy_worker(done, goal):
         if done > goal // 4 and len(tasks) < 2:
             tasks.update(dask.client.run(lambda dask_worker: dask_worker.state.executed_count))
@@ -112,7 +112,7 @@ def test_the_rows_are_a_local_runs_though_a_worker_is_killed(dask, local, tmp_pa
         assert contents(tmp_path / "bank.parquet") == local
 
         flags = *settings_flags(RARE), "--scheduler", dask.address, "--out", "again.parquet"
-        assert run("generate", *flags).stderr == ""
+        assert run_apart("generate", *flags).stderr == ""
         assert contents(tmp_path / "again.parquet") == local
 
 

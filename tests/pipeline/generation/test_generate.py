@@ -260,7 +260,7 @@ def test_a_second_process_compiles_nothing(run, tmp_path):
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
 
 
-def test_help_loads_no_numba(run):
+def test_help_loads_no_numba(run_apart):
     for words in [], ["generate"]:
-        done = run(*words, "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+        done = run_apart(*words, "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
         assert "click" in done.stderr and "numba" not in done.stderr

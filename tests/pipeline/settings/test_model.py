@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from minebank.engine.board import Logic, Technique
@@ -98,29 +101,39 @@ def test_a_bad_file_names_its_fault(text, message, tmp_path):
         load_settings(tmp_path / "my.toml")
 
 
-@pytest.mark.parametrize(
-    ("flags", "message"),
-    [
-        ("--mines 472", "room for 471"),
-        ("--size 3x3 --mines 1", "choose others with --start"),
-        ("--size 65x9", "3 to 64"),
-        ("--start 30,0", "off the 30x16 board"),
-        ("--3bv 400-500", "above 378"),
-        ("--per-start 80-50", "write 50-80"),
-        ("--needs count --logic both", "use --logic count"),
-        ("--logic simpel", "did you mean simple?"),
-        ("exprt", "did you mean expert?"),
-        ("missing.toml", "no such file"),
-        ("--minse 9", "--mines"),
-        ("--out bank/inside.parquet", "cannot write bank/inside.parquet: not a directory"),
-        ("--out .", "it is a folder"),
-    ],
-)
-def test_bad_flags_exit_2_before_numba_loads_and_touch_nothing(flags, message, run, tmp_path):
+BAD_FLAGS = [
+    ("--mines 472", "room for 471"),
+    ("--size 3x3 --mines 1", "choose others with --start"),
+    ("--size 65x9", "3 to 64"),
+    ("--start 30,0", "off the 30x16 board"),
+    ("--3bv 400-500", "above 378"),
+    ("--per-start 80-50", "write 50-80"),
+    ("--needs count --logic both", "use --logic count"),
+    ("--logic simpel", "did you mean simple?"),
+    ("exprt", "did you mean expert?"),
+    ("missing.toml", "no such file"),
+    ("--minse 9", "--mines"),
+    ("--out bank/inside.parquet", "cannot write bank/inside.parquet: not a directory"),
+    ("--out .", "it is a folder"),
+]
+
+
+@pytest.mark.parametrize(("flags", "message"), BAD_FLAGS)
+def test_bad_flags_exit_2_and_touch_nothing(flags, message, run, tmp_path):
     (tmp_path / "bank").write_text("old")
-    env = {"PYTHONPROFILEIMPORTTIME": "1"}
-    stderr = run("generate", "--out", "bank", *flags.split(), code=2, env=env).stderr
-    said = [line for line in stderr.splitlines() if not line.startswith("import time")]
-    assert len(said) == 1 and message in said[0]
-    assert "numba" not in stderr
+    [said] = run("generate", "--out", "bank", *flags.split(), code=2).stderr.splitlines()
+    assert message in said
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_bad_flags_are_refused_before_numba_loads(tmp_path):
+    (tmp_path / "bank").touch()
+    script = """if True:
+        import sys, pytest
+        from minebank.cli import main
+        for flags in sys.argv[1:]:
+            sys.argv[1:] = "generate", "--out", "bank", *flags.split()
+            assert pytest.raises(SystemExit, main).value.code == 2, flags
+            assert "numba" not in sys.modules, flags
+    """
+    subprocess.run([sys.executable, "-c", script, *dict(BAD_FLAGS)], cwd=tmp_path, check=True)
