@@ -148,7 +148,9 @@ def _cache_roots() -> Iterator[Path]:
         yield Path(chosen)
     if numba.config.CACHE_DIR:
         yield Path(numba.config.CACHE_DIR) / "minebank"
-    yield user_cache_path("minebank")
+    with suppress(RuntimeError):  # there is no home folder
+        # An older platformdirs leaves the ~ as it is.
+        yield user_cache_path("minebank").expanduser()
     if hasattr(os, "getuid"):
         # The cache holds code, so a folder that someone else made or can write is not used.
         with suppress(OSError):

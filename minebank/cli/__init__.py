@@ -10,7 +10,7 @@ import logging
 import os
 import sys
 from importlib import import_module
-from pathlib import Path
+from pkgutil import iter_modules
 from typing import NoReturn
 
 import click
@@ -22,7 +22,9 @@ from minebank.pipeline.files import reason
 from minebank.pipeline.version import VERSION
 
 COMMANDS = sorted(
-    file.stem.removesuffix("_command") for file in Path(__file__).parent.glob("*_command.py")
+    module.name.removesuffix("_command")
+    for module in iter_modules(__path__)
+    if module.name.endswith("_command")
 )
 ANSWER_IS_NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

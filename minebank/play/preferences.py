@@ -22,6 +22,7 @@ LOGICS = (Logic.SIMPLE, Logic.BOTH)
 LONGEST_WAIT = 3600
 
 _FILE_LIMIT = 2**16
+_CURE = "set MINEBANK_CONFIG_DIR to a folder that you can write"
 
 _log = logging.getLogger(__name__)
 
@@ -49,13 +50,21 @@ class Preferences:
 
 
 def saved_path() -> Path:
-    folder = os.environ.get("MINEBANK_CONFIG_DIR") or user_config_path("minebank", appauthor=False)
+    try:
+        chosen = os.environ.get("MINEBANK_CONFIG_DIR")
+        # An older platformdirs leaves the ~ as it is.
+        folder = chosen or user_config_path("minebank", appauthor=False).expanduser()
+    except RuntimeError as error:
+        raise JobFailedError(f"there is no home folder to keep settings in; {_CURE}") from error
     return Path(folder) / "play.json"
 
 
 def load_preferences() -> Preferences:
     """Return the saved preferences. A default stands in for whatever cannot be read."""
-    preferences, path = Preferences(), saved_path()
+    try:
+        preferences, path = Preferences(), saved_path()
+    except JobFailedError:
+        return Preferences()
     if not os.path.exists(path):  # noqa: PTH110, since Path's raises in a forbidden folder
         return preferences
     try:
@@ -79,8 +88,5 @@ def save_preferences(preferences: Preferences) -> Preferences:
         with write_whole(saved_path()) as file:
             file.write(json.dumps(asdict(preferences), indent=2).encode() + b"\n")
     except OSError as error:
-        raise JobFailedError(
-            f"cannot write {saved_path()}: {reason(error)}; "
-            "set MINEBANK_CONFIG_DIR to a folder that you can write"
-        ) from error
+        raise JobFailedError(f"cannot write {saved_path()}: {reason(error)}; {_CURE}") from error
     return preferences

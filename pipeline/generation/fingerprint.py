@@ -2,9 +2,8 @@
 
 import hashlib
 from functools import cache
-from pathlib import Path
 
-from minebank.engine.native.source_hash import hash_of_sources
+from minebank.engine.native.source_hash import hash_of_module, hash_of_sources
 from minebank.pipeline.version import VERSION
 
 _LOOP = "minebank.pipeline.generation.loop"
@@ -21,6 +20,6 @@ def fingerprint() -> str:
 def checkpoint_fingerprint() -> str:
     """Name the loop's sources, and the files that decide what a checkpoint holds."""
     digest = hashlib.sha256(f"{VERSION} {hash_of_sources(_LOOP)}".encode())
-    for name in "builder.py", "checkpoint.py", "row_buffer.py":
-        digest.update(Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n"))
+    for name in "builder", "checkpoint", "row_buffer":
+        digest.update(hash_of_module(f"{__package__}.{name}"))
     return digest.hexdigest()

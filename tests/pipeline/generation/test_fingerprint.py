@@ -15,7 +15,6 @@ def keys_after(tmp_path, monkeypatch):
         folder = Path(package.__path__[0])
         shutil.copytree(folder, tmp_path / folder.name, ignore=shutil.ignore_patterns("*.pyc"))
     monkeypatch.setattr(source_hash, "_ROOT", tmp_path)
-    monkeypatch.setattr(fingerprint, "__file__", tmp_path / "pipeline/generation/fingerprint.py")
     kernels = [
         ".".join(path.relative_to(tmp_path).with_suffix("").parts)
         for path in tmp_path.rglob("*.py")
