@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 # Kernels are cached by what they import with `from`. This way, an edit to it recompiles nothing.
 import minebank.engine.drawing as drawing
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, shown, text_of
 from minebank.engine.packing import layout_ids, pack
 
 Square: TypeAlias = tuple[int, int]
@@ -98,7 +98,8 @@ def squares_of(marked: NDArray[np.bool_]) -> list[Square]:
 def check_size(width: int, height: int) -> None:
     """Refuse a size that no bank or solver can hold."""
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
-        raise BadInputError(f"the size is {width}x{height}, but sides go from 1 to {MAX_SIDE}")
+        size = f"{text_of(width)}x{text_of(height)}"
+        raise BadInputError(f"the size is {size}, but sides go from 1 to {MAX_SIDE}")
 
 
 def check_square(what: str, square: Square, width: int, height: int) -> Square:
@@ -106,10 +107,12 @@ def check_square(what: str, square: Square, width: int, height: int) -> Square:
     try:
         x, y = map(operator.index, square)
     except (TypeError, ValueError):
-        raise BadInputError(f"{what} must be two whole numbers (x, y), not {square!r}") from None
+        raise BadInputError(
+            f"{what} must be two whole numbers (x, y), not {shown(square)}"
+        ) from None
     if not (0 <= x < width and 0 <= y < height):
         raise BadInputError(
-            f"{what} {x},{y} is off the {width}x{height} board, "
+            f"{what} {shown(x)},{shown(y)} is off the {width}x{height} board, "
             f"whose squares go from 0,0 to {width - 1},{height - 1}"
         )
     return x, y

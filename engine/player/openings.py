@@ -1,12 +1,30 @@
 """Where a board that came without a start can be started."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from minebank.engine.board import Board, Layout, Square, Technique
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.engine.player import HIDDEN, Solution, solve
-from minebank.engine.scores import opening_labels
+from minebank.engine.scores import opening_labels, score
+
+MOST_SQUARES_TRIED = 10**9  # about 100,000 expert boards; any one board is within it
+
+
+def check_openings(boards: Iterable[tuple[str, Board]]) -> None:
+    """Refuse boards, each with its origin, that would take too long to play from every opening."""
+    squares = 0
+    for origin, board in boards:
+        if board.start is None:
+            squares += board.layout.size * score(board.layout).openings
+            if squares > MOST_SQUARES_TRIED:
+                raise BadInputError(
+                    f"{origin}: a board with no start is played from each of its openings, and by "
+                    f"this one that passes the limit of {MOST_SQUARES_TRIED:,} squares; give "
+                    f"{option('start')}, or fewer boards at a time"
+                )
 
 
 def easiest_start(layout: Layout) -> Square | None:
@@ -15,8 +33,14 @@ def easiest_start(layout: Layout) -> Square | None:
     Of the openings that need the weakest technique, it is the first, row by row. Imported banks
     store this choice, so it must not change.
     """
-    easiest = min(solvable_openings(layout), key=lambda way: way[1].technique, default=None)
-    return None if easiest is None else easiest[0]
+    easiest, hardest = None, Technique.COUNT
+    # A win costs a whole game, so after each, look only for a weaker one.
+    while way := next(solvable_openings(layout, hardest), None):
+        easiest, solution = way
+        if solution.technique == Technique.SINGLE:
+            break
+        hardest = Technique(solution.technique - 1)
+    return easiest
 
 
 def solvable_openings(

@@ -105,6 +105,10 @@ def audit_in_order(
     puzzle = next((one for one in found if isinstance(one, ParsedPuzzle)), None)
     if puzzle and start is not None:
         raise BadInputError(f"{puzzle.origin}: a puzzle has no start; leave out {option('start')}")
+    if start is None:
+        from minebank.engine.player.openings import check_openings  # loads numba
+
+        check_openings((one.origin, one.board) for one in found if isinstance(one, ParsedBoard))
 
     def results() -> Iterator[Audit | PuzzleAudit]:
         for _, group in groupby(found, type):

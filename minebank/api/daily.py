@@ -11,7 +11,7 @@ from typing import Any
 from minebank.api.arguments import PathLike, Progress, read_boards
 from minebank.api.shipping import REPORT_FILE, proved_records, warn
 from minebank.engine.board import Board
-from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.errors import BadInputError, JobFailedError, text_of
 from minebank.engine.options import option
 from minebank.formats.tables.json import object_text
 from minebank.pipeline.outputs.rule import OutputFolder
@@ -101,7 +101,7 @@ def daily(
 
 def _dates(first: date | str, days: int) -> list[date]:
     count = parse_whole("days", days, 1, _MOST_DAYS)
-    text = date.isoformat(first) if isinstance(first, date) else str(first).strip()
+    text = date.isoformat(first) if isinstance(first, date) else text_of(first).strip()
     try:
         parts = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text)
         day = date(*map(int, parts.groups())) if parts else date.fromisoformat(text)

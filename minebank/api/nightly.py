@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from minebank.api.arguments import PathLike, Progress, names_of
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, text_of
 from minebank.engine.options import option
 from minebank.formats.writing import Format, export_bank, find_format
 from minebank.pipeline.files import user_path
@@ -83,7 +83,7 @@ def nightly(
     forms = dict.fromkeys(map(find_format, [exports] if isinstance(exports, str) else exports))
     by_start = split is not None and bool(parse_choice("split", split, ["start"]))
     _check_shapes(list(forms), compact, by_start)
-    day = datetime.datetime.now(datetime.UTC).date() if date is None else parse_date(str(date))
+    day = datetime.datetime.now(datetime.UTC).date() if date is None else parse_date(text_of(date))
     nights, dated = parse_whole("keep", keep, 1, _MOST_NIGHTS), date is not None
     orders = {}
     for name, level in zip(names, asked, strict=True):
@@ -150,7 +150,7 @@ def _settings(source: str, options: dict[str, Any]) -> Settings:
         ) from None
     if "seed" not in options:
         return settings
-    return replace(settings, seed=parse_base_seed(str(options["seed"])))
+    return replace(settings, seed=parse_base_seed(text_of(options["seed"])))
 
 
 def _export(form: Format, settings: Settings, compact: bool, by_start: bool) -> Export:

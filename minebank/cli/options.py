@@ -44,7 +44,8 @@ _SETTINGS_FLAGS = {
     "per_start": _Flag(
         "N|MIN-MAX",
         "Boards for each start square.",
-        Parsed(lambda text: parse.parse_span("per-start", text, 0, 10**9)),  # export allows 0
+        # export allows 0
+        Parsed(lambda text: parse.parse_span("per-start", text, 0, parse.MOST_PER_START)),
     ),
     "starts": _Flag("X,Y", "Only this start square, from 0,0 at the top-left. Repeatable."),
     **{

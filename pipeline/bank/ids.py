@@ -2,7 +2,7 @@
 
 import re
 
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, shown
 
 # Our CSV writes an x before the digits, or a spreadsheet would take 12e4 for a number.
 BANK_ID = re.compile(r"\b(?:0?x)?([0-9a-f]{16})\b", re.IGNORECASE)
@@ -18,4 +18,4 @@ def checked_id(value: object) -> str:
     """Return the id that a caller gave, as banks hold it, or refuse it."""
     if found := id_in(value):
         return found
-    raise BadInputError(f"a board's id is text of 16 hex digits, not {value!r:.60}")
+    raise BadInputError(f"a board's id is text of 16 hex digits, not {shown(value)}")

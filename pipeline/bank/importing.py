@@ -10,7 +10,7 @@ import numpy as np
 from minebank.engine.board import Board, Logic, Square, Technique
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.packing import mirror_keys, pack
-from minebank.engine.player.openings import easiest_start
+from minebank.engine.player.openings import check_openings, easiest_start
 from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.origin import imported_metadata
@@ -52,6 +52,8 @@ def select_boards(
     """Grade each board, which comes with its origin. One with no start gets the easiest."""
     selection, step = Selection(size), _SQUARES_AT_ONCE // (size[0] * size[1])
     fitting = {at: b.layout for at, (_, b) in enumerate(boards) if b.layout.shape == size[::-1]}
+    if start is None:
+        check_openings(boards[at] for at in fitting)
     packed = pack(np.stack(list(fitting.values())))
     keys = dict(zip(fitting, mirror_keys(packed, *size).tolist(), strict=True))
     firsts: dict[int, str] = {}

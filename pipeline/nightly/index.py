@@ -10,6 +10,7 @@ from minebank.engine.errors import BadInputError
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest
 from minebank.pipeline.nightly.nights import FORMAT, read_object
 from minebank.pipeline.outputs.whole import write_whole
+from minebank.pipeline.settings.parse import CONTROL
 
 INDEX = "index.json"
 _KIND = "minebank levels"  # tells it from a site's own index.json
@@ -29,7 +30,7 @@ def is_level_name(name: object) -> bool:
     """Whether this can name a folder of its own beside the index."""
     return (
         isinstance(name, str)
-        and name.isprintable()
+        and not CONTROL.search(name)
         and name[:1] not in ("", ".")
         and not {"/", os.sep} & set(name)
         and name.lower() != INDEX

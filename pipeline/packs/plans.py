@@ -1,6 +1,7 @@
 """Reading the plan of a campaign or of a daily calendar. Nothing here imports numba."""
 
 import os
+import string
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
@@ -16,10 +17,11 @@ from minebank.pipeline.settings.loading import parse_table, plain_keys
 from minebank.pipeline.settings.toml_file import read_toml
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MOST_LEVELS = 10_000  # in one chapter
+MOST_CHAPTERS = 1000
+MOST_LEVELS, MOST_LEVELS_IN_ALL = 10_000, 20_000  # in one chapter, and in a plan
+LONGEST_NAME = 200
 
 _SHORT_LESSON = 3  # levels
-_LONGEST_NAME = 200
 _CHAPTER_KEYS = (*RULE_KEYS, "name", "levels", "taught_only")
 _CAMPAIGN_KEYS = (*_CHAPTER_KEYS, "chapter", "chapters=chapter")
 _DAY_NAMES = (*WEEKDAYS, *(f"{day[:3]}={day}" for day in WEEKDAYS))
@@ -77,8 +79,17 @@ def load_campaign(source: str | os.PathLike[str] | None) -> tuple[Heading, list[
         tables = [tables] if isinstance(tables, dict) and tables else tables
         if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
             raise BadInputError("it has no chapter; begin each one with the line [[chapter]]")
-        heading = _heading(shared, "Campaign")
-        return heading, [_chapter(n, own, shared, heading) for n, own in enumerate(tables, 1)]
+        if len(tables) > MOST_CHAPTERS:
+            raise BadInputError(f"it has {len(tables):,} chapters; the limit is {MOST_CHAPTERS:,}")
+        heading, chapters, levels = _heading(shared, "Campaign"), [], 0
+        for number, own in enumerate(tables, 1):
+            chapters.append(chapter := _chapter(number, own, shared, heading))
+            if (levels := levels + chapter.levels) > MOST_LEVELS_IN_ALL:
+                raise BadInputError(
+                    f"{chapter.rules.title} ends at level {levels:,}, but the limit is "
+                    f"{MOST_LEVELS_IN_ALL:,}; put the rest in a second plan"
+                )
+        return heading, chapters
 
 
 def load_week(source: str | os.PathLike[str] | None) -> tuple[Heading, list[Rules]]:
@@ -115,9 +126,9 @@ def _drop_unused(table: dict[str, Any], title: str, heading: Heading) -> None:
 
 
 def _name(value: object) -> str:
-    name = str(value).strip() if type(value) in (str, int) else ""
-    if not (name and name.replace("\u200d", "").isprintable() and len(name) <= _LONGEST_NAME):
-        raise BadInputError(f"key name: write one line of 1 to {_LONGEST_NAME} letters, in quotes")
+    name = str(value).strip(string.whitespace) if type(value) in (str, int) else ""
+    if not name.strip() or parse.CONTROL.search(name) or len(name) > LONGEST_NAME:
+        raise BadInputError(f"key name: write one line of 1 to {LONGEST_NAME} letters, in quotes")
     return name
 
 

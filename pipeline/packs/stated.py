@@ -12,7 +12,7 @@ from minebank.engine.grades import GRADES
 from minebank.engine.options import option
 from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.packs import LABELS
-from minebank.pipeline.settings.parse import parse_pattern
+from minebank.pipeline.settings.parse import CONTROL, parse_pattern
 
 _FACTS = {*(fact.name for fact in GRADES + RATED), "patterns", "islands"}
 _BOARD = {"id", "width", "height", "mines", "mine_count", "start", "start_x", "start_y"}
@@ -119,5 +119,5 @@ def _shown(value: object) -> str:
     """Return a stated value in a form that is safe to print."""
     if isinstance(value, dict):
         value = {_pattern(name): count for name, count in value.items()}
-    text = "".join(letter if letter.isprintable() else "?" for letter in _text(value))
+    text = CONTROL.sub("?", _text(value))
     return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "..."

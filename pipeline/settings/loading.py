@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from importlib.resources import files
 from numbers import Integral
 from pathlib import Path
@@ -18,6 +19,7 @@ from minebank.pipeline.settings.toml_file import read_toml
 
 PRESETS = ("easy", "normal", "expert", "evil")
 DEFAULT_PRESET = "expert"
+MOST_STARTS = 10_000  # the largest board has 4,096 squares
 
 
 def load_settings(source: str | Path | None = None, **overrides: object) -> Settings:
@@ -99,6 +101,8 @@ def _parse_starts(value: object) -> tuple[Square, ...]:
     items = value if several and isinstance(value, list | tuple) else [value]
     if not items:
         raise BadInputError("start lists no square; leave it out for every square")
+    if len(items) > MOST_STARTS:
+        raise BadInputError(f"start lists {len(items):,} squares, but the limit is {MOST_STARTS:,}")
     return tuple(parse.parse_square(item) for item in items)
 
 
@@ -113,7 +117,10 @@ _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "size": ("size", parse.parse_size),
     "mines": ("mines", lambda value: parse.parse_whole("mines", value, 1, parse.MAX_MINES)),
     "logic": ("logic", parse.parse_logic),
-    "per_start": ("per_start", lambda value: parse.parse_span("per-start", value, 1, 10**9)),
+    "per_start": (
+        "per_start",
+        lambda value: parse.parse_span("per-start", value, 1, parse.MOST_PER_START),
+    ),
     "start": ("starts", _parse_starts),
     **{each.key: (name, each.parse) for name, each in FILTERS.items()},
     "method": ("method", lambda value: Method(parse.parse_choice("method", value, Method))),
@@ -126,6 +133,11 @@ _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
 
 
 def _read_preset(name: str) -> dict[str, Any]:
+    return dict(_preset(name))
+
+
+@cache  # each chapter of a plan begins with one
+def _preset(name: str) -> Mapping[str, Any]:
     text = (files("minebank.configs") / f"{name}.toml").read_text(encoding="utf-8")
     return parse_table(tomllib.loads(text))
 

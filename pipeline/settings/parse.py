@@ -12,10 +12,16 @@ import numpy as np
 
 from minebank.engine.board import Logic, Square, Technique
 from minebank.engine.difficulty.patterns import PATTERNS, Pattern
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, shown, text_of
 
 SEED_LIMIT = 2**53  # above this, JSON readers round
 MAX_BBBV = MAX_MINES = 65535
+MOST_DIGITS = 60
+MOST_PER_START = 10**9
+MOST_WORKERS = 1024
+
+# Not `isprintable`, which is false for wide spaces, joiners, direction marks and new emoji.
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")  # and line breaks
 
 _DASH = r"-|–|—|−|\.\."
 
@@ -67,9 +73,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
 def parse_choice(what: str, value: object, known: Iterable[str]) -> str:
     """Return one of the known words, in either letter case."""
     known = list(known)
-    word = str(value).strip().lower()
+    word = text_of(value).strip().lower()
     if word not in known:
-        raise BadInputError(f"unknown {what} {str(value)!r}; {suggest(word, known)}")
+        raise BadInputError(f"unknown {what} {shown(text_of(value))}; {suggest(word, known)}")
     return word
 
 
@@ -77,7 +83,9 @@ def parse_whole(what: str, value: object, low: int, high: int) -> int:
     """Return a whole number from `low` to `high`."""
     number = _whole(value)
     if number is None:
-        raise BadInputError(f"{what} must be a whole number, not {_shown(value)}")
+        raise BadInputError(
+            f"{what} must be a whole number from {low:,} to {high:,}, not {_shown(value)}"
+        )
     if not low <= number <= high:
         raise BadInputError(f"{what} must be from {low:,} to {high:,}, not {number}")
     return number
@@ -101,7 +109,7 @@ def seed_or_drawn(given: object) -> int:
 
 def parse_workers(value: object) -> int | None:
     """None stands for all the cores."""
-    return None if value is None else parse_whole("workers", value, 1, 1024)
+    return None if value is None else parse_whole("workers", value, 1, MOST_WORKERS)
 
 
 def parse_seconds(what: str, value: object) -> float:
@@ -153,7 +161,7 @@ def parse_interval(what: str, value: object, low: float, high: float) -> Interva
 
 def parse_pattern(value: object) -> Pattern:
     """Return the pattern of this name, with any kind of dash."""
-    name = re.sub(_DASH, "-", str(value))
+    name = re.sub(_DASH, "-", text_of(value))
     # Players also write 121 for 1-2-1.
     undashed = {each.replace("-", ""): each for each in PATTERNS}
     return PATTERNS[parse_choice("pattern", undashed.get(name.strip().lower(), name), PATTERNS)]
@@ -173,9 +181,11 @@ def parse_logic(value: object) -> Logic:
 
 def parse_needs(value: object) -> Needs:
     """Return the techniques that `pair` (at least that) or `pair-search` names."""
-    words = list(value) if isinstance(value, list | tuple) else re.split(_DASH, str(value))
+    words = list(value) if isinstance(value, list | tuple) else re.split(_DASH, text_of(value))
     if len(words) not in (1, 2):
-        raise BadInputError(f"needs must be a technique or two, as in pair-search, not {value!r}")
+        raise BadInputError(
+            f"needs must be a technique or two, as in pair-search, not {shown(value)}"
+        )
     known = {str(logic.hardest): logic.hardest for logic in Logic}
     known |= {str(logic): logic.hardest for logic in Logic}  # a logic names its hardest technique
     ends = [known[parse_choice("technique", word, known)] for word in words]
@@ -187,8 +197,8 @@ def parse_needs(value: object) -> Needs:
 
 def _whole(value: object) -> int | None:
     if isinstance(value, Integral) and not isinstance(value, bool):
-        return int(value)
-    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,60}\s*", value):
+        return int(value) if abs(int(value)) < 10**MOST_DIGITS else None
+    if isinstance(value, str) and re.fullmatch(rf"\s*[+-]?[0-9]{{1,{MOST_DIGITS}}}\s*", value):
         return int(value)
     return None
 
@@ -217,4 +227,4 @@ def _is_list(value: object) -> TypeGuard[Iterable[object]]:
 
 
 def _shown(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else repr(value)[:60]
+    return str(value).lower() if isinstance(value, bool) else shown(value)

@@ -9,9 +9,23 @@ from typing import Any
 
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.files import decode, read_bytes
+from minebank.pipeline.settings.parse import MOST_DIGITS
 
-_FILE_LIMIT = 2**20
-_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)  # around what was copied from a chat
+FILE_LIMIT = 2**20
+MOST_TITLE_LINES = 1000
+MOST_KEY_PARTS = 8  # the memory that tomllib takes grows with their square
+
+# A text or a remark. One that is never closed matches too, so that nothing is scanned twice.
+_TEXT = re.compile(
+    r'''("""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|'''
+    r"""'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*)""",
+    re.DOTALL,
+)
+_TOO_LARGE = {
+    rf"(?:\.[^.=,\n]*+){{{MOST_KEY_PARTS}}}": f"a key has more than {MOST_KEY_PARTS} dotted parts",
+    rf"\b\w{{{MOST_DIGITS + 1}}}": f"a key or number has more than {MOST_DIGITS} characters",
+}
+_FENCE = re.compile(r"^[ \xa0]*```\w*[ \xa0]*$", re.MULTILINE)  # around what was copied from a chat
 _TOML = re.compile(r"^\s*\[|[^=\s]\s*=|=\s*[^=\s]")
 _WORDS = re.compile(r"[\W_]*([^\W_][\w-]*)((?: [^\W\d_]+)?)[\"']?\s*(:|->|\u2192)?\s*(.*)")
 # A number, size or range, but no year or date.
@@ -24,29 +38,45 @@ def read_toml(path: Path, keys: Iterable[str], example: str = "mines = 99") -> d
     `keys` are the names that the file may use, in any of its tables. A pair such as `bbbv=3bv`
     gives two spellings. `example` is a line of such a file, for messages.
     """
-    text = decode(read_bytes(path, _FILE_LIMIT))
+    text = decode(read_bytes(path, FILE_LIMIT))
     if text is None:
         raise BadInputError(f"{path} is not a text file; settings are written in TOML")
     names = [_plain(name) for key in keys for name in key.split("=")]
-    lines = _FENCE.sub("", text.replace("\xa0", " ")).split("\n")
+    lines, titles = _FENCE.sub("", text).split("\n"), 0
     for number, line in enumerate(lines):
         if line.lstrip().startswith("#"):
             continue
         if _TOML.search(line):
             break
-        if _is_nearly_a_setting(line.strip().lower(), names):
+        if (titles := titles + bool(line := line.strip())) > MOST_TITLE_LINES:
             raise BadInputError(
-                f"{path}, line {number + 1}: {line.strip()!r:.60} is not valid TOML; write "
+                f"{path}, line {number + 1}: a title may have up to {MOST_TITLE_LINES:,} lines; "
+                f"write settings such as {example}"
+            )
+        if line and _is_nearly_a_setting(line.replace("\xa0", " ").lower(), names):
+            raise BadInputError(
+                f"{path}, line {number + 1}: {line!r:.60} is not valid TOML; write "
                 f"key = value, as in {example}, or put # before a remark"
             )
         lines[number] = ""
+    pieces = _TEXT.split("\n".join(lines))  # every second one is a text or a remark
+    pieces[::2] = [piece.replace("\xa0", " ") for piece in pieces[::2]]  # as pasted from a page
+    _check_sizes(path, pieces)
     try:
-        table = tomllib.loads("\n".join(lines))
+        table = tomllib.loads("".join(pieces))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInputError(f"{path} is not valid TOML: {error}") from error
     if not table:
         raise BadInputError(f"{path}: it sets nothing; write lines such as {example}")
     return table
+
+
+def _check_sizes(path: Path, pieces: list[str]) -> None:
+    bare = "".join("\n" * text.count("\n") if at % 2 else text for at, text in enumerate(pieces))
+    for pattern, fault in _TOO_LARGE.items():
+        if match := re.search(pattern, bare):
+            line = bare.count("\n", 0, match.start()) + 1
+            raise BadInputError(f"{path}, line {line}: {fault}")
 
 
 def _plain(key: str) -> str:

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Unpack
 
 from minebank.engine.board import Logic, Square
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, shown
 from minebank.engine.options import option
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.settings import parse
@@ -81,11 +81,12 @@ def parse_target(**values: object) -> Target | None:
     if (
         isinstance(value, bool)
         or not isinstance(value, Real)
-        or not 0 < float(value) <= _HIGHEST_TARGET
+        or value <= 0
+        or not value <= _HIGHEST_TARGET
     ):
         raise BadInputError(
             f"{option(aim.option)} must be a number above 0 and up to {_HIGHEST_TARGET:,}, "
-            f"not {value!r}"
+            f"not {shown(value)}"
         )
     return Target(aim, float(value))
 

@@ -233,3 +233,32 @@ def test_the_default_campaign():
     check_not_dull(levels[:20] + levels[20::15])
     for _, same in groupby(sorted(levels, key=lambda one: one["width"]), lambda one: one["width"]):
         assert not any(alike(*pair) for pair in combinations(same, 2))
+
+
+NAMES = [
+    "第1章\u3000はじめ",
+    "\u3000indented",
+    "Niveau\xa01\u202f: d\xe9but",
+    "\u0645\u06cc\u200c\u0631\u0648\u0645",
+    "\u05e9\u05dc\u05d1\u200f \u2066(1)\u2069",
+    "\U0001f469\u200d\U0001f680 \U0001faea \U0001faff",
+]
+
+
+def test_names_reach_the_levels_and_the_page_unchanged():
+    chapters = (f'[[chapter]]\nname =\xa0"{name}"\n' for name in NAMES)
+    top = f'name = "{NAMES[2]}!"\nlevels = 1\nsize = "9x9"\nmines = 10\n'
+    Path("plan.toml").write_text(top + "".join(chapters), encoding="utf-8")
+    made = minebank.campaign("plan.toml", out="out", seed=1)
+    assert [level["chapter"] for level in json.loads(made.file.read_bytes())] == NAMES
+    assert all(name in made.report.read_text("utf-8") for name in [*NAMES, f"{NAMES[2]}!"])
+    assert list(minebank.show("out").as_json()["chapters"]) == NAMES
+
+
+@pytest.mark.parametrize(
+    "name", [r"a\nb", r"a\tb", r"\u001b[2J", r"a\u0085b", r"a\u2028b", "\u3000"]
+)
+def test_a_name_with_a_control_character_or_no_letter_is_refused(name):
+    Path("plan.toml").write_text(f'[[chapter]]\nname = "{name}"\nlevels = 1', encoding="utf-8")
+    with pytest.raises(minebank.BadInputError, match="chapter 1: key name"):
+        minebank.campaign("plan.toml", out="out")
