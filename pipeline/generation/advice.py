@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.sampling.verdict import Rejection
@@ -13,10 +12,10 @@ from minebank.pipeline.settings.model import SIDES, Method, Settings
 # A run sees only a sample, so it cannot know that no such board exists.
 HOPELESS = "these settings look hopeless (such boards may exist, but too few turn up)"
 
-_STRONGER = {Logic.SIMPLE: Logic.PAIR, Logic.PAIR: Logic.BOTH, Logic.BOTH: Logic.COUNT}
+_USUAL_DENSITY = 0.2  # about expert's
 
 
-def advice(settings: Settings, method: Method, rejected: Mapping[Rejection, int]) -> str:
+def advice(settings: Settings, rejected: Mapping[Rejection, int]) -> str:
     """Return a sentence on what to change, from the last filter that any candidate reached."""
     if rejected.get(Rejection.REPEAT) or rejected.get(Rejection.EXCLUDED):
         return (
@@ -26,21 +25,27 @@ def advice(settings: Settings, method: Method, rejected: Mapping[Rejection, int]
     loosened = [name for name in FILTERS if getattr(settings.filters, name) is not None]
     if "needs" in loosened and rejected.get(Rejection.OUTSIDE_3BV):
         loosened.remove("needs")
-    cures = [f"{FILTERS[name].looser} {option(name)}" for name in loosened]
+    cures, why = [f"{FILTERS[name].looser} {option(name)}" for name in loosened], ""
     by_3bv = rejected.get(Rejection.OUTSIDE_3BV) and not rejected.get(Rejection.OUTSIDE_DIFFICULTY)
     if by_3bv and not settings.filters.bbbv:
-        any_3bv = option("bbbv", "1-9")
+        why = "Where no guess is needed, the first click wins. "
         cures += _toward_half_full(settings)
-        cures.append(f"{any_3bv}, which allows boards that the first click wins")
-    elif cures:
-        cures += _other_mines(settings)
     else:
-        cures += _other_mines(settings, more=False) or [f"a larger {option('size')}"]
-        if stronger := _STRONGER.get(settings.logic):
-            cures.append(option("logic", stronger))
-    if method == Method.UNIFORM:
+        cures += _other_mines(settings, more=bool(cures))
+    # With `auto`, the walk has been tried or is not needed.
+    if settings.method == Method.UNIFORM and not (why or _is_crowded(settings)):
         cures.append(option("method", Method.WALK))
-    return f"Try {_any_of(cures)}."
+    cures = cures or [f"a larger {option('size')}"]
+    return f"{why}Try {_any_of(cures)}."
+
+
+def _is_crowded(settings: Settings) -> bool:
+    """Whether the mines are so many that only having fewer is sure to help."""
+    return 2 * settings.mines > settings.width * settings.height
+
+
+def crowded_advice(settings: Settings) -> str | None:
+    return f"Try {_any_of(_toward_half_full(settings))}." if _is_crowded(settings) else None
 
 
 def _any_of(cures: list[str]) -> str:
@@ -51,7 +56,7 @@ def _fewer_repeats(settings: Settings) -> list[str]:
     cures = {
         f"lower {option('per_start')}": settings.per_start.low > 1,
         "name fewer starts": len(settings.start_squares) > 1,
-        f"use a larger {option('size')}": min(settings.size) < SIDES.high,
+        f"use a larger {option('size')}": min(settings.size) < SIDES.high and settings.mines > 1,
     }
     mines = [f"use {cure}" for cure in _toward_half_full(settings)]
     return [cure for cure, possible in cures.items() if possible] + mines or ["use other settings"]
@@ -59,7 +64,7 @@ def _fewer_repeats(settings: Settings) -> list[str]:
 
 def _toward_half_full(settings: Settings) -> list[str]:
     """Both a nearly empty and a nearly full board have few layouts, which one click often wins."""
-    crowded = 2 * settings.mines > settings.width * settings.height
+    crowded = _is_crowded(settings)
     return _other_mines(settings, fewer=crowded, more=not crowded) or _other_mines(settings)
 
 
@@ -69,7 +74,11 @@ def _other_mines(settings: Settings, *, fewer: bool = True, more: bool = True) -
     more = more and _accepts(settings, settings.mines + 1)
     if fewer and more:
         return ["another number of mines"]
-    return ["fewer mines"] * fewer + ["more mines"] * more
+    usual, example = round(_USUAL_DENSITY * settings.width * settings.height), ""
+    on_the_way = usual < settings.mines if fewer else usual > settings.mines
+    if on_the_way and not settings.filters and _accepts(settings, usual):
+        example = f" (such as {option('mines', usual)})"
+    return [f"fewer mines{example}"] * fewer + [f"more mines{example}"] * more
 
 
 def _accepts(settings: Settings, mines: int) -> bool:

@@ -151,5 +151,5 @@ def _fresh_row(settings: Settings, stop: threading.Event, leave_queue: threading
         return row
     if stop.is_set():
         raise TimeoutError
-    cure = advice(settings, plan.method, loop.rejections())
+    cure = advice(settings, loop.rejections())
     raise JobFailedError(f"{HOPELESS}: none of {limit:,} candidates passed. {cure}")

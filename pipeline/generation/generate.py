@@ -18,7 +18,7 @@ from minebank.pipeline.bank.file import write_bank
 from minebank.pipeline.bank.metadata import Metadata, StartRecord
 from minebank.pipeline.bank.naming import default_bank_path
 from minebank.pipeline.bank.rows import Rows, join
-from minebank.pipeline.generation.advice import HOPELESS, advice
+from minebank.pipeline.generation.advice import HOPELESS, advice, crowded_advice
 from minebank.pipeline.generation.budget import original_budget
 from minebank.pipeline.generation.builder import BankBuilder
 from minebank.pipeline.generation.checkpoint import Checkpoint
@@ -171,11 +171,13 @@ def _check_minimum(builder: BankBuilder, end: End) -> None:
     starts = [builder.loop.starts[number] for number in np.flatnonzero(short).tolist()]
     named = [f"{x},{y} has {n}" for (x, y), n in zip(starts[:4], counts, strict=False)]
     why = {End.STOPPED: "the time ran out", End.HOPELESS: HOPELESS}
-    cure = advice(plan.settings, plan.method, builder.loop.rejections(short))
-    if end == End.STOPPED:
-        cure = f"Try a larger {option('max_seconds')} or a lower {option('per_start')}."
-    examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
+    cure = advice(plan.settings, builder.loop.rejections(short))
     low = plan.settings.per_start.low
+    if end == End.STOPPED:
+        fewer = f" or a lower {option('per_start')}" * (low > 1)
+        crowded = None if counts.any() else crowded_advice(plan.settings)
+        cure = crowded or f"Try a larger {option('max_seconds')}{fewer}."
+    examples = "; ".join(named + ["..."] * (len(starts) > len(named)))
     lack = f"fewer than {low:,} boards" if low > 1 else "no board"
     excluded = end != End.STOPPED and builder.loop.rejections(short).get(Rejection.EXCLUDED)
     raise (ExcludedError if excluded else JobFailedError)(

@@ -123,7 +123,7 @@ def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
     recipe, starts = recipe_for(settings, PILOT_SEED, most), spread_starts(settings, PILOT_STARTS)
     # A chain that never arrives costs its whole effort.
     chains = affordable(recipe._replace(proposals=effort_for(recipe.mines))) // 2
-    cure = advice(settings, Method.WALK, rejected)
+    cure = advice(settings, rejected)
     lengths: list[int] = []
     for tries in range(1, max(chains, LEAST_TRIES) + 1):
         length, shortfall = scout(recipe, starts[(tries - 1) % len(starts)], tries - 1, MOVED_SHARE)

@@ -19,6 +19,7 @@ from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.errors import JobFailedError
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.rows import Rows, join
+from minebank.pipeline.generation.advice import crowded_advice
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.packs.candidates import Source, keyed
 from minebank.pipeline.packs.likeness import Taken
@@ -180,10 +181,12 @@ def _choose(pools: list[_Pool], targets: list[int], taken: Taken) -> tuple[Rows,
             list(pool.grow())
     chosen = [p.rows[at : at + 1] for p, at in zip(pools, places, strict=True) if at is not None]
     if len(chosen) < len(pools):
+        cure = crowded_advice(pools[0].source.rules.settings) or (
+            "Lower levels, or use a larger size, more mines or wider filters."
+        )
         raise JobFailedError(
             f"only {len(chosen):,} of its {counted(len(pools), 'level')} could be found that are "
-            "unlike each other, the earlier levels and the excluded boards. Lower levels, or use "
-            "a larger size, more mines or wider filters."
+            f"unlike each other, the earlier levels and the excluded boards. {cure}"
         )
     rows = join(chosen)
     return rows[np.argsort(rows["rating"], kind="stable")], now_taken

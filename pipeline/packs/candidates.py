@@ -19,7 +19,7 @@ from minebank.engine.errors import JobFailedError
 from minebank.engine.packing import mirror_keys
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.rows import Rows, rated, ratings_of, select
-from minebank.pipeline.generation.advice import advice
+from minebank.pipeline.generation.advice import advice, crowded_advice
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.generation.plan import Plan, make_plan
 from minebank.pipeline.packs.rules import Rules
@@ -120,10 +120,10 @@ class Source:
 
     def advice(self) -> str:
         """Say why boards are scarce, and what to change."""
+        if cure := crowded_advice(self.rules.settings):
+            return cure
         if not self._dropped.total():
-            plan = self._plan(self.rules.mines.low)
-            cure = advice(plan.settings, plan.method, self._rejected)
-            return f"Too few boards pass its filters. {cure}"
+            return f"Too few boards pass its filters. {advice(self.rules.settings, self._rejected)}"
         # The last rule that stopped any board is the one in the way.
         cause = next(last for last in reversed(_CURES) if self._dropped[last])
         return f"The boards that are left {_CURES[cause]}."

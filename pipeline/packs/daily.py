@@ -14,6 +14,7 @@ from datetime import date
 from minebank.engine.errors import JobFailedError
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.rows import Rows, join
+from minebank.pipeline.generation.advice import crowded_advice
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.packs.candidates import Source, keyed
 from minebank.pipeline.packs.rules import Rules, naming
@@ -24,6 +25,7 @@ _DECK_WEEKS = 2610  # 50 years
 _DECK_BUDGETS = 3
 _DECK_BATCH, _WALKED_BATCH, _DATE_BATCH = 512, 16, 4
 _SHORT_DECK = 522  # 10 years
+_WIDEN = "Use a larger size, more mines or wider filters."
 
 
 def fill_dates(
@@ -38,11 +40,11 @@ def fill_dates(
     decks = _deal_decks(week, seed, workers)
     for weekday, deck in decks.items():
         if (asked := sum(day.weekday() == weekday for day in dates)) > len(deck):
-            raise JobFailedError(
-                f"{week[weekday].title} cannot be filled: it needs {counted(asked, 'board')}, and "
-                f"only {len(deck):,} turned up that no other weekday has. Use a larger size, more "
-                "mines or wider filters."
-            )
+            with naming(f"{week[weekday].title} cannot be filled"):
+                raise JobFailedError(
+                    f"it needs {counted(asked, 'board')}, and only {len(deck):,} turned up that no "
+                    f"other weekday has. {crowded_advice(week[weekday].settings) or _WIDEN}"
+                )
     rows = []
     for day in dates:
         if (weekday := day.weekday()) in decks:

@@ -9,7 +9,9 @@ from typing import Any
 
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.errors import BadInputError, MinebankError
+from minebank.engine.options import options_spelt
 from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.flags import as_key
 from minebank.pipeline.settings.loading import load_settings, parse_table, setting_keys
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import Span
@@ -35,9 +37,10 @@ class Rules:
 
 @contextmanager
 def naming(place: object) -> Iterator[None]:
-    """Begin the message of any error with where it arose."""
+    """Begin the message of any error with where it arose. Its options are the keys of a plan."""
     try:
-        yield
+        with options_spelt(as_key):
+            yield
     except MinebankError as error:
         raise type(error)(f"{place}: {error}") from None
 

@@ -1,5 +1,6 @@
-"""How options are spelt as flags: in messages, and in the command that makes a bank again."""
+"""How options are spelt in messages, and in the command that makes a bank again."""
 
+import json
 import shlex
 
 from minebank.pipeline.settings.filters import FILTERS
@@ -19,6 +20,14 @@ def as_flag(name: str, value: object = None) -> str:
     """Spell one of the API's options as a flag."""
     flag = "--" + _FLAGS.get(name, name).replace("_", "-")
     return flag if value is None or value is True else f"{flag} {value}"
+
+
+def as_key(name: str, value: object = None) -> str:
+    """Spell one of the API's options as a plan has it."""
+    key = as_flag(name).removeprefix("--").replace("-", "_")
+    if value is None:
+        return key
+    return f"{key} = {json.dumps(value if type(value) in (int, float, bool) else str(value))}"
 
 
 def settings_flags(settings: Settings) -> list[str]:
