@@ -41,11 +41,12 @@ def find_hint(
     hardest: Technique,
     near: Square,
     direct: bool = False,
+    partly: bool = False,
 ) -> Hint | None:
     """Return a whole hint, or None if there is none. `proved` gains the flags it proves."""
     from minebank.engine.player.deductions import best_deduction
 
-    best = best_deduction(shown, mine_count, flags, proved, hardest, near, direct)
+    best = best_deduction(shown, mine_count, flags, proved, hardest, near, direct, partly)
     return None if best is None else hint_of(best)
 
 

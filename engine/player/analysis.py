@@ -168,16 +168,16 @@ def _accept_mines(analysis: Analysis, direct: bool) -> bool:
 @inlined
 def _find_all(analysis: Analysis) -> int:
     position = analysis.position
+    # The allowed patterns come first, since what they settle can part a group too large to search.
     while True:
-        by_single(position)
-        if position.clash or not position.found_count:
+        failure = _find_round(analysis)
+        if failure or not position.found_count:
             break
         for index in range(position.found_count):
             cell = wide(position.found[index])
             _settle(position, cell, wide(HIDDEN if position.verdict[cell] == MINE else BLANK))
         forget_found(position)
-        drop_spent_clues(position)
-    failure = NO_FIT if position.clash else by_search(position, analysis.diagram)
+    failure = failure or by_search(position, analysis.diagram)
     if failure or analysis.mine_count == NO_TOTAL:
         return failure
     return by_count(position, analysis.diagram, analysis.mine_count)

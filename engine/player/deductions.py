@@ -23,11 +23,13 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.grid import by_square
 from minebank.engine.player import analysis as ask
 from minebank.engine.player.analysis import FLAGGED, PROVED, Analysis, analyse
-from minebank.engine.player.diagram import impossible, with_room
+from minebank.engine.player.diagram import MOST_ROOM, impossible, with_room
 from minebank.engine.player.paring import NO_TOTAL
 from minebank.engine.player.position import BLANK, HIDDEN, MINE, NO_FIT, SAFE
 
 Shown = NDArray[np.int8]  # [y, x]: a number, HIDDEN, or BLANK for a safe square that shows none
+
+_NEARBY = UP_TO_TIER[Pattern.THREE.tier]  # the patterns of a few clues, which take no search
 
 
 @dataclass(frozen=True)
@@ -89,25 +91,31 @@ def best_deduction(
     hardest: Technique,
     near: Square,
     direct: bool = False,
+    partly: bool = False,
 ) -> Deduction | None:
     """Return the simplest deduction that is not a flagged mine. `proved` gains the flags it proves.
 
     A flag counts as a mine only once the numbers prove it. Until then it only says that the
     player has no need of that hint. `direct` also passes over the mines that one clue settles.
+    For `partly`, see `forced`.
     """
     view = _view(shown, proved & flags)
     view[flags & ~proved] = FLAGGED
     question, stride = ask.DIRECT_HINT if direct else ask.HINT, shown.shape[1] + 2
     near_cell = (near[1] + 1) * stride + near[0] + 1
-    analysis, cell = _ask(question, view, mine_count, UP_TO_TECHNIQUE[hardest], near_cell)
+    analysis, cell = _ask(question, view, mine_count, UP_TO_TECHNIQUE[hardest], near_cell, partly)
     proved |= analysis.squares[: view.size].reshape(view.shape) == PROVED
     reader = _Reader(analysis)
     return reader.deduction(cell, reader.clues()) if cell else None
 
 
-def forced(shown: Shown, mine_count: int | None) -> dict[Square, bool]:
-    """Map each hidden square on which all layouts agree to whether it is a mine, row by row."""
-    position = _ask(ask.ALL, _view(shown), mine_count)[0].position
+def forced(shown: Shown, mine_count: int | None, partly: bool = False) -> dict[Square, bool]:
+    """Map each hidden square on which all layouts agree to whether it is a mine, row by row.
+
+    A group that is too tangled to search raises TooHardError. `partly` passes over such groups,
+    and goes with no `mine_count`, which takes them all.
+    """
+    position = _ask(ask.ALL, _view(shown), mine_count, _NEARBY, partly=partly)[0].position
     size = shown.shape[::-1]
     states, verdicts = by_square(position.state, *size), by_square(position.verdict, *size)
     known = np.where(verdicts, verdicts, states)
@@ -115,13 +123,15 @@ def forced(shown: Shown, mine_count: int | None) -> dict[Square, bool]:
     return {(x, y): bool(known[y, x] == MINE) for x, y in squares}
 
 
-def clashing_clues(shown: Shown, mine_count: int | None) -> tuple[tuple[Square, ...], bool] | None:
+def clashing_clues(
+    shown: Shown, mine_count: int | None, partly: bool = False
+) -> tuple[tuple[Square, ...], bool] | None:
     """Return few clues that no layout fits, and whether that takes the total; None if one fits."""
     view = _view(shown)
     if overfull := squares_of((view < BLANK) & (view > count_around(view == HIDDEN))):
         return (overfull[0],), False
     for total in dict.fromkeys([None, mine_count]):
-        if _run(ask.ALL, view, total)[1] == NO_FIT:
+        if _run(ask.ALL, view, total, _NEARBY, partly=partly)[1] == NO_FIT:
             return _Reader(_run(ask.CLASHING, view, total)[0]).clues(), total is not None
     return None
 
@@ -161,12 +171,19 @@ def _view(shown: Shown, known_mines: Layout | None = None) -> Shown:
 
 
 def _run(
-    question: int, view: Shown, mine_count: int | None, allowed: int = 0, cell: int = 0
+    question: int,
+    view: Shown,
+    mine_count: int | None,
+    allowed: int = 0,
+    cell: int = 0,
+    partly: bool = False,
 ) -> tuple[Analysis, int]:
     def call(analysis: Analysis, room: int) -> int:
         analysis.height, analysis.width = view.shape
         analysis.mine_count = NO_TOTAL if mine_count is None else mine_count
         analysis.allowed = allowed
+        # A clash is a clash whatever the other groups hold.
+        analysis.diagram.partly = question == ask.CLASHING or (partly and room == MOST_ROOM)
         analysis.squares[: view.size] = view.ravel()
         return analyse(analysis, room, question, int(cell))
 
@@ -174,9 +191,14 @@ def _run(
 
 
 def _ask(
-    question: int, view: Shown, mine_count: int | None, allowed: int = 0, cell: int = 0
+    question: int,
+    view: Shown,
+    mine_count: int | None,
+    allowed: int = 0,
+    cell: int = 0,
+    partly: bool = False,
 ) -> tuple[Analysis, int]:
-    analysis, answer = _run(question, view, mine_count, allowed, cell)
+    analysis, answer = _run(question, view, mine_count, allowed, cell, partly)
     if answer == NO_FIT:
         raise impossible()
     return analysis, answer

@@ -38,6 +38,7 @@ _SCATTER = 0x2545F4914F6CDD1D
 
 class Diagram(Scratch):
     room = number()  # for nodes, in the tail
+    partly = number()  # whether a search passes over the groups that lack room
     visit = number()  # cells that are `visited` with this are in a group already drawn
     visited = array(np.int32, CELLS)
     slot = array(np.int32, CELLS)  # by clue

@@ -8,6 +8,7 @@ from minebank.engine.native.intrinsics import keep_apart, lowest_bit, ones, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.player.diagram import CAN_BE_MINE, CAN_BE_SAFE, Diagram, draw
 from minebank.engine.player.position import (
+    NO_ROOM,
     Position,
     give_reasons,
     need_of,
@@ -93,6 +94,8 @@ def by_search(position: Position, diagram: Diagram) -> int:
         if diagram.visited[clue] == diagram.visit:
             continue
         size = draw(position, diagram, clue)
+        if size == NO_ROOM and diagram.partly:
+            continue
         if size < 0:
             return size
         for layer in range(size):

@@ -9,12 +9,14 @@ import numpy as np
 from minebank.api.arguments import PathLike
 from minebank.engine.board import MAX_SIDE, Square, Technique, squares_of
 from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.hints import Hint, find_hint, square_text
 from minebank.engine.options import option
 from minebank.formats.text.positions import ParsedPosition, read_position
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings.parse import parse_whole
+
+_MOST_NAMED = 20  # clues
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +24,8 @@ class PositionHints:
     """Every hidden square that a position settles, row by row, and the simplest next step.
 
     `next` passes over mines that are flagged already. `is_guess` says that some hidden square may
-    be safe, but none is sure to be.
+    be safe, but none is sure to be. `may_be_more` says that some clues were too tangled to search.
+    Then the squares are still sure, but may not be all, and `is_guess` is False.
     """
 
     width: int
@@ -33,6 +36,7 @@ class PositionHints:
     wrong_flags: tuple[Square, ...]
     is_guess: bool
     next: Hint | None
+    may_be_more: bool = False
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `minebank hint --json` prints."""
@@ -50,13 +54,13 @@ def hint(position: PathLike, *, mines: int | None = None) -> PositionHints:
 def hints_and_drawing(position: PathLike, mines: int | str | None) -> tuple[PositionHints, Drawing]:
     found = read_position(position)
     total = _total(found, mines)
-    from minebank.engine.player.deductions import forced
-
-    _check_fits(found, total)
-    settled = forced(found.shown, total)
+    try:
+        (settled, step), may_be_more = _settle(found, total, partly=False), False
+    except TooHardError:
+        (settled, step), may_be_more = _settle(found, None, partly=True), True
+        _check_total(found, total, settled)
     safe = tuple(square for square, is_mine in settled.items() if not is_mine)
     height, width = found.shown.shape
-    step = _next_step(found, total)
     drawn = Drawing.of_position(found.shown, found.flags).shown
     for (x, y), is_mine in settled.items():
         drawn[y, x] = (FLAG if found.flags[y, x] else FOUND_MINE) if is_mine else FOUND_SAFE
@@ -67,8 +71,9 @@ def hints_and_drawing(position: PathLike, mines: int | str | None) -> tuple[Posi
         safe=safe,
         mines=tuple(square for square, is_mine in settled.items() if is_mine),
         wrong_flags=tuple(square for square in safe if found.flags[square[::-1]]),
-        is_guess=not safe and len(settled) < len(squares_of(found.shown < 0)),
+        is_guess=not (safe or may_be_more) and len(settled) < len(squares_of(found.shown < 0)),
         next=step,
+        may_be_more=may_be_more,
     )
     return hints, Drawing(drawn, highlighted=step.clues if step else ())
 
@@ -88,20 +93,39 @@ def _total(found: ParsedPosition, mines: int | str | None) -> int | None:
     return total
 
 
-def _check_fits(found: ParsedPosition, total: int | None) -> None:
+def _settle(
+    found: ParsedPosition, total: int | None, partly: bool
+) -> tuple[dict[Square, bool], Hint | None]:
+    """Return the squares that are sure, and the next step."""
+    from minebank.engine.player.deductions import forced
+
+    _check_fits(found, total, partly)
+    hardest = Technique.SEARCH if total is None else Technique.COUNT  # only `count` uses the total
+    proved = np.zeros_like(found.flags)
+    step = find_hint(found.shown, total or 0, found.flags, proved, hardest, (0, 0), partly=partly)
+    return forced(found.shown, total, partly), step
+
+
+def _check_total(found: ParsedPosition, total: int | None, settled: dict[Square, bool]) -> None:
+    least = sum(settled.values())
+    most = least + int((found.shown < 0).sum()) - len(settled)
+    if total is not None and not least <= total <= most:
+        raise BadInputError(
+            f"{found.origin}: no layout fits this position: its numbers allow no fewer than "
+            f"{counted(least, 'mine')} and no more than {most:,}, but the total is {total:,}"
+        )
+
+
+def _check_fits(found: ParsedPosition, total: int | None, partly: bool) -> None:
     from minebank.engine.player.deductions import clashing_clues
 
-    if (clash := clashing_clues(found.shown, total)) is None:
+    if (clash := clashing_clues(found.shown, total, partly)) is None:
         return
     clues, takes_total = clash
     names = [f"the {found.shown[y, x]} at {square_text((x, y))}" for x, y in clues]
+    if len(names) > _MOST_NAMED:  # among tangled clues, few can be ruled out
+        names[_MOST_NAMED:] = [counted(len(names) - _MOST_NAMED, "other clue")]
     names += [f"the total of {counted(total or 0, 'mine')}"] * takes_total
     *others, last = names
     fault = f"{', '.join(others)} and {last} clash" if others else f"{last} cannot be met"
     raise BadInputError(f"{found.origin}: no layout fits this position: {fault}")
-
-
-def _next_step(found: ParsedPosition, total: int | None) -> Hint | None:
-    hardest = Technique.SEARCH if total is None else Technique.COUNT  # only `count` uses the total
-    proved = np.zeros_like(found.flags)
-    return find_hint(found.shown, total or 0, found.flags, proved, hardest, near=(0, 0))

@@ -35,12 +35,16 @@ def command(position: str, mines: str | None, as_json: bool) -> None:
 def _describe(found: "minebank.PositionHints", drawing: Drawing) -> Iterator[str]:
     if found.safe:
         yield f"No guess needed: {counted(len(found.safe), 'safe square')} can be deduced."
+    elif found.may_be_more:
+        yield "No safe square was found, but it is not known whether this is a guess."
     elif not found.is_guess:
         yield "Nothing is left to open: every hidden square is a mine."
     elif found.mine_count is None:
         yield "By the numbers alone, this is a guess. Give --mines: the total may settle a square."
     else:
         yield "This is a guess: no square is sure to be safe."
+    if found.may_be_more:
+        yield "Some clues are too tangled to search, so more squares may be sure than are listed."
     lists = {"Safe": found.safe, "Mines": found.mines, "Wrong flags": found.wrong_flags}
     for name, squares in lists.items():
         if squares:

@@ -4,12 +4,13 @@ import random
 from pathlib import Path
 
 import numpy as np
+import oracle
 import pytest
 from click.testing import CliRunner
 
 import minebank
 from minebank.cli.hint_command import command
-from minebank.engine.board import count_around, squares_of
+from minebank.engine.board import count_around, neighbours, squares_of
 
 DATA = Path(__file__).parents[1] / "formats" / "data"
 GRID = (DATA / "position-x.txt").read_text()
@@ -94,3 +95,74 @@ def test_the_lists_are_what_all_layouts_agree_on():
 def test_a_fault_is_named(text, mines, message):
     with pytest.raises(minebank.BadInputError, match=message):
         minebank.hint(text, mines=mines)
+
+
+TANGLED = (DATA / "position-tangled.txt").read_text().split()
+
+
+def grid(rows):
+    return "\n".join(rows) + "\n"
+
+
+def by_single_clues(rows):
+    """Return whether each square that single clues settle is a mine."""
+    marks = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
+    settled, before = {}, None
+    while before != (before := len(settled)):
+        for clue in (square for square, mark in marks.items() if mark != "?"):
+            hidden = [s for s in neighbours(clue, len(rows[0]), len(rows)) if marks[s] == "?"]
+            left = [square for square in hidden if square not in settled]
+            need = int(marks[clue]) - sum(settled.get(square, 0) for square in hidden)
+            if need in (0, len(left)):
+                settled |= dict.fromkeys(left, need > 0)
+    return settled
+
+
+def verdicts(found):
+    return dict.fromkeys(found.safe, False) | dict.fromkeys(found.mines, True)
+
+
+def lattice(side):
+    """Return rows with a clue on every fourth square, of which no few settle anything."""
+    layout = np.random.default_rng(7).random((side, side)) < 0.5
+    layout[1::2, 1::2] = False
+    numbers, marks = count_around(layout), np.full(layout.shape, "?")
+    marks[1::2, 1::2] = np.where(abs(numbers - 4) <= 1, numbers.astype("U1"), "?")[1::2, 1::2]
+    return ["".join(row) for row in marks]
+
+
+def test_a_few_clues_at_a_time_untangle_a_position():
+    found, singles = minebank.hint(grid(TANGLED)), by_single_clues(TANGLED)
+    assert len(singles) >= 262 and singles.items() <= verdicts(found).items()
+    assert verdicts(found)[found.next.square] == found.next.mine and not found.may_be_more
+    numbers = {(x, y): m for y, row in enumerate(TANGLED) for x, m in enumerate(row)}
+    hidden = {square for square, mark in numbers.items() if mark == "?"}
+    rules = oracle.rules_of({s: int(m) for s, m in numbers.items() if m != "?"}, hidden, set())
+    assert verdicts(found) == oracle.agreed(rules)
+
+
+def test_a_group_too_tangled_to_search_is_no_guess(tmp_path):
+    (tmp_path / "a.txt").write_text(grid(lattice(41)))
+    found = json.loads(CliRunner().invoke(command, [str(tmp_path / "a.txt"), "--json"]).stdout)
+    assert found["may_be_more"] and not (found["safe"] or found["is_guess"] or found["next"])
+    said = CliRunner().invoke(command, [str(tmp_path / "a.txt")]).stdout
+    assert "not known whether" in said and "too tangled" in said
+
+
+def test_a_total_that_a_tangled_position_rules_out_is_refused():
+    with pytest.raises(minebank.BadInputError, match="no fewer than 8 mines"):
+        minebank.hint(
+            grid([*lattice(41), *(row.ljust(41, "?") for row in ("", "?8", ""))]), mines=7
+        )
+
+
+def test_the_groups_after_a_tangled_one_are_still_searched():
+    chain = ["???????", "???221?", "?54????", "???3?5?", "???????"]
+    alone = minebank.hint(grid(chain))
+    assert alone.next.pattern == "chain" and not alone.may_be_more
+    above = [*lattice(41), "?" * 41]
+    found = minebank.hint(grid(above + [row.ljust(41, "?") for row in chain]), mines=800)
+    assert verdicts(found) == {(x, y + 42): mine for (x, y), mine in verdicts(alone).items()}
+    assert found.may_be_more and found.next.pattern == "chain"
+    with pytest.raises(minebank.BadInputError, match=r"the 1 at \(1,43\) and the 8 at \(3,43\)"):
+        minebank.hint(grid([*above, *(row.ljust(41, "?") for row in ("", "?1?8", ""))]))
