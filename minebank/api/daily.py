@@ -1,5 +1,6 @@
 """Make a daily calendar: a board for each date."""
 
+import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,17 +14,23 @@ from minebank.api.shipping import REPORT_FILE, proved_records, warn
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError, text_of
 from minebank.engine.options import option
+from minebank.formats.reading import FILE_LIMIT
 from minebank.formats.tables.json import object_text
-from minebank.pipeline.outputs.rule import OutputFolder
+from minebank.pipeline.files import read_bytes, user_path
+from minebank.pipeline.number_text import counted
+from minebank.pipeline.outputs.folder import put_files, write_folder
+from minebank.pipeline.outputs.rule import is_signed
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import canonical
 from minebank.pipeline.packs.plans import load_week
 from minebank.pipeline.pool import thread_pool
-from minebank.pipeline.settings.parse import parse_whole, parse_workers, seed_or_drawn
+from minebank.pipeline.settings.parse import parse_whole, parse_workers, seed_or_drawn, show_drawn
 
 _MOST_DAYS = 18_000  # within a deck's 50 years
 _GUESSABLE = 2**32
 _DATE_FILES = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].json"
+_SIGNATURE = b"<h2>Each date's rating</h2>"  # in every version's report
+_WORDING = "mines", "par_seconds"  # the keys that `compact` and `pace` change
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class Calendar:
     last: date
     days: int
     warnings: tuple[str, ...]
+    replaced: int = 0  # the dates that `force` changed
 
     def as_json(self) -> dict[str, Any]:
         """Return what `minebank daily --json` prints."""
@@ -65,38 +73,52 @@ def daily(
     dates, given = _dates(first, days), heading.seed if seed is None else seed
     seed, paced = seed_or_drawn(given), load_pace(pace)
     workers = parse_workers(workers) or heading.workers
-    folder = OutputFolder(out, "daily", inputs=[plan, pace], force=force)
     names = [f"{day}.json" for day in dates]
-    folder.check([*names, REPORT_FILE])
-    earlier = _published(folder.path)
-    if earlier and given is None and not force:
-        raise BadInputError(
-            f"{folder.path} holds a calendar already; to extend it, give its {option('seed')}, "
-            f"or add {option('force', True)} to go on with a new one"
-        )
+    with write_folder(
+        out,
+        [*names, REPORT_FILE],
+        command="daily",
+        known=_is_ours,
+        keep_earlier=True,
+        inputs=[plan, pace],
+        force=force,
+    ) as new:
+        folder = user_path(out)
+        earlier = _published(folder)
+        if earlier and given is None and not force:
+            raise BadInputError(
+                f"{folder} holds a calendar already; to extend it, give its {option('seed')}, "
+                f"or add {option('force', True)} to go on with a new one"
+            )
+        show_drawn(seed, given)
 
-    # These load numba.
-    from minebank.pipeline.packs.daily import fill_dates
-    from minebank.pipeline.packs.pages import daily_page
+        # These load numba.
+        from minebank.pipeline.packs.daily import fill_dates
+        from minebank.pipeline.packs.pages import daily_page
 
-    with thread_pool(workers) as pool:
-        rows, warnings = fill_dates(week, dates, seed, pool, progress or (lambda done, total: None))
-    rows = [paced.applied(one) for one in rows]
-    records = proved_records(rows, ({"date": str(day)} for day in dates), paced)
-    by_name = dict(zip(names, records, strict=True))
-    _check_against(earlier, {name: one.board for name, one in by_name.items()}, folder.path, force)
-    warnings = [*heading.warnings, *warnings]
-    files = {name: f"{object_text(one, compact)}\n".encode() for name, one in by_name.items()}
-    files[REPORT_FILE] = daily_page(heading.name, dates, rows, warnings).encode()
-    folder.write(files, keep_earlier=True)
+        with thread_pool(workers) as pool:
+            rows, warnings = fill_dates(week, dates, seed, pool, progress or (lambda *_: None))
+        rows = [paced.applied(one) for one in rows]
+        records = proved_records(rows, ({"date": str(day)} for day in dates), paced)
+        by_name = dict(zip(names, records, strict=True))
+        boards = {name: one.board for name, one in by_name.items()}
+        _check_against(earlier, boards, folder, force)
+        warnings = [*heading.warnings, *warnings]
+        files = {name: f"{object_text(one, compact)}\n".encode() for name, one in by_name.items()}
+        files[REPORT_FILE] = daily_page(heading.name, dates, rows, warnings).encode()
+        put_files(new, files)
+        there = [name for name in names if force and (folder / name).exists()]
+        replaced = [name for name in there if not _is_ours(folder / name, new / name)]
+    if replaced:
+        warnings.append(f"{option('force', True)} replaced {_some_dates(replaced)}.")
     if given is not None and seed < _GUESSABLE:  # kept off the page, which may be published
         warnings.append(
             "So small a seed can be found by trying, and then gives away every date. Before you "
             f"publish, leave {option('seed')} out once, and keep the one that is drawn."
         )
     warn(warnings)
-    report = folder.path / REPORT_FILE
-    return Calendar(folder.path, report, seed, dates[0], dates[-1], len(dates), tuple(warnings))
+    report, span = folder / REPORT_FILE, (dates[0], dates[-1], len(dates))
+    return Calendar(folder, report, seed, *span, tuple(warnings), len(replaced))
 
 
 def _dates(first: date | str, days: int) -> list[date]:
@@ -123,17 +145,37 @@ def _published(folder: Path) -> dict[str, Board]:
     return boards
 
 
+def _is_ours(old: Path, new: Path) -> bool:
+    """Know a calendar's file by its content, since a copy of the folder may lack the marker."""
+    if old.name == REPORT_FILE:
+        return is_signed(old, _SIGNATURE)
+    with suppress(OSError, ValueError, TypeError, LookupError, RecursionError, BadInputError):
+        was = json.loads(read_bytes(old, FILE_LIMIT))
+        if not new.exists():
+            return bool(was["date"] == old.stem)
+        blank = dict.fromkeys(_WORDING)
+        same_board = next(read_boards(old)) == next(read_boards(new))
+        return same_board and was | blank == json.loads(new.read_bytes()) | blank
+    return False
+
+
+def _some_dates(names: list[str]) -> str:
+    days = [name.removesuffix(".json") for name in names]
+    span = days[0] if len(days) == 1 else f"from {days[0]} to {days[-1]}"
+    return f"{counted(len(days), 'earlier date')}, {span}"
+
+
 def _check_against(
     earlier: Mapping[str, Board], new: Mapping[str, Board], folder: Path, force: bool
 ) -> None:
     """Refuse to change a date that may be published, or to repeat its layout on another."""
-    for name, board in new.items():
-        old = earlier.get(name, board)
-        if not force and (old.id, old.start) != (board.id, board.start):
-            raise BadInputError(
-                f"{folder / name} holds another board, so the plan or the seed is not the one that "
-                f"made it; use those, begin at a later date, or add {option('force', True)}"
-            )
+    changed = [name for name, board in new.items() if earlier.get(name, board) != board]
+    if changed and not force:
+        raise BadInputError(
+            f"{folder / changed[0]} holds another board, so the plan or the seed is not the one "
+            f"that made it; use those, or begin at a later date. {option('force', True)} would "
+            f"replace {_some_dates(changed)}"
+        )
     kept = {canonical(board.layout): name for name, board in earlier.items() if name not in new}
     for name, board in new.items():
         if twin := kept.get(canonical(board.layout)):

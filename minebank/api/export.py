@@ -130,6 +130,8 @@ def export(
             rated = request.rated or all(source.rated for source in sources)
         _check_sizes(chosen, form)
         _warn_of_lost_fields(chosen, form)
+        if request.by_chance:
+            parse.show_drawn(request.seed, seed)
         batches = _batches(chosen, rated, par, progress)
         if form:
             _write(chosen, batches, form, target, compact, by_start)

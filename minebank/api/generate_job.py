@@ -11,8 +11,7 @@ from minebank.api.banks import file_of
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.outputs.rule import check_signed_files
-from minebank.pipeline.report import SIGNATURES, default_folder
+from minebank.pipeline.report import default_folder
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
 
 if TYPE_CHECKING:
@@ -46,7 +45,10 @@ def run_job(
         )
     path = None if out is None else bank_out(out)
     if report:  # now, and not after a long run
-        check_signed_files(default_folder(path or Path("bank")), SIGNATURES, force=force)
+        from minebank.api.report import report_folder
+
+        with report_folder(default_folder(path or Path("bank")), [], force):
+            pass
     with stage() as progress:
         options |= {"out": path, "force": force, "progress": progress}
         if remake:

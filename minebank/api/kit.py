@@ -12,7 +12,7 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs.rule import check_signed_files
+from minebank.pipeline.outputs.folder import signed, write_folder
 from minebank.pipeline.settings.keywords import SettingsOptions, given
 from minebank.pipeline.settings.parse import parse_choice, parse_switch, parse_whole
 from minebank.print.maps import choose_maps
@@ -92,21 +92,23 @@ def print_kit(
     per_page = parse_whole("per_page", per_page, 1, MOST_PER_PAGE)
     copies = parse_whole("copies", copies, 1, _MOST_SHEETS)
     all_steps, as_drawn = parse_switch("all_steps", all_steps), parse_switch("as_drawn", as_drawn)
-    players, host_key, teacher_key = files = [user_path(out) / name for name in _FILES]
+    players, host_key, teacher_key = [user_path(out) / name for name in _FILES]
     named = source.path if isinstance(source, Bank) else source
-    signatures = dict.fromkeys(_FILES, b"/Creator (minebank)")
-    check_signed_files(user_path(out), signatures, inputs=[named], force=force)
-    choice = choose_maps(
-        named, count=count, hazards=hazards, paper=paper, as_drawn=as_drawn, **asked
-    )
-    if (pages := math.ceil(len(choice.boards) / per_page)) * copies > _MOST_SHEETS:
-        raise BadInputError(
-            f"a kit holds at most {_MOST_SHEETS:,} players' sheets; "
-            f"use {option('copies', _MOST_SHEETS // pages)} or fewer"
+    known = signed(dict.fromkeys(_FILES, b"/Creator (minebank)"))
+    with write_folder(user_path(out), _FILES, known=known, inputs=[named], force=force) as new:
+        choice = choose_maps(
+            named, count=count, hazards=hazards, paper=paper, as_drawn=as_drawn, **asked
         )
+        if (pages := math.ceil(len(choice.boards) / per_page)) * copies > _MOST_SHEETS:
+            raise BadInputError(
+                f"a kit holds at most {_MOST_SHEETS:,} players' sheets; "
+                f"use {option('copies', _MOST_SHEETS // pages)} or fewer"
+            )
 
-    from minebank.print.kit import Printing, write_kit  # loads numba and reportlab
+        from minebank.print.kit import Printing, write_kit  # loads numba and reportlab
 
+        printing = Printing(paper, per_page, copies, all_steps)
+        keys = write_kit(choice, printing, [new / name for name in _FILES], progress)
     maps = tuple(
         KitMap(
             board=key.board,
@@ -116,7 +118,7 @@ def print_kit(
             tier=key.difficulty.tier if key.difficulty else None,
             rating=key.difficulty.rating if key.difficulty else None,
         )
-        for key in write_kit(choice, Printing(paper, per_page, copies, all_steps), files, progress)
+        for key in keys
     )
     return Kit(
         players=players, host_key=host_key, teacher_key=teacher_key, seed=choice.seed, maps=maps

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ from minebank.api.arguments import PathLike, Progress
 from minebank.engine.board import Square, squares_of
 from minebank.engine.puzzles.givens import Solved, clues_of
 from minebank.formats.programs.puzz_link import PUZZLES_FILE, puzzle_link
-from minebank.pipeline.outputs.rule import OutputFolder
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs.folder import put_files, write_folder
 from minebank.pipeline.puzzles.settings import load_puzzle_settings
 from minebank.pipeline.settings.parse import parse_choice, parse_whole
 from minebank.print.page import PAPERS
@@ -87,30 +89,31 @@ def puzzles(
     arrangement = arrange(wanted.size, per_page, paper)
     digits = max(len(str(wanted.count)), 3)
     images = [f"puzzle-{number + 1:0{digits}}.svg" for number in range(wanted.count * bool(svg))]
-    folder = None
-    if out is not None:
-        folder = OutputFolder(out, "puzzles", inputs=[settings], force=force)
-        folder.check([_SHEETS, _ANSWERS, PUZZLES_FILE, *images])
+    names = [_SHEETS, _ANSWERS, PUZZLES_FILE, *images]
+    with (
+        nullcontext()
+        if out is None
+        else write_folder(out, names, command="puzzles", inputs=[settings], force=force)
+    ) as new:
+        from minebank.pipeline.puzzles.booklet import make_booklet  # loads numba
 
-    from minebank.pipeline.puzzles.booklet import make_booklet  # loads numba
+        solved = make_booklet(wanted, progress)
+        made = tuple(_public(number, one) for number, one in enumerate(solved, 1))
+        if out is None or new is None:
+            return Booklet(puzzles=made, seed=wanted.seed, files=())
 
-    solved = make_booklet(wanted, progress)
-    made = tuple(_public(number, one) for number, one in enumerate(solved, 1))
-    if folder is None:
-        return Booklet(puzzles=made, seed=wanted.seed, files=())
+        from minebank.print.puzzles import Sheet, answers_pdf, puzzles_pdf  # loads reportlab
 
-    from minebank.print.puzzles import Sheet, answers_pdf, puzzles_pdf  # loads reportlab
-
-    sheets = [Sheet(n, one.givens, wanted.mines, one.tier) for n, one in enumerate(solved, 1)]
-    lines = ",\n".join(json.dumps(vars(one)) for one in made)
-    files = {
-        _SHEETS: puzzles_pdf(sheets, arrangement),
-        _ANSWERS: answers_pdf(solved, paper, wanted.seed, bool(steps)),
-        PUZZLES_FILE: f"[\n{lines}\n]\n".encode(),
-        **{name: sheet.svg() for name, sheet in zip(images, sheets, strict=False)},
-    }
-    folder.write(files)
-    return Booklet(puzzles=made, seed=wanted.seed, files=tuple(folder.path / n for n in files))
+        sheets = [Sheet(n, one.givens, wanted.mines, one.tier) for n, one in enumerate(solved, 1)]
+        lines = ",\n".join(json.dumps(vars(one)) for one in made)
+        files = {
+            _SHEETS: puzzles_pdf(sheets, arrangement),
+            _ANSWERS: answers_pdf(solved, paper, wanted.seed, bool(steps)),
+            PUZZLES_FILE: f"[\n{lines}\n]\n".encode(),
+            **{name: sheet.svg() for name, sheet in zip(images, sheets, strict=False)},
+        }
+        put_files(new, files)
+    return Booklet(puzzles=made, seed=wanted.seed, files=tuple(user_path(out) / n for n in files))
 
 
 def _public(number: int, puzzle: Solved) -> Puzzle:

@@ -1,6 +1,6 @@
 """Judge whether a bank is fit to ship."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +11,8 @@ from minebank.api.banks import Bank, path_of
 from minebank.api.verify import check_no_pace
 from minebank.formats.packs import check_pack, is_pack, open_boards
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs.rule import check_signed_files
+from minebank.pipeline.outputs.folder import signed, write_folder
+from minebank.pipeline.outputs.rule import Inputs
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.report import PAGE, SIGNATURES, default_folder
 from minebank.pipeline.report.writing import write_report
@@ -53,13 +54,13 @@ def report(
     folder = (
         default_folder(new.resolve() if new.is_dir() else new) if out is None else user_path(out)
     )
-    check_signed_files(folder, SIGNATURES, inputs=[new, old], force=force)
-    if is_pack(new):
-        summary = _pack_report(new, folder, old, load_pace(pace), progress)
-    else:
-        check_no_pace(pace)
-        older = open_boards(old) if old and is_pack(old) else old
-        summary = write_report(new, folder, older, threads, progress)
+    with report_folder(folder, [new, old], force) as draft:
+        if is_pack(new):
+            summary = _pack_report(new, draft, old, load_pace(pace), progress)
+        else:
+            check_no_pace(pace)
+            older = open_boards(old) if old and is_pack(old) else old
+            summary = write_report(new, draft, older, threads, progress)
     return Report(
         ok=summary["ok"],
         boards=summary["boards"],
@@ -67,6 +68,10 @@ def report(
         page=folder / PAGE,
         _json=summary,
     )
+
+
+def report_folder(folder: Path, inputs: Inputs, force: bool) -> AbstractContextManager[Path]:
+    return write_folder(folder, SIGNATURES, known=signed(SIGNATURES), inputs=inputs, force=force)
 
 
 def _pack_report(

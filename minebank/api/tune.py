@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
@@ -11,7 +12,8 @@ from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs.rule import check_file, check_signed_files
+from minebank.pipeline.outputs.folder import signed, write_folder
+from minebank.pipeline.outputs.rule import check_file
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.settings.keywords import SharedOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
@@ -19,6 +21,8 @@ from minebank.pipeline.tune import NUMBERS, PAGE
 from minebank.pipeline.tune.request import make_request, parse_target
 from minebank.pipeline.tune.result import Estimate
 from minebank.pipeline.tune.saving import save_best
+
+_SIGNATURES = {PAGE: b"Made by minebank", NUMBERS: b'"bank_boards"'}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,19 +73,21 @@ def tune(
             f"{option('save')} writes one setting, but this sweep has {count}; "
             f"add a target such as {option('target_bbbv')}, or name one mine count and one logic"
         )
+    inputs, known = [settings, pace], signed(_SIGNATURES)
     if file:
-        check_file(file, inputs=[settings, pace], force=force)
-    if folder:
-        signatures = {PAGE: b"Made by minebank", NUMBERS: b'"bank_boards"'}
-        check_signed_files(folder, signatures, inputs=[settings, pace], force=force)
+        check_file(file, inputs=inputs, force=force)
+    with (
+        write_folder(folder, _SIGNATURES, known=known, inputs=inputs, force=force)
+        if folder
+        else nullcontext()
+    ) as new:
+        from minebank.pipeline.tune import sweep  # loads numba
 
-    from minebank.pipeline.tune import sweep  # loads numba
+        result = sweep.tune(request, progress)
+        if new:
+            from minebank.pipeline.tune.page import write_page  # loads jinja2
 
-    result = sweep.tune(request, progress)
-    if folder:
-        from minebank.pipeline.tune.page import write_page  # loads jinja2
-
-        write_page(folder, result)
+            write_page(new, result)
     if file and result["best"]:
         save_best(file, request, result)
     return Tuning(

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike, names_of
-from minebank.pipeline.outputs.rule import OutputFolder
+from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs.folder import put_files, write_folder
 from minebank.pipeline.pace.file import load_pace
 from minebank.play.page import render_page
 from minebank.play.preferences import Preferences
@@ -52,35 +53,34 @@ def write_site(
     sources, pack_sources = (list(dict.fromkeys(names_of(each))) for each in (settings, packs))
     asked, paced = read_levels(sources), load_pace(pace)
     levels = with_sizes(asked)
-    folder = OutputFolder(out, "web", inputs=[*sources, *pack_sources, pace], force=force)
-    files = code_files()
-    folder.check([*files, _BACKUP, _SITE, _PAGE])
-
-    last_day = date.max if future else datetime.now(UTC).date()
-    taken = [*RESERVED, *(level.key for level in levels.values())]
-    read: list[Pack] = []
-    for number, source in enumerate(pack_sources, 1):
-        path = f"boards/pack-{number}"
-        read += [
-            read_pack(source, path, taken=taken, last_day=last_day, pace=paced, out=folder.path)
-        ]
-        taken.append(read[-1].listing["level"])
-        files |= read[-1].files
-    opening = Preferences(next(iter(asked.values())).key) if asked else Preferences()
-    site = {
-        "settings": asdict(opening),
-        "levels": [level.as_json() for level in levels.values()],
-        "packs": [pack.listing for pack in read],
-        "backup": _BACKUP,
-    }
-    files |= {"minebank/levels.js": levels_script(levels), _BACKUP: backup_bank()}
-    # These go last, so that a visitor meanwhile is led to no file that is missing.
-    files[_SITE] = json.dumps(site, indent=1).encode() + b"\n"
-    files[_PAGE] = render_page(static=True).encode()
-    folder.write(files)
+    files, inputs = code_files(), [*sources, *pack_sources, pace]
+    names = [*files, _BACKUP, _SITE, _PAGE]
+    with write_folder(out, names, command="web", inputs=inputs, force=force) as new:
+        folder = user_path(out)
+        last_day = date.max if future else datetime.now(UTC).date()
+        taken = [*RESERVED, *(level.key for level in levels.values())]
+        read: list[Pack] = []
+        for number, source in enumerate(pack_sources, 1):
+            path = f"boards/pack-{number}"
+            read += [
+                read_pack(source, path, taken=taken, last_day=last_day, pace=paced, out=folder)
+            ]
+            taken.append(read[-1].listing["level"])
+            files |= read[-1].files
+        opening = Preferences(next(iter(asked.values())).key) if asked else Preferences()
+        site = {
+            "settings": asdict(opening),
+            "levels": [level.as_json() for level in levels.values()],
+            "packs": [pack.listing for pack in read],
+            "backup": _BACKUP,
+        }
+        files |= {"minebank/levels.js": levels_script(levels), _BACKUP: backup_bank()}
+        files[_SITE] = json.dumps(site, indent=1).encode() + b"\n"
+        files[_PAGE] = render_page(static=True).encode()
+        put_files(new, files)
     return Site(
-        page=folder.path / _PAGE,
-        package=folder.path / "minebank",
+        page=folder / _PAGE,
+        package=folder / "minebank",
         levels=tuple(levels),
         packs=tuple(pack.listing["level"] for pack in read),
         held_back=sum(pack.held_back for pack in read),

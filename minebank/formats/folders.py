@@ -1,15 +1,16 @@
 """An export's folder: the names of its files, and whether an export wrote all that it holds."""
 
 import re
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
-from minebank.engine.options import option
 from minebank.formats.reading import read_boards
 from minebank.formats.tables import sqlite_update
 from minebank.formats.tables.records import Record
-from minebank.pipeline.outputs.whole import beside, check_writable, write_whole_folder
+from minebank.pipeline.outputs.switch import LOCK, OUTBOX, aside, locked, switch
 
 # An export has no marker, since programs read every file in it. So a file is known to be an
 # export's if it has one of the names below, and holds the board that its name says.
@@ -32,25 +33,31 @@ def check_folder(folder: Path) -> None:
     """Refuse a folder that cannot be written, or whose replacement would lose a user's files."""
     if folder.exists() and not folder.is_dir():
         raise BadInputError(f"cannot write {folder}: it is a file, and this export is a folder")
-    if folder.resolve() == Path.cwd():
-        raise BadInputError(
-            f"cannot replace the current folder; name a new one, as in {option('out', 'pack')}"
-        )
-    probe = beside(folder.resolve())
-    try:
-        check_writable(probe)
-    except BadInputError as error:
-        raise BadInputError(str(error).replace(str(probe), str(folder))) from error
-    _check_contents(folder)
+    with locked(folder):
+        _exported_files(folder)
 
 
-def _check_contents(folder: Path) -> None:
-    for path in folder.rglob("*"):
+@contextmanager
+def write_export(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder, whose files then take the place of all those in `folder`."""
+    with locked(folder), aside(folder) as new:
+        yield new
+        switch(folder, gone=_exported_files(folder))
+
+
+def _exported_files(folder: Path) -> list[str]:
+    """Name a locked folder's files, or refuse it if an export did not write them all."""
+    tops = [path for path in folder.iterdir() if path.name not in (LOCK, OUTBOX)]
+    names = []
+    for path in chain(tops, *(top.rglob("*") for top in tops if top.is_dir())):
         if not _is_exported(path):
             raise BadInputError(
                 f"cannot write {folder}: it holds {path.relative_to(folder)}, which no export "
                 "wrote; name a new or empty folder"
             )
+        if path.is_file():
+            names.append(path.relative_to(folder).as_posix())
+    return names
 
 
 def _is_exported(path: Path) -> bool:
@@ -72,8 +79,3 @@ def _is_exported(path: Path) -> bool:
             return board.id == name["id"]
         return board.start == (int(name["x"]), int(name["y"]))
     return False
-
-
-def write_folder(folder: Path) -> AbstractContextManager[Path]:
-    """Give an empty folder to fill, which then takes the place of `folder`."""
-    return write_whole_folder(folder, _check_contents)

@@ -26,6 +26,7 @@ from minebank.formats.text.reading import read_text
 from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.files import decode, read_bytes, user_path
 from minebank.pipeline.outputs.rule import is_signed
+from minebank.pipeline.outputs.switch import check_not_half_switched
 from minebank.pipeline.report import PAGE, SIGNATURES
 
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
@@ -183,6 +184,7 @@ def stands_for_its_folder(file: Path, key: str) -> bool:
 
 
 def _files_below(folder: Path) -> list[Path]:
+    check_not_half_switched(folder)
     return [
         path
         for path in sorted(folder.rglob("*"))

@@ -140,7 +140,7 @@ def write_records(
     if not (form.folder or split):
         _write_file(lambda file: form.write(file, records, compact), form.kind, out)
         return
-    with folders.write_folder(out) as folder:
+    with folders.write_export(out) as folder:
         parts = groupby(records, folders.start_name) if split else [("", records)]
         for name, part in parts:
             if form.folder:

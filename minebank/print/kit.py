@@ -1,7 +1,6 @@
 """From boards to the three files."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +9,6 @@ import numpy as np
 from minebank.engine.board import Board
 from minebank.engine.difficulty.facts import Difficulty, difficulty_of
 from minebank.engine.difficulty.rater import rate_board
-from minebank.pipeline.outputs.whole import write_whole
 from minebank.print.codes import codes_for
 from minebank.print.document import Sheet
 from minebank.print.host_key import Key, host_key_pdf
@@ -64,12 +62,8 @@ def write_kit(
         host_key_pdf(keys, run_on=tiling is not None),
         teacher_key_pdf(keys, teacher_tiling(boards, paper)),
     )
-    # All are written before any replaces an older file, so a failure leaves a matching set.
-    with ExitStack() as stack:
-        for path, document in zip(files, documents, strict=True):
-            file = stack.enter_context(write_whole(path))
-            file.write(document)
-            file.flush()
+    for path, document in zip(files, documents, strict=True):
+        path.write_bytes(document)
     return keys
 
 

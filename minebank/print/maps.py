@@ -184,7 +184,7 @@ def _started(board: Board, start: str | None) -> Board:
 
 def _from_bank(path: Path, options: SettingsOptions, count: int, as_drawn: bool) -> Choice:
     _allow_only(options, "a bank", "starts", "seed", *FILTERS)
-    seed = parse.seed_or_drawn(options.get("seed"))
+    seed = parse.shown_seed(options.get("seed"))
     with BankFile(path) as bank:
         starts = [parse_start(text, *bank.metadata.size) for text in _starts(options)]
         wanted = Query(tuple(dict.fromkeys(starts)), _filters(options))
@@ -220,7 +220,7 @@ def _settings(source: str | None, options: SettingsOptions, count: int | None) -
         settings = replace(settings, per_start=parse.Span(each, each))
     elif settings.per_start.high * starts > MOST_MAPS:
         raise BadInputError(f"a kit holds at most {MOST_MAPS} maps; lower {option('per_start')}")
-    return replace(settings, seed=parse.seed_or_drawn(settings.seed))
+    return replace(settings, seed=parse.shown_seed(settings.seed))
 
 
 def _fresh(settings: Settings, count: int | None, paper: str, as_drawn: bool) -> Choice:

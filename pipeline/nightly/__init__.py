@@ -5,7 +5,7 @@ game        a folder with a site for each level, and an index of them
 night       a dated folder in it, with a bank, its report and its exports
 live        the newest night that is sound and not withdrawn; current.parquet is a copy of its bank
 withdrawn   taken back by a rollback
-workspace   a private folder beside the site, for the base seed, the lock and unfinished work
+workspace   a private folder beside the site, for the base seed and unfinished work
 outbox      where files are finished before a rename puts them in the site
 """
 

@@ -6,12 +6,12 @@ level's site is the folder itself.
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
+from minebank.engine.errors import BadInputError, MinebankError
 from minebank.engine.options import option
 from minebank.pipeline.nightly.failures import explain
 from minebank.pipeline.nightly.generate import Order
@@ -20,6 +20,8 @@ from minebank.pipeline.nightly.manifest import MANIFEST, Manifest, Outcome, Run
 from minebank.pipeline.nightly.run import Ending, roll_back, run_night
 from minebank.pipeline.nightly.seeds import level_seed, warn_if_guessable
 from minebank.pipeline.nightly.workspace import Workspace, resolved
+from minebank.pipeline.outputs.lock import BusyError
+from minebank.pipeline.outputs.switch import locked
 from minebank.pipeline.settings.parse import suggest
 
 ALONE = ""  # in place of the name of a lone level, which has no folder of that name
@@ -35,7 +37,10 @@ def run_levels(
     with _prepared(folder, list(orders)) as listed:
         for name, order in orders.items():
             level = name if listed else ALONE
-            job = partial(run_night, _seeded(order, level), keep=keep, dated=dated)
+            announce = partial(_update_index, folder, listed)
+            job = partial(
+                run_night, _seeded(order, level), keep=keep, dated=dated, announce=announce
+            )
             endings[level] = _attempt(job, folder, level, listed, order.date)
     return endings
 
@@ -85,7 +90,7 @@ def _prepared(folder: Path, named: list[str]) -> Iterator[list[str]]:
 def _attempt(
     job: Callable[[Path], Ending], folder: Path, name: str, listed: list[str], day: str
 ) -> Ending:
-    """Run one level's job. The index follows at once, since its old night may have been pruned."""
+    """Run one level's job. The index follows at once, however that ends."""
     real = resolved(folder)
     try:
         return job(real / name if listed else folder)
@@ -96,12 +101,21 @@ def _attempt(
             _log.exception(f"The level {name} met an unexpected error.")
         return Ending(Run(Outcome.FAILED, explain(error), day), Manifest.if_known(real / name))
     finally:
-        if listed:
-            write_index(real, listed)
-        elif real.name in (around := listed_levels(real.parent) or []):
-            # One level of a game ran alone. A run that holds the lock writes the index itself.
-            with suppress(JobFailedError), Workspace(real.parent).locked():
-                write_index(real.parent, around)
+        _update_index(folder, listed)
+
+
+def _update_index(folder: Path, listed: list[str]) -> bool:
+    """Write the index of these levels, or the one that lists a lone level. Say if it is right."""
+    real = resolved(folder)
+    if listed:
+        write_index(real, listed)
+    elif real.name in (listed_levels(real.parent) or []):
+        try:
+            with locked(real.parent, patience=0):
+                write_index(real.parent, listed_levels(real.parent) or [])
+        except BusyError:  # the run that holds the lock writes the index itself
+            return False
+    return True
 
 
 def _all_levels(workspace: Workspace, named: list[str]) -> list[str]:

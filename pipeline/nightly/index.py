@@ -9,7 +9,7 @@ from typing import Any
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest
 from minebank.pipeline.nightly.nights import FORMAT, read_object
-from minebank.pipeline.outputs.whole import write_whole
+from minebank.pipeline.outputs.switch import aside, move_in
 from minebank.pipeline.settings.parse import CONTROL
 
 INDEX = "index.json"
@@ -52,10 +52,11 @@ def describe(folder: Path, names: Sequence[str]) -> dict[str, Any]:
 
 
 def write_index(folder: Path, names: Sequence[str]) -> None:
-    """Write the index, unless it is right as it stands."""
+    """Write a locked folder's index, unless it is right as it stands."""
     if (index := describe(folder, names)) != read_object(folder / INDEX):
-        with write_whole(folder / INDEX) as file:
-            file.write(json.dumps(index, indent=2).encode() + b"\n")
+        with aside(folder) as outbox:
+            (outbox / INDEX).write_bytes(json.dumps(index, indent=2).encode() + b"\n")
+            move_in(folder, INDEX)
 
 
 def _entry(folder: Path, name: str) -> dict[str, Any]:

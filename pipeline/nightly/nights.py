@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.outputs.whole import sync_folder
 
 FORMAT = 1
 BANK, RECORD = "bank.parquet", "night.json"
@@ -56,9 +55,8 @@ def read_object(path: Path) -> dict[str, Any]:
 
 
 def write_object(path: Path, data: dict[str, Any]) -> None:
-    """Write and sync a file in the outbox."""
+    """Write a file in the outbox."""
     path.write_text(json.dumps({"format": FORMAT} | data, indent=2) + "\n", "ascii", newline="\n")
-    sync_folder(path)
 
 
 def seal(folder: Path, boards: int, exports: dict[str, str]) -> Night:
@@ -67,7 +65,6 @@ def seal(folder: Path, boards: int, exports: dict[str, str]) -> Night:
         sha256 = hashlib.file_digest(bank, "sha256").hexdigest()
     night = Night(folder.name, sha256, boards, exports, sorted(_contents(folder)))
     write_object(folder / RECORD, asdict(night))
-    sync_folder(folder)
     return night
 
 

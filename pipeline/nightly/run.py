@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -19,6 +20,7 @@ from minebank.pipeline.nightly.nights import Night
 from minebank.pipeline.nightly.seeds import night_seed, stored_base_seed, warn_if_guessable
 from minebank.pipeline.nightly.site import CURRENT, Site, metadata_of, size_of
 from minebank.pipeline.nightly.workspace import Workspace
+from minebank.pipeline.outputs.switch import aside
 from minebank.pipeline.settings.model import Settings
 
 _ADDRESS = re.compile(r"\w+://[^\s;]+|(\[[\w:]+\]|[\w.-]+):\d+\b")
@@ -32,11 +34,14 @@ class Ending(NamedTuple):
     manifest: Manifest | None
 
 
-def run_night(order: Order, folder: Path, keep: int, dated: bool) -> Ending:
+def run_night(
+    order: Order, folder: Path, keep: int, dated: bool, announce: Callable[[], bool]
+) -> Ending:
     """Make a night live. The settings' seed, if any, is the base seed.
 
     Once the folder is locked, any failure ends in the manifest, and in the result. If the caller
-    `dated` the night, one before the live night is bad input instead.
+    `dated` the night, one before the live night is bad input instead. `announce` brings the game's
+    index up to date, and says whether it could. Until then, the index may name an old night.
     """
     workspace = Workspace(folder)
     with workspace.locked():
@@ -44,7 +49,7 @@ def run_night(order: Order, folder: Path, keep: int, dated: bool) -> Ending:
         if dated:
             _check_not_past(order.date, site)
         try:
-            run = _run(order, site, keep)
+            run = _run(order, site, keep, announce)
         except BaseException as error:
             why = explain(error)
             _note_failure(
@@ -75,11 +80,12 @@ def roll_back(folder: Path) -> Ending:
         return Ending(run, site.manifest)
 
 
-def _run(order: Order, site: Site, keep: int) -> Run:
+def _run(order: Order, site: Site, keep: int, announce: Callable[[], bool]) -> Run:
     site.remember_withdrawn()  # the first release kept them in the manifest alone
     run = _heal(site, order.date)
     night, differences = site.nights.get(order.date), ""
     if night and order.date not in site.withdrawn and not site.is_sound(night):
+        announce()
         site.remove(night)
     if order.date not in site.nights:
         with compiling_ahead(PLAYER, RATER, workers=order.settings.workers):
@@ -90,7 +96,8 @@ def _run(order: Order, site: Site, keep: int) -> Run:
             f"next night. Give each level its own {option('folder')}."
         )
     site.workspace.drop_work()
-    site.prune(keep)
+    if announce():
+        site.prune(keep)
     fate = "was rolled back" if order.date in site.withdrawn else "is finished"
     why = f"{order.date} {fate}, and is not made again"
     if differences:
@@ -158,7 +165,7 @@ def _make_and_publish(order: Order, site: Site, keep: int) -> Run:
         f"logic {settings.logic}, {settings.per_start} boards a start."
     )
     bank = make_bank(order, site, keep)
-    with site.workspace.outbox() as outbox:
+    with aside(site.folder) as outbox:
         night = make_night(order, bank, site, outbox)
         why = f"{order.date} is live, with {night.boards:,} boards that passed every check"
         run = Run(Outcome.PUBLISHED, why + _size_change(site, bank), order.date)

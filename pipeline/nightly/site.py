@@ -5,7 +5,6 @@ killed, the next one sees what current.parquet and the manifest should be, and m
 """
 
 import logging
-import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
@@ -28,7 +27,7 @@ from minebank.pipeline.nightly.nights import (
     write_object,
 )
 from minebank.pipeline.nightly.workspace import Workspace
-from minebank.pipeline.outputs.whole import sync_folder
+from minebank.pipeline.outputs.switch import aside, move_in
 
 CURRENT = "current.parquet"
 
@@ -111,13 +110,15 @@ class Site:
         night = self.served
         if night is None or self.is_sound(night):
             return False
-        with self.workspace.outbox() as outbox:
-            copy_file(self.folder / CURRENT, outbox / BANK).replace(self.bank_of(night))
+        with aside(self.folder) as outbox:
+            (outbox / night.date).mkdir()
+            copy_file(self.folder / CURRENT, outbox / night.date / BANK)
+            move_in(self.folder, f"{night.date}/{BANK}")
         self._soundness[night.date] = True
         return True
 
     def settle(self, run: Run) -> None:
-        with self.workspace.outbox() as outbox:
+        with aside(self.folder) as outbox:
             self._switch(outbox, self._describe(self.live, self.folder), run, self.folder)
 
     def publish(self, night: Night, outbox: Path, run: Run, keep: int) -> None:
@@ -128,10 +129,10 @@ class Site:
 
     def note_failure(self, run: Run) -> None:
         """Change `last_run` alone."""
-        with self.workspace.outbox() as outbox:
+        with aside(self.folder) as outbox:
             manifest = self.manifest or self._describe(self.served, self.folder)
             self._prepare_manifest(outbox, manifest, run)
-            self._move_in(outbox, MANIFEST)
+            move_in(self.folder, MANIFEST)
 
     def prune(self, keep: int) -> None:
         """Remove old nights. The live bank is in place by now, so trouble here fails nothing."""
@@ -143,7 +144,7 @@ class Site:
                 _log.info(f"Could not prune {day}: {reason(error)}.")
 
     def remove(self, night: Night) -> None:
-        with self.workspace.outbox() as outbox:
+        with aside(self.folder) as outbox:
             remove(self.folder, night, outbox)
         del self.nights[night.date]
         self.withdrawn.discard(night.date)
@@ -161,8 +162,7 @@ class Site:
             names.append(copy_file(holder / manifest.bank, outbox / CURRENT).name)
         manifest = self._prepare_manifest(outbox, manifest, run)
         self.remember_withdrawn()
-        for name in [*names, MANIFEST]:
-            self._move_in(outbox, name)
+        move_in(self.folder, *names, MANIFEST)
         self.manifest, self._current = manifest, manifest.sha256 or self._current
 
     def _describe(self, live: Night | None, holder: Path, unlisted: Iterable[str] = ()) -> Manifest:
@@ -180,10 +180,6 @@ class Site:
         manifest = replace(manifest, last_run=asdict(run))
         write_object(outbox / MANIFEST, manifest.as_json())
         return manifest
-
-    def _move_in(self, outbox: Path, name: str) -> None:
-        (outbox / name).replace(self.folder / name)
-        sync_folder(self.folder)
 
     def _refuse_foreign_files(self) -> None:
         """A web app may have a manifest.json of its own, and it must not be overwritten."""
@@ -209,9 +205,6 @@ def size_of(bank: Path) -> str | None:
 
 
 def copy_file(source: Path, target: Path) -> Path:
-    """Copy and sync. With a hard link, damage to one file would be damage to both."""
-    with source.open("rb") as original, target.open("xb") as copy:
-        shutil.copyfileobj(original, copy)
-        copy.flush()
-        os.fsync(copy.fileno())
+    """Copy a file. With a hard link, damage to one would be damage to both."""
+    shutil.copyfile(source, target)
     return target

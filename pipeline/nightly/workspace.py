@@ -1,21 +1,18 @@
-"""The owner's folder beside the site, and the lock that gives one run the use of both."""
+"""The owner's folder beside the site. The site's lock gives one run the use of both."""
 
-import errno
 import os
 import shutil
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.options import option
 from minebank.pipeline.files import reason
 from minebank.pipeline.nightly.index import listed_levels
+from minebank.pipeline.outputs import switch
+from minebank.pipeline.outputs.whole import NO_SPACE
 
-_OUTBOX_IN_SITE = ".minebank-outbox"
 _LEVELS = "levels"
 _SPARE_BYTES = 32_768
 
@@ -31,38 +28,16 @@ class Workspace:
         self.levels = self.folder / _LEVELS  # the workspaces of a game's levels
         self.seed, self.withdrawn = self.folder / "seed", self.folder / "withdrawn.json"
         self._work, self._spare = self.folder / "work", self.folder / "spare"
-        self._outboxes = self.folder / "outbox", site / _OUTBOX_IN_SITE
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Take the lock, which the system frees if a run dies, and clear up after such a run."""
+        """Take the site's lock, or leave at once: the run that has it is doing the same job."""
         self._make_folders()
-        lock = FileLock(self.folder / "lock", timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise JobFailedError(
-                f"another run is already working in {self.site}, so this one leaves it alone"
-            ) from None
-        try:
-            for outbox in self._outboxes:
-                shutil.rmtree(outbox, ignore_errors=True)
+        with switch.locked(self.site, patience=0):
+            shutil.rmtree(self.folder / "outbox", ignore_errors=True)  # where 1.1.0 had it
             with suppress(OSError):
                 self._spare.write_bytes(os.urandom(_SPARE_BYTES))  # zeros might be compressed
             yield
-        finally:
-            lock.release()
-
-    @contextmanager
-    def outbox(self) -> Iterator[Path]:
-        """Yield an empty folder, closed to others, from which a rename reaches the site."""
-        beside, inside = self._outboxes
-        outbox = beside if self._reaches_site() else inside
-        outbox.mkdir(mode=0o700)
-        try:
-            yield outbox
-        finally:
-            shutil.rmtree(outbox, ignore_errors=True)
 
     def work_on(self, name: str) -> Path:
         """Return the folder for one bank's unfinished work, and drop any other bank's."""
@@ -70,8 +45,6 @@ class Workspace:
         folder.mkdir(parents=True, exist_ok=True)
         for other in set(self._work.iterdir()) - {folder}:
             shutil.rmtree(other, ignore_errors=True)
-        for torn in folder.glob(".*.partial"):
-            torn.unlink()
         return folder
 
     def drop_work(self) -> None:
@@ -91,7 +64,7 @@ class Workspace:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            cure = "it holds the base seed and the lock, so create it for this user"
+            cure = "it holds the base seed, so create it for this user"
             raise _cannot_make(self.folder, error, cure) from error
         self._check_owner()
         if self.folder.stat().st_mode & 0o077:
@@ -104,21 +77,6 @@ class Workspace:
         user = os.geteuid()
         if self.folder.stat().st_uid != user or self.folder.lstat().st_uid not in (user, 0):
             raise BadInputError(f"{self.folder} belongs to another user; run this as that user")
-
-    def _reaches_site(self) -> bool:
-        """Whether a file made here can be renamed into the site, and be like one made there."""
-        status = self.site.stat()
-        hands_down_rights = bool(status.st_mode & stat.S_ISGID)
-        with suppress(AttributeError, OSError):
-            hands_down_rights |= "system.posix_acl_default" in os.listxattr(self.site)
-        if hands_down_rights or status.st_dev != self.folder.stat().st_dev:
-            return False
-        # Two mounts can share a device. Linux says so before it finds that the file is missing.
-        try:
-            (self.folder / "missing").rename(self.site / _OUTBOX_IN_SITE)
-        except OSError as error:
-            return error.errno != errno.EXDEV
-        return True
 
 
 def resolved(folder: Path) -> Path:
@@ -137,6 +95,6 @@ def _private_folder(site: Path) -> Path:
 
 
 def _cannot_make(folder: Path, error: OSError, cure: str) -> Exception:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if error.errno in NO_SPACE:
         return JobFailedError(f"cannot make {folder}: {reason(error)}")
     return BadInputError(f"cannot make {folder}: {reason(error)}; {cure}")

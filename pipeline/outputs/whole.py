@@ -1,19 +1,25 @@
-"""Writing a file or a folder whole, or not at all."""
+"""Writing a file whole, or not at all."""
 
+import errno
 import os
-import secrets
-import shutil
+import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.files import reason
+from minebank.pipeline.outputs.lock import holding
+
+NO_SPACE = errno.ENOSPC, errno.EDQUOT
 
 _OWN_FILES = Path("/proc/self/fd")
+_LONGEST_NAME = 100  # of those characters that are repeated in a hidden name beside a file
+_PARTIAL = re.compile(r"\.(.+)\.(?:minebank|[0-9a-f]{8})\.partial")  # 1.1.0 drew the digits
 
 
 def nearest_folder(path: Path) -> Path:
@@ -26,9 +32,16 @@ def link_target(path: Path) -> Path:
     return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 
+def are_equal(one: Path, other: Path) -> bool:
+    """Whether both are files, with the same bytes. filecmp would trust its cache."""
+    if not (one.is_file() and other.is_file() and one.stat().st_size == other.stat().st_size):
+        return False
+    return one.samefile(other) or one.read_bytes() == other.read_bytes()
+
+
 def check_writable(path: Path) -> None:
     """Refuse an output file that cannot be written, before any work is spent on it."""
-    try:
+    with refusing_to_write(path):
         if path.is_dir():
             raise BadInputError(f"cannot write {path}: it is a folder; name a file")
         if path.exists() and not path.is_file():
@@ -36,7 +49,16 @@ def check_writable(path: Path) -> None:
         if (target := link_target(path)).is_symlink():
             raise BadInputError(f"cannot write {path}: it is a link that leads in a circle")
         tempfile.TemporaryFile(dir=nearest_folder(target)).close()
+
+
+@contextmanager
+def refusing_to_write(path: Path) -> Iterator[None]:
+    """Take what the system refuses as bad input. A full disk is no fault of the input."""
+    try:
+        yield
     except OSError as error:
+        if error.errno in NO_SPACE:
+            raise OSError(error.errno, error.strerror, str(path)) from error
         raise BadInputError(f"cannot write {path}: {reason(error)}") from error
 
 
@@ -48,48 +70,37 @@ def write_whole(path: Path) -> Iterator[BinaryIO]:
     """
     path = link_target(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = beside(path)
-    try:
-        with _open_unnamed(path.parent) or temporary.open("xb") as file:
+    hidden = f".{path.name[:_LONGEST_NAME]}.minebank"
+    partial = path.with_name(f"{hidden}.partial")
+    with ExitStack() as stack:
+
+        def claim_partial() -> Path:
+            stack.enter_context(holding(path.with_name(f"{hidden}.lock"), path))
+            clear_partials([path])
+            stack.callback(partial.unlink, missing_ok=True)
+            return partial
+
+        unnamed = _open_unnamed(path.parent)
+        with unnamed or claim_partial().open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-            if not temporary.exists():
-                _give_name(file, temporary)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+            if unnamed:
+                _give_name(file, claim_partial())
+        partial.replace(path)
     sync_folder(path.parent)
 
 
-@contextmanager
-def write_whole_folder(folder: Path, check: Callable[[Path], None]) -> Iterator[Path]:
-    """Yield an empty folder to fill, which then takes the place of `folder`.
-
-    `check` raises if the folder that is there must not be lost.
-    """
-    folder = folder.resolve()
-    new, old = beside(folder), beside(folder)
-    new.mkdir(parents=True)
-    try:
-        yield new
-        for path in [*new.rglob("*"), new]:
-            sync_folder(path)  # files too, now that all are written: one by one is far slower
-        if folder.exists():
-            check(folder)
-            folder.rename(old)
-        new.rename(folder)
-    finally:
-        if old.exists() and not folder.exists():
-            old.rename(folder)
-        for path in (new, old):
-            shutil.rmtree(path, ignore_errors=True)
-    sync_folder(folder.parent)
-
-
-def beside(path: Path) -> Path:
-    """Return a new hidden name in the same folder, for something not yet whole."""
-    return path.parent / f".{path.name[:100]}.{secrets.token_hex(4)}.partial"
+def clear_partials(paths: Iterable[Path]) -> None:
+    """Delete what killed runs left of these files. The caller holds their lock."""
+    names = defaultdict(set)
+    for path in paths:
+        names[path.parent].add(path.name[:_LONGEST_NAME])
+    for folder, own in names.items():
+        for left in folder.glob(".*.partial"):
+            if (found := _PARTIAL.fullmatch(left.name)) and found[1] in own:
+                with suppress(OSError):
+                    left.unlink()
 
 
 def _open_unnamed(folder: Path) -> BinaryIO | None:
@@ -106,6 +117,12 @@ def _give_name(file: BinaryIO, name: Path) -> None:
         os.link(str(file.fileno()), name, src_dir_fd=own_files)
     finally:
         os.close(own_files)
+
+
+def sync_file(path: Path) -> None:
+    """Make a file outlast a power cut. Some systems tell only now that the disk is full."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def sync_folder(folder: Path) -> None:

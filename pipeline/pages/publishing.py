@@ -7,7 +7,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from minebank.pipeline import number_text
-from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.version import VERSION
 
 
@@ -33,7 +32,6 @@ def fill(template: str, **values: Any) -> str:
 
 
 def publish(page_path: Path, page: str, numbers_path: Path, numbers: dict[str, Any]) -> None:
-    text = json.dumps(numbers, allow_nan=False) + "\n"
-    with write_whole(page_path) as page_file, write_whole(numbers_path) as numbers_file:
-        page_file.write(page.encode(errors="replace"))  # a file's name need not be valid Unicode
-        numbers_file.write(text.encode())
+    """Write both files, in a folder that is still aside."""
+    page_path.write_bytes(page.encode(errors="replace"))  # a file's name need not be valid Unicode
+    numbers_path.write_bytes(json.dumps(numbers, allow_nan=False).encode() + b"\n")

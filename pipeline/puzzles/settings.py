@@ -60,7 +60,7 @@ def load_puzzle_settings(
         mines=mines,
         counts=_spread(count, _tiers(fields.get("tier"), teaches)),
         teaches=teaches,
-        seed=parse.seed_or_drawn(fields.get("seed")),
+        seed=parse.shown_seed(fields.get("seed")),
         max_seconds=fields.get("max_seconds"),
     )
 

@@ -1,5 +1,6 @@
 """Parsers for the values that users give, whether in a flag, a settings file or a call."""
 
+import logging
 import math
 import re
 import secrets
@@ -105,6 +106,18 @@ def parse_seed(value: object) -> int:
 def seed_or_drawn(given: object) -> int:
     """Return the seed that was given, or else a new one."""
     return secrets.randbelow(SEED_LIMIT) if given is None else parse_seed(given)
+
+
+def show_drawn(seed: int, given: object) -> None:
+    """Log a seed unless it was given, so that a run which then fails can be repeated."""
+    if given is None:
+        logging.getLogger(__name__).info("Drew the seed %d.", seed)
+
+
+def shown_seed(given: object) -> int:
+    """Return the seed that was given, or else draw one and show it."""
+    show_drawn(seed := seed_or_drawn(given), given)
+    return seed
 
 
 def parse_workers(value: object) -> int | None:

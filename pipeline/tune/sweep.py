@@ -9,7 +9,7 @@ from typing import Any
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.generation.workers import workers_for
-from minebank.pipeline.settings.parse import seed_or_drawn
+from minebank.pipeline.settings.parse import shown_seed
 from minebank.pipeline.tune.estimates import estimate
 from minebank.pipeline.tune.request import Request
 from minebank.pipeline.tune.result import Estimate
@@ -26,7 +26,7 @@ class _OutOfTimeError(Exception):
 def tune(request: Request, progress: Callable[[int, int], None] | None = None) -> dict[str, Any]:
     """Return the JSON value: `rows`, `best`, and the settings that they share."""
     base, limit, target = request.settings, request.settings.max_seconds, request.target
-    seed = seed_or_drawn(base.seed)
+    seed = shown_seed(base.seed)
     steps = len(request.logics) * (len(request.mines) + _USUAL_SEARCH * bool(target))
     rows: dict[tuple[Logic, int], Estimate] = {}
 

@@ -158,7 +158,6 @@ def test_split_writes_a_sorted_file_for_each_start(run, banks, tmp_path):
         (["--out", "a"], "does not tell the format"),
         (["--format", "text", "--compact", "--out", "a"], "--compact is for"),
         (["--format", "mbf", "--out", "-"], "cannot print a folder"),
-        (["--format", "mbf", "--out", "."], "the current folder"),
         (["--limit", "0", "--out", "a.csv"], "limit must be 1 or more"),
     ],
 )

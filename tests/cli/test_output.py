@@ -8,7 +8,7 @@ import pandas  # noqa: F401 - pyarrow loads it at some calls, but only if it is 
 import pytest
 from programs import MINEBANK
 
-EXPORT = "export builtin --limit 1 --format json --out"
+EXPORT = "export builtin --limit 1 --format json --seed 1 --out"
 
 
 def shell(line, folder, **variables):

@@ -11,7 +11,8 @@ from click.testing import CliRunner
 import minebank
 from minebank.cli import cli
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.outputs.rule import MARKER, OutputFolder, check_file
+from minebank.pipeline.outputs.folder import put_files, write_folder
+from minebank.pipeline.outputs.rule import MARKER, check_file
 
 BOARD = "9x9:2,2,ue88000200d88c00008000"
 SMALL = {"per_start": 1, "seed": 1}
@@ -37,6 +38,11 @@ def put(name, text="mine"):
 
 def files():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def write(out, command, files, **options):
+    with write_folder(out, files, command=command, **options) as new:
+        put_files(new, files)
 
 
 def run(command):
@@ -191,16 +197,15 @@ def test_a_link_hides_no_input_and_no_circle():
 
 
 def test_a_marked_folder_loses_only_what_its_command_wrote():
-    days = OutputFolder(Path("out"), "daily")
-    days.write({"1.json": b"1", "2.json": b"2", "deep/3.json": b"3"})
-    OutputFolder(Path("out"), "web").write({"index.html": b"page"})
+    write("out", "daily", {"1.json": b"1", "2.json": b"2", "deep/3.json": b"3"})
+    write("out", "web", {"index.html": b"page"})
     put("out/2.json", "edited")
     put("out/4.json")
     for name in "2.json", "4.json", "index.html":
         with pytest.raises(BadInputError, match="not written by minebank daily"):
-            days.write({"1.json": b"lost", name: b"new"})
-    days.write({"1.json": b"one"})
-    days.write({"5.json": b"5"}, keep_earlier=True)
+            write("out", "daily", {"1.json": b"lost", name: b"new"})
+    write("out", "daily", {"1.json": b"one"})
+    write("out", "daily", {"5.json": b"5"}, keep_earlier=True)
     left = {path.name: data for path, data in files().items() if path.parts[0] == "out"}
     assert left.pop(MARKER)
     assert left == {
@@ -248,7 +253,7 @@ def test_an_output_in_an_input_folder_is_refused_at_once_or_can_be_rerun():
     with pytest.raises(BadInputError, match=r"add to days\b.* input"):
         minebank.write_site(out="days/site", packs="days")
     level = b'[{"game": "%s", "level": 1, "chapter": "One"}]' % BOARD.encode()
-    OutputFolder("game", "campaign").write({"levels.json": level})
+    write("game", "campaign", {"levels.json": level})
     for _ in range(2):
         assert minebank.write_site(out="game/site", packs="game").packs == ("game",)
         assert minebank.export("game", out="game/levels.csv").boards == 1

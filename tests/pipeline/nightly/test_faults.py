@@ -92,7 +92,7 @@ def test_kill_9_at_any_moment(site, story):
         for moment in moments(changes):
             reset(site, before)
             site.night(*TONIGHT, env=CHECKPOINTS, at=moment, signal=signal.SIGKILL, code=-9)
-            left = site.files()
+            left = {name: data for name, data in site.files().items() if name[0] != "."}
             assert {name for name, _ in left.items() - finished} <= {"manifest.json"}
             for day in set(names(site.folder)) & {FIRST, THIRD}:
                 assert names(site / day) == names((after if day == THIRD else before) / day)
@@ -101,7 +101,7 @@ def test_kill_9_at_any_moment(site, story):
 
             logs += site.night(*TONIGHT).stderr
             assert without_last_run(site) == without_last_run(after), changes[moment]
-            assert set(names(site.private)) <= {"lock", "spare"}
+            assert set(names(site.private)) == {"spare"}
     assert (banks, dates) == (whole, {SECOND, THIRD})
     assert states == {
         (False, False, SECOND, True),
@@ -142,8 +142,7 @@ def test_without_dask_the_manifest_names_no_path(site, story):
     assert "/" not in site.manifest["last_run"]["reason"]
 
 
-def test_an_outbox_inside_the_site_is_closed_and_cleared_away(site):
-    site.folder.chmod(0o2755)
+def test_the_outbox_is_closed_and_cleared_away(site):
     site.night(THIRD, at="night.json", signal=signal.SIGKILL, code=-9)
     assert not (site / ".minebank-outbox").stat().st_mode & 0o077
     site.night(SECOND)
@@ -185,7 +184,7 @@ def test_a_full_disk(site, story, largest_file):
     assert site.live == THIRD
 
 
-@pytest.mark.parametrize("at", ["night.json", "outbox/current.parquet", "outbox/manifest.json"])
+@pytest.mark.parametrize("at", ["night.json", "new/current.parquet", "new/manifest.json"])
 def test_a_disk_that_fills_at_the_last_moment(site, story, at):
     done = site.night(*TONIGHT, at=at, errno=errno.ENOSPC, code=1)
     check_failed(site, story, done, "no space left on device")

@@ -77,7 +77,33 @@ def test_a_published_date_changes_only_by_force():
     assert make(ROOMY, "2031-01-01", 1)[1] == before
     made, after = make(ROOMY, "2031-01-03", 1, seed=7, force=True)
     assert [after[day] == before[day] for day in before] == [True, True, False]
-    assert "So small a seed" in made.warnings[0]
+    assert "So small a seed" in made.warnings[-1]
+
+
+def test_a_copy_without_the_marker_is_judged_by_its_content():
+    before = make(ROOMY, "2031-01-01", 3)[1]
+    Path("out/.minebank-files").unlink()
+    with pytest.raises(minebank.BadInputError, match=r"another board.* 2 earlier dates"):
+        make(ROOMY, "2031-01-02", 3, seed=SEED + 1)
+    made, after = make(ROOMY, "2031-01-02", 3)
+    assert (made.replaced, len(after)) == (0, 4)
+    assert all(after[day] == before[day] for day in before)
+    made = make(ROOMY, "2031-01-03", 3, seed=SEED + 1, force=True)[0]
+    assert made.replaced == made.as_json()["replaced"] == 2
+    assert "2 earlier dates, from 2031-01-03 to 2031-01-04" in made.warnings[0]
+
+
+@pytest.mark.parametrize("has_marker", [True, False])
+@pytest.mark.parametrize("edit", [lambda was: was | {"title": "Mine"}, lambda was: "a note"])
+def test_an_edited_date_needs_force_and_is_counted(edit, has_marker):
+    before = make(ROOMY, "2031-01-01", 2)[1]
+    Path("out/2031-01-02.json").write_text(json.dumps(edit(before["2031-01-02"])))
+    if not has_marker:
+        Path("out/.minebank-files").unlink()
+    with pytest.raises(minebank.BadInputError, match=r"2031-01-02.json .*changed"):
+        make(ROOMY, "2031-01-01", 2)
+    made, after = make(ROOMY, "2031-01-01", 2, force=True)
+    assert (made.replaced, after) == (1, before)
 
 
 def test_a_layout_that_the_folder_has_on_another_date_is_refused():
