@@ -3,9 +3,12 @@
 import hashlib
 import json
 import shutil
+from contextlib import suppress
+from itertools import count
 
 import pytest
 from click.testing import CliRunner
+from disks import before_each_change, full_after
 
 import minebank
 from minebank.cli import cli
@@ -133,3 +136,37 @@ def test_exports_can_be_compact_and_split_and_are_pruned(levels, site, tmp_path)
         assert (site / FIRST / "json" / name).read_text() == (tmp_path / "same" / name).read_text()
     night(levels[0], site, SECOND, keep=1)
     assert not (site / FIRST).exists()
+
+
+def check_named_banks(site):
+    """Each bank that the index or a manifest names is there, and whole."""
+    named = [(site, entry) for entry in json.loads((site / "index.json").read_text())["levels"]]
+    named += [(path.parent, json.loads(path.read_text())) for path in site.glob("*/manifest.json")]
+    for folder, entry in named:
+        assert hashlib.sha256((folder / entry["bank"]).read_bytes()).hexdigest() == entry["sha256"]
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_with_one_night_kept_a_kill_leaves_no_name_of_a_deleted_bank(levels, site, alone):
+    night(levels, site)
+    with before_each_change(lambda _: check_named_banks(site)):
+        night(*((levels[0], site / "calm") if alone else (levels, site)), SECOND, keep=1)
+    assert live(site) == [("calm", SECOND), ("brisk", FIRST if alone else SECOND)]
+    assert not (site / "calm" / FIRST).exists()
+
+
+@pytest.mark.thorough
+def test_a_disk_that_fills_at_any_write(levels, tmp_path, monkeypatch):
+    monkeypatch.setattr("minebank.pipeline.report.page.report_page", lambda *_: "<p>No charts")
+    night(levels, tmp_path / "first/site")
+    for writes in count():
+        site = shutil.copytree(tmp_path / "first", tmp_path / str(writes)) / "site"
+        with suppress(OSError, minebank.JobFailedError), full_after(writes) as failed:
+            night(levels[0], site / "calm", SECOND, keep=1)
+        check_named_banks(site)
+        if not failed:
+            break
+        night(levels[0], site / "calm", SECOND, keep=1)
+        assert live(site) == [("calm", SECOND), ("brisk", FIRST)]
+        assert not [*site.rglob(".*"), *site.glob(f"calm/{FIRST}")]
+    assert writes > 20
