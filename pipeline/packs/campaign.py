@@ -4,12 +4,11 @@ A chapter looks only at those before it. Ratings are in whole hundredths here, a
 below cannot change, since a plan and a seed give the same levels for ever.
 """
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from dataclasses import replace
-from heapq import merge
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -126,14 +125,13 @@ class _Pool:
     def percentile(self, percent: int) -> int:
         return self.ratings[((len(self.ratings) - 1) * percent + 50) // 100]
 
-    def nearest(self, target: int, floor: int) -> Iterator[int]:
-        """Yield each board's place: those above `floor` by nearness to `target`, then the rest."""
-        ratings = self.ratings
-        first = bisect_right(ratings, floor)
-        middle = max(bisect_left(ratings, target), first)
-        down, up = range(middle - 1, first - 1, -1), range(middle, len(ratings))
-        above = merge(down, up, key=lambda place: abs(ratings[place] - target))
-        return chain(above, range(first - 1, -1, -1))
+    def pop_nearest(self, left: MutableSequence[int], target: int, floor: int) -> int:
+        """Take from sorted places the one above `floor` nearest to `target`, or else the last."""
+        rating = self.ratings.__getitem__
+        first = bisect_right(left, floor, key=rating)
+        middle = bisect_left(left, target, first, key=rating)
+        near = range(max(middle - 1, first), min(middle + 1, len(left)))
+        return left.pop(min(near, key=lambda at: abs(rating(left[at]) - target), default=-1))
 
     def layout(self, place: int) -> Layout:
         size = self.source.rules.settings.size
@@ -195,13 +193,11 @@ def _choose(pools: list[_Pool], targets: list[int], taken: Taken) -> tuple[Rows,
 def _match(pools: list[_Pool], targets: list[int], taken: Taken) -> list[int | None]:
     """Take the best board for each level in turn, and return their places in their pools."""
     places: list[int | None] = []
-    floor, tried = -1, set()
+    floor, untried = -1, {pool: array("i", range(len(pool.ratings))) for pool in set(pools)}
     for pool, target in zip(pools, targets, strict=True):
         places.append(None)
-        for place in pool.nearest(target, floor):
-            if (pool, place) in tried:
-                continue
-            tried.add((pool, place))
+        while untried[pool]:
+            place = pool.pop_nearest(untried[pool], target, floor)
             if not taken.has_like(layout := pool.layout(place)):
                 taken.add(layout)
                 places[-1], floor = place, pool.ratings[place]
