@@ -70,3 +70,11 @@ def test_another_levels_settings_are_loud(night, tmp_path, caplog):
     assert "from 16x16 to 8x8" in minebank.roll_back(tmp_path / "site").reason
     assert "SIZE" not in night(3).reason
     assert sizes() == (None, "8x8")
+
+
+def test_a_report_calls_each_night_by_its_own_date(night, tmp_path):
+    night(1), night(2), minebank.roll_back(tmp_path / "site"), night(3)
+    report = json.loads((tmp_path / "site/2031-03-03/report.json").read_text())
+    assert report["label"] == "2031-03-03/bank.parquet"
+    assert report["against"]["label"] == report["against"]["name"] == "2031-03-01/bank.parquet"
+    assert "since 2031-03-01/" in (tmp_path / "site/2031-03-03/report.html").read_text()
