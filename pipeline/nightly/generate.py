@@ -86,14 +86,14 @@ def make_night(order: Order, bank: Path, site: Site, outbox: Path) -> Night:
     folder, live = outbox / order.date, site.live
     folder.mkdir()
     copy = copy_file(bank, folder / BANK)  # what is proved is the very file that is published
-    name, against = f"{order.date}/{BANK}", site.bank_of(live) if live else None
     report = write_report(
         copy,
         folder,
-        against,
+        site.bank_of(live) if live else None,
         order.settings.workers,
         order.progress,
-        name,
+        name=f"{order.date}/{BANK}",
+        old_name=f"{live.date}/{BANK}" if live else None,
     )
     if not report["ok"]:
         site.workspace.drop_work()

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.bank.file import BankFile, DamagedBankError
@@ -33,6 +33,7 @@ def examine(
     against: Path | BoardSet | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
+    old_name: str | None = None,
 ) -> Examination:
     """Check a bank. Damage to it is a failed check; damage to the older bank is bad input."""
     old = _tally(against) if isinstance(against, Path) else None
@@ -58,10 +59,11 @@ def examine(
         old = Tally(against.bank_like(tally.metadata.size))
     if not (against and old):
         return Examination(name, found, checks, tally, groups)
-    labels = name, against.name
-    if isinstance(against, Path) and PurePosixPath(name).name == against.name:
+    old_name = old_name or against.name
+    labels = name, old_name
+    if isinstance(against, Path) and name == old_name:
         labels = _label(name, bank, tally), "the old " + _label(name, against, old)
-    return Examination(name, found, checks, tally, groups, old, against.name, labels)
+    return Examination(name, found, checks, tally, groups, old, old_name, labels)
 
 
 def _label(name: str, path: Path, tally: Tally) -> str:

@@ -18,13 +18,14 @@ def write_report(
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     name: str | None = None,
+    old_name: str | None = None,
 ) -> dict[str, Any]:
     """Verify a bank, write report.html and report.json in the folder `out`, and return the JSON.
 
-    Both call the bank `name`, by default its file's name, and neither holds a path.
+    Both call the banks `name` and `old_name`, by default as their files, and neither holds a path.
     """
     with compiling_ahead(RATER, workers=workers):
-        examination = examine(bank, name or bank.name, against, workers, progress)
+        examination = examine(bank, name or bank.name, against, workers, progress, old_name)
         summary = summarise(examination)
 
     # These load jinja2, which bad input need not wait for.
