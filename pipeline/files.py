@@ -42,6 +42,6 @@ def decode(data: bytes) -> str | None:
     fitting = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf)
     for text in map(str, sorted(fitting, key=lambda each: _ENCODINGS[each.encoding])):
         if "\0" not in text:
-            text = text.replace("\ufeff", "").rstrip("\x1a")  # from joined files, and from DOS
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+            text = text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")  # from DOS
+            return text.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # from joined files
     return None

@@ -14,6 +14,7 @@ from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, lowe
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.player.diagram import Diagram, clear_visits
+from minebank.engine.player.paring import NO_TOTAL
 from minebank.engine.player.position import (
     BLANK,
     HIDDEN,
@@ -53,6 +54,8 @@ class Workshop(Scratch):
     order = array(np.int32, CELLS)  # its mines, then its safe cells in the order of taking away
     turn = array(np.int8, CELLS)  # by cell: -1 is taken away before the others, and 1 after
 
+    total = number()  # of mines, for SOLVE to use; or NO_TOTAL
+
     # What solving finds.
     undecided = number()
     tally = part(Tally)
@@ -70,7 +73,7 @@ def run(shop: Workshop, room: int, job: int) -> int:
     """
     shop.diagram.room = room
     if job == SOLVE:
-        return _solve(shop, wide(TOP_TIER))
+        return _solve(shop, wide(TOP_TIER), shop.total)
     pause = shop.work + _WORK_A_CALL
     while shop.work < pause:
         tier = _make(shop)
@@ -83,8 +86,8 @@ def run(shop: Workshop, room: int, job: int) -> int:
 
 
 @subkernel
-def _solve(shop: Workshop, top_tier: int) -> int:
-    """Settle every square, mines too, without `count`. Return the tier, 0 if stuck, or a failure.
+def _solve(shop: Workshop, top_tier: int, total: int) -> int:
+    """Settle every square, mines too. Return the tier, 0 if stuck, or a failure.
 
     This reads `givens` and never `marks`.
     """
@@ -99,7 +102,8 @@ def _solve(shop: Workshop, top_tier: int) -> int:
         if not shop.undecided:
             return shop.tally.tier
         shop.work += position.live_count * _WORK_A_CLUE[top_tier]
-        offered = find_stall(position, shop.diagram, wide(0), UP_TO_TIER[top_tier] & ~_COUNT)
+        allowed = UP_TO_TIER[top_tier] & ~(_COUNT if total == NO_TOTAL else 0)
+        offered = find_stall(position, shop.diagram, total, allowed)
         if offered <= 0:
             return NO_FIT if position.clash else offered
         add_stall(shop.tally, position, offered)
@@ -151,7 +155,7 @@ def _make(shop: Workshop) -> int:
     if shop.wanted_lessons & RUNS and not _favour_a_run(shop):
         return 0
     # With every number given, a mine that no number touches is still not settled.
-    tier = _solve(shop, shop.wanted_tier)
+    tier = _solve(shop, shop.wanted_tier, wide(NO_TOTAL))
     if tier <= 0:
         return tier
     while True:
@@ -161,7 +165,7 @@ def _make(shop: Workshop) -> int:
         # Fewer numbers never help, so one pass is enough. Tier 2 is the exception: a mine that is
         # proved later can leave a pair unreduced.
         if not taken or shop.wanted_tier != _UNREDUCED_TIER:
-            return _solve(shop, shop.wanted_tier)
+            return _solve(shop, shop.wanted_tier, wide(NO_TOTAL))
 
 
 @inlined
@@ -192,7 +196,7 @@ def _take_numbers(shop: Workshop) -> int:
             given = shop.givens[cell]
             if given != HIDDEN and shop.turn[cell] == turn:
                 shop.givens[cell] = HIDDEN
-                tier = _solve(shop, shop.wanted_tier)
+                tier = _solve(shop, shop.wanted_tier, wide(NO_TOTAL))
                 if tier < 0:
                     return tier
                 shop.givens[cell] = HIDDEN if tier else given

@@ -10,24 +10,26 @@ from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.grid import by_square
 from minebank.engine.player.deductions import Deduction, deduce
 from minebank.engine.player.diagram import with_room
+from minebank.engine.player.paring import NO_TOTAL
 from minebank.engine.player.position import BLANK, MINE, NO_FIT, UNDECIDED
 from minebank.engine.puzzles.givens import EMPTY, Givens, Solved
 from minebank.engine.puzzles.kernels import MAKE, SOLVE, Workshop, run
 
 
-def solve(givens: Givens) -> Solved | list[tuple[int, int]] | None:
+def solve(givens: Givens, total: int | None = None) -> Solved | list[tuple[int, int]] | None:
     """Return the only solution, or the squares on which several differ; None if there is none."""
     cells = np.pad(givens, 1, constant_values=EMPTY).ravel()
 
     def call(shop: Workshop, room: int) -> int:
         shop.height, shop.width = givens.shape
         shop.givens[: cells.size] = cells
+        shop.total = NO_TOTAL if total is None else total
         return run(shop, room, SOLVE)
 
     shop, tier = with_room(Workshop, call)
-    if tier == NO_FIT:
-        return None
     states = by_square(shop.position.state, shop.width, shop.height)
+    if tier == NO_FIT or (tier and total not in (None, (states == MINE).sum())):
+        return None
     return _solved(shop, tier) if tier else squares_of(states == UNDECIDED)
 
 

@@ -1,7 +1,7 @@
 """Grade boards that were made elsewhere. The solver loads at the first board."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, listed
 from minebank.api.grades import Grade, grade_many
 from minebank.api.puzzle_audit import PuzzleAudit, audit_puzzle
-from minebank.engine.board import Board, Square
+from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.options import option
@@ -19,7 +19,9 @@ from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard, located
 from minebank.formats.programs.puzz_link import ParsedPuzzle
 from minebank.formats.puzzle_reading import read_puzzles_or_boards
+from minebank.pipeline.number_text import counted
 from minebank.pipeline.pace.file import Pace, load_pace
+from minebank.pipeline.settings.parse import parse_whole
 
 _SQUARES_AT_ONCE = 250_000  # enough to share the cost of a call, and few enough to show progress
 
@@ -68,6 +70,7 @@ def audit(
     sources: Sources,
     *,
     start: Square | str | None = None,
+    mines: int | None = None,
     pace: PathLike | None = None,
     read_as: ReadAs = None,
     bank: PathLike | None = None,
@@ -76,23 +79,35 @@ def audit(
     """Grade every board and puzzle of the sources, as `minebank audit` does.
 
     `start` is a square or a label such as "A1", and takes the place of each board's own start.
-    `pace` is a file from `calibrate`, at whose pace par is given.
+    `mines` is the total that a puzzle is solved with. `pace` is a file from `calibrate`, at whose
+    pace par is given.
     """
-    found = read_for_audit(listed(sources), read_as, bank)
+    found = read_for_audit(listed(sources), read_as, bank, mines)
     return list(audit_in_order(found, start, load_pace(pace), progress))
 
 
 def read_for_audit(
-    sources: Sequence[PathLike | Board], read_as: ReadAs, bank: PathLike | None
+    sources: Sequence[PathLike | Board], read_as: ReadAs, bank: PathLike | None, mines: object
 ) -> list[ParsedBoard | ParsedPuzzle]:
     choices = parse_choices(read_as, bank)
+    total = None if mines is None else parse_whole("mines", mines, 0, MAX_SIDE**2)
     found: list[ParsedBoard | ParsedPuzzle] = []
     for number, source in enumerate(sources, 1):
         if isinstance(source, Board):
             found.append(ParsedBoard(source, f"board {number}"))
         else:
-            found += read_puzzles_or_boards(source, choices)
-    return found
+            found += read_puzzles_or_boards(source, choices, total is not None)
+    return found if total is None else [_with_total(one, total) for one in found]
+
+
+def _with_total(found: ParsedBoard | ParsedPuzzle, total: int) -> ParsedBoard | ParsedPuzzle:
+    own = found.board.mine_count if isinstance(found, ParsedBoard) else found.mine_count
+    if own not in (None, total):
+        raise BadInputError(
+            f"{found.origin}: this has {counted(own or 0, 'mine')}, which {option('mines', total)} "
+            "contradicts"
+        )
+    return found if isinstance(found, ParsedBoard) else replace(found, mine_count=total)
 
 
 def audit_in_order(

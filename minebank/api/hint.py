@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from minebank.api.arguments import PathLike
+from minebank.api.arguments import PathLike, ReadAs
 from minebank.engine.board import MAX_SIDE, Square, Technique, squares_of
 from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.hints import Hint, find_hint, square_text
 from minebank.engine.options import option
+from minebank.formats.choices import parse_choices
 from minebank.formats.text.positions import ParsedPosition, read_position
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings.parse import parse_whole
@@ -43,16 +44,19 @@ class PositionHints:
         return dict(json.loads(json.dumps(vars(self), default=asdict)))
 
 
-def hint(position: PathLike, *, mines: int | None = None) -> PositionHints:
+def hint(position: PathLike, *, mines: int | None = None, read_as: ReadAs = None) -> PositionHints:
     """Say what can be deduced in a position, as `minebank hint` does. Flags prove nothing.
 
     `position` is a file, or the text of one. `mines` is the board's total, flagged ones included.
+    `read_as` says what marks and lines mean, as in `["hidden=-", "skip=1"]`.
     """
-    return hints_and_drawing(position, mines)[0]
+    return hints_and_drawing(position, mines, read_as)[0]
 
 
-def hints_and_drawing(position: PathLike, mines: int | str | None) -> tuple[PositionHints, Drawing]:
-    found = read_position(position)
+def hints_and_drawing(
+    position: PathLike, mines: int | str | None, read_as: ReadAs
+) -> tuple[PositionHints, Drawing]:
+    found = read_position(position, parse_choices(read_as or ()))
     total = _total(found, mines)
     try:
         (settled, step), may_be_more = _settle(found, total, partly=False), False

@@ -1,4 +1,4 @@
-"""Grade a puzzle that was read from a link or from JSON."""
+"""Grade a puzzle that was read from a link, from JSON or from a grid."""
 
 import json
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from minebank.formats.programs.puzz_link import ParsedPuzzle, puzzle_link
 
 @dataclass(frozen=True, kw_only=True)
 class PuzzleAudit:
-    """How many solutions a puzzle has. The total of mines is never used.
+    """How many solutions a puzzle has. `mine_count` is the total that was given, if any.
 
     With one, it has `mines`, `tier`, `stalls` and `patterns`, and `misstated` names the keys of
     its JSON that say otherwise. With several, `undecided` lists the squares on which they differ.
@@ -31,6 +31,7 @@ class PuzzleAudit:
     patterns: Mapping[str, int] | None = field(default=None, hash=False)
     undecided: tuple[Square, ...] = ()
     misstated: tuple[str, ...] = ()
+    mine_count: int | None = None
 
     def as_json(self) -> dict[str, Any]:
         """Return one object of the list that `minebank audit --json` prints."""
@@ -41,7 +42,7 @@ def audit_puzzle(found: ParsedPuzzle) -> PuzzleAudit:
     from minebank.engine.puzzles.solving import solve  # loads numba
 
     try:
-        result = solve(found.givens)
+        result = solve(found.givens, found.mine_count)
     except TooHardError as error:
         raise TooHardError(f"{found.origin}: {error}") from error
     about: dict[str, Any] = {
@@ -49,6 +50,7 @@ def audit_puzzle(found: ParsedPuzzle) -> PuzzleAudit:
         "width": found.givens.shape[1],
         "height": found.givens.shape[0],
         "clues": tuple(clues_of(found.givens)),
+        "mine_count": found.mine_count,
         "url": puzzle_link(found.givens),
     }
     if result is None:

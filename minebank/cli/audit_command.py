@@ -30,6 +30,7 @@ _MOST_NAMED = 8  # squares
 @click.option("--start", metavar="X,Y", help="Grade from this square, as 3,4 or A1.")
 @click.option("--size", metavar="WxH", help="The size of the map that --hazards gives.")
 @click.option("--hazards", metavar="B2,D3", help="A map's mines; A1 is the bottom-left square.")
+@click.option("--mines", metavar="N", help="The total of mines that a puzzle is solved with.")
 @read_as_option
 @id_bank_option
 @pace_option
@@ -39,6 +40,7 @@ def command(
     start: str | None,
     size: str | None,
     hazards: str | None,
+    mines: str | None,
     read_as: tuple[str, ...],
     bank: str | None,
     pace: str | None,
@@ -47,8 +49,8 @@ def command(
     """Tell whether each BOARD needs a guess, and give its technique, tier, 3BV, par and rating.
 
     BOARD is a file, a folder, a bank, a Tatham ID, a link, or - for standard input. Of a
-    puzzle, in a puzz.link link or puzzles.json, it tells the tier, or that there are several
-    solutions or none.
+    puzzle, in a puzz.link link, puzzles.json or a grid of numbers, it tells the tier, or that
+    there are several solutions or none.
 
     \b
     minebank audit 9x9:0,3,m60377baf7cf46316c7e40
@@ -61,7 +63,7 @@ def command(
     if size is not None and hazards is not None:
         found = [ParsedBoard(labels.board_from_hazards(size, hazards, start), "the map")]
     else:
-        found = read_for_audit(board_sources(boards), read_as, bank)
+        found = read_for_audit(board_sources(boards), read_as, bank, mines)
     if as_json:
         with progress_bar() as progress:
             # As text at once: millions of small lists would keep the garbage collector busy.
@@ -90,6 +92,8 @@ def command(
 
 def _describe_puzzle(found: PuzzleAudit) -> Iterator[str]:
     numbers = counted(len(found.clues), "number")
+    if found.mine_count is not None:
+        numbers += f" and a total of {counted(found.mine_count, 'mine')}"
     yield f"{shorten(found.origin, 200)}: a {found.width}x{found.height} puzzle, {numbers}"
     if found.mines is not None:
         yield f"  One solution, with {counted(len(found.mines), 'mine')}"
@@ -100,8 +104,10 @@ def _describe_puzzle(found: PuzzleAudit) -> Iterator[str]:
         more = len(found.undecided) - len(squares)
         rest = f" and {more:,} more" if more else ""
         yield f"  Several solutions. They differ at {'; '.join(squares)}{rest}"
+        if found.mine_count is None:
+            yield "  If it comes with a total of mines, give that with --mines"
     else:
-        yield "  No solution: the numbers contradict each other"
+        yield f"  No solution: no layout fits {numbers}"
 
 
 def _describe(found: Audit, lettered: bool) -> Iterator[str]:

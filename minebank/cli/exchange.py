@@ -23,7 +23,7 @@ read_as_option = click.option(
     "--read-as",
     metavar="READING",
     multiple=True,
-    help="Choose where a file has two readings, such as mine=X or one-board; repeatable.",
+    help="Say what a file means, as in mine=X, hidden=-, skip=2 or width=KEY; repeatable.",
 )
 id_bank_option = click.option(
     "--bank", metavar="FILE", help="Look up 16-digit ids here, before the built-in bank."

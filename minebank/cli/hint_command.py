@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import click
 
 import minebank
+from minebank.cli.exchange import read_as_option
 from minebank.cli.options import json_option
 from minebank.cli.output import echo_json
 from minebank.engine.drawing import Drawing
@@ -16,8 +17,9 @@ _KEY = "O is safe, X a mine, F a flag, ? undecided and . a zero. < follows the n
 @click.command("hint", short_help="Say what can be deduced in a half-played game.")
 @click.argument("position")
 @click.option("--mines", metavar="N", help="The board's mines in all, flagged ones included.")
+@read_as_option
 @json_option
-def command(position: str, mines: str | None, as_json: bool) -> None:
+def command(position: str, mines: str | None, read_as: tuple[str, ...], as_json: bool) -> None:
     """Tell whether POSITION needs a guess, and list the squares that can be deduced.
 
     POSITION is a .mine analysis file, a .board file, a grid of numbers whose hidden squares are
@@ -25,7 +27,7 @@ def command(position: str, mines: str | None, as_json: bool) -> None:
     """
     from minebank.api.hint import hints_and_drawing  # loads the readers
 
-    found, drawing = hints_and_drawing(position, mines)
+    found, drawing = hints_and_drawing(position, mines, read_as)
     if as_json:
         echo_json(found.as_json())
     else:

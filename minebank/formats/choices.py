@@ -1,20 +1,28 @@
-"""What a user says about how to read: the choice between two readings, and a bank for ids."""
+"""What a user says about how to read: the meaning of marks, keys and lines, and a bank for ids."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
+from minebank.formats.tables.names import FIELDS, field_name
 
-_WORDS = ("one-board", "several-boards", "x-y", "row-column", "padding", "row-ends", "grid", "hex")
-_WITH_VALUE = re.compile(r"(?:mine|safe)=[^s\s]|safe=blank|key=.+")
-
-
-class TwoReadingsError(BadInputError):
-    """A file that may mean either of two things."""
+_MEANINGS = ("mine", "safe", "hidden", "flag")  # of marks
+_NAMED = (*FIELDS, "size")
+_WORDS = ["one-board", "several-boards", "x-y", "row-column", "padding", "row-ends"]
+_WORDS += ["grid", "hex", "puzzle"]
+_WITH_VALUE = re.compile(
+    rf"(?:{'|'.join(_MEANINGS)})=[^s\s]|(?:safe|hidden)=blank|skip=[1-9][0-9]{{0,8}}"
+    rf"|(?:key|ignore|{'|'.join(_NAMED)})=.+"
+)
+_OPPOSED = [("one-board", "several-boards"), ("x-y", "row-column"), ("grid", "hex")]
+_OPPOSED += [("padding", word) for word in ("safe=blank", "hidden=blank", "row-ends")]
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Choices:
 
     read_as: frozenset[str] | None = None
     bank: str | os.PathLike[str] | None = None
+    is_trial: bool = False  # of advice, which the user has not taken yet
 
     def __contains__(self, word: str) -> bool:
         return word in (self.read_as or ())
@@ -36,16 +45,28 @@ class Choices:
         """Return the marks that were given this meaning, in capitals. A blank is a space."""
         return {" " if mark == "blank" else mark.upper() for mark in self.values(meaning)}
 
-    @property
+    @cached_property
     def marks(self) -> str:
         """All the marks that were given a meaning."""
-        return "".join(self.marks_for("mine") | self.marks_for("safe"))
+        return "".join(mark for meaning in _MEANINGS for mark in self.marks_for(meaning))
 
-    def refusal(self, problem: str, *words: str) -> TwoReadingsError:
-        """Return the error that offers these choices."""
-        offers = " or ".join(option("read_as", word) for word in words)
-        where = ", which audit and import take" if self.read_as is None else ""
-        return TwoReadingsError(f"{problem}; choose with {offers}{where}")
+    def field_name(self, key: str) -> str:
+        """Return a key or a heading as minebank spells it, or the field that it stands for."""
+        name = field_name(key)
+        return self._renamed.get(name, name)
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        named = {field_name(key): field for field in _NAMED for key in self.values(field)}
+        put_aside = {*map(field_name, self.values("ignore")), *named.values()}
+        return {name: f"({name})" for name in put_aside} | named
+
+    def trying(self, word: str) -> Self:
+        return replace(self, read_as=(self.read_as or frozenset()) | {word}, is_trial=True)
+
+    def warn(self, message: str) -> None:
+        if not self.is_trial:
+            logging.getLogger(__name__).warning("Warning: %s.", message)
 
 
 NO_CHOICES = Choices()
@@ -58,16 +79,21 @@ def parse_choices(
         return NO_CHOICES
     given = [read_as] if isinstance(read_as, str) else read_as or ()
     words = frozenset(str(word).strip().lower() for word in given)
-    for word in words:
+    meant: dict[str, str] = {}  # a mark or a key has one meaning, and a field one key
+    clashes = [pair for pair in _OPPOSED if words.issuperset(pair)]
+    for word in sorted(words):
         if word not in _WORDS and not _WITH_VALUE.fullmatch(word):
             raise BadInputError(
-                f"unknown {option('read_as')} {shorten(word)!r}; choose from mine=MARK, "
-                f"safe=MARK, safe=blank, key=NAME, {', '.join(_WORDS)}"
+                f"unknown {option('read_as')} {shorten(word)!r}; choose from "
+                f"{', '.join(f'{each}=MARK' for each in _MEANINGS)}, safe=blank, hidden=blank, "
+                f"skip=LINE, {', '.join(f'{each}=KEY' for each in (*_NAMED, 'ignore', 'key'))}, "
+                f"{', '.join(_WORDS)}"
             )
-    choices = Choices(words, bank)
-    opposed = [("one-board", "several-boards"), ("x-y", "row-column"), ("grid", "hex")]
-    opposed += [(f"mine={mark}", f"safe={mark}") for mark in choices.values("mine")]
-    for one, other in [*opposed, ("padding", "safe=blank"), ("padding", "row-ends")]:
-        if one in words and other in words:
-            raise BadInputError(f"{option('read_as')} takes {one} or {other}, not both")
-    return choices
+        name, _, value = word.partition("=")
+        about = (
+            [f"mark {value}"] if name in _MEANINGS else [f"key {value}", name] * (name in _NAMED)
+        )
+        clashes += [(meant[each], word) for each in about if meant.setdefault(each, word) != word]
+    for one, other in clashes:
+        raise BadInputError(f"{option('read_as')} takes {one} or {other}, not both")
+    return Choices(words, bank)

@@ -1,6 +1,7 @@
 """What every reader shares: a board with its origin, and errors that say where they arose."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from minebank.engine.board import Board, Layout, check_size
 from minebank.engine.errors import BadInputError
 from minebank.pipeline.number_text import counted
 
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\xad]")
+
 
 @dataclass(frozen=True)
 class ParsedBoard:
@@ -21,6 +24,18 @@ class ParsedBoard:
     origin: str
     # All that its JSON object or table row states, unchecked.
     fields: Mapping[str, object] = field(default_factory=dict, compare=False)
+
+
+class ReadingError(BadInputError):
+    """A refusal that a `read_as` may get past: one of `offers`, or one about a line or a mark."""
+
+    def __init__(self, problem: str, *offers: str, line: int = 0, mark: str = "") -> None:
+        super().__init__(problem)
+        self.offers, self.line, self.mark = offers, line, mark
+
+
+class TwoReadingsError(ReadingError):
+    """A file that may mean either of two things."""
 
 
 class PositionError(BadInputError):
@@ -44,7 +59,13 @@ def located(origin: str) -> Iterator[None]:
     try:
         yield
     except BadInputError as error:
-        raise BadInputError(f"{origin}: {error}") from error
+        error.args = (f"{origin}: {error}",)
+        raise
+
+
+def tidy(text: str) -> str:
+    """Undo wide letters, ellipses and invisible characters. This is for marks, never for names."""
+    return text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
 
 
 def shorten(text: str, most: int = 48) -> str:

@@ -3,16 +3,21 @@
 import os
 from collections.abc import Sequence
 
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.formats import reading
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import ParsedBoard
+from minebank.formats.parsed_board import ParsedBoard, PositionError
 from minebank.formats.programs.puzz_link import PUZZLES_FILE, ParsedPuzzle, read_puzzles
 from minebank.formats.sources import BUILTIN, is_bank_file
+from minebank.formats.text.positions import read_positions
 from minebank.pipeline.files import decode, read_bytes, user_path
+
+_PASTED = "the pasted text"
 
 
 def read_puzzles_or_boards(
-    source: str | os.PathLike[str], choices: Choices
+    source: str | os.PathLike[str], choices: Choices, has_total: bool = False
 ) -> Sequence[ParsedPuzzle | ParsedBoard]:
     """Read one source. A folder that `minebank puzzles` wrote stands for its puzzles.json."""
     path = user_path(source)
@@ -20,15 +25,39 @@ def read_puzzles_or_boards(
         path /= PUZZLES_FILE
     # Unlike Path's, this answers False for a link that is too long to be a file's name.
     exists = source and source != BUILTIN and os.path.exists(path)  # noqa: PTH110
+    is_pasted = isinstance(source, str) and not exists
     if source == "-":
         data, origin, name = reading.read_stdin(), "standard input", ""
     elif exists and not path.is_dir() and not is_bank_file(path):
         data, origin, name = read_bytes(path, reading.FILE_LIMIT), str(path), path.name.lower()
+    elif is_pasted and (puzzles := read_puzzles(str(source), _PASTED, False)):
+        return puzzles
+    elif is_pasted and "\n" in str(source).strip():
+        data, origin, name = str(source).encode(errors="replace"), _PASTED, ""
     else:
-        is_pasted = isinstance(source, str) and not exists
-        puzzles = read_puzzles(str(source), "the pasted text", False) if is_pasted else []
-        return puzzles or list(reading.read_boards([source], choices))
-    # A pipe can be read only once, so the boards come from the same bytes.
-    return read_puzzles(decode(data) or "", origin) or list(
-        reading.at_least_one(reading.read_data(data, origin, name, choices), origin)
-    )
+        return list(reading.read_boards([source], choices))
+    # A pipe can be read only once, so every reading comes from the same bytes.
+    if puzzles := read_puzzles(text := decode(data) or "", origin):
+        return puzzles
+    if "puzzle" in choices or choices.values("hidden") or choices.values("flag"):
+        return _drawn_puzzles(text, origin, choices)
+    try:
+        return list(reading.at_least_one(reading.read_data(data, origin, name, choices), origin))
+    except PositionError as error:
+        return _drawn_puzzles(text, origin, choices, None if has_total else error)
+
+
+def _drawn_puzzles(
+    text: str, origin: str, choices: Choices, if_played: BadInputError | None = None
+) -> list[ParsedPuzzle]:
+    """Read grids of numbers as puzzles. One that a game could have left is taken only if asked."""
+    if if_played and text.lstrip().startswith(("{", "[[")):
+        raise if_played
+    puzzles = []
+    for found in read_positions(text, origin, choices):
+        if if_played and found.could_be_played:
+            raise PositionError(
+                f"{if_played}, and {option('read_as', 'puzzle')} grades it as a puzzle"
+            )
+        puzzles.append(ParsedPuzzle(found.shown, found.origin, mine_count=found.mine_count))
+    return puzzles

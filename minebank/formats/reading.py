@@ -6,11 +6,14 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.formats import bank_ids
+from minebank.formats.advice import advised
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
 from minebank.formats.programs import mbf, pasted
@@ -30,8 +33,10 @@ from minebank.pipeline.outputs.switch import check_not_half_switched
 from minebank.pipeline.report import PAGE, SIGNATURES
 
 FILE_LIMIT = 2**27  # bytes; a bank is read in pieces, and has no limit
+SQUARE_LIMIT = 2**27  # in a file's boards, which a few bytes could otherwise make endless
 CAMPAIGN_FILE = "levels.json"
 
+_MEANINGS = ["mine", "safe"]
 _REPLAY_SUFFIXES = (".avf", ".rmv", ".mvf", ".evf")
 _BOARD_SUFFIXES = (".mbf", ".abf")
 _PAGE_SUFFIXES = (".html", ".pdf", ".svg")
@@ -59,8 +64,20 @@ def read_data(
     data: bytes, source: str, name: str = "", choices: Choices = NO_CHOICES
 ) -> Iterator[ParsedBoard]:
     """Yield the boards in a file's bytes. Its `name` may give the start that MBF lacks."""
+    most = max(SQUARE_LIMIT, 8 * len(data))  # a large file may hold a bit for each square
+    squares = 0
+    for found in advised(partial(_read_data, data, source, name), choices, len(data), _MEANINGS):
+        if (squares := squares + found.board.layout.size) > most:
+            raise BadInputError(
+                f"{found.origin}: the boards up to here are past the limit of {most:,} squares "
+                "for a file of this size"
+            )
+        yield found
+
+
+def _read_data(data: bytes, source: str, name: str, choices: Choices) -> Iterator[ParsedBoard]:
     if data.startswith(sqlite.MAGIC):
-        return sqlite.read_sqlite(data, source)
+        return sqlite.read_sqlite(data, source, choices)
     if data.startswith(PARQUET_MAGIC):
         raise BadInputError(f"{source} is a bank, which cannot come through a pipe; name its file")
     if data.startswith(b"%PDF-"):  # which can be all text, with long runs of hex
@@ -125,7 +142,8 @@ def at_least_one(boards: Iterator[ParsedBoard], source: str) -> Iterator[ParsedB
     if first is None:
         raise NoBoardsError(
             f"{shorten(source, 200)} holds no board: minebank reads banks, JSON, CSV, text grids, "
-            "MBF, .mine, .board and RAWVF files, Tatham IDs and saved games, and links"
+            "MBF, .mine, .board and RAWVF files, Tatham IDs and saved games, and links. "
+            f"Other marks and names go with {option('read_as')}, such as mine=% or width=x_size"
         )
     yield first
     yield from boards

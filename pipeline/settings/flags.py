@@ -19,7 +19,10 @@ _FLAGS = {
 def as_flag(name: str, value: object = None) -> str:
     """Spell one of the API's options as a flag."""
     flag = "--" + _FLAGS.get(name, name).replace("_", "-")
-    return flag if value is None or value is True else f"{flag} {value}"
+    if value is None or value is True:
+        return flag
+    needs_quotes = set(str(value)) & set("<>&|;()$`\\")
+    return f"{flag} {shlex.quote(str(value)) if needs_quotes else value}"
 
 
 def as_key(name: str, value: object = None) -> str:

@@ -12,7 +12,7 @@ def test_rows_keep_their_lines_and_their_text():
     text = 'Title\nid,name\n1, "Ann" \n,,\nID,Name\n2,"two\nlines"\n3,"Boss" level\n4,"a"" ,b"'
     assert rows(text) == [
         (2, ["id", "name"]),
-        (3, ["1", "Ann"]),
+        (3, ["1", "Ann "]),
         (6, ["2", "two\nlines"]),
         (8, ["3", "Boss level"]),
         (9, ["4", 'a" ,b']),

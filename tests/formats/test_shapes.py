@@ -1,30 +1,21 @@
-"""The shapes that people keep boards in, and what one slip or one remark does to each."""
+"""The shapes that people keep boards in."""
 
 import json
-import random
 import re
 from pathlib import Path
 
 import pytest
+from typed import cells, read
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.choices import parse_choices
-from minebank.formats.programs import jsminesweeper, links, mbf, tatham
-from minebank.formats.reading import read_boards, read_data
-from minebank.formats.text.boards import grid_text
+from minebank.formats.reading import read_boards
 
 DATA = Path(__file__).parent / "data"
 A = Board.from_mines(7, 5, [(4, 0), (6, 1), (3, 2), (1, 4), (5, 4)])
 STARTED_A = Board(A.layout, (0, 0))
 SMALL = Board.from_mines(4, 3, [(3, 2)])
 STARTED = Board(SMALL.layout, (0, 0))
-EMOJI = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "bomb"]
-
-
-def read(text, *read_as):
-    found = read_data(text.encode(), "file", choices=parse_choices(read_as))
-    return [each.board for each in found]
 
 
 @pytest.mark.parametrize(
@@ -215,94 +206,3 @@ def test_a_binary_replay_is_named(tmp_path, suffix):
     (path := tmp_path / f"game.{suffix}").write_bytes(bytes(range(200)))
     with pytest.raises(BadInputError, match="is a binary replay"):
         list(read_boards([path]))
-
-
-def cells(board, mine, zero="0", safe=None):
-    return [
-        [mine if number < 0 else safe or (str(number) if number else zero) for number in row]
-        for row in board.numbers.tolist()
-    ]
-
-
-def grid(between, *marks, **more):
-    return lambda board: "".join(between.join(row) + "\n" for row in cells(board, *marks, **more))
-
-
-def saved_game(board):
-    params, description = tatham.tatham_id(board, masked=True).split(":")
-    records = {"SAVEFILE": "Puzzles", "GAME": "Mines", "PARAMS": params, "DESC": description}
-    return "".join(f"{key:8}:{len(value)}:{value}\n" for key, value in records.items())
-
-
-SHAPES = {
-    "text": grid_text,
-    "dots": grid("", "*", safe="."),
-    "x and m": grid("", "M", safe="X"),
-    "zero-one": grid("", "1", safe="0"),
-    "zero-one csv": grid(",", "1", safe="0"),
-    "numbers": grid("", "*"),
-    "nines": grid("", "9"),
-    "minus ones": grid(" ", "-1"),
-    "dots csv": grid(",", "*", safe="."),
-    "blank cells": grid(",", "M", zero=""),
-    "spaces": grid("", "*", safe=" "),
-    "spaces and numbers": grid("", "*", zero=" "),
-    "sizes above": lambda b: f"{b.height} {b.width}\n{grid('', '*', safe='.')(b)}0 0\n",
-    "spoilers": lambda b: "".join(
-        "".join(f"||:{EMOJI[number]}:||" for number in row) + "\n" for row in b.numbers
-    ),
-    "matrix": lambda b: json.dumps({"field": b.layout.astype(int).tolist()}),
-    "bare matrix": lambda b: json.dumps(b.numbers.tolist()).replace("], ", "],\n "),
-    "rows in json": lambda b: json.dumps({"map": grid_text(b).split()}, indent=1),
-    "json": lambda b: json.dumps({"Width": b.width, "Height": b.height, "mines": b.mines}),
-    "csv": lambda b: f'width,height,mines\n{b.width},{b.height},"{json.dumps(b.mines)}"\n',
-    "mine": jsminesweeper.mine_text,
-    "hex": lambda b: mbf.mbf_bytes(b).hex(" ") + "\n",
-    "id in csv": lambda b: f'"{tatham.tatham_id(b)}",easy\n',
-    "link": links.link,
-    "save": saved_game,
-    "rawvf": lambda b: f"RawVF_Version: Rev6\nBoard:\n{grid('', '*', safe='0')(b)}Events:\n",
-    "board": lambda b: f"# MINESWEEPER-BOARD v0.1\nrows: {b.height}\n[real]\n{grid('', '*')(b)}",
-}
-# Here one character may stand for several squares, or for the size itself.
-ENCODED = ("json", "csv", "hex", "id in csv", "link", "save")
-BLANKS = ("blank cells", "spaces", "spaces and numbers")
-REMARKS = ["  <- start here", " # nice", " note", "nice one\n", "# tricky\n", " (hard)"]
-
-
-def random_board(rng):
-    width, height = rng.randint(5, 12), rng.randint(4, 9)
-    squares = [(x, y) for x in range(width) for y in range(height)]
-    start, *mines = rng.sample(squares, rng.randint(3, len(squares) // 5 + 1))
-    return Board.from_mines(width, height, mines, start)
-
-
-@pytest.mark.parametrize("shape", SHAPES)
-def test_one_slip_or_remark_never_gives_another_board(shape, rounds=8):
-    rng = random.Random(shape)
-    for _ in range(rounds):
-        board = random_board(rng)
-        text = SHAPES[shape](board)
-        blanks = ["safe=blank"] * (board.width == board.height + 1 and shape in BLANKS)
-        assert [each.mines for each in read(text, *blanks)] == [board.mines], text
-        for _ in range(40):
-            at = rng.randrange(len(text))
-            if is_slip := rng.random() < 0.7:
-                changed = text[:at] + rng.choice(".*xXMSo#?0129-,; \n:qe") + text[at + 1 :]
-            else:
-                ends = [text.find("\n", at) % (len(text) + 1), text.rfind("\n", 0, at) + 1]
-                at = rng.choice([at, *ends])
-                changed = text[:at] + rng.choice(REMARKS) + text[at:]
-            try:
-                found = read(changed)
-            except BadInputError:
-                continue
-            if not found:  # `read_boards` refuses a file with no board
-                continue
-            assert len(found) == 1, changed
-            if is_slip and shape in ENCODED:
-                if found[0].layout.shape != board.layout.shape:  # then the file must say so
-                    assert changed[at] in "0129e -\n", changed
-                continue
-            assert found[0].layout.shape == board.layout.shape, changed
-            assert (found[0].layout != board.layout).sum() <= is_slip, changed

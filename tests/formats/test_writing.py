@@ -88,7 +88,7 @@ def test_mangled_bytes_give_boards_or_a_short_error(tmp_path, name, compact):
         except BadInputError as error:
             refused += 1
             assert str(error).startswith("sample")
-            assert str(error).isprintable() and len(str(error)) < 300
+            assert str(error).isprintable() and len(str(error)) < 400
     assert refused > 100
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import MAX_SIDE, Board, Square, check_size, neighbours, squares_of
-from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import ParsedBoard, PositionError, check_mine_count, located
 from minebank.formats.text import boards
 from minebank.formats.text.lines import Line
@@ -70,9 +69,8 @@ def mine_files(all_lines: Iterable[Line]) -> Iterator[MineFile]:
             rows = [row_of(row) for row in islice(lines, height)]
             rows = [row._replace(marks=row.marks.rstrip()) for row in rows]
             if len(rows) < height:
-                raise BadInputError(
-                    f"{line.origin}: the header gives {counted(height, 'row')}, "
-                    f"but {len(rows)} follow"
+                raise line.fault(
+                    f"the header gives {counted(height, 'row')}, but {len(rows)} follow"
                 )
             yield MineFile(line, count, rows, letters_of(rows, width, _MARKS))
         elif (
@@ -80,8 +78,8 @@ def mine_files(all_lines: Iterable[Line]) -> Iterator[MineFile]:
             and not marks.strip(_MARKS)
             and (not marks.isdigit() or (height and len(marks) == width))
         ):
-            raise BadInputError(
-                f"{line.origin}: the header gives only {counted(height, 'row')}"
+            raise line.fault(
+                f"the header gives only {counted(height, 'row')}"
                 if height
                 else f"{line.origin}: this row has no header such as 9x9x10 above it"
             )

@@ -63,7 +63,7 @@ def read_hex(lines: Iterable[Line]) -> Iterator[ParsedBoard]:
             check_remarks([line], "the hex in this file")
             continue
         if not is_hex(line.text):
-            raise BadInputError(f"{line.origin}: this is not hex, and the board above is not whole")
+            raise line.fault("this is not hex, and the board above is not whole")
         first = first or line
         digits += _SPACING.sub("", line.text)
         if len(digits) >= 2 * _HEADER.size:

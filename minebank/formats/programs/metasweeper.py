@@ -1,7 +1,8 @@
 """Metasweeper's `.board` files: keys, a layout under `[real]`, and a position under `[view]`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
@@ -23,18 +24,19 @@ def is_board_file(head: list[Line]) -> bool:
     return any(_SIGNATURE.fullmatch(line.text) or _HEADING.fullmatch(line.text) for line in head)
 
 
-def board_files(lines: list[Line]) -> Iterator[tuple[list[Statement], dict[str, list[Row]]]]:
+def board_files(lines: Iterable[Line]) -> Iterator[tuple[list[Statement], dict[str, list[Row]]]]:
     """Yield what each file's header states, and the rows of its sections."""
     for file in split_at(lines, _SIGNATURE):
-        kept = [line for line in file if not _COMMENT.fullmatch(line.text)]
+        first = next(file)
+        kept = (line for line in chain([first], file) if not _COMMENT.fullmatch(line.text))
         header, sections = split_sections(kept, _HEADING)
         stated = header_keys(header, "this .board file")
         if not sections:
-            raise BadInputError(f"{file[0].origin}: this .board file has no [real] or [view]")
+            raise BadInputError(f"{first.origin}: this .board file has no [real] or [view]")
         yield stated, {name: section_rows(section) for name, section in sections.items()}
 
 
-def read_board_file(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard]:
+def read_board_file(lines: Iterable[Line], choices: Choices) -> Iterator[ParsedBoard]:
     for stated, sections in board_files(lines):
         real, view = sections.get("real"), sections.get("view", [])
         if not real:
@@ -43,9 +45,8 @@ def read_board_file(lines: list[Line], choices: Choices) -> Iterator[ParsedBoard
         if view:
             letters = letters_of(view, board.width, VIEW_MARKS)
             if len(view) != board.height:
-                raise BadInputError(
-                    f"{view[0].line.origin}: [view] has {len(view)} rows, but [real] has "
-                    f"{board.height}"
+                raise view[0].line.fault(
+                    f"[view] has {len(view)} rows, but [real] has {board.height}"
                 )
             check_clues(letters, board.layout, view)
         yield ParsedBoard(board, real[0].line.origin)

@@ -6,13 +6,15 @@ from urllib.parse import unquote
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import ParsedBoard, located, shorten
+from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.programs.links import parse_link
 from minebank.formats.programs.tatham import parse_id
 from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
 
-_PARAMETERS = r"(?:n\d{1,9})?[a-z]?(?:x\d{1,9}y\d{1,9}a?)?"
+_PARAMETERS = (
+    r"(?:n\d{1,9}|p[\d.]{1,20})?(?:[a-z]?t\d{1,9})?[a-z]?(?:x\d{1,9}y\d{1,9}a?)?(?:t\d{1,9})?"
+)
 _COMMA = "(?:,|%2c)"
 _START = rf"\d{{1,9}}{_COMMA}\d{{1,9}}{_COMMA}"
 _ID_HEAD = (
@@ -64,7 +66,7 @@ def _check_not_cut(before: str, board: Board) -> None:
 
 def read_pasted(lines: Iterable[Line]) -> Iterator[ParsedBoard]:
     for line in lines:
-        with located(line.origin):
+        with line.blamed():
             boards = parse_pasted(line.text)
         if not boards:
             check_remarks([line], "the IDs and links in this file")

@@ -11,16 +11,19 @@ import numpy as np
 from minebank.engine.board import MAX_SIDE, Square, check_size, check_square
 from minebank.engine.errors import BadInputError
 from minebank.engine.puzzles.givens import EMPTY, UNTOLD, Givens
-from minebank.formats.parsed_board import located, shorten
+from minebank.formats.parsed_board import located, shorten, tidy
 from minebank.formats.tables.fields import whole_number
+from minebank.formats.tables.geometry import check_geometry
 from minebank.formats.tables.json_reading import JSON_START, values_of
-from minebank.formats.text.lines import tidy
 
 PUZZLES_FILE = "puzzles.json"
 
 _SITE = "https://puzz.link/p?mines/"
 _RUNS = "ghijklmnopqrstuvwxyz"  # of 1 to 20 empty squares
-_LINK = re.compile(r"""(?:\?|(?<!\S))mines(?:_edit|_play)?/([^\s"'<>)\]#&,;]*)""", re.IGNORECASE)
+_LINK = re.compile(
+    r"""(?:[?&](?:amp;)?|(?<!\S)(?=\w+/\d))mines(?:_edit|_play)?/([^\s"'<>)\]#&,;]*)""",
+    re.IGNORECASE,
+)
 _BARE = re.compile(r"\d{1,3}/\d{1,3}/[0-9g-z.]+")
 _PARTS = re.compile(r"(?:v:[^/]*/)?(\d{1,9})/(\d{1,9})/([^/]*)/?")
 _CLUES_KEY = re.compile(r'"clues"\s*:\s*\[', re.IGNORECASE)
@@ -36,6 +39,7 @@ class ParsedPuzzle:
     origin: str
     mines: frozenset[Square] | None = None
     tier: int | None = None
+    mine_count: int | None = None  # the total, if the puzzle is to be solved with it
 
 
 def puzzle_link(givens: Givens) -> str:
@@ -115,6 +119,7 @@ def _from_json(fields: Any, origin: str) -> ParsedPuzzle:
                 "among puzzles, each entry needs a width, a height and a list of clues; "
                 "keep boards in a file of their own"
             )
+        check_geometry(fields)
         width, height = _whole("width", fields["width"]), _whole("height", fields["height"])
         check_size(width, height)
         givens = np.full((height, width), EMPTY, np.int8)

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from minebank.formats.tables.csv_rows import guarded
 from minebank.formats.tables.records import Record, mines_text, with_header
 from minebank.pipeline.packs import LABELS
 
@@ -25,14 +26,8 @@ def write_csv(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
     file.write(line_of(names).encode())
     for record in records:
         cells = record.columns | {"id": _HEX_MARK + record.columns["id"], "mines": _PLACEHOLDER}
-        cells |= {name: _as_text(cells[name]) for name in labels}
+        cells |= {name: guarded(cells[name]) for name in labels if isinstance(cells[name], str)}
         # The csv module would take twice as long over this long cell, and leave [] unquoted.
         mines = mines_text(record, compact)
         mines = _HEX_MARK + mines if compact else f'"{mines}"'
         file.write(line_of(cells.values()).replace(_PLACEHOLDER, mines, 1).encode())
-
-
-def _as_text(label: object) -> object:
-    """Mark a label that a spreadsheet would take for a formula."""
-    is_formula = isinstance(label, str) and label.lstrip().startswith(tuple("=+-@"))
-    return f"'{label}" if is_formula else label

@@ -4,14 +4,17 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, islice, tee
 
 from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
+from minebank.formats.parsed_board import tidy
 from minebank.pipeline.number_text import counted
 
 LONGEST_CELL = MAX_SIDE**2 * len("[254, 254], ")
 
 _DELIMITERS = ",;\t|"
+_NEEDS_GUARD = re.compile(r"'*[\s=+@-]")
 
 
 def delimiter_of(line: str, fits: Callable[[list[str]], bool]) -> str | None:
@@ -28,12 +31,11 @@ def csv_rows(text: str, source: str, first: int, delimiter: str) -> Iterator[tup
     Empty rows are left out, and so is the header where it comes again, as in joined files.
     """
     header: list[str] = []
-    for line, raw in _records(text, source, first, delimiter):
-        cells = [cell if "\\x" in cell else cell.strip() for cell in raw]  # a space may be a byte
-        if not any(cells) or (header and _is_same(cells[:3], header[:3])):
+    for line, cells in _records(text, source, first, delimiter):
+        if not "".join(cells).strip() or (header and _is_same(cells[:3], header[:3])):
             continue
         header = header or cells
-        if any(cells[len(header) :]):
+        if "".join(cells[len(header) :]).strip():
             raise BadInputError(
                 f"{source}, line {line}: this row has {counted(len(cells), 'cell')}, but the "
                 f"header has {len(header)}; put a cell that holds {delimiter!r} in double quotes"
@@ -41,9 +43,22 @@ def csv_rows(text: str, source: str, first: int, delimiter: str) -> Iterator[tup
         yield line, cells
 
 
+def trimmed(cell: str) -> str:
+    return cell if "\\x" in cell else cell.strip()  # among escapes, a space is a byte
+
+
+def guarded(text: str) -> str:
+    """Mark a text that a spreadsheet would take for a formula, or that would lose its spaces."""
+    return f"'{text}" if _NEEDS_GUARD.match(tidy(text)) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if guarded(cell[1:]) == cell != "" else cell
+
+
 def plain_name(heading: str) -> str:
     """Return a column's name without its case and punctuation."""
-    return re.sub(r"[\W_]", "", heading.lower())
+    return re.sub(r"[\W_]", "", tidy(heading).lower())
 
 
 def _is_same(cells: list[str], header: list[str]) -> bool:
@@ -54,13 +69,18 @@ def _is_same(cells: list[str], header: list[str]) -> bool:
 
 def _records(text: str, source: str, first: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    found = islice(map(re.Match.group, re.finditer(r".*\n|.+", text)), first - 1, None)
+    header = next(found, "")
+    # The header may have been typed with wide commas.
+    delimiter = next((each for each in header if tidy(each) == delimiter), delimiter)
     read = partial(csv.reader, delimiter=delimiter, skipinitialspace="\\x" not in text)
-    lines = [*re.findall(r".*\n|.+", text)[first - 1 :], "\n"]
+    lines, again = tee(chain([header], found, ["\n"]))
     reader, at = read(lines), 0
     try:
         for cells in reader:
-            if reader.line_num > at + 1:  # a quote that is never closed would swallow rows
-                next(read(lines[at : reader.line_num], strict=True))
+            record = list(islice(again, reader.line_num - at))
+            if record[1:]:  # a quote that is never closed would swallow rows
+                next(read(record, strict=True))
             yield first + at, cells
             at = reader.line_num
     except csv.Error as error:

@@ -11,8 +11,17 @@ import numpy as np
 from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import NO_CHOICES, Choices
-from minebank.formats.parsed_board import PositionError, check_mine_count, layout_of, shorten
+from minebank.formats.parsed_board import (
+    PositionError,
+    ReadingError,
+    TwoReadingsError,
+    check_mine_count,
+    layout_of,
+    shorten,
+    tidy,
+)
 from minebank.formats.programs.pasted import is_pasted, parse_pasted
+from minebank.formats.tables.geometry import check_geometry
 from minebank.formats.tables.names import FIELDS, NEEDED, meaning_of
 from minebank.formats.tables.stored_mines import stored_bytes
 from minebank.formats.text.matrices import is_matrix, matrix_board
@@ -20,16 +29,27 @@ from minebank.pipeline.settings.parse import parse_size, parse_square, parse_who
 
 _SPREADSHEET_NUMBER = re.compile(r"'?(\d{1,9}(?:[.,]\d{1,2})?(?:[eE]\+?0?\d)?)")
 _PAIR = re.compile(r"(-?\d{1,9})\s*[,;]\s*(-?\d{1,9})")
+_OTHER_PAIR = re.compile(r"^(\d{1,3})[-:_ ](\d{1,3})$")
 _LAYOUT_KEY = re.compile("mine|bomb|solution|answer|layout|real")
 
 
 def board_from_fields(fields: Mapping[str, object], choices: Choices = NO_CHOICES) -> Board:
     """Return the board that a JSON object or a table's row describes. Scores are not read."""
-    fields = {name: value for name, value in fields.items() if value is not None and value != ""}
+    fields = {
+        name: tidy(value) if isinstance(value, str) else value
+        for name, value in fields.items()
+        if value is not None and value != ""
+    }
+    for name, value in fields.items():
+        if isinstance(value, list) and len(value) > MAX_SIDE**2:
+            raise BadInputError(f"{shorten(name)} is past the limit of {MAX_SIDE**2:,} items")
+    check_geometry(fields)
     known = _known_fields(fields)
     if "start" not in known and "start_x" not in known:
         _check_no_near_start(fields)
     whole = _whole_board(fields, known, choices)
+    if not whole:
+        _check_needed(fields, known)
     # Only our own keys promise x before y. Beside rows and cols, pairs may be either way round.
     if "row-column" in choices or "x-y" in choices or "width" in fields or not _has_rows(fields):
         return _build(known, whole, "row-column" in choices)
@@ -38,7 +58,7 @@ def board_from_fields(fields: Mapping[str, object], choices: Choices = NO_CHOICE
         with suppress(BadInputError):
             readings.append(_build(known, whole, swapped))
     if len(set(readings)) > 1:
-        raise choices.refusal("each pair may be x and y, or row and column", "x-y", "row-column")
+        raise TwoReadingsError("each pair may be x and y, or row and column", "x-y", "row-column")
     return readings[0] if readings else _build(known, whole, False)
 
 
@@ -56,7 +76,7 @@ def is_square(value: object) -> bool:
     if isinstance(value, list):
         return len(value) == 2 and all(map(_is_number, value))
     if isinstance(value, str):
-        return bool(_PAIR.fullmatch(value.strip(" ()[]")))
+        return bool(_PAIR.fullmatch(value.strip(" ()[]")) or _OTHER_PAIR.match(value))
     return isinstance(value, dict) and ({"x", "y"} <= value.keys() or "row" in value)
 
 
@@ -73,6 +93,11 @@ def _has_rows(fields: Mapping[str, object]) -> bool:
 def _known_fields(fields: Mapping[str, object]) -> dict[str, object]:
     """Return the fields under our names. Our own key wins over another word for it."""
     known = {name: fields[name] for name in FIELDS if name in fields}
+    lists = [key for key in fields if meaning_of(key) == "mines" and not _is_number(fields[key])]
+    if lists and _is_number(known.get("mines")):  # a count, beside such a key as mine_positions
+        if known.setdefault("mine_count", known["mines"]) != known["mines"]:
+            raise BadInputError("mines disagrees with the mine count")
+        known["mines"] = fields[lists[0]]
     for key, value in fields.items():
         name = meaning_of(key)
         is_number = _is_number(value)
@@ -92,10 +117,31 @@ def _known_fields(fields: Mapping[str, object]) -> dict[str, object]:
     return known
 
 
+def _check_needed(fields: Mapping[str, object], known: Mapping[str, object]) -> None:
+    """Refuse fields that lack one which a board needs, and offer the keys that may stand for it."""
+    for name in NEEDED:
+        is_count = name == "mines" and type(known.get(name)) is int
+        if name not in known or is_count:
+            free = [key for key in fields if not meaning_of(key) and key[:1] != "("]
+            fitting = [key for key in free if _is_number(fields[key]) == (name != "mines")]
+            fault = "must say where the mines are" if is_count else "is missing"
+            problem = f"{name} {fault}; a board needs width, height, and mines as [x, y] pairs"
+            raise ReadingError(problem, *(f"{name}={shorten(key)}" for key in fitting[:8]))
+
+
 def _check_no_near_start(fields: Mapping[str, object]) -> None:
     for key, value in fields.items():
-        if is_square(value) and ("start" in key or get_close_matches(key, ["start"], 1, 0.75)):
-            raise BadInputError(f"unknown key {shorten(key)!r}; did you mean start?")
+        if (
+            key[:1] != "("
+            and is_square(value)
+            and ("start" in key or get_close_matches(key, ["start"], 1, 0.75))
+        ):
+            raise near_start("key", key)
+
+
+def near_start(kind: str, key: str) -> ReadingError:
+    problem = f"unknown {kind} {shorten(key)!r}; did you mean start?"
+    return ReadingError(problem, f"start={shorten(key)}", f"ignore={shorten(key)}")
 
 
 def _is_id(value: object) -> bool:
@@ -145,14 +191,11 @@ def _whole_board(
     first, *others = sorted(boards.values(), key=lambda board: board.start is None)
     if any(not np.array_equal(first.layout, other.layout) for other in others):
         offers = (f"key={shorten(key)}" for key in list(boards)[:4])
-        raise choices.refusal("several keys hold a layout, and they differ", *offers)
+        raise TwoReadingsError("several keys hold a layout, and they differ", *offers)
     return first
 
 
 def _build(known: Mapping[str, object], whole: Board | None, swapped: bool) -> Board:
-    for name in () if whole else NEEDED:
-        if name not in known:
-            raise BadInputError(f"{name} is missing; a board needs width, height and mines")
     sides = {"width": whole.width, "height": whole.height} if whole else {}
     width, height = (
         whole_number(name, known.get(name, sides.get(name)), 1, MAX_SIDE)
@@ -215,7 +258,9 @@ def _square(value: object, what: str, swapped: bool) -> Square:
                 whole_number(f"{what}'s y", y, 0, MAX_SIDE),
             )
         case _:
-            x, y = parse_square(shorten(value.strip()) if isinstance(value, str) else value, what)
+            if isinstance(value, str):
+                value = shorten(_OTHER_PAIR.sub(r"\1,\2", value.strip()))
+            x, y = parse_square(value, what)
     return (y, x) if swapped else (x, y)
 
 

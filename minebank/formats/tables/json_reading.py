@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.bank_ids import look_up
-from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import ParsedBoard, located, shorten
+from minebank.formats.choices import NO_CHOICES, Choices
+from minebank.formats.parsed_board import ParsedBoard, located, shorten, tidy
 from minebank.formats.tables.fields import board_from_fields, holds_layout
 from minebank.formats.tables.json_shapes import records_in
-from minebank.formats.tables.names import field_name
 from minebank.pipeline.bank.ids import id_in
 
 # A title may stand above, but one such as "[Level 1]" does not begin the data.
@@ -21,13 +21,21 @@ JSON_START = re.compile(
 )
 
 _LIST_OF_OBJECTS = re.compile(r"\[\s*+[{\]]")
+_STRING_OR_WIDE = re.compile(r'(")(?:\\.|[^"\\\n])*+"|[^\x00-\x7f]+')
 _GAP = re.compile(r"[\s,]*")
+
+
+def tidy_around_strings(text: str) -> str:
+    """Tidy what a word processor did to the syntax. A string may be a name, and stays as it is."""
+    if text.isascii():
+        return text
+    return _STRING_OR_WIDE.sub(lambda part: part[0] if part[1] else tidy(part[0]), text)
 
 
 def read_json(text: str, position: int, source: str, choices: Choices) -> Iterator[ParsedBoard]:
     """Read the boards of each value from `position` on."""
     ids: list[tuple[str, str]] = []  # looked up together, since that reads a whole bank
-    for origin, value in values_of(text, position, source):
+    for origin, value in values_of(text, position, source, choices):
         with located(origin):
             try:
                 records = list(records_in(value))
@@ -50,11 +58,13 @@ def read_json(text: str, position: int, source: str, choices: Choices) -> Iterat
         yield from look_up(ids, choices)
 
 
-def values_of(text: str, position: int, source: str) -> Iterator[tuple[str, object]]:
+def values_of(
+    text: str, position: int, source: str, choices: Choices = NO_CHOICES
+) -> Iterator[tuple[str, object]]:
     """Yield each value from `position` on, with its origin."""
     line, counted = 1, 0
     try:
-        for begin, value in _values(text, position):
+        for begin, value in _values(text, position, choices):
             line, counted = line + text.count("\n", counted, begin), begin
             yield f"{source}, line {line}", value
     except json.JSONDecodeError as error:
@@ -65,9 +75,9 @@ def values_of(text: str, position: int, source: str) -> Iterator[tuple[str, obje
         ) from error
 
 
-def _values(text: str, position: int) -> Iterator[tuple[int, object]]:
+def _values(text: str, position: int, choices: Choices) -> Iterator[tuple[int, object]]:
     """Yield each value and where it begins. Objects in a list come singly, each with its line."""
-    decoder = json.JSONDecoder(object_pairs_hook=_fields)
+    decoder = json.JSONDecoder(object_pairs_hook=partial(_fields, choices))
     in_list = False
     while (position := _after_gap(text, position)) < len(text):
         if text[position] == "]" if in_list else _LIST_OF_OBJECTS.match(text, position):
@@ -92,10 +102,10 @@ def _after_gap(text: str, position: int) -> int:
     return gap.end() if gap else position
 
 
-def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def _fields(choices: Choices, pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for key, value in pairs:
-        name = field_name(key)
+        name = choices.field_name(key)
         if name in fields and fields[name] != value:
             raise BadInputError(f"{shorten(name)} is given twice")
         fields[name] = value

@@ -8,6 +8,7 @@ from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import shorten
 from minebank.formats.programs.pasted import is_pasted
 from minebank.formats.tables.fields import holds_layout, is_square
+from minebank.formats.tables.geometry import check_geometry
 from minebank.formats.tables.names import field_name, meaning_of
 from minebank.formats.tables.records import COLUMNS
 from minebank.formats.text.matrices import is_matrix
@@ -49,6 +50,7 @@ def _in_object(value: dict[str, Any], shared: Fields) -> Iterator[Fields]:
     if (rows := _table_rows(value)) is not None:
         yield from rows
         return
+    check_geometry(value)
     inner = {key: each for key, each in value.items() if _holds_boards(each)}
     if isinstance(value.get("boards"), list):
         inner = {key: each for key, each in value.items() if key in inner or key == "boards"}

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from minebank.formats.parsed_board import tidy
+
 NEEDED = ("width", "height", "mines")
 FIELDS = (*NEEDED, "start", "start_x", "start_y", "mine_count")
 
@@ -25,7 +27,7 @@ _OURS = {name.replace("_", ""): name for name in FIELDS}
 @lru_cache(maxsize=1024)
 def field_name(text: str) -> str:
     """Return a key or heading as minebank spells it: `Start X` and `startX` are `start_x`."""
-    name = re.sub(r"[\s_-]+", "_", text.strip().lower())
+    name = re.sub(r"[\s_-]+", "_", tidy(text).strip().lower())
     return _OURS.get(name.replace("_", ""), name)
 
 

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
 from minebank.formats.tables.fields import board_from_fields
+from minebank.formats.tables.geometry import is_about_geometry
 from minebank.formats.tables.names import FIELDS, NEEDED, field_name
 from minebank.pipeline.bank.file import (
     GROUP_ROWS,
@@ -69,4 +70,4 @@ def _board_columns(path: Path, names: list[str]) -> list[str]:
         )
     if repeated := [name for name in FIELDS if fields.count(name) > 1]:
         raise BadInputError(f"{path} has two columns named {repeated[0]}; keep one of them")
-    return [name for name in names if field_name(name) in FIELDS]
+    return [name for name in names if field_name(name) in FIELDS or is_about_geometry(name)]

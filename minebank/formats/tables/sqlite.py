@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
 from minebank.formats.tables.fields import board_from_fields
 from minebank.formats.tables.records import Record, mines_text, with_header
@@ -47,7 +48,7 @@ def write_sqlite(file: BinaryIO, records: Iterable[Record], compact: bool) -> No
             shutil.copyfileobj(built, file)
 
 
-def read_sqlite(data: bytes, source: str) -> Iterator[ParsedBoard]:
+def read_sqlite(data: bytes, source: str, choices: Choices) -> Iterator[ParsedBoard]:
     """Read a pack back, so that a later one can leave its boards out."""
     if data[18:20] == _WAL:  # which SQLite cannot open in memory
         if (log := Path(f"{source}-wal")).is_file() and log.stat().st_size:
@@ -62,8 +63,9 @@ def read_sqlite(data: bytes, source: str) -> Iterator[ParsedBoard]:
                 raise NoBoardsError(f"{source} is a database with no table called boards")
             for number, row in enumerate(database.execute("SELECT * FROM boards"), 1):
                 origin = f"{source}, row {number}"
+                fields = {choices.field_name(name): value for name, value in dict(row).items()}
                 with located(origin):
-                    board = board_from_fields(fields := dict(row))
+                    board = board_from_fields(fields, choices)
                 yield ParsedBoard(board, origin, fields)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise BadInputError(f"{source} is a damaged database: {shorten(str(error))}") from error

@@ -2,7 +2,6 @@
 
 import io
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import located, shorten
+from minebank.formats.parsed_board import located, shorten, tidy
 from minebank.formats.reading import FILE_LIMIT
 from minebank.formats.tables.csv_rows import csv_rows, delimiter_of, plain_name
 from minebank.pipeline.bank.ids import id_in
@@ -42,7 +41,6 @@ _NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _UNIT = re.compile(r"(.*?\d\.?) *(ms|s|secs?|seconds?)")
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\xad]")
 
 
 class Time(NamedTuple):
@@ -66,7 +64,6 @@ def read_times(path: Path) -> Times:
     text = decode(read_bytes(path, FILE_LIMIT))
     if text is None:
         raise BadInputError(f"{path} is not a text file; save the times as CSV")
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     first, delimiter = _find_header(text, path)
     (_, header), *rows = csv_rows(text, str(path), first, delimiter)
     names = [plain_name(cell) for cell in header]
@@ -74,11 +71,15 @@ def read_times(path: Path) -> Times:
         columns = _columns(names)
     at = columns["seconds"]
     unit = 0.001 if names[at] in _IN_MILLISECONDS else 1
-    mark = _decimal_mark([cells[at] for _, cells in rows if len(cells) > at], delimiter)
+    mark = _decimal_mark([tidy(cells[at]) for _, cells in rows if len(cells) > at], delimiter)
     times = Times(has_players="player" in columns)
     for line, cells in rows:
         with located(f"{path}, line {line}"):
             row = {name: "".join(cells[index : index + 1]) for name, index in columns.items()}
+            row = {
+                name: (cell if name == "player" else tidy(cell)).strip()
+                for name, cell in row.items()
+            }
             if reason := _reason_to_leave_out(row):
                 times.left_out[reason].append(line)
             elif seconds := _seconds(row["seconds"], unit, mark):
@@ -92,9 +93,9 @@ def read_times(path: Path) -> Times:
 def _find_header(text: str, path: Path) -> tuple[int, str]:
     """Return the header's line and what parts its cells. Lines above it are a title."""
     for number, line in enumerate(islice(io.StringIO(text), _HEAD_LINES), 1):
-        if delimiter := delimiter_of(line[:_HEAD_WIDTH], _is_header):
+        if delimiter := delimiter_of(tidy(line[:_HEAD_WIDTH]), _is_header):
             return number, delimiter
-        if delimiter_of(line[:_HEAD_WIDTH], lambda cells: any(map(id_in, cells))):
+        if delimiter_of(tidy(line[:_HEAD_WIDTH]), lambda cells: any(map(id_in, cells))):
             raise BadInputError(
                 f"{path}, line {number}: no header comes before this row; "
                 "name the columns, as in id,player,seconds"

@@ -1,26 +1,26 @@
 """Blank cells and spaces. They are squares only in a file that has no other mark for a safe one."""
 
-import logging
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 from math import gcd
 
 from minebank.engine.board import Board
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.formats.choices import Choices
-from minebank.formats.text.lines import Line
+from minebank.formats.parsed_board import TwoReadingsError
+from minebank.formats.text.lines import Line, Lines
 from minebank.formats.text.marks import HIDDEN
 from minebank.formats.text.rows import BLANK, Row, marks_in, plain_text
 
 _CLUE = re.compile("[1-8]")
 
-_log = logging.getLogger(__name__)
-
 
 def are_squares(rows: list[Row], lines: list[Line], choices: Choices, hidden: bool) -> bool:
     """Decide for a whole file, by the rows that its top lines hold if blanks are not squares."""
-    if "padding" in choices or "safe=blank" in choices:
-        return "safe=blank" in choices
+    if "padding" in choices or BLANK in choices.marks:
+        return BLANK in choices.marks
     marks = marks_in(rows)
     safe = ".0-_OE" + "X#HU" * (not _CLUE.search(marks) and len(set(marks) & set("*MX#HU")) > 1)
     if hidden:  # a dot is a zero only beside another mark for hidden squares
@@ -79,7 +79,7 @@ def check_row_ends(grids: Sequence[list[Row]], boards: list[Board], choices: Cho
         if any(row.line.raw[-1] not in " ,;\t" or len(row.marks) != board.width for row in rows):
             return
     width, height = boards[0].width, boards[0].height
-    doubt = choices.refusal(
+    doubt = TwoReadingsError(
         f"{grids[0][0].line.origin}: every row ends in a blank, so this board may be "
         f"{width}x{height} or {width - 1}x{height}",
         "safe=blank",
@@ -89,10 +89,11 @@ def check_row_ends(grids: Sequence[list[Row]], boards: list[Board], choices: Cho
     has_border = not any(row.marks[0].strip() for row in grids[0])
     if (width - 1, height) in ((height, height), (30, 16)) and not has_border:
         raise doubt
-    _log.warning("Warning: %s. It is read as %dx%d.", doubt, width, height)
+    offers = " or ".join(option("read_as", word) for word in doubt.offers)
+    choices.warn(f"{doubt}; choose with {offers}. It is read as {width}x{height}")
 
 
-def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
+def check_indents(grids: Sequence[list[Row]], boards: list[Board]) -> None:
     """Where no zero is written, a space beside every row may be one, unless it touches a mine."""
     rows = [row for grid in grids for row in grid]
     if not _has_numbers(marks_in(rows)) or any(row.delimiter for row in rows):
@@ -104,4 +105,15 @@ def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choi
             board.layout[:, edge].any() for board in boards
         ):
             problem = f"{rows[0].line.origin}: the spaces beside this grid may be zeros, or padding"
-            raise choices.refusal(problem, "safe=blank", "padding")
+            raise TwoReadingsError(problem, "safe=blank", "padding")
+
+
+def check_column(rows: list[Row], board: Board, lines: Lines) -> None:
+    """In a single column with no mark for a zero, an empty line may be one."""
+    marks = set(marks_in(rows)) if board.width == 1 else {"."}
+    # An empty line between two boards with a start each can only part them.
+    if marks <= set("*M12S") and (lines.has_empty_end if "S" in marks else lines.has_empty):
+        raise BadInputError(
+            f"{rows[0].line.origin}: this board has one column, so the file's empty lines may be "
+            "squares; write a dot on each that is, and remove the others"
+        )

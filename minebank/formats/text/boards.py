@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import MAX_SIDE, Board
 from minebank.engine.errors import BadInputError
-from minebank.formats.choices import Choices, TwoReadingsError
-from minebank.formats.parsed_board import ParsedBoard
+from minebank.formats.choices import Choices
+from minebank.formats.parsed_board import ParsedBoard, TwoReadingsError
 from minebank.formats.text import blanks
 from minebank.formats.text.grids import Grid, find_grids
 from minebank.formats.text.lines import Lines
@@ -39,9 +39,13 @@ def read_grids(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
         each.field in ("size", "width") for grid, _ in first for each in grid.stated
     )
     if first and not is_said:
-        check = blanks.check_row_ends if first[0][0].blanks_are_squares else blanks.check_indents
-        check([grid.rows for grid, _ in first], [board for _, board in first], choices)
+        rows, boards = [grid.rows for grid, _ in first], [board for _, board in first]
+        if first[0][0].blanks_are_squares:
+            blanks.check_row_ends(rows, boards, choices)
+        else:
+            blanks.check_indents(rows, boards)
     for grid, board in chain(first, found):
+        blanks.check_column(grid.rows, board, lines)
         header = [row.line for row in grid.above[-1:] if row.line.text[:1].isdigit()]
         is_sized = any(each.field == "size" and each.line in header for each in grid.stated)
         yield ParsedBoard(board, header[0].origin if is_sized else grid.origin)
@@ -55,7 +59,7 @@ def _boards(lines: Lines, choices: Choices) -> Iterator[tuple[Grid, Board]]:
         for mark in sorted(set(marks_in(grid.rows)) & set("X#OB")):
             if is_mine.setdefault(mark, mark in mines) != (mark in mines):
                 problem = f"{grid.origin}: {mark} is a mine in one grid here, and safe in another"
-                raise choices.refusal(problem, f"mine={mark}", f"safe={mark}")
+                raise TwoReadingsError(problem, f"mine={mark}", f"safe={mark}")
         yield grid, as_stated(board, grid.stated)
 
 
@@ -64,12 +68,12 @@ def rows_of(grid: Grid, choices: Choices) -> list[Row]:
     if not grid.blanks_are_squares:
         for row in (rows := blanks.trimmed(grid.rows)):
             if BLANK in row.marks:
-                problem = f"{row.line.origin}: this row has an empty cell, which may be a slip"
-                raise choices.refusal(problem, "safe=blank")
+                raise row.line.fault("this row has an empty cell, which may be a slip")
         return rows
     if "row-ends" in choices:
         return [row._replace(marks=row.marks.removesuffix(BLANK)) for row in grid.rows]
-    rows = blanks.closed_up(grid.rows)
+    is_puzzle = "hidden=blank" in choices and "0" not in marks_in(grid.rows)
+    rows = grid.rows if is_puzzle else blanks.closed_up(grid.rows)
     widths = [each.numbers[0] for each in grid.stated if each.field == "width"]
     sizes = [each.numbers for each in grid.stated if each.field == "size"]
     widths += [sum(sides) - len(rows) for sides in sizes if len(rows) in sides]
@@ -104,9 +108,9 @@ def _read_grid(grid: Grid, choices: Choices) -> tuple[Board, set[str]]:
         sides = (rows[0].marks, rows[-1].marks, *("".join(m[at] for m in filled) for at in (0, -1)))
         if sum(side.isspace() for side in sides) > 1:
             problem = f"{error}; remove the empty cells that are not squares, or drop them all"
-            raise choices.refusal(problem, "padding") from error
+            raise TwoReadingsError(problem, "padding") from error
         return board_of(inner, choices)
     if re.search("[.0]", marks):
         problem = f"{grid.origin}: the empty cells around this grid may be squares, or padding"
-        raise choices.refusal(problem, "safe=blank", "padding")
+        raise TwoReadingsError(problem, "safe=blank", "padding")
     return found

@@ -6,7 +6,6 @@ line was a row, with a slip or a remark in it.
 
 import re
 
-from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import shorten
 from minebank.formats.text.lines import Line
 from minebank.formats.text.marks import HIDDEN
@@ -42,14 +41,14 @@ class Look:
         """Check the remarks on one side of the grid. The nearest comes first, and may touch it."""
         for at, row in enumerate(remarks):
             stray = self._parts(row)[1]
-            if not (at and stray) and self._is_damaged(row, touching and not at):
-                fault = row.fault(self._width, self._typed.upper() if stray else MARKS)
-                if len(stray) > 1:
-                    fault = (
-                        f"{shorten(row.line.text)!r} is nearly a row of the grid beside it; "
-                        "correct it, or give the remark a line of its own"
-                    )
-                raise BadInputError(f"{row.line.origin}: {fault}")
+            if (at and stray) or not self._is_damaged(row, touching and not at):
+                continue
+            if len(stray) > 1 and not self._has_strange_marks(row):
+                raise row.line.fault(
+                    f"{shorten(row.line.text)!r} is nearly a row of the grid beside it, and a "
+                    "remark needs a line of its own"
+                )
+            raise row.fault(self._width, self._typed.upper() + MARKS * (len(stray) != 1))
 
     def check_halves(self, rows: list[Row]) -> None:
         """Refuse two lines that are one row, cut in two."""
@@ -58,17 +57,19 @@ class Look:
         (begun, _, _), (rest, stray, _) = map(self._parts, rows)
         is_part = begun and not stray and self._squares(rest) < self._width + rest.startswith(BLANK)
         if is_part and abs(self._squares(begun + rest) - self._width) <= 1:
-            raise BadInputError(f"{rows[0].line.origin}: this line and the next look like one row")
+            raise rows[0].line.fault("this line and the next look like one row")
 
     def check_lone(self, row: Row) -> None:
         """Refuse a board of one row that may be the grid's own, cut off by a stray line break."""
         off = abs(self._squares(row.line.raw) - self._width)
         if off == 1 or (off == 0 and self._blanks):
-            raise BadInputError(f"{row.line.origin}: {row.fault(self._width, MARKS)}")
+            raise row.fault(self._width, MARKS)
 
     def _is_damaged(self, row: Row, touching: bool) -> bool:
         if self._is_exempt(row):
             return False
+        if self._has_strange_marks(row):
+            return True
         first, stray, last = self._parts(row)
         extra = self._squares(first + last) - self._width
         if len(stray) > 1:
@@ -82,6 +83,12 @@ class Look:
             return bool(first or last) and extra >= -1
         # A row that is too short or too long.
         return abs(extra) <= 1 or (touching and not NUMBERING.fullmatch(row.line.text))
+
+    def _has_strange_marks(self, row: Row) -> bool:
+        """Whether it has the grid's width and some of its marks, and no word among the others."""
+        is_as_wide = self._squares(row.line.raw) == self._width
+        has_words = len(set("".join(_WORD.findall(row.line.raw))) - set(self._typed)) > 1
+        return is_as_wide and not has_words and bool(set(row.marks) & self._marks - {"S", BLANK})
 
     def _has_the_cells(self, row: Row) -> bool:
         """Whether all of a row's cells are there, but for two that a slip may have joined."""

@@ -6,17 +6,19 @@ The top of a file shows its habits. The rest is read a grid at a time, so a faul
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
-from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
+from minebank.formats.parsed_board import TwoReadingsError
 from minebank.formats.text import blanks
 from minebank.formats.text.damage import Look
-from minebank.formats.text.lines import HEAD_LINES, Line, Lines
-from minebank.formats.text.marks import HIDDEN
+from minebank.formats.text.lines import Line, Lines
+from minebank.formats.text.marks import HIDDEN, check_rows
 from minebank.formats.text.remarks import DATE, NUMBERING, SIZES, Statement, statements_in
 from minebank.formats.text.rows import BLANK, MARKS, PLAIN, Row, marks_in, row_of, unframed
+
+REMARK_LIMIT = 10_000  # lines between two grids
 
 _SURE = re.compile("[.*XMS]")  # marks that make a line a row by themselves
 _WORD = re.compile(r"[A-Z]{2}(?<![XMS]{2})")
@@ -64,7 +66,7 @@ def find_grids(
 
     `could_be_one` says whether the rows of two grids would make sense together.
     """
-    reader = _Reader(list(islice(unframed(lines), HEAD_LINES)), choices, hidden)
+    reader = _Reader(list(unframed(lines.top)), choices, hidden)
     before = None
     for grid in reader.grids(unframed(lines)):
         if not (before or grid.rows):
@@ -77,7 +79,7 @@ def find_grids(
             if grid.rows and _are_one(before, grid, choices, could_be_one):
                 before.rows += grid.rows
                 before.stated += grid.stated
-                _check_height(before)
+                _check_limits(before)
                 continue
             yield before
         before = grid
@@ -87,14 +89,15 @@ class _Reader:
     """Tells rows from remarks, by the habits that the top of a file shows."""
 
     def __init__(self, top: list[Line], choices: Choices, hidden: bool) -> None:
-        self._known = MARKS + choices.marks
+        self._known = MARKS + choices.marks + "!" * hidden
         self._blanks, self._spaces, self._spacing = False, False, 0
         whole = [row for row in self._rows(top) if not row.stray(self._known)]
         plain = [row for row in whole if not _RULE.fullmatch(row.marks)]
         mixed = (row for row in plain if len(set(row.marks)) > 1 and not _is_number(row))
-        self._in_use, marks = set(marks_in(mixed)), set(marks_in(plain)) - {"S"}
+        self._in_use, marks = set(marks_in(mixed) + choices.marks), set(marks_in(plain)) - {"S"}
         if not marks & HIDDEN if hidden else marks <= {"."}:  # then the grid needs such a mark
             self._in_use |= HIDDEN
+        self._is_alone = hidden and len(whole) == 1
         found = [row for row, is_row in self._sorted(top) if is_row]
         lengths = {len(row.line.raw) for row in found or whole}
         alike = [
@@ -118,11 +121,11 @@ class _Reader:
                 if _is_a_rule(grid.rows):
                     grid = Grid([], grid.above + grid.rows, self._blanks)
                 else:
-                    yield _without_size(grid)
+                    yield _without_header(grid)
                     grid = Grid([], [], self._blanks)
             if row:
                 (grid.rows if is_row else grid.above).append(row)
-                _check_height(grid, 1)
+                _check_limits(grid, 1)
         yield grid
 
     def _rows(self, lines: Iterable[Line]) -> Iterator[Row]:
@@ -150,7 +153,7 @@ class _Reader:
         if row.stray(self._known):
             return False
         text, marks = row.line.text, row.marks
-        if not marks.strip() or (row.has_cells and not SIZES.fullmatch(text)):
+        if self._is_alone or not marks.strip() or (row.has_cells and not SIZES.fullmatch(text)):
             return True
         beside = [other for other in (above, below) if other and self._are_alike(row, other)]
         if SIZES.fullmatch(text):
@@ -166,9 +169,11 @@ class _Reader:
         return is_whole and len(one.marks) == len(other.marks)
 
 
-def _check_height(grid: Grid, spare: int = 0) -> None:
-    if len(grid.rows) > MAX_SIDE + spare:
-        raise BadInputError(f"{grid.origin}: this grid is past the limit of {MAX_SIDE} rows")
+def _check_limits(grid: Grid, spare: int = 0) -> None:
+    if len(grid.above) > REMARK_LIMIT:
+        problem = f"from here, the remarks are past the limit of {REMARK_LIMIT:,} lines"
+        raise BadInputError(f"{grid.above[0].line.origin}: {problem}")
+    check_rows(grid.rows, spare)
 
 
 def _is_a_rule(rows: list[Row]) -> bool:
@@ -178,13 +183,14 @@ def _is_a_rule(rows: list[Row]) -> bool:
     return not marks or (is_lone and not marks & set("S01"))
 
 
-def _without_size(grid: Grid) -> Grid:
-    """A size such as 3x4 passes for a row of the grid below it, unless it is true."""
+def _without_header(grid: Grid) -> Grid:
+    """Make remarks of a true size such as 3x4, and of two lines of numbers above wider rows."""
     first, *rest = grid.rows
     size = SIZES.fullmatch(first.line.text) if rest and "X" in first.marks else None
-    if size and (int(size[1]), int(size[2])) == (len(rest[0].marks), len(rest)):
-        grid.above.append(grid.rows.pop(0))
-    return grid
+    count = int(bool(size and (int(size[1]), int(size[2])) == (len(rest[0].marks), len(rest))))
+    if rest[1:] and len(first.marks) == len(rest[0].marks) < len(rest[1].marks):
+        count = 2 * (_is_number(first) and _is_number(rest[0]))
+    return Grid(grid.rows[count:], grid.above + grid.rows[:count], grid.blanks_are_squares)
 
 
 def _hanging(grid: Grid) -> int:
@@ -228,7 +234,7 @@ def _are_one(
         if below.above
         else f"{below.origin}: the blank line above"
     )
-    raise choices.refusal(
+    raise TwoReadingsError(
         f"{where} may end a board or lie inside one", "one-board", "several-boards"
     )
 

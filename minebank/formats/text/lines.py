@@ -1,19 +1,20 @@
 """A text as numbered lines, which can be gone through again without being held."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from minebank.engine.errors import BadInputError
+from minebank.formats.choices import NO_CHOICES, Choices
+from minebank.formats.parsed_board import ReadingError, tidy
 
 LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has no limit
 # Only so much is searched for the format, so that a huge file of something else is refused quickly.
 HEAD_LINES, HEAD_WIDTH = 1000, 2000
 
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\xad]")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around what was copied from a chat
 
 
@@ -35,34 +36,63 @@ class Line(NamedTuple):
         """Whether it holds only spaces and a spreadsheet's empty cells."""
         return not self.text.strip(',;"\t ')
 
+    def fault(self, problem: str, mark: str = "") -> ReadingError:
+        """Return the refusal of this line, or of one mark in it."""
+        line = self.number if self.source else 0
+        return ReadingError(f"{self.origin}: {problem}", line=line, mark=mark * (len(mark) == 1))
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Make any bad input a fault of this line."""
+        try:
+            yield
+        except BadInputError as error:
+            raise self.fault(str(error)) from error
+
 
 class Lines:
-    """The lines that are not empty. One of spaces or empty cells may be a grid's row."""
+    """The lines that are not empty, tidied. One of spaces or empty cells may be a grid's row.
 
-    def __init__(self, text: str, source: str) -> None:
-        self.text, self.source = tidy(text), source
+    `text` is as it was typed, but for a chat's fences and the lines that the user skips.
+    """
+
+    def __init__(self, text: str, source: str, choices: Choices = NO_CHOICES) -> None:
+        self.source, self._skipped = source, set(map(int, choices.values("skip")))
+        if self._skipped:
+            parts = enumerate(text.split("\n", max(self._skipped)), 1)
+            text = "\n".join("" if number in self._skipped else part for number, part in parts)
+        self.text = _FENCE.sub("", text) if "```" in text else text
 
     def __iter__(self) -> Iterator[Line]:
         number, end = 0, -1
         for match in re.finditer(".+", self.text):
             gap, end = match.start() - end - 1, match.end()
             number += gap + 1
-            line = Line(number, match[0].strip(), self.source, match[0], gap)
-            if len(line.raw) > LINE_LIMIT:
-                raise BadInputError(
-                    f"{line.origin}: this is past the limit of {LINE_LIMIT:,} characters"
-                )
-            yield line
+            if gap:
+                gap -= sum(number - gap <= each < number for each in self._skipped)
+            if end - match.start() > LINE_LIMIT:
+                problem = f"this is past the limit of {LINE_LIMIT:,} characters"
+                raise BadInputError(f"{self.source}, line {number}: {problem}")
+            raw = tidy(match[0])
+            yield Line(number, raw.strip(), self.source, raw, gap)
+
+    @cached_property
+    def has_empty(self) -> bool:
+        return self.has_empty_end or any(line.gap for line in self)
+
+    @property
+    def has_empty_end(self) -> bool:
+        return any(line.gap for line in islice(self, 1)) or self.text.endswith("\n\n")
+
+    @cached_property
+    def top(self) -> list[Line]:
+        """The lines that show a file's habits."""
+        sizes = accumulate(len(line.raw) for line in self)
+        fitting = takewhile(lambda size: size <= LINE_LIMIT, islice(sizes, HEAD_LINES))
+        return [line for _, line in zip(fitting, self, strict=False)]
 
     @cached_property
     def head(self) -> list[Line]:
         """The lines that tell the format."""
         top = islice((line for line in self if not line.is_blank), HEAD_LINES)
         return [one._replace(text=one.text[:HEAD_WIDTH], raw=one.raw[:HEAD_WIDTH]) for one in top]
-
-
-def tidy(text: str) -> str:
-    """Undo a word processor's ellipses and no-break spaces, and a chat's fences."""
-    if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    return _FENCE.sub("", text) if "```" in text else text

@@ -7,10 +7,10 @@ from statistics import median_high
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Layout, check_size, count_around, squares_of
+from minebank.engine.board import MAX_SIDE, Board, Layout, check_size, count_around, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import PositionError, located
+from minebank.formats.parsed_board import PositionError, TwoReadingsError, located
 from minebank.formats.text.rows import BLANK, MARKS, Row, marks_in
 from minebank.pipeline.number_text import counted
 
@@ -24,6 +24,17 @@ _MAY_BE_MINES, _MAY_BE_SAFE = set("X#9@OB"), set("X#OBEHU-_?")
 _COVERS = set("X#?HU")  # which may hide a mine, unless another mark shows the mines
 
 
+def check_rows(rows: list[Row], spare: int = 0) -> None:
+    """Refuse a grid as soon as the row that was added last makes it too large."""
+    if len(rows) > MAX_SIDE + spare:
+        raise BadInputError(
+            f"{rows[0].line.origin}: this grid is past the limit of {MAX_SIDE} rows"
+        )
+    if rows and (width := len(rows[-1].marks.strip())) > MAX_SIDE:
+        with located(rows[-1].line.origin):
+            check_size(width, len(rows))
+
+
 def letters_of(rows: list[Row], width: int | None = None, known: str = MARKS) -> Letters:
     """Return rows as an array, if they are all as wide and hold only the known marks."""
     if width is None:
@@ -32,7 +43,7 @@ def letters_of(rows: list[Row], width: int | None = None, known: str = MARKS) ->
         check_size(width, len(rows))
     for row in rows:
         if len(row.marks) != width or row.stray(known):
-            raise BadInputError(f"{row.line.origin}: {row.fault(width, known)}")
+            raise row.fault(width, known)
     return np.array([row.marks for row in rows]).view("U1").reshape(len(rows), width)
 
 
@@ -54,9 +65,8 @@ def check_clues(letters: Letters, layout: Layout, rows: list[Row]) -> None:
     """Refuse a digit that is not the number of mines around it. A blank is a zero."""
     counts, shown = count_around(layout), numbers_in(letters, BLANK)
     for x, y in squares_of((shown >= 0) & (shown != counts)):
-        raise BadInputError(
-            f"{rows[y].line.origin}: the square {x},{y} shows {shown[y, x]}, but touches "
-            f"{counted(counts[y, x], 'mine')}"
+        raise rows[y].line.fault(
+            f"the square {x},{y} shows {shown[y, x]}, but touches {counted(counts[y, x], 'mine')}"
         )
 
 
@@ -72,9 +82,8 @@ def board_of(rows: list[Row], choices: Choices) -> tuple[Board, set[str]]:
         mines |= _other_mines(letters, used, mines, (safe | _SAFE) & used - mines, rows, choices)
     starts = squares_of(letters == "S")
     if len(starts) > 1:
-        raise BadInputError(
-            f"{rows[starts[1][1]].line.origin}: this is a second start; a board has one S, and a "
-            "blank line goes between boards"
+        raise rows[starts[1][1]].line.fault(
+            "this is a second start; a board has one S, and a blank line goes between boards"
         )
     return Board(marked(letters, mines), starts[0] if starts else None), mines
 
@@ -88,7 +97,7 @@ def _ones_or_zeros(
         raise BadInputError(f"{origin}: this grid marks no mine; write * or 1 for each")
     if 2 * (letters == "1").sum() > letters.size and "0" not in safe:
         problem = f"{origin}: most squares are 1, which may be a mine or a safe square"
-        raise choices.refusal(problem, "mine=1", "mine=0")
+        raise TwoReadingsError(problem, "mine=1", "mine=0")
     return {"1"}
 
 
@@ -137,7 +146,7 @@ def _other_mines(
     unknown = doubtful - may_be_mines - _MAY_BE_SAFE
     mark = min(unknown or doubtful, key=lambda mark: ((letters == mark).sum(), mark))
     line = next(row.line for row in rows if mark in row.marks)
-    raise choices.refusal(
+    raise TwoReadingsError(
         f"{line.origin}: {mark!r} is not a square that the rest of this grid explains: it may be "
         "a slip, a mine or safe",
         f"mine={mark}",

@@ -2,12 +2,12 @@
 
 import re
 
-from minebank.engine.board import Board
+from minebank.engine.board import MAX_SIDE, Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import shorten
+from minebank.formats.parsed_board import shorten, tidy
 from minebank.formats.text.lines import Line
-from minebank.formats.text.marks import board_of
+from minebank.formats.text.marks import board_of, check_rows
 from minebank.formats.text.remarks import DATE
 from minebank.formats.text.rows import Row, mark_of, plain_text, row_of
 
@@ -16,7 +16,7 @@ _MINE_KEY = re.compile(r"(?:is|has)?_?(?:mine|bomb)")
 
 def is_matrix(value: object) -> bool:
     """Whether a value is meant as a grid, though it may have a slip."""
-    rows = _as_rows(value)
+    rows = _as_rows(value)[: MAX_SIDE + 1]
     if not rows:
         return False
     if all(isinstance(row, str) for row in rows):
@@ -24,7 +24,7 @@ def is_matrix(value: object) -> bool:
         whole = [row for row in texts if not row.stray() and len(row.marks) > 1]
         marked = any(re.search("[.*#?]|^[01]+$|^[XM]+$", row.marks) for row in whole)
         return len(rows) > 1 and marked and 2 * len(whole) >= len(rows)
-    cells = [cell for row in rows if isinstance(row, list) for cell in row]
+    cells = [cell for row in rows if isinstance(row, list) for cell in row[: MAX_SIDE + 1]]
     return isinstance(rows[0], list) and 2 * sum(len(_mark(cell)) == 1 for cell in cells) > len(
         cells
     )
@@ -42,6 +42,7 @@ def matrix_rows(value: object, transposed: bool = False) -> list[Row]:
             rows.append(Row(_line(number, ""), "".join(marks), ",", bad_cell))
         else:
             raise BadInputError(f"row {number} is {shorten(str(row))}, and not a list")
+        check_rows(rows)
     texts = [row.line.raw for row in rows]
     may_have_blanks = len(set(map(len, texts))) == 1 and not re.search("[.0_-]", "".join(texts))
     is_ragged = len({len(row.marks) for row in rows}) > 1
@@ -64,7 +65,7 @@ def _as_rows(value: object) -> list[object]:
 
 
 def _line(number: int, text: str) -> Line:
-    return Line(number, text.strip(), "", text)
+    return Line(number, tidy(text).strip(), "", tidy(text))
 
 
 def _mark(cell: object) -> str:
@@ -74,5 +75,5 @@ def _mark(cell: object) -> str:
     return (
         " "
         if cell is None
-        else mark_of(plain_text(cell) if isinstance(cell, str) else str(cell).upper())
+        else mark_of(plain_text(tidy(cell)) if isinstance(cell, str) else str(cell).upper())
     )

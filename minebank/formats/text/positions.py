@@ -1,29 +1,31 @@
-"""Half-played positions: `.mine` analysis files, a `.board` file's view, and grids."""
+"""Half-played positions and puzzles: `.mine` analysis files, a `.board` file's view, and grids."""
 
-import logging
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Layout, count_around, squares_of
 from minebank.engine.errors import BadInputError
-from minebank.formats.choices import NO_CHOICES
-from minebank.formats.parsed_board import shorten
+from minebank.formats.advice import advised
+from minebank.formats.choices import NO_CHOICES, Choices
+from minebank.formats.parsed_board import ReadingError, TwoReadingsError, shorten
 from minebank.formats.programs import jsminesweeper, metasweeper
 from minebank.formats.reading import FILE_LIMIT, read_stdin
 from minebank.formats.text import boards
 from minebank.formats.text.grids import find_grids
-from minebank.formats.text.lines import Line, Lines
+from minebank.formats.text.lines import Lines
 from minebank.formats.text.marks import HIDDEN, Letters, letters_of, marked, numbers_in
 from minebank.formats.text.remarks import Statement, check_stated_size
-from minebank.formats.text.rows import BLANK, Row, marks_in
+from minebank.formats.text.rows import BLANK, Row, marks_in, row_of
 from minebank.pipeline.files import decode, read_bytes, user_path
 
-_FLAGS = "F*M"
-
-_log = logging.getLogger(__name__)
+_KNOWN = "".join(HIDDEN) + "F*M012345678S" + BLANK
+_MEANINGS = ["hidden", "flag"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,80 +37,102 @@ class ParsedPosition:
     mine_count: int | None
     origin: str
 
+    @property
+    def could_be_played(self) -> bool:
+        """Whether it has flags, or else an opening, with every zero's neighbours revealed."""
+        zeros = self.shown == 0
+        is_opened = zeros.any() and not (zeros & (count_around(self.shown < 0) > 0)).any()
+        return bool(is_opened or self.flags.any())
 
-def read_position(source: str | os.PathLike[str]) -> ParsedPosition:
+
+def read_position(source: str | os.PathLike[str], choices: Choices = NO_CHOICES) -> ParsedPosition:
     """Return the one position in a file, in pasted text, or in `-`, standard input."""
-    name, text = _text_of(source)
-    found = _positions(text, name)
-    if not found:
-        raise BadInputError(
-            f"{name} holds no position: minebank reads .mine and .board files, and grids of "
-            "numbers whose hidden squares are ?, #, x, . or H"
-        )
-    if len(found) > 1:
-        raise BadInputError(f"{found[1].origin}: this is a second position; give one at a time")
-    return found[0]
-
-
-def _text_of(source: str | os.PathLike[str]) -> tuple[str, str]:
     if source == "-":
         name, data = "standard input", read_stdin()
     elif isinstance(source, str) and "\n" in source:
         name, data = "the pasted text", source.encode(errors="replace")
     else:
         name, data = shorten(str(source), 200), read_bytes(user_path(source), FILE_LIMIT)
-    return name, decode(data) or ""
+    text = decode(data) or ""
+
+    def only_one(choices: Choices) -> list[ParsedPosition]:
+        found = list(islice(_positions(text, name, choices), 2))
+        if found[1:]:
+            raise BadInputError(f"{found[1].origin}: this is a second position; give one at a time")
+        return found
+
+    return next(advised(only_one, choices, len(text), _MEANINGS))
 
 
-def _positions(text: str, name: str) -> list[ParsedPosition]:
-    lines = Lines(text, name)
-    head = lines.head
-    if metasweeper.is_board_file(head):
-        return [
-            _view(stated, sections, head[0])
-            for stated, sections in metasweeper.board_files(list(lines))
-        ]
-    if jsminesweeper.is_mine_file(head):  # its M and ? are mines that the player does not see
-        return [
-            ParsedPosition(numbers_in(letters), letters == "F", count, header.origin)
-            for header, count, _, letters in jsminesweeper.mine_files(lines)
-        ]
-    return [
-        _grid(boards.rows_of(grid, NO_CHOICES), grid.stated)
-        for grid in find_grids(lines, NO_CHOICES, lambda _: True, hidden=True)
-    ]
+def read_positions(text: str, source: str, choices: Choices) -> Iterator[ParsedPosition]:
+    return advised(partial(_positions, text, source), choices, len(text), _MEANINGS)
 
 
-def _view(stated: list[Statement], sections: dict[str, list[Row]], first: Line) -> ParsedPosition:
-    if "view" not in sections:
-        raise BadInputError(f"{first.source} has no [view], so it holds no position")
-    letters = letters_of(sections["view"], known=metasweeper.VIEW_MARKS)
-    return _as_stated(letters, "", marked(letters, "F#"), sections["view"], stated)
+def _positions(text: str, source: str, choices: Choices) -> Iterator[ParsedPosition]:
+    lines = Lines(text, source, choices)
+    if metasweeper.is_board_file(lines.head):
+        for stated, sections in metasweeper.board_files(lines):
+            if "view" not in sections:
+                raise BadInputError(f"{source} has no [view], so it holds no position")
+            letters = letters_of(sections["view"], known=metasweeper.VIEW_MARKS)
+            yield _as_stated(letters, "", marked(letters, "F#"), sections["view"], stated)
+    elif jsminesweeper.is_mine_file(lines.head):  # its M and ? are mines that are not seen
+        for header, count, _, letters in jsminesweeper.mine_files(lines):
+            yield ParsedPosition(numbers_in(letters), letters == "F", count, header.origin)
+    else:
+        grid = None
+        for grid in find_grids(lines, choices, lambda _: True, hidden=True):
+            yield _grid(boards.rows_of(grid, choices), grid.stated, choices)
+        if not grid:
+            raise ReadingError(
+                f"{source} holds no position: minebank reads .mine and .board files, and grids "
+                "of numbers whose hidden squares are ?, #, x, . or H",
+                mark=row_of(lines.head[-1]).stray()[:1] if lines.head else "",
+            )
 
 
-def _grid(rows: list[Row], stated: list[Statement]) -> ParsedPosition:
-    letters = letters_of(rows, known="".join(HIDDEN) + _FLAGS + "012345678S" + BLANK)
-    letters = _without_margins(letters, rows[0].line.origin)
+def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedPosition:
     used = set(marks_in(rows))
-    if "S" in used or (used & set("*M") and not used & HIDDEN - {"."}):
-        raise BadInputError(
-            f"{rows[0].line.origin}: this is a board with its mines marked, not a position; "
-            "minebank audit grades it, and minebank show solves it. A flag is F"
+    hidden, flags, zeros = map(choices.marks_for, ("hidden", "flag", "safe"))
+    free = used - set(choices.marks)
+    if any(free >= set(marks) for marks in ("#!*", "#!F", "#*X")):
+        # A game that has ended, as `Game.rows` draws it. The player saw no mine, and X was a flag.
+        hidden, flags = hidden | free & set("#!*"), flags | free & {"X"}
+        free -= hidden | flags
+    letters = letters_of(rows, known=_KNOWN + "".join(hidden | flags | zeros))
+    covers = free & HIDDEN
+    if "S" in used or (free & set("*M") and not hidden | covers - {"."}):
+        raise rows[0].line.fault(
+            "this is a board with its mines marked, not a position; minebank audit grades it, "
+            "and minebank show solves it. A flag is F"
         )
     # Beside another mark for hidden squares, and with no other for zeros, a dot is a zero.
-    dot_is_zero = bool(used & HIDDEN - {"."}) and not used & {"0", BLANK}
-    zeros = BLANK + "." * dot_is_zero
-    beside_hidden = count_around(marked(letters, HIDDEN - set(zeros) | set(_FLAGS))) > 0
-    for x, y in squares_of(marked(letters, zeros) & beside_hidden):  # a zero would have opened it
-        raise BadInputError(
-            f"{rows[y].line.origin}: the {'dot' if letters[y, x] == '.' else 'blank'} at {x},{y} "
-            "may be a zero or a hidden square; write 0 for a zero, and one mark for all hidden "
-            "squares"
+    doubtful = free & {BLANK}
+    if "." in covers and hidden | covers - {"."} and not (free & {"0", BLANK} or zeros):
+        covers, doubtful = covers - {"."}, {"."}
+    if len(covers) > 1:
+        rarest = min(sorted(covers), key=marks_in(rows).count)
+        raise TwoReadingsError(
+            f"{next(row.line.origin for row in rows if rarest in row.marks)}: what is {rarest!r}, "
+            f"if {min(covers - {rarest})!r} is hidden? It cannot be a gap: a grid is a full "
+            "rectangle",
+            *(f"{meaning}={rarest}" for meaning in _MEANINGS + ["safe"] * (rarest == ".")),
         )
-    return _as_stated(letters, zeros, marked(letters, _FLAGS), rows, stated)
+    hidden, flags = hidden | covers, flags | free & set("F*M")
+    if BLANK not in hidden:
+        letters = _without_margins(letters, hidden, rows[0].line.origin, choices)
+    beside_hidden = count_around(marked(letters, hidden | flags)) > 0
+    for x, y in squares_of(marked(letters, doubtful) & beside_hidden):
+        name, mark = ("dot", ".") if letters[y, x] == "." else ("blank", "blank")
+        problem = f"{rows[y].line.origin}: the {name} at {x},{y} may be a zero or a hidden square"
+        raise TwoReadingsError(problem, f"safe={mark}", f"hidden={mark}")
+    letters[marked(letters, hidden)] = "?"  # which the user may say of a digit
+    flagged = marked(letters, flags)
+    letters[flagged] = "?"
+    return _as_stated(letters, "".join(doubtful | zeros), flagged, rows, stated)
 
 
-def _without_margins(letters: Letters, origin: str) -> Letters:
+def _without_margins(letters: Letters, hidden: set[str], origin: str, choices: Choices) -> Letters:
     """Drop a side's blanks if they touch a hidden square, since a zero would have opened it.
 
     They are indentation, or separators left at the end, and as zeros would prove false things.
@@ -116,11 +140,11 @@ def _without_margins(letters: Letters, origin: str) -> Letters:
     spans = []
     for axis in (1, 0):
         first, last = np.flatnonzero((letters != BLANK).any(axis))[[0, -1]]
-        hidden = np.flatnonzero(marked(letters, HIDDEN).any(axis))
-        spans.append(slice(first if first in hidden else 0, last + 1 if last in hidden else None))
+        covered = np.flatnonzero(marked(letters, hidden).any(axis))
+        spans.append(slice(first if first in covered else 0, last + 1 if last in covered else None))
     inner: Letters = letters[tuple(spans)].copy()
     if inner.shape != letters.shape:
-        _log.warning("Warning: %s: the blanks beside this position are taken as padding.", origin)
+        choices.warn(f"{origin}: the blanks beside this position are taken as padding")
     return inner
 
 
@@ -131,6 +155,6 @@ def _as_stated(
     check_stated_size(stated, width, height)
     counts = {each.numbers[0]: each.line for each in stated if each.field == "mine_count"}
     if len(counts) > 1:
-        raise BadInputError(f"{[*counts.values()][1].origin}: this is a second, other mine count")
+        raise [*counts.values()][1].fault("this is a second, other mine count")
     shown = numbers_in(letters, zeros)
     return ParsedPosition(shown, flags, next(iter(counts), None), rows[0].line.origin)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from minebank.engine.errors import BadInputError
 from minebank.formats import bank_ids
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import ParsedBoard
+from minebank.formats.parsed_board import ParsedBoard, TwoReadingsError, tidy
 from minebank.formats.programs import jsminesweeper, mbf, metasweeper, pasted, rawvf, tatham
 from minebank.formats.tables import csv_reading, json_reading
 from minebank.formats.text import boards
@@ -24,28 +24,34 @@ def read_text(
     named: Callable[[Iterator[ParsedBoard]], Iterator[ParsedBoard]],
 ) -> Iterator[ParsedBoard]:
     """Yield a text's boards. `named` gives formats that lack a start the one in the file's name."""
-    lines = Lines(text, source)
+    lines = Lines(text, source, choices)
     text = lines.text
-    if begin := json_reading.JSON_START.search(text, endpos=HEAD_LINES * HEAD_WIDTH):
-        check_remarks(Lines(text[: begin.start()], source), "the JSON below")
-        return json_reading.read_json(text, begin.start(), source, choices)
+    if json_reading.JSON_START.search(tidy(text[: HEAD_LINES * HEAD_WIDTH])):
+        text = json_reading.tidy_around_strings(text)
+        if begin := json_reading.JSON_START.search(text):
+            check_remarks(Lines(text[: begin.start()], source), "the JSON below")
+            return json_reading.read_json(text, begin.start(), source, choices)
     head = lines.head
     if tatham.is_save_file(head):
-        return tatham.read_save_file(list(lines))
+        return tatham.read_save_file(lines)
     if rawvf.is_rawvf(head):
-        return rawvf.read_rawvf(list(lines), choices)
+        return rawvf.read_rawvf(lines, choices)
     if metasweeper.is_board_file(head):
-        return metasweeper.read_board_file(list(lines), choices)
+        return metasweeper.read_board_file(lines, choices)
     has_ids = any(pasted.is_pasted(line.text) for line in head)
     for at, line in enumerate(head):
-        if delimiter := csv_reading.header_delimiter(line, has_ids):
+        if delimiter := csv_reading.header_delimiter(line, has_ids, choices):
             check_remarks(head[:at], "the table below")
             return csv_reading.read_csv(text, line, delimiter, choices)
     if has_ids or any(BROKEN_ID.search(line.text) for line in head[:1]):
         return pasted.read_pasted(lines)
     if jsminesweeper.is_mine_file(head):
         return named(jsminesweeper.read_mine(lines))
-    if "grid" in choices or ("hex" not in choices and any(map(is_sure_row, map(row_of, head)))):
+    if (
+        "grid" in choices
+        or choices.marks
+        or ("hex" not in choices and any(map(is_sure_row, map(row_of, head))))
+    ):
         return boards.read_grids(lines, choices)
     if any(re.search(r"\d", line.text) or not row_of(line).stray() for line in head):
         return _read_digits(lines, choices, named)
@@ -67,7 +73,7 @@ def _read_digits(
     if isinstance(as_hex, list) and as_hex:
         if isinstance(as_grids, list) and as_grids:
             problem = f"{as_hex[0].origin}: these digits may be a grid, or MBF in hex"
-            raise choices.refusal(problem, "grid", "hex")
+            raise TwoReadingsError(problem, "grid", "hex")
         return named(iter(as_hex))
     if isinstance(as_grids, list) and as_grids:
         return iter(as_grids)

@@ -9,6 +9,7 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import check_mine_count, located, shorten
+from minebank.formats.tables.geometry import check_geometry
 from minebank.formats.tables.names import FIELDS, meaning_of
 from minebank.formats.text.lines import Line
 from minebank.formats.text.rows import row_of
@@ -38,6 +39,7 @@ _DATA = {
 _SQUARE = r"[(\[]?\s*\d{1,9}\s*[, ]\s*\d{1,9}\s*[)\]]?"
 _VALUE = rf"{_SQUARE}(?![\w.]*\s*[a-z])|\d{{1,9}} ?[x×] ?\d{{1,9}}|[a-z]?\d{{1,9}}\b(?![-:./]\d)"
 _PAIRS = re.compile(rf"\b([a-z_]{{1,20}}(?: [a-z]{{1,8}})?)\s*[:=]\s*({_VALUE})", re.I)
+_ANY_PAIR = re.compile(r"\b((?:[a-z_]{1,20} )?[a-z_-]{3,24})\"? ?[:=] *\"?([^\s\",;]+)", re.I)
 _LONE_PAIR = re.compile(rf"[\W_]*([a-z_]{{3,20}}(?: [a-z]{{1,8}})?)[\s,;]+({_VALUE})[\s,;.]*", re.I)
 _START_IN_PROSE = re.compile(rf"\b(?:start\w*|first click)\D{{1,12}}{_SQUARE}", re.I)
 _SIZE_IN_PROSE = re.compile(r"(?<![\w.])(\d{1,3}) ?[x×] ?(\d{1,3})(?![\w.]\w)", re.I)
@@ -63,8 +65,8 @@ def check_remarks(lines: Iterable[Line], others: str) -> None:
             continue
         check_prose(line, others)
         if any(each.field.startswith("start") for each in keys_in(line)):
-            raise BadInputError(
-                f"{line.origin}: {shorten(line.text)!r} gives a start, which cannot stand apart "
+            raise line.fault(
+                f"{shorten(line.text)!r} gives a start, which cannot stand apart "
                 f"from {others}; remove the line"
             )
 
@@ -73,8 +75,8 @@ def check_prose(line: Line, others: str) -> None:
     """Refuse a line that is a board or a part of one, perhaps with a slip: it is no title."""
     kind = next((kind for kind, form in _DATA.items() if form.search(line.text)), None)
     if kind := kind or _kind_by_share(line):
-        raise BadInputError(
-            f"{line.origin}: {shorten(line.text)!r} looks like {kind}, but cannot be read with "
+        raise line.fault(
+            f"{shorten(line.text)!r} looks like {kind}, but cannot be read with "
             f"{others}; correct it, or give each format a file of its own"
         )
 
@@ -97,8 +99,16 @@ def _kind_by_share(line: Line) -> str | None:
     return None
 
 
+def check_keys(line: Line) -> None:
+    """Refuse a line such as `wrap: true`."""
+    with located(line.origin):
+        for words, value in _ANY_PAIR.findall(line.text):
+            check_geometry({words: value, words.split()[-1]: value})
+
+
 def keys_in(line: Line) -> Iterator[Statement]:
     """Yield what a line states as `key: value`. A key that is nearly one of ours is an error."""
+    check_keys(line)
     lone = _LONE_PAIR.fullmatch(line.text)
     for key, value in [lone.groups()] if lone else _PAIRS.findall(line.text):
         field = meaning_of(key) or (None if lone else meaning_of(key.split()[-1]))
@@ -112,11 +122,11 @@ def keys_in(line: Line) -> Iterator[Statement]:
         elif field and is_number:
             yield Statement(line, "mine_count" if field == "mines" else field, value)
         elif field and is_square:
-            raise BadInputError(f"{line.origin}: {key} must be one number, not {value!r}")
+            raise line.fault(f"{key} must be one number, not {value!r}")
         elif not field and (is_square or (is_number and not lone)):
             names = ["start"] if is_square else [name for name in FIELDS if name != "start"]
             for near in get_close_matches(key.lower(), names, 1, 0.8):
-                raise BadInputError(f"{line.origin}: unknown key {key!r}; did you mean {near}?")
+                raise line.fault(f"unknown key {key!r}; did you mean {near}?")
 
 
 def statements_in(lines: Iterable[Line]) -> list[Statement]:
@@ -154,9 +164,8 @@ def check_stated_size(stated: Iterable[Statement], width: int, height: int) -> N
             side = {"width": width, "height": height}.get(each.field)
             fits = side is None or each.numbers == [side]
         if not fits:
-            raise BadInputError(
-                f"{each.line.origin}: the {each.field} is given as {each.value}, but the grid is "
-                f"{width}x{height}"
+            raise each.line.fault(
+                f"the {each.field} is given as {each.value}, but the grid is {width}x{height}"
             )
 
 
@@ -166,12 +175,12 @@ def as_stated(board: Board, stated: list[Statement]) -> Board:
     halves = {each.field: each for each in stated if each.field in ("start_x", "start_y")}
     if len(halves) == 1:
         (half,) = halves.values()
-        raise BadInputError(f"{half.line.origin}: a start needs both start_x and start_y")
+        raise half.line.fault("a start needs both start_x and start_y")
     if halves:
         x, y = halves["start_x"], halves["start_y"]
         stated = [Statement(x.line, "start", f"{x.value},{y.value}"), *stated]
     for each in sorted(stated, key=lambda each: each.field == "prose_start"):
-        with located(each.line.origin):
+        with each.line.blamed():
             if each.field == "mine_count":
                 check_mine_count(each.numbers[0], board)
             elif each.field == "start":

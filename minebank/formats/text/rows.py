@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from minebank.engine.board import MAX_SIDE
-from minebank.formats.parsed_board import shorten
+from minebank.formats.parsed_board import ReadingError, shorten
 from minebank.formats.text.lines import Line
 from minebank.pipeline.number_text import counted
 
@@ -47,17 +47,14 @@ class Row(NamedTuple):
         """Return the first thing in it that is not one of the known marks, if there is one."""
         return self.bad_cell or self.marks.lstrip(known)[:1]
 
-    def fault(self, width: int, known: str) -> str:
-        """Say why it is not a row of this width."""
+    def fault(self, width: int, known: str) -> ReadingError:
+        """Return the refusal that says why it is not a row of this width."""
         if stray := self.stray(known):
-            return (
-                f"{shorten(stray)!r} is not a square; use * for a mine, . for a safe square, "
-                "S for the start"
-            )
+            return self.line.fault(f"{shorten(stray)!r} is not a square", stray)
         if len(self.marks) == width:
-            return "this row stands apart from the grid beside it; join them, or remove it"
+            return self.line.fault("this row stands apart from the grid beside it")
         squares = counted(len(self.marks), "square")
-        return f"this row has {squares}, but the board is {width:,} wide"
+        return self.line.fault(f"this row has {squares}, but the board is {width:,} wide")
 
 
 def marks_in(rows: Iterable[Row]) -> str:
