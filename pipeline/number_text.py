@@ -1,6 +1,8 @@
 """Figures as people read them, the same on a page and in a terminal."""
 
 import math
+from collections.abc import Iterable
+from itertools import groupby
 
 METHODS = {
     "uniform": "uniform, exact",
@@ -11,6 +13,15 @@ METHODS = {
 
 def counted(count: int, thing: str) -> str:
     return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
+
+
+def level_list(numbers: Iterable[int], most: int = 12) -> str:
+    """Name rising levels, as in `levels 3, 7 to 9`. Only the first `most` runs are named."""
+    by_run = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in run] for _, run in by_run]
+    names = [f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(map(str, run)) for run in runs]
+    more = f" and {sum(map(len, runs[most:])):,} more" * (len(runs) > most)
+    return f"level{'s' * (sum(map(len, runs)) > 1)} {', '.join(names[:most])}{more}"
 
 
 def figure(value: float, digits: int = 3) -> str:

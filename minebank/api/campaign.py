@@ -1,19 +1,29 @@
 """Make a campaign: levels that rise evenly, with a lesson for each pattern."""
 
 import io
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from minebank.api.arguments import PathLike, Progress, Sources, listed, read_boards
+from minebank.api.arguments import PathLike, Progress, Sources, listed, parsed_boards, read_boards
 from minebank.api.shipping import REPORT_FILE, proved_records, warn
+from minebank.engine.board import Board
+from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
+from minebank.formats.parsed_board import ParsedBoard
 from minebank.formats.reading import CAMPAIGN_FILE
 from minebank.formats.tables.json import write_json
+from minebank.formats.tables.records import Record
 from minebank.pipeline.files import user_path
+from minebank.pipeline.number_text import level_list
 from minebank.pipeline.outputs.folder import put_files, write_folder
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import Taken
 from minebank.pipeline.packs.plans import load_campaign
+from minebank.pipeline.packs.stated import labels_of
 from minebank.pipeline.pool import thread_pool
 from minebank.pipeline.settings.parse import parse_workers, seed_or_drawn, show_drawn
 
@@ -29,11 +39,13 @@ class Campaign:
     chapters: int
     correlation: float | None  # Spearman's, of level and rating, without the lessons
     warnings: tuple[str, ...]
+    changed: tuple[int, ...] | None = None  # levels that differ from the folder's, if it had any
 
     def as_json(self) -> dict[str, Any]:
         """Return what `minebank campaign --json` prints."""
         paths = {"file": str(self.file), "report": str(self.report)}
-        return vars(self) | paths | {"warnings": list(self.warnings)}
+        changed = None if self.changed is None else list(self.changed)
+        return vars(self) | paths | {"warnings": list(self.warnings), "changed": changed}
 
 
 def campaign(
@@ -51,10 +63,17 @@ def campaign(
     """Write `levels.json` and `report.html` in the folder `out`, as `minebank campaign` does.
 
     With no plan it makes the default one's 200 levels. No level is like a board of `exclude`.
-    A chapter that cannot be filled raises JobFailedError, and nothing is written.
+    A chapter that cannot be filled raises JobFailedError, and nothing is written. A plan with
+    `[[replace]]` changes no other level that is in `out`, unless `force` allows it.
     """
-    heading, chapters = load_campaign(plan)
+    read = load_campaign(plan)
+    heading, chapters = read.heading, read.chapters
     given = heading.seed if seed is None else seed
+    if read.replacements and given is None:
+        raise BadInputError(
+            f"{plan} replaces levels, so it needs the seed that made them; give {option('seed')}, "
+            f"which is at the foot of the campaign's {REPORT_FILE}"
+        )
     seed = seed_or_drawn(given)
     paced, exclude = load_pace(pace), listed(exclude)
     workers = parse_workers(workers) or heading.workers
@@ -67,29 +86,76 @@ def campaign(
 
         # These load numba.
         from minebank.pipeline.packs.campaign import fill_chapters
-        from minebank.pipeline.packs.curve import curve_warnings, rank_correlation
+        from minebank.pipeline.packs.curve import Curve
         from minebank.pipeline.packs.pages import campaign_page
+        from minebank.pipeline.packs.replacing import replace_levels
+
+        def tell(done: int) -> None:
+            if progress:
+                progress(done, sum(one.levels for one in chapters) + len(read.replacements))
 
         with thread_pool(workers) as pool:
-            filled = fill_chapters(chapters, seed, taken, pool, progress or (lambda *_: None))
-        filled = [one._replace(rows=paced.applied(one.rows)) for one in filled]
-        labels = [
-            {"level": level} | one.labels
-            for one in filled
-            for level in range(one.first, one.first + len(one.rows))
-        ]
-        levels = io.BytesIO()
-        write_json(levels, proved_records((one.rows for one in filled), labels, paced), compact)
-        warnings = [*heading.warnings, *curve_warnings(filled)]
-        page = campaign_page(heading.name, seed, filled, warnings)
-        put_files(new, {CAMPAIGN_FILE: levels.getvalue(), REPORT_FILE: page.encode()})
+            levels, taken = fill_chapters(chapters, seed, taken, pool, tell)
+            levels = replace_levels(read, levels, seed, taken, pool, tell)
+        levels = [one._replace(row=paced.applied(one.row)) for one in levels]
+        records = proved_records((one.row for one in levels), (one.labels for one in levels), paced)
+        shipped = _shipped(file := user_path(out) / CAMPAIGN_FILE)
+        if read.replacements and not force:
+            _check_only_replaced(file, shipped, records)
+        write_json(text := io.BytesIO(), records, compact)
+        curve = Curve.of([(one.row[0], one.labels) for one in levels], chapters)
+        warnings, excluded = [*heading.warnings, *curve.warnings()], [*map(_name_of, exclude)]
+        page = campaign_page(heading.name, seed, levels, curve, warnings, excluded)
+        put_files(new, {CAMPAIGN_FILE: text.getvalue(), REPORT_FILE: page.encode(errors="replace")})
     warn(warnings)
     return Campaign(
-        user_path(out) / CAMPAIGN_FILE,
+        file,
         user_path(out) / REPORT_FILE,
         seed,
-        len(labels),
+        len(levels),
         len(chapters),
-        rank_correlation(filled),
+        curve.rank_correlation,
         tuple(warnings),
+        _changed(shipped, records) if shipped else None,
     )
+
+
+def _name_of(source: PathLike | Board) -> str:
+    """Name a source without its folder, since a page may be passed on."""
+    if isinstance(source, Board):
+        return f"the board {source.id}"
+    path = user_path(source).absolute()
+    return path.parent.name if path.name == CAMPAIGN_FILE else path.name
+
+
+def _shipped(file: Path) -> list[ParsedBoard]:
+    with suppress(BadInputError):
+        return list(parsed_boards([file])) if file.is_file() else []
+    return []
+
+
+def _changed(shipped: Sequence[ParsedBoard], records: Sequence[Record]) -> tuple[int, ...]:
+    """Return the levels that have another board, or are new, or are gone."""
+    pairs = zip_longest((one.board for one in shipped), (one.board for one in records))
+    return tuple(level for level, (old, new) in enumerate(pairs, 1) if old != new)
+
+
+def _check_only_replaced(
+    file: Path, shipped: Sequence[ParsedBoard], records: Sequence[Record]
+) -> None:
+    """Refuse to change a level by anything but a table that was added, edited or taken out."""
+    firsts = {
+        level: (one.columns.get("replaces") or [one.board.id])[0]
+        for level, one in enumerate(records, 1)
+    }
+    others = [
+        level
+        for level, old in enumerate(shipped, 1)
+        if (labels_of(old.fields).get("replaces") or [old.board.id])[0] != firsts.get(level)
+    ]
+    if others:
+        raise BadInputError(
+            f"{level_list(others)} of {file} would change, and not by a [[replace]]; use the "
+            f"chapters, {option('seed')} and {option('exclude')} that made it, or add "
+            f"{option('force', True)}"
+        )

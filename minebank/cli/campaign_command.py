@@ -7,7 +7,7 @@ import click
 import minebank
 from minebank.cli.output import echo_json, echo_lines, progress_bar
 from minebank.cli.plans import plan_options, spelling_plan_keys
-from minebank.pipeline.number_text import counted
+from minebank.pipeline.number_text import counted, level_list
 
 
 @click.command("campaign", short_help="Write a game's levels, rising evenly, with lessons.")
@@ -23,6 +23,8 @@ def command(plan: str | None, as_json: bool, **options: Any) -> None:
 
     A plan lists chapters, each with its levels, size, mines and filters. The default one has 200
     levels, from 5x5 to dense expert boards, and a lesson for each pattern.
+
+    To mend a shipped campaign, add [[replace]] tables to its plan, and run it again with its seed.
     """
     with spelling_plan_keys(), progress_bar("levels") as progress:
         made = minebank.campaign(plan, progress=progress, **options)
@@ -34,4 +36,6 @@ def command(plan: str | None, as_json: bool, **options: Any) -> None:
     }
     if made.correlation is not None:
         lines["Curve"] = f"rank correlation {made.correlation:.3f} with the rating, without lessons"
+    if made.changed is not None:
+        lines["Changed"] = level_list(made.changed) if made.changed else "no level"
     echo_lines(lines | {"Seed": made.seed, "File": made.file, "Report": made.report})

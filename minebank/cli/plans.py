@@ -10,7 +10,7 @@ from minebank.engine.options import spell_options_with
 from minebank.pipeline.packs.plans import default_plan
 from minebank.pipeline.settings.flags import as_flag
 
-_FLAGS = ("seed", "workers", "force", "pace")
+_FLAGS = ("seed", "workers", "force", "pace", "exclude")
 
 
 def plan_options(name: str, seed_help: str) -> Callable[[Command], Command]:

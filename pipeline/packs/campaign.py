@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,18 +37,9 @@ _USUAL, _ASKED = Span(10, 90), Span(2, 98)
 _HIGHEST_JOIN = 75  # the percentile up to which a ramp begins where the last one ended
 
 
-class Filled(NamedTuple):
-    """A chapter and the rated rows of its levels."""
-
-    chapter: Chapter
-    first: int  # the number of its first level
-    rows: Rows
-
-    @property
-    def labels(self) -> dict[str, str | None]:
-        """What each of its levels says of it."""
-        pattern = self.chapter.teaches
-        return {"chapter": self.chapter.name, "teaches": None if pattern is None else str(pattern)}
+class Level(NamedTuple):
+    row: Rows  # one, rated
+    labels: dict[str, Any]
 
 
 def fill_chapters(
@@ -56,29 +47,37 @@ def fill_chapters(
     seed: int,
     taken: Taken,
     workers: Workers,
-    progress: Callable[[int, int], None],
-) -> list[Filled]:
-    """Choose every level, unlike each other and unlike what is `taken`."""
-    filled: list[Filled] = []
-    taught: set[Pattern | None] = set()
-    done, total, reached = 0, sum(chapter.levels for chapter in chapters), None
-    for number, chapter in enumerate(chapters, 1):
-        taught.add(chapter.teaches)
-        if chapter.teaches in (Pattern.ONE_TWO_ONE, Pattern.ONE_TWO_TWO_ONE):
-            taught.add(Pattern.ONE_TWO)  # their stalls offer it as well
-        allowed = [pattern for pattern in OFFERED if pattern in taught or not chapter.taught_only]
+    progress: Callable[[int], None],
+) -> tuple[list[Level], Taken]:
+    """Choose every level, unlike each other and unlike what is `taken`. Return that with them."""
+    levels: list[Level] = []
+    done, reached = 0, None
+    for number, (chapter, taught) in enumerate(zip(chapters, taught_by(chapters), strict=True), 1):
+        allowed = taught if chapter.taught_only else OFFERED
         with naming(f"{chapter.rules.title} cannot be filled"):
             pools = _pools(chapter, keyed(seed, "chapter", number), workers, allowed)
             for pool in dict.fromkeys(pools):
-                for levels in pool.grow():
-                    progress(done + levels, total)
+                for ready in pool.grow():
+                    progress(done + ready)
                 done += pool.levels
             targets = _targets(chapter, pools, None if chapter.is_aside else reached)
             rows, taken = _choose(pools, targets, taken)
-        filled.append(Filled(chapter, done - chapter.levels + 1, rows))
+        labels = {"chapter": chapter.name, "teaches": chapter.rules.lesson}
+        for row in np.split(rows, len(rows)):
+            levels.append(Level(row, {"level": len(levels) + 1} | labels))
         reached = reached if chapter.is_aside else hundredths(rows)[-1]
-        progress(done, total)
-    return filled
+        progress(done)
+    return levels, taken
+
+
+def taught_by(chapters: Sequence[Chapter]) -> Iterator[Sequence[Pattern]]:
+    """Yield for each chapter the patterns that it, or an earlier one, teaches."""
+    taught: set[Pattern | None] = set()
+    for chapter in chapters:
+        taught.add(chapter.teaches)
+        if chapter.teaches in (Pattern.ONE_TWO_ONE, Pattern.ONE_TWO_TWO_ONE):
+            taught.add(Pattern.ONE_TWO)  # their stalls offer it as well
+        yield [pattern for pattern in OFFERED if pattern in taught]
 
 
 def hundredths(rows: Rows) -> list[int]:

@@ -1,60 +1,141 @@
-"""Judging a campaign's curve: its cliffs and dips, and patterns that come before their lessons."""
+"""Judging a campaign's curve: its cliffs and dips, and patterns that come before their lessons.
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+It takes only what levels.json states, so `campaign` and `report` say the same.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby, pairwise
+from statistics import median_low
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from minebank.pipeline.packs.campaign import Filled
-from minebank.pipeline.pages.summary import Levels, first_offered, first_taught, levels_of
+from minebank.pipeline.packs.plans import SHORT_LESSON, Chapter
+from minebank.pipeline.pages.charts import Picture
+from minebank.pipeline.pages.plot import Axis
+from minebank.pipeline.pages.rated_pictures import curves
+from minebank.pipeline.pages.summary import (
+    Levels,
+    chapters_of,
+    first_offered,
+    first_taught,
+    levels_of,
+)
 
 # In points of rating, of which 10 double the effort.
 CLIFF, DIP, UNEVEN = 6, 2, 1
 
 
-def campaign_levels(chapters: Sequence[Filled]) -> Levels:
-    return levels_of((row, one.labels) for one in chapters for row in one.rows)
+class Step(NamedTuple):
+    """From one level of the curve to the next."""
+
+    before: int
+    level: int
+    rise: float
 
 
-def rank_correlation(chapters: Sequence[Filled]) -> float | None:
-    """Return Spearman's correlation of order and rating, over the levels that are no lessons."""
-    ratings = [r for one in chapters if one.chapter.teaches is None for r in one.rows["rating"]]
-    _, groups, counts = np.unique(ratings, return_inverse=True, return_counts=True)
-    if len(counts) < 2:
-        return None
-    ranks = (np.cumsum(counts) - counts / 2)[groups]
-    return round(float(np.corrcoef(ranks, np.arange(len(ranks)))[0, 1]), 4)
+class Curve:
+    """Levels whose numbers follow each other, by chapter."""
 
+    def __init__(self, chapters: Sequence[Levels]) -> None:
+        self.chapters, self.levels = chapters, np.concatenate(chapters)
+        lengths = [len(one) for one in chapters]
+        self._chapter = np.repeat(np.arange(len(chapters)), lengths)
+        short = [len(one) <= SHORT_LESSON and all(one["teaches"]) for one in chapters]
+        self._aside = np.repeat(short, lengths)
 
-def curve_warnings(chapters: Sequence[Filled]) -> Iterator[str]:
-    for before, after in pairwise(one for one in chapters if not one.chapter.is_aside):
-        end, start = before.rows["rating"][-1], after.rows["rating"][0]
-        between = (
-            f"between {before.chapter.rules.title} and {after.chapter.rules.title}: "
-            f"the rating goes from {end:.1f} to {start:.1f}."
-        )
-        if start - end > max(CLIFF, 2 * _step(before), 2 * _step(after)):
-            yield f"A cliff {between} Put a chapter between them, or bring their boards closer."
-        elif end - start > DIP:
-            yield f"A dip {between} Make the later one harder, or give each a range of rating."
-    for one in chapters:
-        steps = np.diff(one.rows["rating"])
-        if len(steps) > 1 and steps.max() > 2 * _step(one) + UNEVEN:
-            yield (
-                f"Uneven steps in {one.chapter.rules.title}: the rating jumps by {steps.max():.1f} "
-                f"at level {one.first + steps.argmax() + 1}, for want of boards in between. "
-                "Give it one tier, or a narrower range of rating."
-            )
-    levels = campaign_levels(chapters)
-    lessons = first_taught(levels)
-    for pattern, offered in first_offered(levels).items():
-        if offered < (lesson := lessons.get(pattern, 0)):
-            early = next(one for one in reversed(chapters) if one.first <= offered)
-            yield (
-                f"Level {offered}, in {early.chapter.rules.title}, offers {pattern} before its "
-                f"lesson at level {lesson}. Move the lesson, or write taught_only = true."
-            )
+    @classmethod
+    def of(
+        cls, boards: Iterable[tuple[np.void, Mapping[str, Any]]], chapters: Sequence[Chapter]
+    ) -> Self:
+        return cls(np.split(levels_of(boards), np.cumsum([one.levels for one in chapters])[:-1]))
 
+    @classmethod
+    def stated(cls, boards: Sequence[tuple[np.void, Mapping[str, Any]]]) -> Self | None:
+        """Return the curve of a pack, if it is a campaign or an unbroken part of one."""
+        numbers = [labels.get("level") for _, labels in boards]
+        first = numbers[0] if numbers else None
+        if not isinstance(first, int) or numbers != list(range(first, first + len(numbers))):
+            return None
+        levels = levels_of(boards)
+        levels["number"] = numbers
+        return cls(chapters_of(levels))
 
-def _step(one: Filled) -> float:
-    return float(np.ptp(one.rows["rating"])) / max(len(one.rows) - 1, 1)
+    @cached_property
+    def rank_correlation(self) -> float | None:
+        """Spearman's correlation of order and rating, over the levels that are no lessons."""
+        ratings = self.levels["rating"][self.levels["teaches"] == ""]
+        _, groups, counts = np.unique(ratings, return_inverse=True, return_counts=True)
+        if len(counts) < 2:
+            return None
+        ranks = (np.cumsum(counts) - counts / 2)[groups]
+        return round(float(np.corrcoef(ranks, np.arange(len(ranks)))[0, 1]), 4)
+
+    @cached_property
+    def steepest(self) -> Step | None:
+        on_curve = self.levels[["number", "rating"]][~self._aside].tolist()
+        steps = (Step(a, b, round(high - low, 2)) for (a, low), (b, high) in pairwise(on_curve))
+        return max((step for step in steps if step.rise > 0), key=lambda s: s.rise, default=None)
+
+    def pictures(self) -> list[Picture]:
+        note = "Short lessons stand apart from the curve." * bool(self._aside.any())
+        across, step = Axis("level", whole=True), self.steepest[:2] if self.steepest else ()
+        levels = self.levels
+        return curves(levels, levels["number"], across, note, aside=self._aside, steepest=step)
+
+    def warnings(self) -> Iterator[str]:
+        steps = self._planned_steps()
+        # Not a chapter's own steps, by which a short and steep one would excuse itself.
+        most = max(CLIFF, 2 * median_low([step.rise for step in steps] or [0]))
+        for is_cliff, group in groupby(steps, lambda step: step.rise > most):
+            run = list(group)
+            if is_cliff:
+                yield (
+                    f"A cliff {self._stretch(run[0].before, run[-1].level)} Put more levels "
+                    "there, or bring their boards closer."
+                )
+            for dip in (step for step in run if step.rise < -DIP):
+                yield (
+                    f"A dip {self._stretch(dip.before, dip.level)} Make the later one harder, give "
+                    "each chapter a range of rating, or give the plan a climb."
+                )
+        within = (step for step in steps if self._title(step.before) == self._title(step.level))
+        for title, group in groupby(within, lambda step: self._title(step.level)):
+            jump = max(own := list(group), key=lambda step: step.rise)
+            if 2 * max(np.mean([step.rise for step in own]), 0) + UNEVEN < jump.rise <= most:
+                yield (
+                    f"Uneven steps in {title}: the rating jumps by {jump.rise:.1f} at level "
+                    f"{jump.level}, for want of boards in between. Give it one tier, or a "
+                    "narrower range of rating."
+                )
+        lessons = first_taught(self.levels)
+        for pattern, offered in first_offered(self.levels).items():
+            if offered < (lesson := lessons.get(pattern, 0)):
+                yield (
+                    f"Level {offered}, in {self._title(offered)}, offers {pattern} before its "
+                    f"lesson at level {lesson}. Move the lesson, or write taught_only = true."
+                )
+
+    def _planned_steps(self) -> list[Step]:
+        """A replaced level is off the curve on purpose, so the rise across it is shared out."""
+        on_curve = self.levels[~self._aside]
+        places = np.flatnonzero(~on_curve["replaced"])
+        numbers = on_curve["number"][places].tolist()
+        rises = (np.diff(on_curve["rating"][places]) / np.diff(places)).tolist()
+        return [Step(*ends, rise) for ends, rise in zip(pairwise(numbers), rises, strict=True)]
+
+    def _place(self, level: int) -> int:
+        return level - int(self.levels["number"][0])
+
+    def _title(self, level: int) -> str:
+        place = self._place(level)
+        title, name = f"chapter {self._chapter[place] + 1}", self.levels["chapter"][place]
+        return title if name.lower() in ("", title) else f'{title} ("{name}")'
+
+    def _stretch(self, first: int, last: int) -> str:
+        one, other = self._title(first), self._title(last)
+        low, high = (self.levels["rating"][self._place(level)] for level in (first, last))
+        where = f"in {one}" if one == other else f"between {one} and {other}"
+        rise = f"the rating goes from {low:.1f} to {high:.1f}"
+        return f"at levels {first} to {last}, {where}: {rise}."

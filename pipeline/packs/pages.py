@@ -12,8 +12,8 @@ from minebank.engine.board import count_around
 from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.drawing import Drawing
 from minebank.pipeline.bank.rows import Rows, board_of
-from minebank.pipeline.packs.campaign import Filled
-from minebank.pipeline.packs.curve import campaign_levels, rank_correlation
+from minebank.pipeline.packs.campaign import Level
+from minebank.pipeline.packs.curve import Curve
 from minebank.pipeline.packs.plans import WEEKDAYS
 from minebank.pipeline.pages import charts, plot
 from minebank.pipeline.pages.plot import Axis
@@ -33,22 +33,29 @@ _OPENED = "#cfe3f7"
 _DAYS = [name[:3].title() for name in WEEKDAYS]
 
 
-def campaign_page(name: str, seed: int, chapters: Sequence[Filled], warnings: list[str]) -> str:
-    levels = campaign_levels(chapters)
-    aside = np.array([one.chapter.is_aside for one in chapters for _ in one.rows])
-    note = "Short lessons stand apart from the curve." * bool(aside.any())
+def campaign_page(
+    name: str,
+    seed: int,
+    chosen: Sequence[Level],
+    curve: Curve,
+    warnings: list[str],
+    excluded: Sequence[str],
+) -> str:
+    levels = curve.levels
     return fill(
         "packs/campaign.html",
         name=name,
         seed=seed,
+        excluded=excluded,
         warnings=warnings,
         levels=levels,
-        correlation=rank_correlation(chapters),
-        curves=curves(levels, levels["number"], Axis("level", whole=True), note, aside=aside),
+        curve=curve,
+        replaced=levels["number"][levels["replaced"]].tolist(),
+        curves=curve.pictures(),
         pattern_map=_pattern_map(levels),
         patterns=list(Pattern),
         debuts=[first_taught(levels), {str(Pattern.SINGLE): 1} | first_offered(levels)],
-        chapters=[_chapter(one, levels) for one in chapters],
+        chapters=[_chapter(one, chosen) for one in curve.chapters],
         opened=_OPENED,
     )
 
@@ -109,15 +116,16 @@ def _pattern_map(levels: Levels) -> Markup:
     return plot.picture(parts, bottom + 18)
 
 
-def _chapter(one: Filled, levels: Levels) -> dict[str, Any]:
-    own = levels[one.first - 1 :][: len(one.rows)]
-    return one.labels | {
-        "numbers": Span(one.first, one.first + len(own) - 1),
+def _chapter(own: Levels, chosen: Sequence[Level]) -> dict[str, Any]:
+    rows = [chosen[number - 1].row[0] for number in own["number"]]
+    return {
+        "name": own["chapter"][0],
+        "teaches": all(own["teaches"]) and own["teaches"][0],
+        "numbers": Span(own["number"][0], own["number"][-1]),
         "cells": part_cells(part_figures(own)),
-        "width": one.chapter.rules.settings.width,
+        "width": max(row["width"] for row in rows),
         "levels": [
-            (level, _thumbnail(level["number"], row))
-            for level, row in zip(own, one.rows, strict=True)
+            (level, _thumbnail(level["number"], row)) for level, row in zip(own, rows, strict=True)
         ],
     }
 

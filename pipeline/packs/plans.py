@@ -2,14 +2,17 @@
 
 import os
 import string
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from minebank.engine.difficulty.patterns import Pattern
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, shown
 from minebank.pipeline.files import user_path
 from minebank.pipeline.packs.rules import RULE_KEYS, Rules, naming, read_rules, read_values
 from minebank.pipeline.settings import parse
@@ -19,11 +22,13 @@ from minebank.pipeline.settings.toml_file import read_toml
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MOST_CHAPTERS = 1000
 MOST_LEVELS, MOST_LEVELS_IN_ALL = 10_000, 20_000  # in one chapter, and in a plan
+MOST_REPLACEMENTS, MOST_SHIFT = 2000, 100
 LONGEST_NAME = 200
+SHORT_LESSON = 3  # levels
 
-_SHORT_LESSON = 3  # levels
 _CHAPTER_KEYS = (*RULE_KEYS, "name", "levels", "taught_only")
-_CAMPAIGN_KEYS = (*_CHAPTER_KEYS, "chapter", "chapters=chapter")
+_REPLACE_KEYS = (*_CHAPTER_KEYS, "level", "shift")
+_CAMPAIGN_KEYS = (*_CHAPTER_KEYS, "chapter", "chapters=chapter", "replace", "replaces=replace")
 _DAY_NAMES = (*WEEKDAYS, *(f"{day[:3]}={day}" for day in WEEKDAYS))
 _DAY_LISTS = ("weekday", "weekdays=weekday", "day=weekday", "days=weekday")
 _DAILY_KEYS = (*RULE_KEYS, "name", *_DAY_NAMES, *_DAY_LISTS)
@@ -37,6 +42,7 @@ class Chapter:
     levels: int
     rules: Rules
     taught_only: bool  # whether a stall may offer only what a lesson has taught by then
+    table: Mapping[str, Any]  # the keys that its rules were read from
 
     @property
     def teaches(self) -> Pattern | None:
@@ -45,7 +51,7 @@ class Chapter:
     @property
     def is_aside(self) -> bool:
         """Whether it is a short lesson, which stands apart from the curve of the rating."""
-        return self.teaches is not None and self.levels <= _SHORT_LESSON
+        return self.teaches is not None and self.levels <= SHORT_LESSON
 
     def mines_at(self, place: int) -> int:
         """Return the mines of a level, counted from 0. A range rises from end to end."""
@@ -53,6 +59,17 @@ class Chapter:
         if self.levels > high - low:
             return low + place * (high - low + 1) // self.levels
         return low + place * (high - low) // max(self.levels - 1, 1)
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """A `[[replace]]` table, whose keys lie over those that its level had."""
+
+    level: int
+    shift: int | None  # in hundredths of rating; with none, the nearest rating will do
+    rules: Rules
+    taught_only: bool
+    chapter: int  # from 0
 
 
 @dataclass(frozen=True)
@@ -65,22 +82,33 @@ class Heading:
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class CampaignPlan:
+    heading: Heading
+    chapters: list[Chapter]
+    replacements: list[Replacement]
+
+
 def default_plan(name: str) -> Path:
     """Return the file of the plan that `campaign` or `daily` uses when given none."""
     return Path(str(files("minebank.configs") / f"{name}.toml"))
 
 
-def load_campaign(source: str | os.PathLike[str] | None) -> tuple[Heading, list[Chapter]]:
+def load_campaign(source: str | os.PathLike[str] | None) -> CampaignPlan:
     path = default_plan("campaign") if source is None else user_path(source)
     table = read_toml(path, _CAMPAIGN_KEYS, example="[[chapter]] and levels = 20")
     with naming(path):
         shared = plain_keys(table, _CAMPAIGN_KEYS)
-        tables = shared.pop("chapter", None)
-        tables = [tables] if isinstance(tables, dict) and tables else tables
-        if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+        if not (tables := _tables(shared.pop("chapter", None))):
             raise BadInputError("it has no chapter; begin each one with the line [[chapter]]")
-        if len(tables) > MOST_CHAPTERS:
-            raise BadInputError(f"it has {len(tables):,} chapters; the limit is {MOST_CHAPTERS:,}")
+        if (mends := _tables(shared.pop("replace", []))) is None:
+            raise BadInputError("begin each replacement with the line [[replace]], then level = 57")
+        for things, count, most in (
+            ("chapters", len(tables), MOST_CHAPTERS),
+            ("replacements", len(mends), MOST_REPLACEMENTS),
+        ):
+            if count > most:
+                raise BadInputError(f"it has {count:,} {things}; the limit is {most:,}")
         heading, chapters, levels = _heading(shared, "Campaign"), [], 0
         for number, own in enumerate(tables, 1):
             chapters.append(chapter := _chapter(number, own, shared, heading))
@@ -89,7 +117,7 @@ def load_campaign(source: str | os.PathLike[str] | None) -> tuple[Heading, list[
                     f"{chapter.rules.title} ends at level {levels:,}, but the limit is "
                     f"{MOST_LEVELS_IN_ALL:,}; put the rest in a second plan"
                 )
-        return heading, chapters
+        return CampaignPlan(heading, chapters, list(_replacements(mends, chapters, heading)))
 
 
 def load_week(source: str | os.PathLike[str] | None) -> tuple[Heading, list[Rules]]:
@@ -106,6 +134,12 @@ def load_week(source: str | os.PathLike[str] | None) -> tuple[Heading, list[Rule
                 "every day above the first table"
             )
         return heading, [_weekday(day, days.get(day, {}), shared, heading) for day in WEEKDAYS]
+
+
+def _tables(value: object) -> list[dict[str, Any]] | None:
+    """Return the tables of `[[name]]`, or the one of `[name]`."""
+    tables = [value] if isinstance(value, dict) and value else value
+    return tables if isinstance(tables, list) and all(isinstance(t, dict) for t in tables) else None
 
 
 def _heading(shared: dict[str, Any], name: str) -> Heading:
@@ -146,7 +180,51 @@ def _chapter(
         levels = parse.parse_whole("levels", own.pop("levels"), 1, MOST_LEVELS)
         taught_only = parse.parse_switch("taught_only", own.pop("taught_only", False))
         _drop_unused(own, title, heading)
-        return Chapter(name, levels, read_rules(title, own), taught_only)
+        return Chapter(name, levels, read_rules(title, own), taught_only, own)
+
+
+def _replacements(
+    tables: Sequence[Mapping[str, Any]], chapters: Sequence[Chapter], heading: Heading
+) -> Iterator[Replacement]:
+    lasts = list(accumulate(chapter.levels for chapter in chapters))
+    had: dict[int, Mapping[str, Any]] = {}  # the keys of each level that is replaced so far
+    for number, table in enumerate(tables, 1):
+        with naming(title := f"replacement {number}"):
+            own = plain_keys(table, _REPLACE_KEYS)
+            if "level" not in own:
+                raise BadInputError("key level is missing; write which one, as in level = 57")
+            level = parse.parse_whole("level", own.pop("level"), 1, lasts[-1])
+        chapter = chapters[place := bisect_left(lasts, level)]
+        with naming(title := f"{title} (level {level})"):
+            if key := next((key for key in ("name", "levels") if key in own), None):
+                raise BadInputError(f"key {key}: it is one level, which stays in its chapter")
+            shift = _shift(own.pop("shift")) if "shift" in own else None
+            _drop_unused(own, title, heading)
+            before = had.get(level, {**chapter.table, "taught_only": chapter.taught_only})
+            _check_lesson(before, own)
+            # A shift may leave the range of rating that the level had.
+            had[level] = {key: value for key, value in before.items() if key != "rating"} | own
+            own = dict(had[level])
+            taught_only = parse.parse_switch("taught_only", own.pop("taught_only"))
+            rules = read_rules(title, own)
+        yield Replacement(level, shift, rules, taught_only, place)
+
+
+def _shift(value: object) -> int:
+    with suppress(ValueError):
+        if abs(points := float(str(value).replace("−", "-"))) <= MOST_SHIFT:
+            return round(100 * points)
+    raise BadInputError(
+        f"key shift: write points of rating from -{MOST_SHIFT} to {MOST_SHIFT}, as in shift = -4, "
+        f"not {shown(value)}"
+    )
+
+
+def _check_lesson(before: Mapping[str, Any], own: Mapping[str, Any]) -> None:
+    if "teaches" in before and "teaches" in own:
+        lesson = parse.parse_pattern(before["teaches"])
+        if parse.parse_pattern(own["teaches"]) != lesson:
+            raise BadInputError(f"key teaches: it keeps its lesson in {lesson}; leave the key out")
 
 
 def _take_weekdays(shared: dict[str, Any]) -> dict[str, Any]:

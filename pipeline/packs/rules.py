@@ -31,6 +31,11 @@ class Rules:
     max_before_stall: Fraction
     offers: Pattern | None
 
+    @property
+    def lesson(self) -> str | None:
+        """The pattern that its boards teach, as a level's label."""
+        return None if (pattern := self.settings.filters.teaches) is None else str(pattern)
+
     def with_mines(self, mines: int) -> Settings:
         return replace(self.settings, mines=mines)
 

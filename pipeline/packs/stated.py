@@ -24,12 +24,14 @@ _LONGEST_SHOWN = 80
 
 
 def labels_of(fields: Mapping[str, object]) -> dict[str, Any]:
-    """Return the LABELS among a board's fields: `level` as a number, and the others as text."""
+    """Return the LABELS among a board's fields. `level` is a number, and `replaces` a list."""
     labels: dict[str, Any] = {}
     for name in (name for name in LABELS if name in fields):
         value = fields[name]
         if value in (None, ""):
             labels[name] = None
+        elif name == "replaces" and (ids := _ids(value)) is not None:
+            labels[name] = ids or None
         elif name == "level" and (number := _number(value)) is not None and number.is_integer():
             labels[name] = int(number) if abs(number) < 2**53 else str(value)
         else:
@@ -70,6 +72,14 @@ def wrong_labels(labels: Mapping[str, Any]) -> Iterator[str]:
             date.fromisoformat(day)
         except ValueError:
             yield f"its date is {_shown(day)}, but should be a day such as 2031-03-01"
+    if isinstance(earlier := labels.get("replaces"), str):
+        yield f"it replaces {_shown(earlier)}, but that should be a list of ids"
+
+
+def _ids(stated: object) -> list[str] | None:
+    listed = _unquoted(stated)
+    ids = [id_in(one) or "" for one in (listed if isinstance(listed, list) else [listed])]
+    return ids if all(ids) else None
 
 
 def _unquoted(stated: object) -> object:

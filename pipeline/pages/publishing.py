@@ -23,6 +23,7 @@ def fill(template: str, **values: Any) -> str:
         "commas": "{:,}".format,
         "counted": number_text.counted,
         "figure": number_text.figure,
+        "level_list": number_text.level_list,
         "percent": number_text.percent,
         "duration": number_text.duration,
         "sentence": lambda words: words[:1].upper() + words[1:],

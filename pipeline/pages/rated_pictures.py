@@ -17,6 +17,7 @@ from minebank.pipeline.pages.plot import Axis
 from minebank.pipeline.pages.summary import Levels, pattern_counts, rated_figures, tier_counts
 
 _MOST_DOTS = 60  # on a line; more would hide it
+_STEEPEST = "#c81e14"
 _CURVES = (
     ("Rating", "rating", Axis("rating"), f"{words.RATING} Ten points double the effort."),
     (
@@ -37,18 +38,24 @@ def curves(
     joined: bool = True,
     aside: NDArray[np.bool_] | None = None,
     dividers: Sequence[float] = (),
+    steepest: Sequence[int] = (),
 ) -> list[Picture]:
-    """Draw each level's rating and par at its place. Lessons are marked, and may stand `aside`."""
-    lessons = levels["teaches"] != ""
+    """Draw each level's rating and par at its place. Lessons are marked, and may stand `aside`.
+
+    `steepest` is the places of the two levels of a step to mark.
+    """
+    lessons, replaced = levels["teaches"] != "", levels["replaced"]
     on_curve = np.ones(len(levels), np.bool_) if aside is None else ~aside
     dots = None if joined and on_curve.sum() > _MOST_DOTS else "circle"
-    name = "levels" if lessons.any() else ""
+    name = "levels" if lessons.any() or replaced.any() else ""
     pictures = []
     for title, fact, up, meaning in _CURVES:
-        values = levels[fact]
+        values, step = levels[fact], np.isin(places, steepest if fact == "rating" else ())
         series = [
             Series(places[on_curve], values[on_curve], name, charts.BLUE, dots, joined),
             Series(places[lessons], values[lessons], "lessons", charts.ORANGE, "diamond", False),
+            Series(places[replaced], values[replaced], "replaced", charts.GREEN, "ring", False),
+            Series(places[step], values[step], "steepest", _STEEPEST, "square"),
         ]
         drawn = [one for one in series if len(one.x)]
         chart = charts.line_chart(drawn, across, up, dividers=dividers)

@@ -20,7 +20,8 @@ PERCENTILES = (5, 25, 50, 75, 95)
 TIERS = range(1, TOP_TIER + 1)
 
 _FACTS = [("mine_count", "i4"), ("technique", "i4"), ("bbbv", "i4"), *record_fields(RATED)]
-_LEVEL = np.dtype([("number", "i8"), ("size", "O"), ("chapter", "O"), ("teaches", "O"), *_FACTS])
+_LABELS = [("size", "O"), ("chapter", "O"), ("teaches", "O"), ("replaced", "?")]
+_LEVEL = np.dtype([("number", "i8"), *_LABELS, *_FACTS])
 
 
 def levels_of(boards: Iterable[tuple[np.void, Mapping[str, Any]]]) -> Levels:
@@ -31,11 +32,18 @@ def levels_of(boards: Iterable[tuple[np.void, Mapping[str, Any]]]) -> Levels:
             f"{row['width']}x{row['height']}",
             labels.get("chapter") or "",
             labels.get("teaches") or "",
+            bool(labels.get("replaces")),
             *(row[name] for name, _ in _FACTS),
         )
         for number, (row, labels) in enumerate(boards, 1)
     ]
     return np.array(levels, _LEVEL)
+
+
+def chapters_of(levels: Levels) -> list[Levels]:
+    """Cut the levels wherever the name of their chapter changes."""
+    names = levels["chapter"]
+    return np.split(levels, np.flatnonzero(names[1:] != names[:-1]) + 1)
 
 
 def tier_counts(rows: Rows | Mapping[str, NDArray[Any]]) -> dict[str, int]:

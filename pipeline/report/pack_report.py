@@ -11,6 +11,7 @@ from minebank.pipeline.bank.rows import evenly
 from minebank.pipeline.bank.verify import PackVerification, meanings_of
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet
+from minebank.pipeline.packs.curve import Curve
 from minebank.pipeline.pages import words
 from minebank.pipeline.pages.charts import Picture
 from minebank.pipeline.pages.plot import Axis
@@ -18,6 +19,7 @@ from minebank.pipeline.pages.publishing import fill, publish
 from minebank.pipeline.pages.rated_pictures import curves, tiers_picture
 from minebank.pipeline.pages.summary import (
     Levels,
+    chapters_of,
     first_offered,
     first_taught,
     levels_of,
@@ -43,11 +45,14 @@ def write_pack_report(
 
     The figures are those of the boards that were proved.
     """
-    levels = levels_of((pace.applied(np.array([row]))[0], labels) for row, labels in pack.levels())
+    boards = [(pace.applied(np.array([row]))[0], labels) for row, labels in pack.levels()]
+    levels, curve = levels_of(boards), Curve.stated(boards)
     checks = [verified_check(found, check, kept) for check, kept in meanings_of(found).items()]
     unfair = skip_fairness("a pack is chosen, and has no settings to say what is fair")
     summary = judged(pack.name, found, [*checks, *unfair])
     summary |= {"method": IMPORTED, "starts_missing": 0}
+    summary["warnings"] = list(curve.warnings()) if curve else []
+    summary["steepest"] = curve.steepest._asdict() if curve and curve.steepest else None
     if len(levels):
         summary |= _contents(levels)
         if against and len(against):
@@ -58,7 +63,7 @@ def write_pack_report(
         verdict=verdict,
         words=words,
         sections={},
-        pictures=_pictures(levels, summary["parts"]) if len(levels) else [],
+        pictures=_pictures(levels, summary["parts"], curve) if len(levels) else [],
         parts=[_cells(part) for part in summary.get("parts", [])],
     )
     publish(out / PAGE, page, out / NUMBERS, summary)
@@ -78,9 +83,8 @@ def _contents(levels: Levels) -> dict[str, Any]:
 
 def _parts(levels: Levels) -> list[dict[str, Any]]:
     """Describe each chapter in turn, or, if the pack has none, each size."""
-    names = levels["chapter"]
-    chapters = np.split(levels, np.flatnonzero(names[1:] != names[:-1]) + 1)
-    if any(names) and len(chapters) <= _MOST_PARTS:
+    chapters = chapters_of(levels)
+    if any(levels["chapter"]) and len(chapters) <= _MOST_PARTS:
         return [{"chapter": each["chapter"][0]} | part_figures(each) for each in chapters]
     sizes = (levels[levels["size"] == size] for size in dict.fromkeys(levels["size"]))
     return [{"chapter": None} | part_figures(each) for each in sizes]
@@ -102,7 +106,9 @@ def _compared(pack: BoardSet, against: BoardSet) -> dict[str, Any]:
     return compare(Tally(new), Tally(old), against.name, label)
 
 
-def _pictures(levels: Levels, parts: list[dict[str, Any]]) -> list[Picture]:
+def _pictures(levels: Levels, parts: list[dict[str, Any]], curve: Curve | None) -> list[Picture]:
+    if curve:
+        return [*curve.pictures(), tiers_picture(levels, {})]
     shown = levels[evenly(_MOST_POINTS, len(levels))]
     chapters = [part["first"] - 0.5 for part in parts[1:] if part["chapter"] is not None]
     note = "Dashes part the chapters." * bool(chapters)

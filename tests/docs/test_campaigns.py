@@ -17,8 +17,9 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.mark.thorough
 def test_the_manual_goes_from_nothing_to_a_shipped_campaign(capsys):
-    for name, plan in zip(("plan", "week"), examples("campaigns.md", "toml"), strict=True):
-        Path(f"{name}.toml").write_text(plan)
+    plan, replacement, week = examples("campaigns.md", "toml")
+    Path("plan.toml").write_text(plan + replacement)
+    Path("week.toml").write_text(week)
     for line in "".join(examples("campaigns.md", "sh")).splitlines():
         command, _, target = line.replace("$DAILY_SEED", str(2**50)).partition(" > ")
         name, *words = shlex.split(command, comments=True)[1:]

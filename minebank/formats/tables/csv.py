@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from minebank.formats.tables.csv_rows import guarded
-from minebank.formats.tables.records import Record, mines_text, with_header
+from minebank.formats.tables.records import Record, cell_of, mines_text, with_header
 from minebank.pipeline.packs import LABELS
 
 _HEX_MARK = "x"  # without it, a spreadsheet takes hex such as 12e4 for a number
@@ -26,6 +26,7 @@ def write_csv(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
     file.write(line_of(names).encode())
     for record in records:
         cells = record.columns | {"id": _HEX_MARK + record.columns["id"], "mines": _PLACEHOLDER}
+        cells |= {name: cell_of(cells[name]) for name in labels}
         cells |= {name: guarded(cells[name]) for name in labels if isinstance(cells[name], str)}
         # The csv module would take twice as long over this long cell, and leave [] unquoted.
         mines = mines_text(record, compact)

@@ -20,6 +20,8 @@ def object_text(record: Record, compact: bool) -> str:
     if "tier" in columns:
         fields |= rated_json(columns)
     fields |= {name: columns[name] for name in LABELS if name in columns}
+    if not fields.get("replaces"):  # a level that was never replaced stays as it was
+        fields.pop("replaces", None)
     tail = json.dumps(fields, separators=(",", ":"))
     return head.format_map(columns) + (f'"{mines}",' if compact else f"{mines},") + tail[1:]
 

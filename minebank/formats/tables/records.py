@@ -1,5 +1,6 @@
 """A bank's row as the named values that JSON, CSV and SQLite write."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, islice
@@ -41,6 +42,11 @@ def with_header(records: Iterable[Record]) -> tuple[list[str], Iterator[Record]]
     """Return the columns of a table of these records, which all have the same, and the records."""
     first = list(islice(records := iter(records), 1))
     return list(first[0].columns if first else COLUMNS), chain(first, records)
+
+
+def cell_of(label: object) -> object:
+    """Return a label as a table holds it, which for a list is JSON."""
+    return json.dumps(label) if isinstance(label, list) else label
 
 
 def record_of(board: Board, rated: Mapping[str, Any] | None = None) -> Record:

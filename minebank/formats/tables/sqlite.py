@@ -12,7 +12,7 @@ from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
 from minebank.formats.tables.fields import board_from_fields
-from minebank.formats.tables.records import Record, mines_text, with_header
+from minebank.formats.tables.records import Record, cell_of, mines_text, with_header
 from minebank.pipeline.packs import LABELS
 
 MAGIC = b"SQLite format 3\0"
@@ -31,7 +31,11 @@ def write_sqlite(file: BinaryIO, records: Iterable[Record], compact: bool) -> No
     names, records = with_header(records)
     columns = ", ".join(f"{name} {_TYPES.get(name, 'INTEGER NOT NULL')}" for name in names)
     insert = f"INSERT INTO boards VALUES (NULL, {', '.join(f':{name}' for name in names)})"
-    rows = (record.columns | {"mines": mines_text(record, compact)} for record in records)
+    rows = (
+        one.columns
+        | {"mines": mines_text(one, compact), "replaces": cell_of(one.columns.get("replaces"))}
+        for one in records
+    )
     # SQLite writes only to a path of its own, and `file` may be a pipe.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "boards.sqlite")

@@ -163,6 +163,8 @@ export interface PackBoard extends ProvedBoard {
   chapter?: string;
   teaches?: Pattern | null;
   date?: string;
+  /** The ids that this level had before, oldest first. */
+  replaces?: string[];
 }
 
 export interface NightlyOptions {

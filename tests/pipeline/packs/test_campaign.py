@@ -11,40 +11,16 @@ import pytest
 import tier_twin
 from click.testing import CliRunner
 from pages import opened, out_of_sight
+from small_plans import CALM, EXPERT, WALLS, alike, layout_of, make
 
 import minebank
 from minebank.cli import cli
 from minebank.pipeline.packs.likeness import Taken
 
-CALM = '[[chapter]]\nname = "Calm"\nlevels = 6\nsize = "7x7"\nmines = "7-9"\ntier = 1\n'
-WALLS = '[[chapter]]\nname = "Walls"\nlevels = 10\nsize = "9x9"\nmines = "10-14"\ntier = 2\n'
-EXPERT = '[[chapter]]\nname = "Expert"\nlevels = 3\n'
-
 
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def make(plan, out="out", **options):
-    Path("plan.toml").write_text(plan, encoding="utf-8")
-    made = minebank.campaign("plan.toml", out=out, **{"seed": 1, "workers": 1} | options)
-    return made, json.loads(made.file.read_text())
-
-
-def layout_of(level):
-    layout = np.zeros((level["height"], level["width"]), bool)
-    layout[tuple(np.array(level["mines"]).T[::-1])] = True
-    return layout
-
-
-def alike(one, other):
-    one, other = layout_of(one), layout_of(other)
-    copies = [np.rot90(side, turns) for side in (other, other.T) for turns in range(4)]
-    return any(
-        copy.shape == one.shape and 4 * (one & ~copy).sum() <= one.sum() == copy.sum()
-        for copy in copies
-    )
 
 
 def digest(levels):
