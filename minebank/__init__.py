@@ -6,9 +6,11 @@ The names in `__all__` are the public API. Every submodule is private.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from minebank.pipeline.settings import board_reader as _board_reader
 from minebank.pipeline.version import VERSION
 
 __version__ = VERSION
+_board_reader.read_boards = lambda source: import_module(__name__).read_boards(source)
 
 # A public name stands once in each branch: for editors and type checkers, and for Python.
 # It must not be a submodule's name too, or importing that submodule would replace it.

@@ -17,7 +17,10 @@ def _fact(name: str, dtype: np.dtype[Any], meaning: str, needs_start: bool = Tru
     return Fact(name, dtype, meaning, None, needs_start)
 
 
-# Format 2's columns after format 1's. Its digest takes these, in this order.
+# This came after format 2 was released. So it is outside the digest, and a file may lack it.
+OPENED = _fact("opened", _REAL, "The percentage of the safe squares that the first click reveals")
+
+# Format 2's columns after format 1's. Its digest takes those before OPENED, in this order.
 RATED = (
     _fact("tier", _WHOLE, "The highest tier of pattern that the board needs, from 1 to 5"),
     _fact("stalls", _WHOLE, "Positions on the way where no single clue settles a square"),
@@ -26,6 +29,7 @@ RATED = (
     _fact("par_seconds", _REAL, "How long a skilled player takes, to two decimals"),
     _fact("rating", _REAL, "One number that orders boards by how hard they are, to two decimals"),
     _fact("lessons", _WHOLE, "A bit for each pattern that the board teaches; `single` is bit 0"),
+    OPENED,
 )
 
 # What the rater finds out. A board that needs a guess has tier 0, and only its scores are true.
@@ -33,7 +37,7 @@ RATING = np.dtype(
     [
         *record_fields(RATED),
         *((name, _WHOLE) for name in ("bbbv", "openings")),
-        ("opened", _WHOLE),  # the safe squares that the first click reveals
+        ("first_click", _WHOLE),  # the safe squares that it reveals
         ("first_stall", _WHOLE),  # those revealed at the first stall; all, if there is none
     ]
 )
@@ -53,6 +57,7 @@ class Difficulty:
     patterns: Mapping[str, int]
     par_seconds: float
     rating: float
+    opened: float
 
 
 def difficulty_of(row: Any) -> Difficulty:
@@ -63,6 +68,7 @@ def difficulty_of(row: Any) -> Difficulty:
         patterns={name: int(row[column]) for name, column in _COLUMNS.items() if row[column]},
         par_seconds=float(row["par_seconds"]),
         rating=float(row["rating"]),
+        opened=float(row["opened"]),
     )
 
 

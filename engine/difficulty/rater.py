@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Board
 from minebank.engine.difficulty.facts import KERNEL_RATING, RATING
+from minebank.engine.difficulty.opened import opened_tenths
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.difficulty.rating import par_of, rating_of
 from minebank.engine.difficulty.stalls import UP_TO_TIER, find_stall
@@ -22,6 +23,7 @@ from minebank.engine.player.solving import NO_START, WRONG, Play, begin, play_ea
 from minebank.engine.scores import flood
 
 _PATTERNS = len(Pattern)
+_opened_tenths = inlined(opened_tenths)
 
 
 class Rater(Scratch):
@@ -30,10 +32,11 @@ class Rater(Scratch):
     # What `play_stalls` finds. The tier is 0 if the board needs a guess, or a tier too high.
     tally = part(Tally)
     first_stall = number()
-    # What `add_scores` adds. Par and the rating are in hundredths.
+    # What `add_scores` adds. Par and the rating are in hundredths, and `opened` in tenths.
     bbbv = number()
     openings = number()
     zini = number()
+    first_click = number()
     opened = number()
     par = number()
     rating = number()
@@ -91,7 +94,8 @@ def _rate_each(
 def write_rating(rater: Rater, record: Any) -> None:
     tally = rater.tally
     record.bbbv, record.openings, record.zini = rater.bbbv, rater.openings, rater.zini
-    record.opened, record.par_seconds = rater.opened, rater.par / 100
+    record.first_click, record.opened = rater.first_click, rater.opened / 10
+    record.par_seconds = rater.par / 100
     if tally.tier:
         record.tier, record.stalls, record.lessons = tally.tier, tally.stalls, tally.lessons
         record.first_stall, record.rating = rater.first_stall, rater.rating / 100
@@ -135,8 +139,10 @@ def add_scores(rater: Rater, x: int, y: int) -> None:
     rater.bbbv, rater.openings = patches.bbbv, patches.openings
     rater.par = par_of(grid.width, grid.height, rater.bbbv, rater.zini, rater.openings)
     rater.rating = rating_of(rater.par, rater.tally.thought)
-    start, rater.opened = cell_at(grid.width, x, y), 1
+    start, revealed = cell_at(grid.width, x, y), 1
     if grid.numbers[start] == 0:
-        rater.opened = 0
+        revealed = 0
         for index in range(flood(patches, grid, start)):
-            rater.opened += grid.numbers[patches.reached[index]] >= 0
+            revealed += grid.numbers[patches.reached[index]] >= 0
+    rater.first_click = revealed
+    rater.opened = _opened_tenths(revealed, grid.width * grid.height - grid.mines)

@@ -1,4 +1,4 @@
-"""The filters that need the rater: tier, stalls, rating and the pattern to teach."""
+"""The filters that need the rater: tier, stalls, rating, par, opened and the pattern to teach."""
 
 from typing import Any
 
@@ -26,6 +26,10 @@ class DifficultyFilter(Scratch):
     least_rating = number()
     most_rating = number()
     lesson = number()
+    least_par = number()
+    most_par = number()
+    least_opened = number()
+    most_opened = number()
     rated = number()  # whether a board that passes has its RATING written
     rater = part(Rater)
 
@@ -68,25 +72,30 @@ def distance_from_limits(
         stalls += tally.offers[pattern] if TIER_OF[pattern] > difficulty.most_tier else 0
     if difficulty.lesson >= 0 and not tally.lessons >> difficulty.lesson & 1:
         stalls += 1 if tally.offers[difficulty.lesson] else 2
-    if _any_rating(difficulty) or (stalls and not measured):
+    if _any_scores(difficulty) or (stalls and not measured):
         return A_STALL * stalls
     add_scores(rater, x, y)
     hundredths = _outside(rater.rating, difficulty.least_rating, difficulty.most_rating)
-    return A_STALL * stalls + (hundredths + 9) // 10
+    hundredths += _outside(rater.par, difficulty.least_par, difficulty.most_par)
+    tenths = _outside(rater.opened, difficulty.least_opened, difficulty.most_opened)
+    return A_STALL * stalls + (hundredths + 9) // 10 + tenths
 
 
 @inlined
 def write_passed(difficulty: DifficultyFilter, x: int, y: int, record: Any) -> None:
     """Write the RATING of the board that has just passed. Judging it did most of the work."""
     if difficulty.rated:
-        if _any_rating(difficulty):
+        if _any_scores(difficulty):
             add_scores(difficulty.rater, x, y)
         write_rating(difficulty.rater, record)
 
 
 @inlined
-def _any_rating(difficulty: DifficultyFilter) -> bool:
-    return not difficulty.least_rating and difficulty.most_rating == ANY
+def _any_scores(difficulty: DifficultyFilter) -> bool:
+    """Whether no limit looks at what `add_scores` finds."""
+    least = max(difficulty.least_rating, difficulty.least_par, difficulty.least_opened)
+    most = min(difficulty.most_rating, difficulty.most_par, difficulty.most_opened)
+    return not least and most == ANY
 
 
 @inlined

@@ -10,7 +10,7 @@ STEP_LIMIT = 10**9
 # of a seed's chains, follow from it: it cannot change.
 RATING_COST = 8
 # A walk's distance from the difficulty limits is in tenths of a point of rating. On an expert board
-# a stall adds about one point.
+# a stall adds about one point. A tenth of a second of par, or of a percent opened, counts the same.
 A_STALL = 10
 ANY = 2**31  # an upper limit that no board reaches
 
@@ -25,6 +25,10 @@ class DifficultyLimits(NamedTuple):
     least_rating: int = 0  # in hundredths
     most_rating: int = ANY
     lesson: int = -1  # the number of the pattern to teach, if it is not negative
+    least_par: int = 0  # in hundredths of a second
+    most_par: int = ANY
+    least_opened: int = 0  # in tenths of a percent
+    most_opened: int = ANY
 
 
 class Recipe(NamedTuple):
@@ -40,9 +44,10 @@ class Recipe(NamedTuple):
     step_limit: int = STEP_LIMIT  # for the search of one candidate
     difficulty: DifficultyLimits | None = None  # none where no candidate need be rated to judge it
     rated: bool = False  # whether rows hold the RATED facts
+    left_out: int | None = None  # the mirror key of a layout that does not pass
 
     @property
     def numbers(self) -> list[int]:
-        """All the fields as whole numbers, with -1 for None."""
-        flat = (*self._replace(difficulty=None), *(self.difficulty or ()))
+        """The fields as whole numbers, with -1 for None. A mirror key is never stored."""
+        flat = (*self._replace(difficulty=None, left_out=None), *(self.difficulty or ()))
         return [-1 if number is None else int(number) for number in flat]  # type: ignore[arg-type]

@@ -16,7 +16,7 @@ class Rejection(IntEnum):
     UNSOLVED = 1  # needs a guess, or a harder technique than the settings allow
     TOO_EASY = 2  # needs less than the settings ask for
     OUTSIDE_3BV = 3
-    OUTSIDE_DIFFICULTY = 4  # its tier, stalls, rating or lessons are not those asked for
+    OUTSIDE_DIFFICULTY = 4  # fails a filter on a rated fact, or is the layout that is left out
     REPEAT = 5  # the layout came up before
     EXCLUDED = 6  # an earlier night has the layout
 

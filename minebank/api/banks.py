@@ -59,6 +59,11 @@ class ProvedBoard(Board, Grades[str, int]):
         """One number that orders boards of any size by how hard they are."""
         return float(self._rated["rating"])
 
+    @property
+    def opened(self) -> float:
+        """The percentage of the safe squares that the first click reveals."""
+        return float(self._rated["opened"])
+
     @cached_property
     def _rated(self) -> Mapping[str, Any]:
         if self._stored:

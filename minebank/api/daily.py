@@ -30,7 +30,7 @@ _MOST_DAYS = 18_000  # within a deck's 50 years
 _GUESSABLE = 2**32
 _DATE_FILES = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].json"
 _SIGNATURE = b"<h2>Each date's rating</h2>"  # in every version's report
-_WORDING = "mines", "par_seconds"  # the keys that `compact` and `pace` change
+_WORDING = "mines", "par_seconds", "opened"  # `compact` and `pace` change two; 1.1.0 lacks one
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from minebank.api.arguments import (
     read_boards,
 )
 from minebank.api.banks import Bank, file_of, path_of
-from minebank.engine.board import Board, Square
+from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
@@ -106,7 +106,7 @@ def export(
     if not banks:
         raise BadInputError("there is no bank to export; name at least one")
     paths = [path_of(bank) for bank in banks]
-    target = _target(out, form, by_start, [*paths, *earlier, *filter(None, [pace])], force)
+    target = _target(out, form, by_start, [*paths, *earlier, pace, *wanted.filters.files], force)
     request = Request(
         wanted,
         limit=_amount("limit", limit),
@@ -116,6 +116,9 @@ def export(
         by_start=by_start or not form,
         size=None if size is None else parse.parse_size(size),
     )
+    if request.size:
+        wanted.filters.check_shape(request.size)
+    par.warn_of(wanted.filters)
     with ExitStack() as stack:
         sources = [
             BoardSet.of(file_of(bank))
@@ -218,7 +221,7 @@ def _target(
     out: PathLike | BinaryIO,
     form: Format | None,
     by_start: bool,
-    inputs: list[PathLike | Board],
+    inputs: list[object],
     force: bool,
 ) -> Path | BinaryIO:
     """Return where the pack goes, or refuse before any work is done."""

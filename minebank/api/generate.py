@@ -128,7 +128,7 @@ def generate(
     """
     began = time.monotonic()
     asked = load_settings(os.fspath(settings), **given(options, BankOptions.__annotations__))
-    path = _writable(out, asked, [settings], force)
+    path = _writable(out, asked, [settings, *asked.filters.files], force)
 
     from minebank.pipeline.generation import generate as generating  # loads numba
 

@@ -25,7 +25,7 @@ class Grade(Grades[str | None, int | None]):
     logic does. With none, those are None, and `solvable_from` holds a zero of each opening from
     which no guess is needed, with the technique from there.
 
-    `tier`, `stalls`, `patterns`, `par_seconds` and `rating` are None with no start, or a guess.
+    `tier` and the fields after it are None with no start, or a guess.
     """
 
     islands: int
@@ -37,6 +37,7 @@ class Grade(Grades[str | None, int | None]):
     patterns: Mapping[str, int] | None = field(default=None, compare=False)
     par_seconds: float | None = field(default=None, compare=False)
     rating: float | None = field(default=None, compare=False)
+    opened: float | None = field(default=None, compare=False)
 
 
 class Graded(NamedTuple):

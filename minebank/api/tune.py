@@ -73,7 +73,8 @@ def tune(
             f"{option('save')} writes one setting, but this sweep has {count}; "
             f"add a target such as {option('target_bbbv')}, or name one mine count and one logic"
         )
-    inputs, known = [settings, pace], signed(_SIGNATURES)
+    request.pace.warn_of(request.settings.filters)
+    inputs, known = [settings, pace, *request.settings.filters.files], signed(_SIGNATURES)
     if file:
         check_file(file, inputs=inputs, force=force)
     with (

@@ -136,7 +136,8 @@ def _describe(found: Audit, lettered: bool) -> Iterator[str]:
     else:
         yield f"  No guess needed. Technique: {result.technique}{_rounds_text(result)}"
         yield f"  {_stalls_text(result.tier, result.stalls, result.patterns)}"
-        yield f"  Par {result.par_seconds:.1f} s, rating {result.rating:.2f}"
+        opened = f"The start opens {result.opened}%"
+        yield f"  Par {result.par_seconds:.1f} s, rating {result.rating:.2f}. {opened}"
 
 
 def _stalls_text(tier: int | None, stalls: int | None, patterns: Mapping[str, int] | None) -> str:

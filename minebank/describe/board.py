@@ -38,7 +38,7 @@ def board_panel(board: Board, facts: Mapping[str, Any]) -> Panel:
         offered = ", ".join(name + f" ({count} times)" * (count > 1) for name, count in counts)
         stalls = counted(facts["stalls"], "stall") + f", offering {offered}" * bool(offered)
         lines[0] += f" Par {facts['par_seconds']:.1f} s, rating {facts['rating']:.2f}."
-        lines.append(f"Tier {facts['tier']}: {stalls}.")
+        lines.append(f"Tier {facts['tier']}: {stalls}. The start opens {facts['opened']}%.")
     elif board.start is not None:
         lines.append("It needs a guess.")
     return Panel(heading, Drawing(board.numbers, board.start), lines)

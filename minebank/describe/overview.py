@@ -29,6 +29,7 @@ _MEASURES = {
     "stalls": "Stalls",
     "par_seconds": "Par, seconds",
     "rating": "Rating",
+    "opened": "Opened, %",
 }
 _COLUMNS = ["id", "mine_count", "bbbv", *(fact.name for fact in RATED)]
 _FIGURES: dict[str, Any] = {"min": np.min, "median": np.median, "mean": np.mean, "max": np.max}

@@ -199,6 +199,8 @@ def _from_bank(path: Path, options: SettingsOptions, count: int, as_drawn: bool)
 def _settings(source: str | None, options: SettingsOptions, count: int | None) -> Settings:
     """Return the usual settings, but with the kit's defaults, and starts that may be labels."""
     overrides: dict[str, Any] = dict(options)
+    if like := _filters(options).like:
+        overrides = {"size": like.size, "mines": like.mines} | overrides | {"like": like}
     if source is None:
         width, height = parse.parse_size(overrides.setdefault("size", DEFAULT_SIZE))
         overrides.setdefault("mines", max(round(width * height * _HAZARD_SHARE), 1))

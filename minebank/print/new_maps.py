@@ -14,7 +14,7 @@ from minebank.engine.options import option
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player import solve
 from minebank.formats.labels import label
-from minebank.pipeline.bank.rows import board_of
+from minebank.pipeline.bank.rows import board_of, make_rows
 from minebank.pipeline.generation.generate import generate_rows
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings.model import Settings
@@ -68,10 +68,12 @@ def _fit(layouts: NDArray[np.bool_], start: Square, settings: Settings) -> NDArr
     """Return which layouts need no guess and pass the filters."""
     xs, ys = (np.full(len(layouts), each) for each in start)
     size, hardest, rated = settings.size, settings.logic.hardest, settings.filters.rated
-    facts, unplayed = grade_packed(pack(layouts), size, xs, ys, hardest=hardest, rated=rated)
+    packed = pack(layouts)
+    facts, unplayed = grade_packed(packed, size, xs, ys, hardest=hardest, rated=rated)
     if unplayed:
         raise TooHardError(unplayed[min(unplayed)])
-    return settings.allowed.matches(facts)
+    columns = {name: facts[name] for name in facts.dtype.names or ()}
+    return settings.allowed.matches(make_rows(*size, packed, start_x=xs, start_y=ys, **columns))
 
 
 def _count_existing(settings: Settings) -> int | None:

@@ -46,6 +46,7 @@ DONE, NOTHING, BAD_ARGUMENT, TOO_HARD, NO_MEMORY, IMPOSSIBLE = 1, 0, -1, -2, -3,
 _WIDTH, _HEIGHT, _MINES, _EASIEST, _HARDEST, _LEAST_BBBV, _MOST_BBBV = range(7)
 _LEAST_TIER, _MOST_TIER, _LEAST_STALLS, _MOST_STALLS = range(7, 11)
 _LEAST_RATING, _MOST_RATING, _LESSON, _PROPOSALS = range(11, 15)
+_LEAST_PAR, _MOST_PAR, _LEAST_OPENED, _MOST_OPENED = range(15, 19)  # those of `narrow`
 
 _COUNT, _PATTERNS = int(Technique.COUNT), len(Pattern)
 _BUFFER, _RESULTS = (STATE_AT + State.offset_of(name) for name in ("buffer", "results"))
@@ -100,7 +101,25 @@ def configure(
     for place in range(7):
         state.settings[place], state.settings[_LEAST_TIER + place] = board[place], limits[place]
     state.settings[_PROPOSALS], state.configured = proposals, True
+    _set_scores(state, wide(0), wide(-1), wide(0), wide(-1))
     return DONE
+
+
+def narrow(least_par: int, most_par: int, least_opened: int, most_opened: int) -> int:
+    state = state_at(STATE_AT)
+    if not (state.configured and state.settings[_MOST_TIER]) or min(least_par, least_opened) < 0:
+        return BAD_ARGUMENT
+    state.begun = False
+    _set_scores(state, least_par, most_par, least_opened, most_opened)
+    return DONE
+
+
+@inlined
+def _set_scores(
+    state: State, least_par: int, most_par: int, least_opened: int, most_opened: int
+) -> None:
+    state.settings[_LEAST_PAR], state.settings[_MOST_PAR] = least_par, _or_any(most_par)
+    state.settings[_LEAST_OPENED], state.settings[_MOST_OPENED] = least_opened, _or_any(most_opened)
 
 
 @inlined
@@ -196,6 +215,8 @@ def _set_difficulty(state: State) -> Any:
     difficulty.least_tier, difficulty.most_tier = given[_LEAST_TIER], given[_MOST_TIER]
     difficulty.least_stalls, difficulty.most_stalls = given[_LEAST_STALLS], given[_MOST_STALLS]
     difficulty.least_rating, difficulty.most_rating = given[_LEAST_RATING], given[_MOST_RATING]
+    difficulty.least_par, difficulty.most_par = given[_LEAST_PAR], given[_MOST_PAR]
+    difficulty.least_opened, difficulty.most_opened = given[_LEAST_OPENED], given[_MOST_OPENED]
     difficulty.lesson, difficulty.rater.play.diagram.room = given[_LESSON], room_of(state)
     return difficulty
 
@@ -246,6 +267,7 @@ def rate(width: int, height: int, x: int, y: int) -> int:
         state.results[1 + place], state.results[7 + place] = grades[place], facts[place]
     for pattern in range(_PATTERNS):
         state.results[13 + pattern] = tally.offers[pattern]
+    state.results[13 + _PATTERNS] = rater.opened
     return DONE if tally.tier else NOTHING
 
 
@@ -296,4 +318,4 @@ def _on_board(width: int, height: int, x: int, y: int) -> bool:
     return 0 <= x < width <= MAX_SIDE and 0 <= y < height <= MAX_SIDE
 
 
-EXPORTS = version, buffer, results, configure, begin, work, rate, hint
+EXPORTS = version, buffer, results, configure, narrow, begin, work, rate, hint

@@ -30,7 +30,7 @@ STATE_AT = 12 * PAGE  # past the stack and the constants
 class State(Scratch):
     buffer = array(np.uint8, MAX_SIDE * MAX_SIDE)
     results = array(np.int32, CELLS)
-    settings = array(np.int64, 16)  # as `configure` took them
+    settings = array(np.int64, 20)  # as `configure` and `narrow` took them
     configured = number()
     begun = number()
     x = number()

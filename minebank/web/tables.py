@@ -9,6 +9,7 @@ from minebank.engine.sampling.recipe import RATING_COST
 from minebank.engine.sampling.walk import FAR_FROM_DIFFICULTY, effort_for
 from minebank.pipeline.generation import budget, plan
 from minebank.pipeline.settings.filters import FILTERS, KINDS, Filter
+from minebank.pipeline.settings.like import REACH
 from minebank.pipeline.settings.loading import PRESETS, load_settings
 from minebank.pipeline.settings.model import SIDES, Method
 from minebank.pipeline.settings.parse import MAX_BBBV, Span
@@ -20,6 +21,7 @@ def tables() -> Iterator[tuple[str, object]]:
     yield "PATTERNS", [{"name": str(p), "tier": p.tier, "technique": p.technique} for p in Pattern]
     yield "METHODS", list(Method)
     yield "FILTERS", [_filter(name, each) for name, each in FILTERS.items()]
+    yield "REACH", REACH
     yield "KINDS", KINDS
     yield "LIMITS", {"sides": SIDES, "side": MAX_SIDE, "bbbv": MAX_BBBV, "named": MOST_NAMED}
     presets = {name: load_settings(name) for name in PRESETS}

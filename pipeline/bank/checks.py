@@ -116,12 +116,12 @@ class RowChecker:
     """Checks a run of rows. It trusts only their mines."""
 
     def __init__(self, metadata: Metadata, part: Part) -> None:
-        self._metadata = metadata
+        self._metadata, self._filters = metadata, metadata.filters.narrowed()
         self._first, self._rows, self._indexed_starts = part
         self._packed, (width, height) = self._rows["mines"].copy(), metadata.size
         self._packed[:, -1] &= 0xFF << -(width * height) % 8 & 0xFF  # less any spare bits
         x, y = self._rows["start_x"], self._rows["start_y"]
-        rated = is_rated(self._rows) or metadata.filters.rated
+        rated = is_rated(self._rows) or self._filters.rated
         self._facts, self._unplayed = grade_packed(self._packed, metadata.size, x, y, rated=rated)
         self._solved = self._facts["technique"] != Technique.GUESS
         self._problems: list[Problem] = []
@@ -197,12 +197,12 @@ class RowChecker:
             truth = np.where(self._known(name), self._facts[name], self._rows[name])
             self._compare("scores", name, truth)
 
-    def _known(self, fact: str) -> NDArray[np.bool_]:
+    def _known(self, fact: str | None) -> NDArray[np.bool_]:
         """Return which rows have a true value. An unsolved board fails the solvability check."""
         return np.asarray(self._solved | (fact in _FROM_LAYOUT))
 
     def _check_filters(self) -> None:
-        filters = stated = self._metadata.filters
+        filters = stated = self._filters
         if settings := self._metadata.settings:
             filters, counts = replace(stated, bbbv=settings.band), self._facts["mine_count"]
             self._flag(
@@ -211,9 +211,10 @@ class RowChecker:
                 lambda i: f"it has {counts[i]} mines, not the settings' {settings.mines}",
             )
         for each, wanted in filters:
-            values = self._facts[each.fact]
+            values = self._facts[each.fact] if each.fact else self._rows
             failed = ~each.test(values, wanted) & self._known(each.fact)
             asked = stated.as_table().get(each.key) or f"{wanted.low} or more"
+            asked = asked if each.fact else f"another like {wanted.board.id}"
             for i in np.flatnonzero(failed).tolist():
                 self._add(
                     "filters", i, f"{each.describe(values[i])}, but the settings ask for {asked}"

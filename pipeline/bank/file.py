@@ -151,6 +151,7 @@ class BankFile:
         if missing := self.format.missing_column(columns, *self.metadata.size):
             raise self._misfit(f"its column {missing} is missing, or of another type")
         self._row_type = self.format.row_type(*self.metadata.size)
+        self._columns = self.format.stored(columns, *self.metadata.size)
         if not self.metadata.boards == self._group_starts[-1] == self._file.metadata.num_rows:
             raise self._misfit(
                 f"it should have {self.metadata.boards:,} rows, but has {self._group_starts[-1]:,}"
@@ -198,7 +199,7 @@ class BankFile:
     def _group(self, number: int) -> Rows:
         first, end = self._group_starts[number : number + 2]
         with self._lock, self._reading(f"rows {first:,} to {end - 1:,}"):
-            table = self._file.read_row_group(number, self._row_type.names, use_threads=False)
+            table = self._file.read_row_group(number, self._columns, use_threads=False)
             if len(table) != end - first:
                 raise ValueError("some are missing")
             rows = self.format.from_table(table, *self.metadata.size)

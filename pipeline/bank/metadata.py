@@ -8,6 +8,7 @@ from minebank.engine.board import Logic, Square, check_size, check_square
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.like import with_stored_like
 from minebank.pipeline.settings.loading import is_setting, make_settings, parse_table
 from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.version import VERSION
@@ -126,7 +127,7 @@ class Metadata:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         """Pass over unknown keys. Damage raises ValueError, LookupError or TypeError."""
-        table = data["settings"]
+        table = with_stored_like(data["settings"])
         fields = parse_table({key: value for key, value in table.items() if is_setting(key)})
         check_size(*fields["size"])
         method = parse.parse_choice("method", data["method"], _METHODS)

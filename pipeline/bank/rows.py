@@ -17,7 +17,7 @@ Rows: TypeAlias = NDArray[np.void]
 
 
 def row_type(width: int, height: int, rated: bool = False) -> np.dtype[np.void]:
-    """Return the record of one row. Its bytes, as they lie, are what a bank's digest covers.
+    """Return the record of one row. A bank's digest covers its bytes as they lie, but `opened`.
 
     A rated row is a plain row, followed by the RATED facts.
     """

@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Technique, check_square
+from minebank.engine.options import option
 from minebank.pipeline.bank.file import GROUP_ROWS
 from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import Rows, join, rated
-from minebank.pipeline.settings.parse import Span
+from minebank.pipeline.settings.parse import Interval, Span
 
 Numbers: TypeAlias = NDArray[np.int64]
 Choice: TypeAlias = Callable[[int], Numbers]  # takes how many boards match; gives places among them
@@ -154,6 +155,8 @@ def _why_none(bank: AnyBank, wanted: Query) -> str:
     rows = bank.read(*_span(bank, wanted))
     if not len(rows):
         return f"{bank.path} has no board{where}{_starts_text(bank)}"
+    if (like := wanted.filters.like) and not like.shares_shape(rows).any():
+        return f"{bank.path} has no board{where} of {like.shape_text}, as {option('like')} asks"
     where += f" with {wanted.filters}" if wanted.filters else ""
     if wanted.filters.rated:
         rows = rated(rows)
@@ -166,8 +169,12 @@ def _why_none(bank: AnyBank, wanted: Query) -> str:
     has = f"those that it has are of 3bv {bbbv} and need {techniques}"
     if wanted.filters.rated:
         tier, stalls = (Span(rows[name].min(), rows[name].max()) for name in ("tier", "stalls"))
-        rating = f"{rows['rating'].min():.2f}-{rows['rating'].max():.2f}"
+        rating, opened, par = (
+            Interval(rows[name].min(), rows[name].max())
+            for name in ("rating", "opened", "par_seconds")
+        )
         has += f", with tier {tier}, stalls {stalls} and rating {rating}"
+        has += f"; their par is {par}, and their opened {opened}"
     return f"{bank.path} has no board{where}; {has}"
 
 

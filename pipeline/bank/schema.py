@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from minebank.engine.difficulty.facts import RATED
+from minebank.engine.difficulty.facts import OPENED, RATED
+from minebank.engine.difficulty.opened import opened_of
 from minebank.engine.grades import GRADES, Fact
 from minebank.engine.packing import packed_size
 from minebank.pipeline.bank.rows import Rows, is_rated, row_type
@@ -18,7 +19,7 @@ Arrow: TypeAlias = Any  # pyarrow has no type annotations
 
 @dataclass(frozen=True, eq=False)
 class Format:
-    """A version of the file. Once it is released, its columns and its digest never change."""
+    """A version of the file. Once it is released, its digest never changes, and no column goes."""
 
     number: int
     rated: bool
@@ -37,7 +38,10 @@ class Format:
 
     def digested(self, rows: Rows) -> memoryview:
         """Return the bytes of some rows that the digest covers."""
-        return rows.data
+        if not self.rated:
+            return rows.data
+        every = rows.view(np.uint8).reshape(len(rows), rows.itemsize)
+        return every[:, : -OPENED.dtype.itemsize].ravel().data
 
     def to_table(self, rows: Rows, width: int, height: int, coded: bool = False) -> Arrow:
         columns = []
@@ -56,7 +60,7 @@ class Format:
     def from_table(self, table: Arrow, width: int, height: int) -> Rows:
         """Return the rows, taking columns by name. A value that no bank holds is a ValueError."""
         rows = np.empty(len(table), self.row_type(width, height))
-        for name in rows.dtype.names or ():
+        for name in self.stored(table.schema, width, height):
             array = table[name].combine_chunks()
             if array.null_count:
                 raise ValueError(f"a row has no {name}")
@@ -73,11 +77,19 @@ class Format:
                     raise ValueError(f"a row has an impossible {name}")
             else:
                 rows[name] = np.frombuffer(array.buffers()[1], rows.dtype[name], len(rows))
+        if self.rated and OPENED.name not in table.schema.names:
+            x, y = rows["start_x"], rows["start_y"]
+            rows[OPENED.name] = opened_of(rows["mines"], width, height, x, y)
         return rows
+
+    def stored(self, found: Arrow, width: int, height: int) -> list[str]:
+        """Name the columns to read from a file with this schema."""
+        names = self.schema(width, height).names
+        return [name for name in names if name != OPENED.name or name in found.names]
 
     def missing_column(self, found: Arrow, width: int, height: int) -> str | None:
         """Name a column that a file's schema lacks, or has with another type."""
-        for field in self.schema(width, height):
+        for field in map(self.schema(width, height).field, self.stored(found, width, height)):
             if found.names.count(field.name) != 1 or found.field(field.name).type != field.type:
                 return str(field.name)
         return None

@@ -7,6 +7,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.like import REACH
 from minebank.pipeline.settings.model import SIDES, Method, Settings
 
 # A run sees only a sample, so it cannot know that no such board exists.
@@ -25,7 +26,11 @@ def advice(settings: Settings, rejected: Mapping[Rejection, int]) -> str:
     loosened = [name for name in FILTERS if getattr(settings.filters, name) is not None]
     if "needs" in loosened and rejected.get(Rejection.OUTSIDE_3BV):
         loosened.remove("needs")
+    if settings.filters.like:  # its ranges cannot be made wider while it is given
+        loosened = [name for name in loosened if name not in REACH]
     cures, why = [f"{FILTERS[name].looser} {option(name)}" for name in loosened], ""
+    if settings.filters.like:
+        cures.append(f"ranges of your own in its place (it asks for {_ranges(settings)})")
     by_3bv = rejected.get(Rejection.OUTSIDE_3BV) and not rejected.get(Rejection.OUTSIDE_DIFFICULTY)
     if by_3bv and not settings.filters.bbbv:
         why = "Where no guess is needed, the first click wins. "
@@ -39,13 +44,18 @@ def advice(settings: Settings, rejected: Mapping[Rejection, int]) -> str:
     return f"{why}Try {_any_of(cures)}."
 
 
+def _ranges(settings: Settings) -> str:
+    return " ".join(map(settings.filters.spelt, REACH))
+
+
 def _is_crowded(settings: Settings) -> bool:
     """Whether the mines are so many that only having fewer is sure to help."""
     return 2 * settings.mines > settings.width * settings.height
 
 
 def crowded_advice(settings: Settings) -> str | None:
-    return f"Try {_any_of(_toward_half_full(settings))}." if _is_crowded(settings) else None
+    cures = _toward_half_full(settings) if _is_crowded(settings) else None
+    return f"Try {_any_of(cures)}." if cures else None
 
 
 def _any_of(cures: list[str]) -> str:
@@ -53,10 +63,12 @@ def _any_of(cures: list[str]) -> str:
 
 
 def _fewer_repeats(settings: Settings) -> list[str]:
+    can_grow = min(settings.size) < SIDES.high and settings.mines > 1
     cures = {
         f"lower {option('per_start')}": settings.per_start.low > 1,
         "name fewer starts": len(settings.start_squares) > 1,
-        f"use a larger {option('size')}": min(settings.size) < SIDES.high and settings.mines > 1,
+        f"use a larger {option('size')}": can_grow and not settings.filters.like,
+        f"use another board for {option('like')}": bool(settings.filters.like),
     }
     mines = [f"use {cure}" for cure in _toward_half_full(settings)]
     return [cure for cure, possible in cures.items() if possible] + mines or ["use other settings"]

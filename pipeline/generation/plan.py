@@ -72,7 +72,9 @@ def recipe_for(settings: Settings, seed: int, proposals: int | None = None) -> R
     recipe = Recipe(
         *settings.size, settings.mines, *settings.techniques, *settings.band, seed, proposals
     )
-    return recipe._replace(difficulty=_difficulty_limits(settings), rated=settings.rated)
+    left_out = settings.filters.like.mirror_key if settings.filters.like else None
+    limits = _difficulty_limits(settings)
+    return recipe._replace(difficulty=limits, rated=settings.rated, left_out=left_out)
 
 
 def _difficulty_limits(settings: Settings) -> DifficultyLimits | None:
@@ -84,6 +86,12 @@ def _difficulty_limits(settings: Settings) -> DifficultyLimits | None:
     if filters.rating:
         least, most = filters.rating.hundredths
         limits = limits._replace(least_rating=least, most_rating=most)
+    if filters.par:
+        least, most = filters.par.hundredths
+        limits = limits._replace(least_par=least, most_par=most)
+    if filters.opened:
+        least, most = filters.opened.tenths
+        limits = limits._replace(least_opened=least, most_opened=most)
     if filters.teaches is not None and tiers.high > 1:
         limits = limits._replace(lesson=int(filters.teaches))
     by_technique = DifficultyLimits(*Filters(needs=settings.techniques).tiers)
@@ -105,7 +113,7 @@ def _proposals(settings: Settings) -> int | None:
         return None
     rejected: Mapping[Rejection, int] = {}
     if settings.method == Method.AUTO:
-        recipe = recipe_for(settings, PILOT_SEED)._replace(rated=False)
+        recipe = recipe_for(settings, PILOT_SEED)._replace(rated=False, left_out=None)
         starts = spread_starts(settings, PILOT_STARTS)
         each = -(-PILOT_CANDIDATES // len(starts))
         hits, pilot = draw(recipe, starts, PILOT_HITS, each, total=PILOT_HITS)

@@ -11,7 +11,7 @@ from minebank.engine.difficulty.facts import RATING
 from minebank.engine.grades import GRADE_FIELDS
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
-from minebank.engine.sampling.verdict import CHUNK, PASSED, RESULT
+from minebank.engine.sampling.verdict import CHUNK, PASSED, RESULT, Rejection
 from minebank.pipeline.bank.rows import Rows, make_rows, rated, row_type, select
 
 Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
@@ -60,6 +60,9 @@ def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
     results, layouts = draw(recipe, chunks)
     chunk = np.searchsorted(chunks["start"], results["start"])
     ids, keys = ids_and_keys(layouts, recipe.width, recipe.height)
+    if recipe.left_out is not None:
+        left_out = (keys == recipe.left_out) & (results["verdict"] == PASSED)
+        results["verdict"][left_out] = Rejection.OUTSIDE_DIFFICULTY
     rows = make_rows(
         recipe.width,
         recipe.height,

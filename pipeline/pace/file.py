@@ -1,8 +1,10 @@
 """A pace: the weights of par for one game's players, and its TOML file. No numba is imported.
 
-It changes the par that is shown, exported or aimed at, and never a rating or what a bank stores.
+It changes the par that is shown, exported or aimed at, and never a rating, a filter or what a
+bank stores.
 """
 
+import logging
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,8 +15,10 @@ from numpy.typing import NDArray
 
 from minebank.engine.difficulty.par import LONGEST_SPAN, PAR_MILLISECONDS, Weights, par_hundredths
 from minebank.engine.errors import BadInputError
+from minebank.engine.options import option
 from minebank.pipeline.files import user_path
 from minebank.pipeline.settings import parse
+from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.toml_file import read_toml
 
 # The least keep every par above zero, and the most keep the largest board's within int64.
@@ -49,6 +53,14 @@ class Pace:
         paced = rated.copy()
         paced["par_seconds"] = par_hundredths(self.weights, width, height, *counts) / 100
         return paced
+
+    def warn_of(self, filters: Filters) -> None:
+        """Say so if the par that will be shown is not the par by which boards are chosen."""
+        if filters.par and not filters.like and self.weights != PAR_MILLISECONDS:
+            logging.getLogger(__name__).warning(
+                "%s goes by the default pace, so at this pace par may lie outside it.",
+                option("par"),
+            )
 
     def as_toml(self, remarks: Iterable[str]) -> str:
         lines = [*(f"# {remark}" for remark in remarks), ""]

@@ -152,7 +152,7 @@ class Source:
         most_opened, too_late = rules.max_opened * safe // 1, -(-rules.max_before_stall * safe // 1)
         untaught = sum((ratings[p.column] for p in self._forbidden), np.zeros(len(ratings), int))
         tests = {
-            "opened": ratings["opened"] <= most_opened,
+            "opened": ratings["first_click"] <= most_opened,
             "late": (ratings["stalls"] == 0) | (ratings["first_stall"] < too_late),
             "untaught": untaught == 0,
         }

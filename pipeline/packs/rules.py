@@ -54,7 +54,8 @@ def read_rules(title: str, table: Mapping[str, Any]) -> Rules:
     """Read a table of plain RULE_KEYS. As in a settings file, the default preset fills the gaps."""
     values = read_values(table)
     given = {key: value for key, value in table.items() if key not in (*_SHARES, "offers")}
-    mines = values.get("mines") or Span(*[load_settings().mines] * 2)
+    default = values["like"]["like"] if "like" in values else load_settings()
+    mines = values.get("mines") or Span(default.mines, default.mines)
     if (offers := values.get("offers")) is not None and "logic" not in given:
         given["logic"] = "count" if offers == Pattern.COUNT else None
     # The most mines come first, so that a message about too many shows the number as written.

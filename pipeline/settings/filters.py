@@ -20,6 +20,7 @@ from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.settings.keywords import given
+from minebank.pipeline.settings.like import Like, with_stored_like
 from minebank.pipeline.settings.parse import (
     MAX_BBBV,
     Interval,
@@ -63,7 +64,7 @@ class Filter:
     """How one filter is written, read and applied. It has either `limits` or `read_words`."""
 
     key: str  # in a flag, a settings file and a bank's metadata
-    fact: str  # the column that it looks at
+    fact: str | None  # the column that it looks at; none for whole rows
     keeps: str  # follows "only boards", in --help and in a saved file
     describe: Callable[[Any], str]  # a board's value, for a message
     limits: Span | Interval | None = None  # of a range of whole numbers, or of real ones
@@ -135,6 +136,26 @@ class Filters:
         looser="another pattern for",
         test=_has_lesson,
     )
+    opened: Interval | None = _filter(
+        keeps="whose first click reveals this percentage of the safe squares",
+        describe="its first click opens {:.1f}%".format,
+        limits=Interval(0, 100),
+    )
+    par: Interval | None = _filter(
+        fact="par_seconds",
+        keeps="with this par, in seconds at the default pace",
+        describe="its par is {:.2f} s".format,
+        limits=Interval(0, 10**6),
+    )
+    like: Like | None = _filter(  # `narrowed` turns its facts into ranges of the filters above
+        fact=None,
+        keeps="that make a fair race with this one: a file, ID or link",
+        describe=lambda row: "it has the layout of like's board, or not its size and mines",
+        read_words=Like.read,
+        metavar="BOARD",
+        looser="another board for",
+        test=lambda rows, like: like.rivals(rows),
+    )
 
     def __post_init__(self) -> None:
         for (name, kinds), (other, other_kinds) in combinations(self._kinds().items(), 2):
@@ -172,6 +193,33 @@ class Filters:
         name = max(easiest, key=easiest.__getitem__, default=None)
         return name if name and easiest[name] > hardest else None
 
+    @property
+    def files(self) -> list[object]:
+        """What the filters were read from, which no output may replace."""
+        return [self.like.source] if self.like else []
+
+    def check_shape(self, size: tuple[int, int], mines: int | None = None) -> None:
+        """Refuse a size, or a number of mines, that is not that of the board of `like`."""
+        if (like := self.like) and (size != like.size or mines not in (None, like.mines)):
+            name, value = ("mines", mines) if size == like.size else ("size", "{}x{}".format(*size))
+            raise BadInputError(
+                f"the board of {option('like')} is {like.shape_text}, which "
+                f"{option(name, value)} contradicts; leave out {option(name)}"
+            )
+
+    def narrowed(self) -> Self:
+        """Return the filters with the ranges that `like` asks for, as far as the others allow."""
+        ranges: dict[str, Any] = {}
+        for name, near in (self.like.ranges() if self.like else {}).items():
+            own = getattr(self, name) or FILTERS[name].limits or near
+            ranges[name] = type(near)(max(own.low, near.low), min(own.high, near.high))
+            if ranges[name].low > ranges[name].high:
+                raise BadInputError(
+                    f"{option('like')} keeps boards with {name} {near}, which "
+                    f"{self.spelt(name)} rules out; leave out one of the two"
+                )
+        return replace(self, **ranges)
+
     def spelt(self, name: str) -> str:
         """Return one filter as the caller would write it."""
         return option(name, str(getattr(self, name)))
@@ -195,12 +243,17 @@ class Filters:
     @classmethod
     def parse(cls, **options: object) -> Self:
         """Read the keyword arguments that a user gave."""
+        return cls._read(options).narrowed()
+
+    @classmethod
+    def _read(cls, options: Mapping[str, object]) -> Self:
         return cls(**{k: FILTERS[k].parse(v) for k, v in given(options, FILTERS).items()})
 
     @classmethod
     def from_table(cls, table: Mapping[str, object]) -> Self:
         """Read what `as_table` gave, passing over keys that only a later version knows."""
-        return cls.parse(**{name: table.get(each.key) for name, each in FILTERS.items()})
+        table = with_stored_like(table)
+        return cls._read({name: table.get(each.key) for name, each in FILTERS.items()})
 
     def __iter__(self) -> Iterator[tuple[Filter, Any]]:
         """Yield each filter that is set, and its value."""
@@ -212,7 +265,12 @@ class Filters:
         return any(True for _ in self)
 
     def __str__(self) -> str:
-        return " and ".join(f"{key} {value}" for key, value in self.as_table().items())
+        return " and ".join(self.in_words())
+
+    def in_words(self) -> list[str]:
+        """Name each filter that is set, with its value. A board goes by its id, which is short."""
+        brief = self.as_table() | ({"like": self.like.board.id} if self.like else {})
+        return [f"{key} {value}" for key, value in brief.items()]
 
     def as_table(self) -> dict[str, str]:
         return {each.key: str(value) for each, value in self}
@@ -221,15 +279,17 @@ class Filters:
         """Return the filters that are set, as `deal` takes them in Python and in JavaScript."""
         return {name: _plain(value) for name, value in vars(self).items() if value is not None}
 
-    def matches(self, facts: NDArray[np.void] | Mapping[str, NDArray[Any]]) -> NDArray[np.bool_]:
-        """Return which boards pass, given their rows or a column for each fact."""
+    def matches(self, facts: Any) -> NDArray[np.bool_]:
+        """Return which boards pass, given their rows. But for `like`, their facts will do."""
         kept = np.ones(len(facts["bbbv"]), np.bool_)
         for each, value in self:
-            kept &= each.test(facts[each.fact], value)
+            kept &= each.test(facts[each.fact] if each.fact else facts, value)
         return kept
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, Like):
+        return value.as_json()
     if isinstance(value, tuple):
         return [_plain(end) for end in value]
     return str(value) if isinstance(value, Enum) else value

@@ -1,9 +1,10 @@
 """The settings as keyword arguments, for every function that takes them with `Unpack`."""
 
+import os
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypedDict
 
-from minebank.engine.board import Square
+from minebank.engine.board import Board, Square
 
 
 class FilterOptions(TypedDict, total=False):
@@ -15,6 +16,9 @@ class FilterOptions(TypedDict, total=False):
     stalls: int | tuple[int, int] | None
     rating: tuple[float, float] | None
     teaches: str | None
+    opened: tuple[float, float] | None
+    par: tuple[float, float] | None
+    like: Board | Mapping[str, Any] | str | os.PathLike[str] | None
 
 
 class SharedOptions(FilterOptions, total=False):

@@ -26,7 +26,7 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     """Read a preset or a TOML file, and apply the overrides that are not None.
 
     What a file leaves out comes from the default preset. Unless the file or an override names a
-    logic, the filters raise it as far as they must.
+    logic, the filters raise it as far as they must. `like` gives the size and the mines.
     """
     fields, from_file = _read_preset(DEFAULT_PRESET), {}
     name = str(source or DEFAULT_PRESET).strip().lower()
@@ -37,8 +37,10 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
         fields |= from_file
         name = Path(str(source)).stem
     given = from_file | parse_table({k: v for k, v in overrides.items() if v is not None})
-    changed = fields | given
-    least = _filters(changed).techniques.low
+    filters = _filters(fields | given).narrowed()
+    shape = {"size": filters.like.size, "mines": filters.like.mines} if filters.like else {}
+    changed = fields | shape | given | vars(filters)
+    least = filters.techniques.low
     if "logic" not in given and least > changed["logic"].hardest:
         changed["logic"] = Logic.allowing(least)
     if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):

@@ -5,12 +5,15 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from minebank.engine.board import Logic, Square, check_square, neighbours
+from minebank.engine.difficulty.opened import opened_tenths
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
-from minebank.pipeline.settings.parse import Needs, Span
+from minebank.pipeline.settings.parse import Interval, Needs, Span
 
 SIDES = Span(3, 64)  # the largest plane is 64 x 64
 
@@ -42,6 +45,7 @@ class Settings:
     rated: bool = False  # whether rows hold the RATED facts; a filter on one of those sets it
 
     def __post_init__(self) -> None:
+        self.filters.check_shape(self.size, self.mines)
         if not SIDES.low <= min(self.size) <= max(self.size) <= SIDES.high:
             raise BadInputError(
                 f"the size is {self.size_text}, but sides go from {SIDES.low} to {SIDES.high}"
@@ -52,6 +56,7 @@ class Settings:
         self._check_bbbv()
         self._check_logic()
         self._check_difficulty()
+        self._check_opened()
         object.__setattr__(self, "rated", self.rated or self.filters.rated)
 
     @property
@@ -130,17 +135,40 @@ class Settings:
             )
 
     def _check_difficulty(self) -> None:
-        stalls, rating = self.filters.stalls, self.filters.rating
+        stalls = self.filters.stalls
         # Each stall settles a square.
         most = self.width * self.height - min(self._block_sizes())
         if stalls and stalls.low > most:
             raise BadInputError(
                 f"stalls {stalls} is impossible: {self.size_text} cannot have more than {most}"
             )
-        if rating and rating.hundredths.low > rating.hundredths.high:
-            raise BadInputError(f"rating {rating} is impossible: a rating has two decimals")
-        if rating and not rating.hundredths.high:
-            raise BadInputError(f"rating {rating} is impossible: every rating is above 0")
+        for name, asked in {"rating": self.filters.rating, "par": self.filters.par}.items():
+            if asked and asked.hundredths.low > asked.hundredths.high:
+                raise BadInputError(f"{name} {asked} is impossible: a {name} has two decimals")
+            if asked and not asked.hundredths.high:
+                raise BadInputError(f"{name} {asked} is impossible: every {name} is above 0")
+
+    def _check_opened(self) -> None:
+        """A first click reveals whole squares, and at least the start's block."""
+        if not (asked := self.filters.opened):
+            return
+        (low, high), safe = asked.tenths, self.width * self.height - self.mines
+        block, (x, y) = max(self._block_sizes().items())
+        shares = opened_tenths(np.arange(block, safe + 1), safe)
+        if ((shares >= low) & (shares <= high)).any():
+            return
+        what = f"opened {asked} is impossible on {self.size_text} with {self.mines} mines"
+        if high >= shares[0]:
+            wider = Interval(shares[shares <= high][-1] / 10, shares[shares >= low][0] / 10)
+            raise BadInputError(
+                f"{what}: no number of squares gives it; use {option('opened', str(wider))}"
+            )
+        cures = [] if self.filters.like else [f"a wider {option('opened')}"]
+        cures += [f"a corner, as in {option('start', '0,0')}"] * (opened_tenths(4, safe) <= high)
+        raise BadInputError(
+            f"{what}: the start {x},{y} opens at least {shares[0] / 10}%; "
+            f"use {' or '.join(cures) or 'another board for ' + option('like')}"
+        )
 
     def _check_bbbv(self) -> None:
         # The start's block is one click. Any other click is within two squares of a mine.

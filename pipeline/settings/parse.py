@@ -45,9 +45,16 @@ class Interval(NamedTuple):
 
     @property
     def hundredths(self) -> Span:
-        """The whole numbers whose hundredth lies within. There may be none."""
-        low, high = round(100 * self.low), round(100 * self.high)
-        return Span(low + (low / 100 < self.low), high - (high / 100 > self.high))
+        return self._steps(100)
+
+    @property
+    def tenths(self) -> Span:
+        return self._steps(10)
+
+    def _steps(self, in_one: int) -> Span:
+        """Return the whole numbers of steps that lie within. There may be none."""
+        low, high = round(in_one * self.low), round(in_one * self.high)
+        return Span(low + (low / in_one < self.low), high - (high / in_one > self.high))
 
     def __str__(self) -> str:
         ends = self[:1] if self.low == self.high else self

@@ -1,5 +1,6 @@
 """Reading a TOML file that may have a title: settings, plans and paces."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable
@@ -68,7 +69,20 @@ def read_toml(path: Path, keys: Iterable[str], example: str = "mines = 99") -> d
         raise BadInputError(f"{path} is not valid TOML: {error}") from error
     if not table:
         raise BadInputError(f"{path}: it sets nothing; write lines such as {example}")
+    _find_boards(table, path.parent)
     return table
+
+
+def _find_boards(table: dict[str, Any], folder: Path) -> None:
+    """Look beside the file for each board that it names, so that it works from any folder."""
+    left: list[Any] = [table]
+    while left:
+        for key, value in (one := left.pop()).items():
+            inner = value if isinstance(value, list) else [value]
+            left += [each for each in inner if isinstance(each, dict)]
+            # Unlike Path's, this answers False for an ID that is too long to be a file's name.
+            if _plain(key) == "like" and isinstance(value, str) and os.path.isfile(folder / value):  # noqa: PTH113
+                one[key] = folder / value
 
 
 def _check_sizes(path: Path, pieces: list[str]) -> None:

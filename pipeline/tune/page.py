@@ -1,4 +1,4 @@
-"""Tuning's page: the table, and a curve for each logic over the mine counts."""
+"""Tuning's page: a curve for each logic over the mine counts, and the tables."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -38,7 +38,8 @@ def write_page(out: Path, result: dict[str, Any]) -> None:
         curves.setdefault(row["logic"], []).append(row)
     target = target_of(result)
     found = {logic: rows for logic, rows in curves.items() if any(r["boards"] for r in rows)}
-    pictures = [*(_means(found, aim, target) for aim in AIMS), *_thought(found)] if found else []
+    aims = sorted(AIMS, key=lambda aim: not (target and target.aim == aim))  # the answer first
+    pictures = [*(_means(found, aim, target) for aim in aims), *_thought(found)] if found else []
     pictures.append(_acceptance(curves))
     if any(row["seconds"] for row in result["rows"]):
         pictures.append(_time(found, result))

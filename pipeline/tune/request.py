@@ -47,11 +47,16 @@ def make_request(
     logics = tuple(dict.fromkeys(map(parse.parse_logic, named)))
     span, counts = (None, range(0)) if mines is None else _mine_counts(mines)
     most = counts[-1] if counts else None
-    if not span and target and (size := options.get("size")):
+    if not span and target and not options.get("like") and (size := options.get("size")):
         width, height = parse.parse_size(size)
         most = min(max(round(_USUAL_DENSITY * width * height), 1), _MOST_MINES)
     first = logics[0] if logics else None
     settings = load_settings(source, mines=most, logic=first, starts=starts, **options)
+    if target and settings.filters.like:
+        raise BadInputError(
+            f"{option('like')} fixes the mines, so there is nothing to search for; "
+            f"leave out {option(target.aim.option)}"
+        )
     if not target:
         counts = counts or range(settings.mines, settings.mines + 1)
     request = Request(settings, counts, logics or (settings.logic,), target)

@@ -5,7 +5,7 @@ from typing import Any
 from minebank.engine.options import option
 from minebank.pipeline.number_text import METHODS, counted, duration, figure, percent
 from minebank.pipeline.pages.summary import TIERS
-from minebank.pipeline.settings.filters import FILTERS
+from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.tune.target import BBBV, PAR, RATING, Aim, target_of
 
 TEXT_COLUMNS = ("logic", "method")  # the others hold figures
@@ -49,6 +49,7 @@ def difficulty_cells(result: dict[str, Any]) -> list[dict[str, str]]:
             **{f"tier {tier}": _share(row["tiers"].get(str(tier))) for tier in TIERS},
             "stalls": f"{row['stalls_mean']:.1f}" if row["boards"] else "-",
             **{aim.name: _mean(row, aim) if row["boards"] else "-" for aim in (PAR, RATING)},
+            "sd": f"{row['rating_sd']:.1f}" if row["boards"] else "-",
         }
         for row in result["rows"]
     ]
@@ -58,6 +59,7 @@ DIFFICULTY_NOTES = (
     "tier: the share of boards whose hardest pattern is of this tier, from 1 (single clues) to 5.",
     "stalls: positions in a board where no single clue settles a square.",
     "par: a skilled player's time. rating: par and stalls as one number, to order boards by.",
+    "sd: the spread of rating. About two boards in three lie this near to the mean.",
 )
 
 
@@ -75,9 +77,7 @@ def heading(result: dict[str, Any]) -> str:
     settings = result["settings"]
     starts = settings.get("start", [])
     where = "from {},{}".format(*starts[0]) if len(starts) == 1 else counted(len(starts), "start")
-    filters = [
-        f"{each.key} {settings[each.key]}" for each in FILTERS.values() if each.key in settings
-    ]
+    filters = Filters.from_table(settings).in_words()
     return ", ".join([settings["size"], where if starts else "every start", *filters])
 
 
@@ -112,12 +112,13 @@ def conclusion(result: dict[str, Any]) -> str | None:
     if closest is None:
         return f"No mine count gives {wanted}: none that was tried gave a board."
     found = f"{_name(closest)}, with a mean {aim.name} of {_mean(closest, aim)}"
+    found += f" (sd {closest['rating_sd']:.1f})" * (aim == RATING)
     if result["best"]:
         return f"Closest to {target}: {found}."
     if result["cut_short"]:
         return f"The time ran out before {wanted} was found. The closest is {found}."
     cure = "larger" if closest[f"{aim.key}_mean"] < target.value else "smaller"
-    band = f", or {option(aim.band)} to keep only such boards" if aim.band else ""
+    band = f", or {option(aim.band)} to keep only such boards"
     low, high = result["searched"]
     return (
         f"No mine count from {low} to {high} gives {wanted}. The closest is {found}. "

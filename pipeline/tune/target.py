@@ -12,7 +12,7 @@ class Aim:
     unit: str  # what follows a figure
     key: str  # a row has `<key>_mean`, `<key>_sd` and `<key>_error`
     json_key: str
-    band: str | None  # the filter that keeps only such boards
+    band: str  # the filter that keeps only such boards
     near_share: float = NEAR_SHARE
 
     @property
@@ -21,7 +21,7 @@ class Aim:
 
 
 BBBV = Aim("3BV", "", "bbbv", "target_3bv", "bbbv")
-PAR = Aim("par", " s", "par", "target_par", None)
+PAR = Aim("par", " s", "par", "target_par", "par")
 RATING = Aim("rating", "", "rating", "target_rating", "rating", 0)  # a logarithm already
 AIMS = BBBV, PAR, RATING
 

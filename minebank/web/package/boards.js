@@ -138,6 +138,7 @@ export function grade(engine, board) {
     patterns: Object.fromEntries(names.map((name, n) => [name, offers[n]]).filter(([, n]) => n)),
     par_seconds: par / 100,
     rating: rating / 100,
+    opened: results[25] / 10,
     zini,
     lessons: names.filter((_, number) => (lessons >> number) & 1),
   };

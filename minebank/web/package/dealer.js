@@ -51,6 +51,9 @@ export class Dealer {
     if (recipe.mines > room) {
       throw new BadInputError(`too many mines: the start ${start} leaves room for ${room}`);
     }
+    if (!recipe.canOpen(1 + clear.length)) {
+      throw new BadInputError(`no first click at ${start} opens that share; use a wider opened`);
+    }
     if (typeof maxWait !== "number" || !(maxWait >= 0)) {
       throw new BadInputError(`maxWait must be a number of seconds, not ${shown(maxWait)}`);
     }
@@ -77,7 +80,11 @@ export class Dealer {
     const { proposals, ...level } = checkOptions(this.levels[name], [...SETTINGS, "proposals"]);
     whole("proposals", proposals ?? 0, 0, 2 ** 31 - 1);
     const logicGiven = "logic" in changes || (Object.hasOwn(this.added, name) && "logic" in level);
-    const recipe = recipeOf({ ...EXPERT, ...level, ...changes }, logicGiven);
+    const stated = { ...(Object.hasOwn(this.added, name) && level), ...changes };
+    const like = stated.like === undefined ? undefined : grade(this.engine, stated.like);
+    if (like === null) throw new BadInputError("the board of like needs a guess");
+    const shape = like && { size: [like.width, like.height], mines: like.mine_count };
+    const recipe = recipeOf({ ...EXPERT, ...level, ...shape, ...stated }, logicGiven, like);
     const holds = Object.keys(changes).every((key) => key === "rated") && suitsAnyStart(recipe);
     this.#last = { key, recipe, proposals: holds ? proposals : undefined };
     return this.#last;
@@ -110,7 +117,7 @@ export class Dealer {
       if (engine.call("work", proposals ? slice : Math.min(slice, limit - next))) {
         const grades = engine.results.subarray(1, 7);
         const board = boardInBuffer(engine, recipe.width, recipe.height, start, grades);
-        return recipe.rated ? grade(engine, board) : board;
+        if (!recipe.leavesOut(board)) return recipe.rated ? grade(engine, board) : board;
       }
     }
     return null;
@@ -123,7 +130,7 @@ export class Dealer {
     const boards = [...bank].filter((one) => `${one?.width},${one?.height},${one?.start}` === place);
     for (let left = boards.length; left; left--) {
       const board = grade(this.engine, boards.splice(seed % left, 1)[0]);
-      if (board && recipe.allows(board)) return dealt(board, false);
+      if (board && recipe.allows(board) && !recipe.leavesOut(board)) return dealt(board, false);
     }
     const why = `no board came within ${maxWait} s, and the bank has none that fits from ${start}`;
     throw failure ?? new JobFailedError(`${why}; wait longer, or give such a bank`);

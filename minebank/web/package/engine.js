@@ -55,7 +55,8 @@ export class Engine {
   /** @param {Recipe} recipe @param {number} proposals
    * @param {Square} start @param {number} seed */
   begin(recipe, proposals, start, seed, first = 0) {
-    this.call("configure", ...recipe.numbers, proposals);
+    this.call("configure", ...recipe.numbers.slice(0, 14), proposals);
+    if (recipe.numbers.length > 14) this.call("narrow", ...recipe.numbers.slice(14));
     this.call("begin", ...start, seed, first);
     return ++this.turn;
   }

@@ -31,6 +31,8 @@ export interface Difficulty {
   patterns: Partial<Record<Pattern, number>>;
   par_seconds: number;
   rating: number;
+  /** The percentage of the safe squares that the first click reveals. */
+  opened: number;
   zini: number;
   lessons: Pattern[];
 }
@@ -58,6 +60,12 @@ export interface Settings {
   stalls?: number | Range;
   rating?: Range;
   teaches?: Pattern;
+  /** The percentage of the safe squares that the first click reveals. */
+  opened?: Range;
+  /** Seconds, at the default pace. */
+  par?: Range;
+  /** Another layout of this board's size, mines and tier, that makes a fair race with it. */
+  like?: Board;
   method?: "auto" | "uniform" | "walk";
   /** Give the board its tier, stalls, patterns, par and rating, as a filter on those does. */
   rated?: boolean;

@@ -32,9 +32,10 @@ export function limitOf(recipe, proposals) {
 /** Return the candidates or proposals that take a few milliseconds. @param {Recipe} recipe */
 export const sliceOf = (recipe) => Math.ceil(1000 / cost(recipe, 0));
 
-/** Whether the mines leave room for every start, so that one plan serves them all.
+/** Whether the mines and the filters allow every start, so that one plan serves them all.
  * @param {Recipe} recipe */
-export const suitsAnyStart = ({ width, height, mines }) => mines <= width * height - 9;
+export const suitsAnyStart = ({ width, height, mines, canOpen }) =>
+  mines <= width * height - 9 && canOpen(9);
 
 /** Return a chain's length, or 0 for uniform sampling.
  * @param {Engine} engine @param {Recipe} recipe @param {Square} start

@@ -2,6 +2,7 @@
 
 /** @import { Difficulty, ProvedBoard, Settings } from "./index.js" */
 import { BadInputError, choice, shown, whole } from "./errors.js";
+import { isCopy, rangesLike } from "./like.js";
 import { FILTERS, KINDS, LIMITS, LOGICS, METHODS, PATTERNS, TECHNIQUES } from "./tables.js";
 
 /** @typedef {ReturnType<typeof recipeOf>} Recipe */
@@ -27,22 +28,28 @@ function real(name, value, low, high) {
 }
 
 /** Return the ends of each filter that is a range of numbers, by the fact that it looks at.
- * @param {Record<string, any>} given */
-function rangesOf(given) {
+ * @param {Record<string, any>} given @param {Record<string, number[]>} near what `like` asks for */
+function rangesOf(given, near) {
   /** @type {Record<string, number[] | undefined>} */
   const ranges = {};
   for (const { name, fact, limits, isWhole } of FILTERS) {
-    if (!limits || given[name] === undefined) continue;
+    if (!limits || !fact || (given[name] === undefined && !near[name])) continue;
     const check = isWhole ? whole : real;
-    ranges[fact] = range(name, given[name], (end) => check(name, end, limits[0], limits[1]));
+    const asked = given[name] === undefined ? limits : given[name];
+    const [low, high] = range(name, asked, (end) => check(name, end, limits[0], limits[1]));
+    const [least, most] = near[name] ?? limits;
+    if (low > most || high < least) {
+      throw new BadInputError(`like keeps boards with ${name} ${least}-${most}; leave out ${name}`);
+    }
+    ranges[fact] = [Math.max(low, least), Math.min(high, most)];
   }
   return ranges;
 }
 
-/** Return the whole hundredths within a range. @param {number[]} ends */
-function hundredths([low, high]) {
-  const [least, most] = [Math.round(100 * low), Math.round(100 * high)];
-  return [least + Number(least / 100 < low), most - Number(most / 100 > high)];
+/** Return the whole steps within a range. @param {number[]} ends @param {number} inOne */
+function steps([low, high], inOne) {
+  const [least, most] = [Math.round(inOne * low), Math.round(inOne * high)];
+  return [least + Number(least / inOne < low), most - Number(most / inOne > high)];
 }
 
 /** @param {number} value @param {number[]} [ends] */
@@ -53,8 +60,9 @@ const within = (value, ends) => !ends || (ends[0] <= value && value <= ends[1]);
 const extent = (kinds, part) => [kinds[0][part], kinds[kinds.length - 1][part]];
 
 /** Check settings. Unless `logicGiven`, the filters raise the logic as far as they must.
- * @param {Settings} given @param {boolean} logicGiven */
-export function recipeOf(given, logicGiven) {
+ * @param {Settings} given @param {boolean} logicGiven
+ * @param {ProvedBoard & Difficulty} [like] the board of `given.like`, proved and rated */
+export function recipeOf(given, logicGiven, like) {
   if (!Array.isArray(given.size) || given.size.length !== 2) {
     throw new BadInputError(`size must be [width, height], not ${shown(given.size)}`);
   }
@@ -64,9 +72,14 @@ export function recipeOf(given, logicGiven) {
   const logic = Object.values(LOGICS)[choice("logic", given.logic, Object.keys(LOGICS))];
   const method = given.method ?? "auto";
   choice("method", method, METHODS);
-  const ranges = rangesOf(given);
+  if (like && `${like.width},${like.height},${like.mine_count}` !== `${width},${height},${mines}`) {
+    const shape = `${like.width}x${like.height} with ${like.mine_count} mines`;
+    throw new BadInputError(`the board of like is ${shape}; leave out size and mines`);
+  }
+  const ranges = rangesOf(given, like ? rangesLike(like) : {});
   const { bbbv = [2, LIMITS.bbbv], tier, stalls } = ranges;
-  const rating = ranges.rating && hundredths(ranges.rating);
+  const [rating, par] = [ranges.rating, ranges.par_seconds].map((ends) => ends && steps(ends, 100));
+  const opened = ranges.opened && steps(ranges.opened, 10);
   const lesson = given.teaches === undefined ? -1 : choice("pattern", given.teaches, NAMES);
   const ends = Array.isArray(given.needs) ? given.needs : [given.needs ?? "single", "count"];
   const needs = range("needs", ends, (end) => choice("technique", end, TECHNIQUES));
@@ -82,17 +95,24 @@ export function recipeOf(given, logicGiven) {
   );
   const hardest = logicGiven || !wanted.length ? logic : Math.max(logic, wanted[0][1]);
   const kinds = wanted.filter(([, technique]) => technique <= hardest);
-  if (!kinds.length || bbbv[1] < 1 || (rating && rating[0] > rating[1])) {
+  if (!kinds.length || bbbv[1] < 1 || [rating, par].some((ends) => ends && Math.max(ends[0], 1) > ends[1])) {
     const { size: _, ...asked } = given;
-    throw new BadInputError(`no board has all of ${JSON.stringify(asked)}`);
+    throw new BadInputError(`no board has all of ${JSON.stringify({ ...asked, like: like?.id })}`);
   }
   const [tiers, techniques] = [extent(kinds, 0), extent(kinds, 1)];
   const counted = tiers[1] > 1 ? stalls : null;
   const toTeach = tiers[1] > 1 ? lesson : -1;
   const byTechnique = extent(KINDS.filter(([, technique]) => within(technique, techniques)), 0);
-  const needsRater = Boolean(counted || rating || toTeach >= 0 || `${tiers}` !== `${byTechnique}`);
+  const scores = par || opened ? [...(par ?? [0, ANY]), ...(opened ?? [0, ANY])] : [];
+  const needsRater = Boolean(counted || rating || scores.length || toTeach >= 0 || `${tiers}` !== `${byTechnique}`);
   const limits = [...(needsRater ? tiers : [0, 0]), ...(counted ?? [0, ANY]), ...(rating ?? [0, ANY])];
-  const numbers = [width, height, mines, ...techniques, ...bbbv, ...limits, toTeach];
+  const numbers = [width, height, mines, ...techniques, ...bbbv, ...limits, toTeach, ...scores];
+  const safe = width * height - mines;
+  // A first click reveals whole squares. This is the most that keep within `opened`, if any do.
+  const tenths = (/** @type {number} */ squares) => Math.floor((2000 * squares + safe) / (2 * safe));
+  const mostOpened = opened
+    ? [...Array(safe + 1).keys()].reduce((most, n) => (within(tenths(n), opened) ? n : most), 0)
+    : Infinity;
   return {
     width,
     height,
@@ -100,9 +120,13 @@ export function recipeOf(given, logicGiven) {
     method,
     needsRater,
     mostBbbv: bbbv[1],
-    rated: Boolean(given.rated) || FILTERS.some(({ name, rated }) => rated && name in given),
+    rated: Boolean(given.rated || like) || FILTERS.some(({ name, rated }) => rated && name in given),
     numbers,
     key: `${numbers} ${method}`,
+    /** Whether `opened` allows a start that keeps so many squares clear. @param {number} block */
+    canOpen: (block) => block <= mostOpened,
+    /** @param {ProvedBoard} board */
+    leavesOut: (board) => Boolean(like && isCopy(board, like)),
     /** @param {ProvedBoard & Difficulty} board */
     allows: (board) =>
       board.mine_count === mines &&

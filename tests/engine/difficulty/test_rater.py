@@ -133,7 +133,7 @@ def test_the_rating_follows_its_formula():
                 effort += weights[found[0].pattern.tier] * (1 + math.sqrt(live / len(found)) / 2)
                 revealed.append((shown >= 0).sum())
         assert rating["rating"] == pytest.approx(10 * math.log2(effort), abs=0.03)
-        assert rating["opened"] == (rounds[0][0] >= 0).sum()
+        assert rating["first_click"] == (rounds[0][0] >= 0).sum()
         assert rating["first_stall"] == [*revealed, 81 - 14][0]
         checked[rating["tier"]] += 1
     assert len(checked) >= 4

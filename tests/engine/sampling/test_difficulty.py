@@ -42,6 +42,9 @@ def unfiltered():
         *({"tier": tier} for tier in (1, 2, 3, 4, 5, "1-2", "2-4", "4-5")),
         *({"stalls": stalls} for stalls in (0, 1, "0-2", "4-99")),
         *({"teaches": pattern} for pattern in PATTERNS.split()),
+        *({"opened": share} for share in ("0-30", "50.7-50.7", "60-100")),
+        *({"par": seconds} for seconds in ("0-7", "8.01-8.2")),
+        {"opened": "20-40", "par": "8-9", "rating": "35-42"},
         {"tier": "3-4", "stalls": "2-3", "bbbv": "20-30", "needs": "pair-pair"},
     ],
     ids=str,
@@ -97,6 +100,7 @@ def test_the_walk_is_uniform_among_the_boards_that_pass(filters):
         pytest.param({"tier": "4-5", "stalls": "20-40"}, marks=pytest.mark.thorough),
         pytest.param({"mines": 130, "tier": 2}, marks=pytest.mark.thorough),
         {"size": (9, 9), "mines": 14, "teaches": "hole", "stalls": (4, 9), "starts": [(4, 4)]},
+        {"size": (9, 9), "mines": 14, "opened": (70, 75), "par": (9, 9.5), "starts": [(4, 4)]},
     ],
     ids=str,
 )

@@ -5,7 +5,6 @@ opening or verifying, a stored rating or the format has changed.
 """
 
 import json
-import shutil
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +20,7 @@ import minebank
 from minebank.engine.difficulty.facts import RATED
 from minebank.pipeline.bank.file import BankFile, DamagedBankError, write_bank
 from minebank.pipeline.bank.rows import rated, row_type, unrated
-from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.filters import FILTERS, Filters
 
 PINNED = Path(__file__).with_name("data") / "format-2.parquet"
 
@@ -54,7 +53,20 @@ def test_the_pinned_bank_opens_whole_and_verifies():
 def test_the_pinned_rows_give_the_pinned_columns_again(pinned, tmp_path):
     metadata, rows = pinned
     write_bank(tmp_path / "again.parquet", metadata, [rated(unrated(rows))])
-    assert pq.read_table(tmp_path / "again.parquet").equals(pq.read_table(PINNED))
+    again = pq.read_table(tmp_path / "again.parquet")
+    assert again.drop_columns("opened").equals(pq.read_table(PINNED))
+
+
+def test_a_bank_without_opened_is_picked_from_and_exported_by_it(pinned, tmp_path):
+    true = rated(unrated(pinned[1]))
+    assert pinned[1].tobytes() == true.tobytes()
+    low, high = np.sort(true["opened"])[[3, 8]].tolist()
+    wanted = true["id"][(low <= true["opened"]) & (true["opened"] <= high)].astype(str).tolist()
+    with minebank.open_bank(PINNED) as bank:
+        assert [board.id for board in bank.boards(opened=(low, high))] == wanted
+    minebank.export(PINNED, out=tmp_path / "some.parquet", opened=(low, high))
+    assert pq.read_table(tmp_path / "some.parquet")["id"].to_pylist() == wanted
+    assert minebank.verify(tmp_path / "some.parquet").ok
 
 
 def test_the_rows_choose_the_format(pinned, tmp_path):
@@ -102,12 +114,14 @@ def test_verify_proves_each_rated_fact(pinned, tmp_path, column):
 
 @pytest.mark.parametrize("stored", [unrated, rated])
 @pytest.mark.parametrize(
-    "asked", [{"tier": 2}, {"stalls": 1}, {"teaches": "1-1"}, {"rating": "middle"}], ids=str
+    "asked",
+    [{"tier": 2}, {"stalls": 1}, {"teaches": "1-1"}, "rating", "par", "opened"],
+    ids=str,
 )
 def test_verify_proves_the_rated_filters(pinned, tmp_path, asked, stored):
     metadata, rows = pinned
-    if "rating" in asked:
-        asked = {"rating": tuple(np.sort(rows["rating"])[[3, 8]])}
+    if isinstance(asked, str):
+        asked = {asked: tuple(np.sort(rows[FILTERS[asked].fact])[[3, 8]])}
     filters = Filters.parse(**asked)
     origin = {"sources": [], "filters": filters.as_table()}
     claimed = replace(metadata, settings=None, method="imported", origin=origin)
@@ -119,8 +133,8 @@ def test_verify_proves_the_rated_filters(pinned, tmp_path, asked, stored):
 
 
 def test_duckdb_reads_it(pinned, tmp_path, monkeypatch):
-    _, rows = pinned
-    shutil.copy(PINNED, tmp_path / "rated.parquet")
+    metadata, rows = pinned
+    write_bank(tmp_path / "rated.parquet", metadata, [rows])
     monkeypatch.chdir(tmp_path)
     names = [fact.name for fact in RATED]
     sql = f"SELECT width * height, {', '.join(names)} FROM 'rated.parquet'"
@@ -138,5 +152,5 @@ def test_hyparquet_reads_it(pinned, tmp_path):
     """)
     read = json.loads(subprocess.check_output([program("node"), "read.mjs", PINNED], cwd=tmp_path))
     assert [board["id"] for board in read] == rows["id"].astype(str).tolist()
-    for name in set(rows.dtype.names) - {"id", "technique"}:
+    for name in set(rows.dtype.names) - {"id", "technique", "opened"}:
         assert [board[name] for board in read] == rows[name].tolist()

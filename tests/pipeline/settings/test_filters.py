@@ -27,18 +27,20 @@ EXAMPLES = {
     "stalls": [1, 5],
     "rating": [40.5, 70],
     "teaches": "single",
+    "opened": [0, 30.5],
+    "par": [60, 65],
 }
 
 
 def test_both_languages_give_each_filter_a_type():
-    assert list(FilterOptions.__annotations__) == list(FILTERS)
+    assert list(FilterOptions.__annotations__) == list(FILTERS) == [*EXAMPLES, "like"]
     types = (PACKAGE / "index.d.ts").read_text()
     settings = re.search(r"interface Settings {(.*?)\n}", types, re.S)[1]
     others = {"size", "mines", "logic", "method", "rated"}
     assert set(re.findall(r"(\w+)\?:", settings)) - others == set(FILTERS)
 
 
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_each_filter_reaches_the_engine(name):
     asked = {name: EXAMPLES[name]}
     settings = load_settings(**asked)
@@ -55,7 +57,7 @@ def test_each_filter_reaches_the_webassembly_module():
         """,
         {
             "script": (PACKAGE / "settings.js").as_uri(),
-            "asked": [{}, *({name: EXAMPLES[name]} for name in FILTERS)],
+            "asked": [{}, *({name: EXAMPLES[name]} for name in EXAMPLES)],
         },
     )
     assert plain not in filtered
@@ -95,6 +97,10 @@ def test_an_unknown_keyword_is_a_type_error(tmp_path):
         ({"rating": "9.5-3"}, "write 3-9.5"),
         ({"rating": "3.001-3.002"}, "two decimals"),
         ({"rating": 0}, "above 0"),
+        ({"par": "3.001-3.002"}, "two decimals"),
+        ({"opened": "50-101"}, "0 to 100"),
+        ({"size": "9x9", "mines": 10, "opened": 20}, "opened='19.7-21.1'"),
+        ({"size": "9x9", "mines": 10, "opened": "0-8"}, r"12\.7%.*wider opened.*start='0,0'"),
         *(({"rating": bad}, "LOW-HIGH") for bad in ("nan", "1-inf", "-3", "", True, [1, 2, 3])),
         ({"teaches": "hoel"}, "did you mean hole"),
         ({"teaches": "1-2-2"}, "did you mean 1-2-2-1"),
