@@ -73,7 +73,8 @@ def _fit(layouts: NDArray[np.bool_], start: Square, settings: Settings) -> NDArr
     if unplayed:
         raise TooHardError(unplayed[min(unplayed)])
     columns = {name: facts[name] for name in facts.dtype.names or ()}
-    return settings.allowed.matches(make_rows(*size, packed, start_x=xs, start_y=ys, **columns))
+    rows = make_rows(settings.width, settings.height, packed, start_x=xs, start_y=ys, **columns)
+    return settings.allowed.matches(rows)
 
 
 def _count_existing(settings: Settings) -> int | None:

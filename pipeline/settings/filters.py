@@ -211,8 +211,8 @@ class Filters:
         """Return the filters with the ranges that `like` asks for, as far as the others allow."""
         ranges: dict[str, Any] = {}
         for name, near in (self.like.ranges() if self.like else {}).items():
-            own = getattr(self, name) or FILTERS[name].limits or near
-            ranges[name] = type(near)(max(own.low, near.low), min(own.high, near.high))
+            own: Any = getattr(self, name) or FILTERS[name].limits
+            ranges[name] = type(own)(max(own.low, near.low), min(own.high, near.high))
             if ranges[name].low > ranges[name].high:
                 raise BadInputError(
                     f"{option('like')} keeps boards with {name} {near}, which "

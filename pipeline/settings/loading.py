@@ -39,7 +39,7 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     given = from_file | parse_table({k: v for k, v in overrides.items() if v is not None})
     filters = _filters(fields | given).narrowed()
     shape = {"size": filters.like.size, "mines": filters.like.mines} if filters.like else {}
-    changed = fields | shape | given | vars(filters)
+    changed: dict[str, Any] = fields | shape | given | vars(filters)
     least = filters.techniques.low
     if "logic" not in given and least > changed["logic"].hardest:
         changed["logic"] = Logic.allowing(least)

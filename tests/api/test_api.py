@@ -22,7 +22,7 @@ from minebank.pipeline.bank.rows import board_of
 
 BOARD = "from_mines height id layout mine_count mines numbers start width"
 ROUNDS = "pair_rounds search_rounds count_rounds"
-RATED = "tier stalls patterns par_seconds rating"
+RATED = "tier stalls patterns par_seconds rating opened"
 MEMBERS = {
     "Game": "board check chord current_hint give_up hint loss mines_left reveal rows seconds state "
     "thumb_down toggle_flag wild_clicks_lose",

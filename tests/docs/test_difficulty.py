@@ -35,7 +35,7 @@ def test_the_commands_run(tmp_path, monkeypatch):
     (tmp_path / "times.csv").write_text(examples(PAGE, "csv")[0])
     first = [board.as_json() for board in islice(minebank.open_bank(), 2)]
     (tmp_path / "levels.json").write_text(json.dumps(first))
-    headings = "Par", "The patterns"
+    headings = "Filters", "Par", "The patterns"
     scripts = [examples(PAGE, "sh")[0], *(examples(PAGE, "sh", one)[0] for one in headings)]
     for line in "".join(scripts).splitlines():
         assert CliRunner().invoke(cli, shlex.split(line)[1:], catch_exceptions=False).exit_code == 0

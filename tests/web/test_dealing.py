@@ -42,7 +42,7 @@ def in_python(start, options):
         ({"size": (9, 9), "mines": 14, "rating": (40.5, 44)}, 50),
         ({"size": (9, 9), "mines": 14, "tier": 1}, 50),
         ({"size": (9, 9), "mines": 14, "opened": (20, 40.3), "par": (8, 9.25)}, 30),
-        ({"size": (9, 9), "mines": 14, "opened": (70, 75), "par": (10, 10.5)}, 5),
+        pytest.param({"opened": (45, 55), "par": (60, 61)}, 3, marks=thorough),
         ({"mines": 170}, 30),
         ({"size": (12, 12), "mines": 56, "logic": "count"}, 30),
         pytest.param({"size": (10, 10), "mines": 38, "tier": 2}, 30, marks=thorough),

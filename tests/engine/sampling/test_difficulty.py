@@ -100,7 +100,7 @@ def test_the_walk_is_uniform_among_the_boards_that_pass(filters):
         pytest.param({"tier": "4-5", "stalls": "20-40"}, marks=pytest.mark.thorough),
         pytest.param({"mines": 130, "tier": 2}, marks=pytest.mark.thorough),
         {"size": (9, 9), "mines": 14, "teaches": "hole", "stalls": (4, 9), "starts": [(4, 4)]},
-        {"size": (9, 9), "mines": 14, "opened": (70, 75), "par": (9, 9.5), "starts": [(4, 4)]},
+        {"size": (9, 9), "mines": 14, "opened": (60, 70), "par": (8, 8.5), "starts": [(4, 4)]},
     ],
     ids=str,
 )

@@ -107,9 +107,12 @@ def test_the_page_shows_every_column_with_units_and_gridlines(dense, tmp_path, s
         assert page.locator("td").all_inner_texts() == [t for row in wanted for t in row.values()]
         assert out_of_sight(page, "td, svg.chart") == []
         label = "cell => getComputedStyle(cell, '::before').content"
-        labelled = page.locator("td").last.evaluate(label) == '"rating"'
+        labelled = page.locator("td").last.evaluate(label) == '"sd"'
         assert labelled != page.locator("thead").last.is_visible()
         assert page.locator("svg.chart").count() == 7
+        assert page.locator("svg.chart").first.bounding_box()["y"] < size[1]
+        spread = page.locator("table").last.locator("td[data-label=sd]").first.inner_text()
+        assert float(spread) == pytest.approx(dense["rows"][0]["rating_sd"], abs=0.05)
         for title, unit in [("3BV", "clicks"), ("par", "seconds"), ("rating", "points")]:
             assert unit in page.get_by_label(f"Mean {title}").locator("text").all_text_contents()
 
