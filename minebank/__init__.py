@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from minebank.api.daily import daily as daily
     from minebank.api.export import ExportResult as ExportResult
     from minebank.api.export import export as export
+    from minebank.api.feedback import feedback as feedback
     from minebank.api.generate import Deal as Deal
     from minebank.api.generate import GeneratedBank as GeneratedBank
     from minebank.api.generate import deal as deal
@@ -67,6 +68,8 @@ if TYPE_CHECKING:
     from minebank.engine.hints import Hint as Hint
     from minebank.pipeline.bank.query import NoMatchError as NoMatchError
     from minebank.pipeline.bank.verify import Verification as Verification
+    from minebank.pipeline.feedback.result import BoardFeedback as BoardFeedback
+    from minebank.pipeline.feedback.result import Feedback as Feedback
     from minebank.pipeline.tune.result import Estimate as Estimate
 else:
     # Names load at their first use, so that --help and each command load only what they need.
@@ -78,6 +81,7 @@ else:
         "api.campaign": ["Campaign", "campaign"],
         "api.daily": ["Calendar", "daily"],
         "api.export": ["ExportResult", "export"],
+        "api.feedback": ["feedback"],
         "api.generate": ["Deal", "GeneratedBank", "deal", "generate", "remake"],
         "api.grades": ["Grade", "grade"],
         "api.hint": ["PositionHints", "hint"],
@@ -97,6 +101,7 @@ else:
         "engine.hints": ["Hint"],
         "pipeline.bank.query": ["NoMatchError"],
         "pipeline.bank.verify": ["Verification"],
+        "pipeline.feedback.result": ["BoardFeedback", "Feedback"],
         "pipeline.tune.result": ["Estimate"],
     }
     __all__ = sorted(["__version__", *(name for names in _HOMES.values() for name in names)])

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from minebank.api.arguments import PathLike, Sources, check_names_a_file, listed, read_boards
+from minebank.api.arguments import PathLike, Sources, check_names_a_file, read_boards
 from minebank.api.banks import Bank
+from minebank.api.played import sources_of, told_of
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.sources import SourceKind, bank_path, source_kind
-from minebank.formats.tables.times import Times, read_times
+from minebank.formats.tables.times import Played, Time, read_times
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.files import user_path
@@ -25,7 +26,6 @@ from minebank.pipeline.pace.calibration import FAR_OFF, FEWEST_COMPARISONS, far_
 from minebank.pipeline.pace.fit import GAME, Games, features
 from minebank.pipeline.version import VERSION
 
-_LINES_NAMED = 5
 _log = logging.getLogger(__name__)
 
 
@@ -81,18 +81,11 @@ def calibrate(
     `bank` holds the boards: one bank or pack, or several. `out` is the pace file to write.
     """
     path = user_path(times)
-    named: list[Any] = [bank] if isinstance(bank, Bank) else listed(bank)
-    sources = [each.path if isinstance(each, Bank) else each for each in named]
+    sources = sources_of(bank)
     target = None if out is None else _target(out, [path, *sources], force)
     read = read_times(path)
     games = _games(read, sources)
-    skipped = {why: sorted(lines) for why, lines in read.left_out.items()}
-    notes = [f"{counted(len(at), 'row')} {why} ({_lines(at)})" for why, at in skipped.items()]
-    if not len(games):
-        found = f"it has only {' and '.join(notes)}" if notes else "it has a header, but no rows"
-        raise BadInputError(f"{path} has no game to fit: {found}")
-    for note in notes:
-        _log.warning("%s: skipped %s.", path, note)
+    skipped = told_of(read.left_out, path, used=len(games))
     if not read.has_players:
         _log.warning("%s has no player column, so all its games count as one player's.", path)
     fitted = fit_pace(games)
@@ -120,7 +113,7 @@ def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
     return path
 
 
-def _games(times: Times, sources: list[PathLike | Board]) -> Games:
+def _games(times: Played[Time], sources: list[PathLike | Board]) -> Games:
     """Join the times to their boards, and add the rows that are of no use to `times.left_out`."""
     ids = {game.id for game in times.games}
     found = {board.id: features(board.layout) for board in _boards_with_ids(sources, ids)}
@@ -152,9 +145,3 @@ def _boards_with_ids(sources: list[PathLike | Board], ids: Collection[str]) -> I
             for rows in file.batches():
                 chosen = [each in wanted for each in rows["id"].tolist()]
                 yield from map(board_of, rows[chosen])
-
-
-def _lines(numbers: list[int]) -> str:
-    more = len(numbers) - _LINES_NAMED
-    named = ", ".join(map(str, numbers[:_LINES_NAMED])) + f" and {more:,} more" * (more > 0)
-    return f"line{'s' * (len(numbers) > 1)} {named}"

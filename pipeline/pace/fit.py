@@ -39,12 +39,12 @@ def log_par(weights: Weights, games: Games) -> Reals:
 
 def fit(games: Games, guess: Weights) -> Weights:
     """Return the weights that fit best, scaled to the median player. `guess` must be positive."""
-    players, times = _numbered(games["player"]), np.log(games["seconds"])
+    players, times = numbered(games["player"]), np.log(games["seconds"])
     first = np.log(np.array(guess, np.float64))
 
     def errors(logs: Reals) -> tuple[Reals, Reals]:
         predicted, slopes = _model(np.exp(logs), games)
-        return _centred(times - predicted, players), slopes
+        return centred(times - predicted, players), slopes
 
     # The guess is taken to be good to a factor of 2. Where games say nothing, as of `span` when
     # all are of one size, it decides. The noisier they are, the more it takes to outweigh it.
@@ -55,7 +55,7 @@ def fit(games: Games, guess: Weights) -> Weights:
 
     for _ in range(_MOST_STEPS):  # Gauss-Newton
         error, slopes = errors(logs)
-        slopes = np.column_stack([_centred(column, players) for column in slopes.T])
+        slopes = np.column_stack([centred(column, players) for column in slopes.T])
         curvature = slopes.T @ slopes + pull * np.eye(len(logs))
         step = np.linalg.solve(curvature, slopes.T @ error - pull * (logs - first))
         step /= max(1, np.abs(step).max())
@@ -72,7 +72,7 @@ def scaled(games: Games, shape: Weights | Reals) -> Weights:
     """Return weights of the same proportions, at the pace of the median player."""
     weights = np.array(shape, np.float64)
     slower = np.log(games["seconds"]) - _model(weights, games)[0]
-    weights[:-1] *= np.exp(np.median(_means(slower, _numbered(games["player"]))))
+    weights[:-1] *= np.exp(np.median(means(slower, numbered(games["player"]))))
     return Weights(*np.clip(weights.round(), LEAST, MOST).astype(int).tolist())
 
 
@@ -110,9 +110,9 @@ def comparisons(games: Games) -> int:
 
 def _standard(values: Reals, games: Games) -> Reals:
     """Take away each player's mean, and scale to a deviation of 1, unless nothing is left."""
-    centred = _centred(values, _numbered(games["player"]))
-    deviation = float(centred.std())
-    return centred / deviation if deviation > 1e-9 else np.zeros_like(centred)
+    within = centred(values, numbered(games["player"]))
+    deviation = float(within.std())
+    return within / deviation if deviation > 1e-9 else np.zeros_like(within)
 
 
 def _model(weights: Reals, games: Games) -> tuple[Reals, Reals]:
@@ -125,14 +125,14 @@ def _model(weights: Reals, games: Games) -> tuple[Reals, Reals]:
     return np.log(work * (1 + extra)), slopes
 
 
-def _numbered(players: NDArray[np.int64]) -> NDArray[np.intp]:
+def numbered(players: NDArray[np.int64]) -> NDArray[np.intp]:
     return np.unique(players, return_inverse=True)[1]
 
 
-def _means(values: Reals, players: NDArray[np.intp]) -> Reals:
-    means: Reals = np.bincount(players, values) / np.bincount(players)
-    return means
+def means(values: Reals, players: NDArray[np.intp]) -> Reals:
+    each: Reals = np.bincount(players, values) / np.bincount(players)
+    return each
 
 
-def _centred(values: Reals, players: NDArray[np.intp]) -> Reals:
-    return values - _means(values, players)[players]
+def centred(values: Reals, players: NDArray[np.intp]) -> Reals:
+    return values - means(values, players)[players]

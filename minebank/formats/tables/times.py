@@ -1,20 +1,27 @@
-"""A game's own CSV of times: a board's id, a player and seconds in each row."""
+"""A game's own CSV of results: a board, a player, seconds and how it ended in each row."""
 
-import io
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cache, lru_cache
+from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import located, shorten, tidy
 from minebank.formats.reading import FILE_LIMIT
 from minebank.formats.tables.csv_rows import csv_rows, delimiter_of, plain_name
 from minebank.pipeline.bank.ids import id_in
+from minebank.pipeline.feedback.attempts import LOST, QUIT, WON
 from minebank.pipeline.files import decode, read_bytes
+
+_Names: TypeAlias = dict[str, list[str]]
+_Game = TypeVar("_Game")
+
+MOST_ATTEMPTS = 3_000_000
 
 _HEAD_LINES, _HEAD_WIDTH = 1000, 10_000
 _LONGEST_GAME = 10**6  # seconds; more is a date, not a duration
@@ -35,8 +42,17 @@ _NAMES = {
     ],
     "result": ["won", "win", "result", "outcome"],
 }
-_WON = {"1", "true", "t", "yes", "y", "won", "win", "w"}
-_LOST = {"0", "false", "f", "no", "n", "lost", "loss", "lose", "l", "givenup", "playing"}
+_MORE_NAMES = {
+    "level": ["level", "levelnumber", "levelno", "levelid"],
+    "date": ["boarddate", "puzzledate", "date", "day"],
+    "hints": ["hints", "hintsused", "hintcount", "hint"],
+}
+_YES, _NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}
+_RESULTS = {
+    WON: {*_YES, "won", "win", "w"},
+    LOST: {*_NO, "lost", "loss", "lose", "l"},
+    QUIT: {"quit", "q", "givenup", "gaveup", "abandoned"},
+}
 _NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
@@ -51,38 +67,38 @@ class Time(NamedTuple):
 
 
 @dataclass
-class Times:
-    """The won games, and for each reason the lines of the rows that were left out."""
+class Played(Generic[_Game]):
+    """Games, and for each reason the lines of the rows that were left out."""
 
-    games: list[Time] = field(default_factory=list)
+    games: list[_Game] = field(default_factory=list)
     left_out: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     has_players: bool = True
 
 
-def read_times(path: Path) -> Times:
-    """Read the file. Each row that is not empty is a game, is left out, or is refused."""
-    text = decode(read_bytes(path, FILE_LIMIT))
-    if text is None:
-        raise BadInputError(f"{path} is not a text file; save the times as CSV")
-    first, delimiter = _find_header(text, path)
-    (_, header), *rows = csv_rows(text, str(path), first, delimiter)
-    names = [plain_name(cell) for cell in header]
-    with located(f"{path}, line {first}"):
-        columns = _columns(names)
-    at = columns["seconds"]
-    unit = 0.001 if names[at] in _IN_MILLISECONDS else 1
-    mark = _decimal_mark([tidy(cells[at]) for _, cells in rows if len(cells) > at], delimiter)
-    times = Times(has_players="player" in columns)
-    for line, cells in rows:
+class Attempt(NamedTuple):
+    line: int
+    board: tuple[str, str, str]  # its id, level and date, as the row has them
+    player: str
+    result: int  # a place in RESULTS
+    seconds: float  # 0 if none were logged
+    hints: float
+
+
+class _Table(NamedTuple):
+    columns: Collection[str]
+    rows: Iterator[tuple[int, dict[str, str]]]  # each line, and its cells by column
+    seconds: Callable[[str], float]  # reads a cell, by the unit and decimal mark of its column
+
+
+def read_times(path: Path) -> Played[Time]:
+    """Read the won games. Each row that is not empty is one, is left out, or is refused."""
+    table = _read_table(path, _NAMES, [["id"], ["seconds"]])
+    times = Played[Time](has_players="player" in table.columns)
+    for line, row in table.rows:
         with located(f"{path}, line {line}"):
-            row = {name: "".join(cells[index : index + 1]) for name, index in columns.items()}
-            row = {
-                name: (cell if name == "player" else tidy(cell)).strip()
-                for name, cell in row.items()
-            }
             if reason := _reason_to_leave_out(row):
                 times.left_out[reason].append(line)
-            elif seconds := _seconds(row["seconds"], unit, mark):
+            elif seconds := table.seconds(row["seconds"]):
                 game = Time(line, id_in(row["id"]) or "", row.get("player", ""), seconds)
                 times.games.append(game)
             else:
@@ -90,10 +106,61 @@ def read_times(path: Path) -> Times:
     return times
 
 
-def _find_header(text: str, path: Path) -> tuple[int, str]:
+def read_attempts(path: Path) -> Played[Attempt]:
+    """Read every game, however it ended. With no player column, each has a player of its own."""
+    needed = [["id", "level", "date"], ["seconds", "result"]]
+    table = _read_table(path, _NAMES | _MORE_NAMES, needed, MOST_ATTEMPTS)
+    attempts = Played[Attempt](has_players="player" in table.columns)
+    for line, row in table.rows:
+        board = row.get("id", ""), row.get("level", ""), row.get("date", "")
+        time, player = row.get("seconds", ""), row.get("player", str(line))
+        with located(f"{path}, line {line}"):
+            if not player:
+                attempts.left_out["with no player"].append(line)
+            elif (result := _result(row.get("result", "won"))) is None:
+                attempts.left_out["with no result"].append(line)
+            else:
+                seconds = 0 if time.lower() in _NOTHING else table.seconds(time)
+                hints = _hints(row.get("hints", ""))
+                attempts.games.append(Attempt(line, board, player, result, seconds, hints))
+    return attempts
+
+
+def _read_table(path: Path, known: _Names, needed: list[list[str]], most: float = inf) -> _Table:
+    """`needed` lists groups of columns, and the file must have one of each."""
+    text = decode(read_bytes(path, FILE_LIMIT))
+    if text is None:
+        raise BadInputError(f"{path} is not a text file; save the times as CSV")
+    first, delimiter = _find_header(text, path, known)
+    if text.count("\n") - first > most:
+        raise BadInputError(f"{path} has over {most:,} rows; keep all the rows of fewer players")
+    records = csv_rows(text, str(path), first, delimiter)
+    names = [plain_name(cell) for cell in next(records)[1]]
+    with located(f"{path}, line {first}"):
+        columns = _columns(names, known, needed)
+    lines, cells = [], {column: list[str]() for column in columns}
+    for line, record in records:
+        lines.append(line)
+        for column, at in columns.items():
+            cell = record[at] if at < len(record) else ""
+            # Most cells come up often, and are held once.
+            cells[column].append(sys.intern((cell if column == "player" else tidy(cell)).strip()))
+    unit = 0.001 if "seconds" in columns and names[columns["seconds"]] in _IN_MILLISECONDS else 1
+    mark = _decimal_mark(cells.get("seconds", []), delimiter)
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*cells.values(), strict=True))
+    seconds = cache(lambda cell: _seconds(cell, unit, mark))
+    return _Table(columns, zip(lines, rows, strict=True), seconds)
+
+
+def _find_header(text: str, path: Path, known: _Names) -> tuple[int, str]:
     """Return the header's line and what parts its cells. Lines above it are a title."""
-    for number, line in enumerate(islice(io.StringIO(text), _HEAD_LINES), 1):
-        if delimiter := delimiter_of(tidy(line[:_HEAD_WIDTH]), _is_header):
+
+    def is_header(cells: list[str]) -> bool:
+        names = set(map(plain_name, cells))
+        return sum(not names.isdisjoint(each) for each in known.values()) > 1
+
+    for number, line in enumerate(text.split("\n", _HEAD_LINES)[:_HEAD_LINES], 1):
+        if delimiter := delimiter_of(tidy(line[:_HEAD_WIDTH]), is_header):
             return number, delimiter
         if delimiter_of(tidy(line[:_HEAD_WIDTH]), lambda cells: any(map(id_in, cells))):
             raise BadInputError(
@@ -103,20 +170,18 @@ def _find_header(text: str, path: Path) -> tuple[int, str]:
     raise BadInputError(f"{path} holds no times: it needs a header such as id,player,seconds")
 
 
-def _is_header(cells: list[str]) -> bool:
-    names = set(map(plain_name, cells))
-    return sum(not names.isdisjoint(known) for known in _NAMES.values()) > 1
-
-
-def _columns(names: Sequence[str]) -> dict[str, int]:
+def _columns(names: Sequence[str], known: _Names, needed: list[list[str]]) -> dict[str, int]:
     columns = {}
-    for column, known in _NAMES.items():
-        if name := next((name for name in known if name in names), None):
+    for column, spellings in known.items():
+        if name := next((name for name in spellings if name in names), None):
             if names.count(name) > 1:
                 raise BadInputError(f"the header has more than one {name} column")
             columns[column] = names.index(name)
-        elif column in ("id", "seconds"):
-            raise BadInputError(f"the header has no {column} column; it needs id,player,seconds")
+    for group in needed:
+        if columns.keys().isdisjoint(group):
+            raise BadInputError(
+                f"the header has no {' or '.join(group)} column; it needs id,player,seconds"
+            )
     return columns
 
 
@@ -127,14 +192,27 @@ def _reason_to_leave_out(row: dict[str, str]) -> str | None:
         return "with no time"
     if row.get("player") == "":
         return "with no player"
-    result = plain_name(row.get("result", "won"))
-    if result in _LOST or not result:
-        return "whose game was not won"
-    if result not in _WON:
-        raise BadInputError(
-            f"cannot tell if {shorten(row['result'])!r} is a win; write won or lost"
-        )
-    return None
+    return None if _result(row.get("result", "won")) == WON else "whose game was not won"
+
+
+@lru_cache
+def _result(cell: str) -> int | None:
+    if (word := plain_name(cell)) in ("", "playing"):
+        return None
+    for result, words in _RESULTS.items():
+        if word in words:
+            return result
+    raise BadInputError(f"cannot tell if {shorten(cell)!r} is a win; write won, lost or quit")
+
+
+@lru_cache
+def _hints(cell: str) -> float:
+    word = cell.lower().lstrip("'+")
+    if count := re.fullmatch(r"(\d{1,6})(?:[.,]0+)?", word):
+        return float(count[1])
+    if word in _NOTHING | _YES | _NO:
+        return float(word in _YES)
+    raise BadInputError(f"{shorten(cell)!r} is not a number of hints; write one such as 0 or 2")
 
 
 def _decimal_mark(cells: Sequence[str], delimiter: str) -> str | None:

@@ -1,0 +1,139 @@
+"""Learn from a game's results which boards play harder or easier than their rating."""
+
+import logging
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cache
+
+import numpy as np
+
+from minebank.api.arguments import PathLike, Progress
+from minebank.api.banks import Bank
+from minebank.api.played import sources_of, told_of
+from minebank.api.shipping import REPORT_FILE
+from minebank.formats.packs import is_pack, open_boards, read_pack
+from minebank.formats.sources import bank_path
+from minebank.formats.tables.times import Attempt, Played, read_attempts
+from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.ids import BANK_ID, id_in
+from minebank.pipeline.bank.rows import rated
+from minebank.pipeline.feedback.attempts import ATTEMPT, Attempts
+from minebank.pipeline.feedback.page import feedback_page
+from minebank.pipeline.feedback.repairs import REPAIRS_FILE, repairs
+from minebank.pipeline.feedback.result import Feedback, weigh
+from minebank.pipeline.files import user_path
+from minebank.pipeline.nightly.nights import BANK, RECORD
+from minebank.pipeline.outputs.folder import put_files, write_folder
+from minebank.pipeline.packs.board_set import Level
+from minebank.pipeline.packs.stated import labels_of
+
+_UNKNOWN = "whose board is not in the bank"
+_UNNAMED = "with no id, level or date (YYYY-MM-DD) that the bank knows"
+_REPLACED = "whose board has since been replaced"
+_UNCLEAR = "with no id, for a level or date that has had more than one board"
+
+_log = logging.getLogger(__name__)
+
+
+def feedback(
+    results: PathLike,
+    *,
+    bank: Bank | PathLike | Iterable[Bank | PathLike],
+    out: PathLike | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Feedback:
+    """Judge boards by a CSV of attempts in the order of play, as `minebank feedback` does.
+
+    `bank` holds the boards: a bank, pack, campaign, calendar or nightly folder, or several.
+    The folder `out` gets report.html and replace.toml.
+    """
+    path = user_path(results)
+    sources = sources_of(bank)
+    names, inputs = [REPORT_FILE, REPAIRS_FILE], [path, *sources]
+    with (
+        nullcontext()
+        if out is None
+        else write_folder(out, names, command="feedback", inputs=inputs, force=force) as folder
+    ):
+        played = read_attempts(path)
+        ids = set(map(id_in, {game.board[0] for game in played.games}))
+        boards = [board for source in sources for board in _boards(source, ids, progress)]
+        attempts, levels = _joined(played, boards)
+        skipped = told_of(played.left_out, path, used=len(attempts))
+        if not played.has_players:
+            _log.warning("%s has no player column, so skill and retries are not allowed for.", path)
+        found = weigh(attempts, levels, skipped)
+        if out is None or folder is None:
+            return found
+        put_files(
+            folder,
+            {REPORT_FILE: feedback_page(found).encode(), REPAIRS_FILE: repairs(found).encode()},
+        )
+    return replace(
+        found, report=user_path(out) / REPORT_FILE, repairs=user_path(out) / REPAIRS_FILE
+    )
+
+
+def _boards(
+    source: PathLike, ids: Collection[str | None], progress: Progress | None
+) -> Iterator[Level]:
+    """Yield every board of a pack, with `replaces` among its labels; of a bank, those played."""
+    path = bank_path(source)
+    nights = sorted(record.with_name(BANK) for record in path.rglob(RECORD))
+    if not nights and is_pack(source):
+        read = read_pack(source)
+        for (row, labels), one in zip(
+            open_boards(source, progress, read).levels(), read, strict=True
+        ):
+            earlier = BANK_ID.findall(str(one.fields.get("replaces")).lower())
+            yield Level(row, {**labels, "replaces": earlier})
+        return
+    wanted = {each.encode() for each in ids if each}
+    for each in nights or [path]:
+        with BankFile(each) as file:
+            for rows in file.batches():
+                chosen = [name in wanted for name in rows["id"].tolist()]
+                yield from (Level(row, {}) for row in rated(rows[chosen]))
+
+
+def _joined(played: Played[Attempt], boards: list[Level]) -> tuple[Attempts, list[Level]]:
+    """Number the boards and players, and add the rows with no one board to `played.left_out`."""
+    distinct: dict[str, Level] = {}
+    for board in boards:
+        distinct.setdefault(board.row["id"].decode(), board)
+    # For each name, the board's number, or why it has none.
+    places: dict[object, int | str] = {name: number for number, name in enumerate(distinct)}
+    for row, labels in boards:
+        number, earlier = places[row["id"].decode()], labels.get("replaces", ())
+        for name in earlier:
+            places.setdefault(name, _REPLACED)
+        for key in ("level", labels.get("level")), ("date", _day(labels.get("date") or "")):
+            if key[1] is not None and (places.setdefault(key, number) != number or earlier):
+                places[key] = _UNCLEAR
+
+    @cache
+    def place(name: str, level: str, day: str) -> int | str:
+        if found := id_in(name):
+            return places.get(found, _UNKNOWN)
+        by_date = places.get(("date", _day(day)), _UNNAMED)
+        return places.get(("level", labels_of({"level": level})["level"]), by_date)
+
+    players: dict[str, int] = {}
+
+    def rows() -> Iterator[tuple[float, ...]]:
+        for line, names, player, *outcome in played.games:
+            if isinstance(found := place(*names), str):
+                played.left_out[found].append(line)
+            else:
+                yield players.setdefault(player, len(players)), found, *outcome
+
+    return np.fromiter(rows(), ATTEMPT), list(distinct.values())
+
+
+def _day(text: str) -> date | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).date()
+    return None

@@ -1,0 +1,59 @@
+"""Attempts at boards, in the order of play, and what that order tells."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.pipeline.pace.fit import Reals, centred, numbered
+
+Attempts: TypeAlias = NDArray[Any]  # of ATTEMPT
+
+RESULTS = ("won", "lost", "quit")
+WON, LOST, QUIT = range(len(RESULTS))
+# Players and boards are numbers from 0. Seconds are 0 where none were logged.
+ATTEMPT = np.dtype(
+    [("player", "i8"), ("board", "i8"), ("result", "i1"), ("seconds", "f8"), ("hints", "f8")]
+)
+MOST_TRIES = 4
+
+
+def before_known(attempts: Attempts) -> tuple[Attempts, NDArray[np.int64]]:
+    """Return those made before the player knew the board, and which try each was, from 0.
+
+    A player knows a board after winning it, or after MOST_TRIES tries.
+    """
+    pairs = attempts["player"] * (attempts["board"].max() + 1) + attempts["board"]
+    tries = _earlier(pairs, np.ones(len(pairs), np.int64))
+    fresh = (tries < MOST_TRIES) & (_earlier(pairs, attempts["result"] == WON) == 0)
+    return attempts[fresh], tries[fresh]
+
+
+def practice(attempts: Attempts, tries: NDArray[np.int64], boards: int) -> Reals:
+    """Return how practised each board's players were, beside the same players on other boards.
+
+    It is the logarithm of the number of boards that they had met, since learning slows down.
+    """
+    firsts = attempts[tries == 0]
+    met = np.log1p(_earlier(firsts["player"], np.ones(len(firsts), np.int64)))
+    players, board = numbered(firsts["player"]), firsts["board"]
+    counts, found = np.bincount(board, minlength=boards), np.zeros(boards)
+    for _ in range(20):
+        found += np.bincount(board, centred(met - found[board], players), boards) / (counts + 1)
+    return found
+
+
+def last_boards(attempts: Attempts, tries: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return the last new board that each player met. Going back to an old one does not count."""
+    firsts = attempts[tries == 0][::-1]
+    boards: NDArray[np.int64] = firsts["board"][np.unique(firsts["player"], return_index=True)[1]]
+    return boards
+
+
+def _earlier(groups: NDArray[np.int64], values: NDArray[Any]) -> NDArray[np.int64]:
+    """For each row, add up the values of the rows above it in its group."""
+    order = np.argsort(groups, kind="stable")
+    before = np.cumsum(values[order]) - values[order]
+    sums = np.empty(len(groups), np.int64)
+    sums[order] = before - before[np.searchsorted(groups[order], groups[order])]
+    return sums
