@@ -17,6 +17,8 @@ ATTEMPT = np.dtype(
 )
 MOST_TRIES = 4
 
+_SLOW_LEARNING = 50  # boards
+
 
 def before_known(attempts: Attempts) -> tuple[Attempts, NDArray[np.int64]]:
     """Return those made before the player knew the board, and which try each was, from 0.
@@ -32,15 +34,18 @@ def before_known(attempts: Attempts) -> tuple[Attempts, NDArray[np.int64]]:
 def practice(attempts: Attempts, tries: NDArray[np.int64], boards: int) -> Reals:
     """Return how practised each board's players were, beside the same players on other boards.
 
-    It is the logarithm of the number of boards that they had met, since learning slows down.
+    There is a column for quick learning and one for slow. Each is a logarithm of the number of
+    boards that they had met, since learning slows down.
     """
     firsts = attempts[tries == 0]
-    met = np.log1p(_earlier(firsts["player"], np.ones(len(firsts), np.int64)))
+    met = _earlier(firsts["player"], np.ones(len(firsts), np.int64))
     players, board = numbered(firsts["player"]), firsts["board"]
-    counts, found = np.bincount(board, minlength=boards), np.zeros(boards)
-    for _ in range(20):
-        found += np.bincount(board, centred(met - found[board], players), boards) / (counts + 1)
-    return found
+    counts, found = np.bincount(board, minlength=boards), np.zeros((2, boards))
+    for each, learnt in zip(found, (np.log1p(met), np.log1p(met / _SLOW_LEARNING)), strict=True):
+        for _ in range(20):
+            rest = centred(learnt - each[board], players)
+            each += np.bincount(board, rest, boards) / (counts + 1)
+    return found.T
 
 
 def last_boards(attempts: Attempts, tries: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -17,6 +17,8 @@ from minebank.pipeline.pace.fit import Reals
 # From the sum for each attempt, the slope of its log-likelihood, and the information in it.
 Scoring: TypeAlias = Callable[[Reals], tuple[Reals, Reals]]
 
+SLOPE = float(np.log(2)) / 10  # ten points are twice the effort, and so about twice the odds
+
 _FEWEST_EVENTS = 10
 _BOARD_PULL = 1 / 1.5**2  # only keeps a board finite that nobody won, or nobody lost
 _LEAST_SCALE = 0.05
@@ -26,13 +28,12 @@ _MOST_STEPS = 40
 class Signal(NamedTuple):
     """A measure of each board, and its variance, which is infinite where nothing is known.
 
-    `slope` is what a point of rating is expected to add, give or take `doubt`, before any results.
+    Before any results, a point of rating is expected to add SLOPE to it, give or take `doubt`.
     """
 
     name: str
     measure: Reals
     variance: Reals
-    slope: float
     doubt: float
 
 
@@ -45,11 +46,11 @@ def signals(attempts: Attempts, tries: NDArray[np.int64], ratings: Reals) -> Ite
 
     timed = attempts["seconds"] > 0
     times, won = np.log(attempts["seconds"][timed]), result[timed] == WON
-    if won.sum() >= _FEWEST_EVENTS:
-        slope = np.log(2) / 10  # ten points are twice the effort
-        first = slope * ratings
+    # Where most wins have the very same time, it is a filler.
+    if won.sum() >= _FEWEST_EVENTS and (times[won] == np.median(times[won])).mean() < 0.5:
+        first = SLOPE * ratings
         first += np.median((times - first[attempts["board"][timed]])[won])
-        yield Signal("time", *measured(timed, _timing(times, won), first), slope, slope / 4)
+        yield Signal("time", *measured(timed, _timing(times, won), first), SLOPE / 4)
     shares = {
         "losses": np.where(result == QUIT, np.nan, result == LOST),
         "quits": (result == QUIT).astype(np.float64),
@@ -58,9 +59,9 @@ def signals(attempts: Attempts, tries: NDArray[np.int64], ratings: Reals) -> Ite
     for name, share in shares.items():
         known = ~np.isnan(share)
         if min((share[known] > 0).sum(), (share[known] < 1).sum()) >= _FEWEST_EVENTS:
-            slope, mean = 0.05, share[known].mean()
-            first = np.log(mean / (1 - mean)) + slope * (ratings - ratings.mean())
-            yield Signal(name, *measured(known, _odds(share[known]), first), slope, slope / 2)
+            mean = share[known].mean()
+            first = np.log(mean / (1 - mean)) + SLOPE * (ratings - ratings.mean())
+            yield Signal(name, *measured(known, _odds(share[known]), first), SLOPE / 3)
 
 
 def _timing(times: Reals, won: NDArray[np.bool_]) -> Scoring:

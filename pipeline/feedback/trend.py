@@ -28,7 +28,7 @@ class Trend(NamedTuple):
 def fit_trend(
     values: Reals, variance: Reals, columns: Reals, doubts: ArrayLike, scatter: float
 ) -> Trend:
-    """Fit a weight to each column, expected to be 0 give or take its doubt. `scatter` is a guess."""
+    """Fit each column's weight, expected to be 0 give or take its doubt. `scatter` is a guess."""
     pull, guess = np.diag(np.asarray(doubts, np.float64) ** -2), scatter
     ordinary = np.ones(len(values))
     for _ in range(_STEPS):

@@ -9,23 +9,24 @@ from numpy.typing import NDArray
 
 from minebank.engine.difficulty.patterns import OFFERED
 from minebank.pipeline.feedback.attempts import Attempts, practice
-from minebank.pipeline.feedback.signals import Signal, signals
+from minebank.pipeline.feedback.signals import SLOPE, Signal, signals
 from minebank.pipeline.feedback.trend import fit_trend
 from minebank.pipeline.pace.fit import Reals
 from minebank.pipeline.pages.summary import TIERS, Levels
 
 HARDER, EASIER, AS_RATED, TOO_FEW = "harder", "easier", "as_rated", "too_few"
-FALSE_ALARMS = (
-    0.05  # the share of named boards that may be chance, and so of runs with none to name
-)
+# The share of named boards that may be chance, and so of the runs that name one where none is off.
+FALSE_ALARMS = 0.05
 FEWEST_PLAYERS = 10
 # In points of rating.
 USUAL_SCATTER, LEAST_SCATTER = 2.5, 2.0
 WORST_ERROR = 3.0  # with a larger standard error, a board 12 points off would mostly be missed
 
-_BEND = 3.0  # the doubt about the bend at 20 points from the middle, and about practice
+_BENDS = np.array([3, 3, 8])  # the doubts about the bend 20 points out, and each kind of practice
 _COST, _LEAST_COST = 8.0, 1.0  # the doubt about what a pattern costs, and the least worth naming
 
+_FAR, _FAR_ALARMS = 7.0, 0.2  # the points from which a board may be named on less, and that share
+_ON_HARDER = 0.8  # the part of the false alarms that is risked on hard boards, which do more harm
 _ALONE = 5  # deviations at which one signal names a board by itself
 _PLAYERS_GUESSED = 30  # that a board needs, where nothing is known yet
 _FEWEST_BOARDS = 3  # with a pattern or a tier, and without
@@ -72,7 +73,8 @@ def judge(attempts: Attempts, tries: NDArray[np.int64], levels: Levels) -> Judge
     # What is usual rises with the rating, may bend, and falls with practice.
     usual = np.column_stack([ratings, ratings**2 / 400, practice(attempts, tries, len(levels))])
     usual = np.column_stack([np.ones(len(levels)), usual - usual.mean(axis=0)])
-    readings = {each.name: _read(each, usual) for each in signals(attempts, tries, ratings)}
+    measured = signals(attempts, tries, ratings)
+    readings = {each.name: _read(each, usual) for each in measured if _may_rise(each, usual)}
     # A row for each signal, and a column for each board. The first row stands for knowing nothing.
     nothing = _Reading(0 * ratings, *np.full((2, len(levels)), _FREE**2), 0)
     excesses, variances, spreads, stretches = map(
@@ -88,9 +90,11 @@ def judge(attempts: Attempts, tries: NDArray[np.int64], levels: Levels) -> Judge
     players = np.bincount(attempts["board"][tries == 0], minlength=len(levels))
     enough = players >= FEWEST_PLAYERS
     named = np.zeros(len(levels), np.bool_)
-    named[enough] = _beyond_chance(
-        (excess / np.sqrt(variance + max(scatter, LEAST_SCATTER) ** 2))[enough]
-    )
+    deviations = (excess / np.sqrt(variance + max(scatter, LEAST_SCATTER) ** 2))[enough]
+    named[enough] = _beyond_chance(deviations, FALSE_ALARMS, _ON_HARDER)
+    if named.any():  # these boards do stray, so another that seems far off most likely is
+        likely = _beyond_chance(deviations, _FAR_ALARMS, _ON_HARDER)
+        named[enough] |= likely & (np.abs(excess[enough]) > _FAR)
     # A trap is lost far too often, yet its wins take the usual time. The average would hide it.
     signs = excesses / np.sqrt(spreads)
     for at in np.flatnonzero(enough & ~named & (signs.max(axis=0) > _ALONE)):
@@ -120,12 +124,19 @@ def judge(attempts: Attempts, tries: NDArray[np.int64], levels: Levels) -> Judge
     )
 
 
+def _may_rise(signal: Signal, usual: Reals) -> bool:
+    """One that surely stays flat as ratings rise, like a clock left running, would hide others."""
+    doubts = [_FREE, _FREE, *(_BENDS * SLOPE)]
+    trend = fit_trend(signal.measure, signal.variance, usual, doubts, USUAL_SCATTER * SLOPE)
+    return bool(trend.weights[1] + _Z95 * trend.errors[1] > SLOPE / 3)
+
+
 def _read(signal: Signal, usual: Reals) -> _Reading:
-    rest = signal.measure - signal.slope * usual[:, 1]
-    doubts = [_FREE, signal.doubt, *[_BEND * signal.slope] * 2]
-    trend = fit_trend(rest, signal.variance, usual, doubts, USUAL_SCATTER * signal.slope)
+    rest = signal.measure - SLOPE * usual[:, 1]
+    doubts = [_FREE, signal.doubt, *(_BENDS * SLOPE)]
+    trend = fit_trend(rest, signal.variance, usual, doubts, USUAL_SCATTER * SLOPE)
     # A signal that hardly rises with the rating gives huge points, and so gets next to no say.
-    slope = max(signal.slope + trend.weights[1], signal.slope / 4)
+    slope = max(SLOPE + trend.weights[1], SLOPE / 4)
     variance = trend.variance / slope**2
     spread = variance + max(trend.scatter / slope, LEAST_SCATTER) ** 2
     return _Reading(trend.excess / slope, variance, spread, trend.errors[1] / slope)
@@ -150,7 +161,7 @@ def _costs(
         )
     boards, points, errors = np.hstack(found)
     rare = np.minimum(boards, played.sum() - boards) < _FEWEST_BOARDS
-    named = _beyond_chance(points / errors) & (np.abs(points) > _LEAST_COST) & ~rare
+    named = _beyond_chance(points / errors, FALSE_ALARMS) & (np.abs(points) > _LEAST_COST) & ~rare
     verdicts = _verdicts(points, named, rare | (errors > WORST_ERROR))
     costs = map(
         Cost,
@@ -162,11 +173,12 @@ def _costs(
     return {name: next(costs) for name in patterns}, {name: next(costs) for name in tiers}
 
 
-def _beyond_chance(deviations: Reals) -> NDArray[np.bool_]:
+def _beyond_chance(deviations: Reals, alarms: float, on_harder: float = 0.5) -> NDArray[np.bool_]:
     """Benjamini and Hochberg's rule: the more are tested, the further out one must be."""
-    chances = np.array([math.erfc(abs(each) / math.sqrt(2)) for each in deviations])
+    tails = np.array([math.erfc(abs(each) / math.sqrt(2)) / 2 for each in deviations])
+    chances = tails / np.where(deviations > 0, on_harder, 1 - on_harder)
     ordered = np.sort(chances)
-    passing = ordered[ordered * len(ordered) <= FALSE_ALARMS * np.arange(1, len(ordered) + 1)]
+    passing = ordered[ordered * len(ordered) <= alarms * np.arange(1, len(ordered) + 1)]
     named: NDArray[np.bool_] = chances <= passing.max(initial=-1)
     return named
 

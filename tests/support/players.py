@@ -1,4 +1,4 @@
-"""Simulated players of a campaign. None follows feedback's own model, and they share no code with it.
+"""Simulated players of a campaign. None follows feedback's model, or shares code with it.
 
 Each crowd yields rows of (level, player, seconds, result, hints), for levels as levels.json has
 them. `off` holds the points by which each level truly plays harder than its rating.
@@ -50,12 +50,12 @@ def thinkers(levels, off, rng, player):
 
 
 def commuters(levels, off, rng, player):
-    """Play in a game that forgives, so that hardly any lose. Times have breaks and long tails.
+    """Play in a game that forgives, so that hardly any lose. Skill and times have long tails.
 
     They quit when their patience runs out, which is logged with no time, and then skip the level.
     They get faster for a while, and replay boards that they liked.
     """
-    slow, patience = rng.lognormal(0.8, 0.5), rng.lognormal(6.2, 0.6)
+    slow, patience = 1.2 + 2 * rng.pareto(2.5), rng.lognormal(6.2, 0.6)
     steep = rng.uniform(0.8, 1.1)
     for played, (level, points) in enumerate(zip(levels, off, strict=True)):
         effort = 10 * (2 ** ((level["rating"] + points) / 10) / 10) ** steep
@@ -97,11 +97,34 @@ def racers(levels, off, rng, player):
             yield level["level"], player, None, "lost", None
 
 
-CROWDS = (thinkers, commuters, racers)
+def survivors(levels, off, rng, player):
+    """Risk a fatal slip with each bit of effort, in a game that logs 60 seconds for everything.
+
+    So only wins and losses tell. They try a board up to five times, and may leave if all fail.
+    """
+    care = 0.5 + rng.gamma(2, 0.5)
+    for played, (level, points) in enumerate(zip(levels, off, strict=True)):
+        slips = 2 ** ((level["rating"] + points - 35) / 10) / care / (1 + played / 30)
+        for tried in range(5):
+            won = not rng.poisson(slips * 0.85**tried)
+            yield level["level"], player, 60, "won" if won else "lost", None
+            if won:
+                break
+        if rng.random() < (0.001 if won else 0.05):
+            return
+
+
+def idlers(levels, off, rng, player):
+    """Race, in a game whose clock runs while it is closed. Its times tell nothing."""
+    for level, _, _, result, _ in racers(levels, off, rng, player):
+        yield level, player, rng.lognormal(5, 1), result, None
+
+
+CROWDS = (thinkers, commuters, racers, survivors, idlers)
 
 
 def season(crowd, levels, seed, planted=0, attempts=100, scatter=2.0, points=12):
-    """Return rows, about `attempts` for each level, and the truth: `off`, and the planted levels."""
+    """Return about `attempts` rows for each level, and the truth: `off`, and the levels planted."""
     rng = np.random.default_rng(seed)
     off = rng.normal(0, scatter, len(levels))
     chosen = rng.choice(len(levels), planted, replace=False)
