@@ -19,7 +19,7 @@ from minebank.formats.tables.times import Attempt, Played, read_attempts
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.ids import BANK_ID, id_in
 from minebank.pipeline.bank.rows import rated
-from minebank.pipeline.feedback.attempts import ATTEMPT, Attempts
+from minebank.pipeline.feedback.attempts import ATTEMPT, Attempts, seem_reversed
 from minebank.pipeline.feedback.page import feedback_page
 from minebank.pipeline.feedback.repairs import REPAIRS_FILE, repairs
 from minebank.pipeline.feedback.result import Feedback, weigh
@@ -65,13 +65,17 @@ def feedback(
         skipped = told_of(played.left_out, path, used=len(attempts))
         if not played.has_players:
             _log.warning("%s has no player column, so skill and retries are not allowed for.", path)
-        found = weigh(attempts, levels, skipped)
+        if seem_reversed(attempts):
+            _log.warning(
+                "%s has most losses of a board after its win, where they count as replays. "
+                "Put the rows in the order of play, with the oldest first.",
+                path,
+            )
+        found = weigh(attempts, levels, skipped, played.has_players)
         if out is None or folder is None:
             return found
-        put_files(
-            folder,
-            {REPORT_FILE: feedback_page(found).encode(), REPAIRS_FILE: repairs(found).encode()},
-        )
+        texts = {REPORT_FILE: feedback_page(found, levels), REPAIRS_FILE: repairs(found)}
+        put_files(folder, {name: text.encode() for name, text in texts.items()})
     return replace(
         found, report=user_path(out) / REPORT_FILE, repairs=user_path(out) / REPAIRS_FILE
     )
@@ -101,15 +105,17 @@ def _boards(
 
 def _joined(played: Played[Attempt], boards: list[Level]) -> tuple[Attempts, list[Level]]:
     """Number the boards and players, and add the rows with no one board to `played.left_out`."""
+    replaced = {name for _, labels in boards for name in labels.get("replaces", ())}
+    boards = [board for board in boards if board.row["id"].decode() not in replaced]
     distinct: dict[str, Level] = {}
     for board in boards:
         distinct.setdefault(board.row["id"].decode(), board)
     # For each name, the board's number, or why it has none.
     places: dict[object, int | str] = {name: number for number, name in enumerate(distinct)}
+    places.update(dict.fromkeys(replaced, _REPLACED))
+    has_levels = any(labels.get("level") for _, labels in boards)
     for row, labels in boards:
-        number, earlier = places[row["id"].decode()], labels.get("replaces", ())
-        for name in earlier:
-            places.setdefault(name, _REPLACED)
+        number, earlier = places[row["id"].decode()], labels.get("replaces")
         for key in ("level", labels.get("level")), ("date", _day(labels.get("date") or "")):
             if key[1] is not None and (places.setdefault(key, number) != number or earlier):
                 places[key] = _UNCLEAR
@@ -118,8 +124,9 @@ def _joined(played: Played[Attempt], boards: list[Level]) -> tuple[Attempts, lis
     def place(name: str, level: str, day: str) -> int | str:
         if found := id_in(name):
             return places.get(found, _UNKNOWN)
-        by_date = places.get(("date", _day(day)), _UNNAMED)
-        return places.get(("level", labels_of({"level": level})["level"]), by_date)
+        if level and has_levels:  # then a date is only the day of play
+            return places.get(("level", labels_of({"level": level})["level"]), _UNNAMED)
+        return places.get(("date", _day(day)), _UNNAMED)
 
     players: dict[str, int] = {}
 

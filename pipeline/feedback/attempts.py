@@ -25,10 +25,18 @@ def before_known(attempts: Attempts) -> tuple[Attempts, NDArray[np.int64]]:
 
     A player knows a board after winning it, or after MOST_TRIES tries.
     """
-    pairs = attempts["player"] * (attempts["board"].max() + 1) + attempts["board"]
+    pairs = _pairs(attempts)
     tries = _earlier(pairs, np.ones(len(pairs), np.int64))
     fresh = (tries < MOST_TRIES) & (_earlier(pairs, attempts["result"] == WON) == 0)
     return attempts[fresh], tries[fresh]
+
+
+def seem_reversed(attempts: Attempts) -> bool:
+    """Whether players mostly lost a board after winning it, as in a file with the newest first."""
+    pairs, won = _pairs(attempts), attempts["result"] == WON
+    after = (_earlier(pairs, won) > 0)[~won].sum()
+    before = (_earlier(pairs[::-1], won[::-1])[::-1] > 0)[~won].sum()
+    return bool(after > 2 * before + 10)
 
 
 def practice(attempts: Attempts, tries: NDArray[np.int64], boards: int) -> Reals:
@@ -53,6 +61,12 @@ def last_boards(attempts: Attempts, tries: NDArray[np.int64]) -> NDArray[np.int6
     firsts = attempts[tries == 0][::-1]
     boards: NDArray[np.int64] = firsts["board"][np.unique(firsts["player"], return_index=True)[1]]
     return boards
+
+
+def _pairs(attempts: Attempts) -> NDArray[np.int64]:
+    """Return a number for each attempt, which those of one player at one board share."""
+    pairs: NDArray[np.int64] = attempts["board"] + attempts["player"] * 2**32
+    return pairs
 
 
 def _earlier(groups: NDArray[np.int64], values: NDArray[Any]) -> NDArray[np.int64]:

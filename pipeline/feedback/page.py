@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
+from minebank.engine.drawing import Drawing
+from minebank.engine.packing import game_id
 from minebank.pipeline.feedback import result
 from minebank.pipeline.feedback.repairs import advice
 from minebank.pipeline.feedback.result import BoardFeedback, Feedback
 from minebank.pipeline.feedback.verdicts import AS_RATED, EASIER, HARDER, TOO_FEW
 from minebank.pipeline.number_text import percent
-from minebank.pipeline.pages import words
+from minebank.pipeline.packs.board_set import Level
+from minebank.pipeline.pages import charts, words
 from minebank.pipeline.pages.charts import BLUE, GREEN, ORANGE, Picture, Series, line_chart
 from minebank.pipeline.pages.plot import INK, PALE, Axis, percents
 from minebank.pipeline.pages.publishing import fill
+from minebank.pipeline.report.page import draw
 
 _MARKS = {
     TOO_FEW: (PALE, "circle"),
@@ -18,14 +24,15 @@ _MARKS = {
     HARDER: (ORANGE, "triangle"),
     EASIER: (GREEN, "square"),
 }
-_MOST_DRAWN, _MOST_LISTED, _MOST_EXITS = 2000, 100, 5
+_MOST_MARKS, _MOST_LISTED, _MOST_DRAWN, _MOST_EXITS = 2000, 100, 12, 5
 
 
-def feedback_page(found: Feedback) -> str:
-    path = found.boards if all(board.level or board.date for board in found.boards) else ()
+def feedback_page(found: Feedback, levels: Sequence[Level]) -> str:
+    rows = {row["id"].decode(): row for row, _ in levels}
+    path = _in_order(found.boards)
     # To stop at the newest board is no sign of leaving.
     exits = [board for board in path if board.players][:-1]
-    worst = sorted((board for board in exits if board.left), key=lambda board: -board.left)
+    worst = sorted((one for one in exits if one.left), key=lambda one: -(one.left or 0))
     return fill(
         "feedback/report.html",
         found=found,
@@ -33,11 +40,30 @@ def feedback_page(found: Feedback) -> str:
         remarks=result.remarks(found),
         advice=advice(found),
         named=[_cells(board) for board in found.named[:_MOST_LISTED]],
-        felt=list(_felt(found.boards, bool(path))),
+        drawn=[(one, *_shown(rows[one.id])) for one in found.named[:_MOST_DRAWN]],
+        colours=charts.TECHNIQUE_COLOURS,
+        felt=list(_felt(path or found.boards, bool(path))),
         leaving=list(_leaving(path, exits)) if exits else [],
         exits=worst[:_MOST_EXITS],
         words=words,
     )
+
+
+def _in_order(boards: Sequence[BoardFeedback]) -> list[BoardFeedback]:
+    """Return the boards of one campaign or calendar in the order of play, or else none."""
+    for places in {one.level for one in boards}, {one.date for one in boards}:
+        if len(places - {None}) == len(boards):
+            return sorted(boards, key=lambda one: (one.level or 0, one.date or ""))
+    return []
+
+
+def _leavers(board: BoardFeedback) -> float:
+    return (board.left or 0) / (board.players or 1)
+
+
+def _shown(row: np.void) -> tuple[Drawing | None, str]:
+    start = int(row["start_x"]), int(row["start_y"])
+    return draw(row), game_id(row["mines"].tobytes(), int(row["width"]), int(row["height"]), start)
 
 
 def _cells(board: BoardFeedback) -> dict[str, str]:
@@ -57,14 +83,14 @@ def _cells(board: BoardFeedback) -> dict[str, str]:
 def _across(path: Sequence[BoardFeedback]) -> tuple[Axis, dict[str, int]]:
     """Return the axis of the order of play, and each board's place on it."""
     places = {board.id: board.level or number for number, board in enumerate(path, 1)}
-    return Axis("level" if path[0].level else f"day, from {path[0].date}", whole=True), places
+    return Axis("level" if path[0].level else f"board, from {path[0].date}", whole=True), places
 
 
 def _marks(
     boards: Sequence[BoardFeedback], point: Callable[[BoardFeedback], tuple[float, float]]
 ) -> Iterator[Series]:
     """Mark each board by its verdict. Of very many, those to look at are kept."""
-    drawn = sorted(boards, key=lambda board: board.verdict not in (HARDER, EASIER))[:_MOST_DRAWN]
+    drawn = sorted(boards, key=lambda board: board.verdict not in (HARDER, EASIER))[:_MOST_MARKS]
     for verdict, (colour, marker) in _MARKS.items():
         if points := [point(board) for board in drawn if board.verdict == verdict]:
             xs, ys = zip(*points, strict=True)
@@ -89,10 +115,10 @@ def _felt(boards: Sequence[BoardFeedback], in_order: bool) -> Iterator[Picture]:
 
 def _leaving(path: Sequence[BoardFeedback], exits: Sequence[BoardFeedback]) -> Iterator[Picture]:
     axis, places = _across(path)
-    met = Series([*places.values()], [board.players for board in path], marker=None)
+    met = Series([*places.values()], [board.players or 0 for board in path], marker=None)
     chart = line_chart([met], axis, Axis("players", whole=True, reaches=(0,)))
     yield Picture("Players of each board", "Each player counts once for a board.", chart)
-    marks = _marks(exits, lambda one: (places[one.id], one.left / one.players))
+    marks = _marks(exits, lambda one: (places[one.id], _leavers(one)))
     chart = line_chart([*marks], axis, Axis("share of its players", percents, reaches=(0,)))
     caption = "They met no new board after this one. Some of them may still be playing."
     yield Picture("Players who stopped there", caption, chart)

@@ -22,7 +22,7 @@ def advice(found: Feedback) -> str:
     if not found.named:
         return "There is nothing to replace."
     if is_campaign(found):
-        return f"To replace them, add {REPAIRS_FILE} to the end of the plan, and make the campaign again."
+        return f"To replace them, append {REPAIRS_FILE} to the plan, and make the campaign again."
     return (
         "These boards are not one campaign, so no plan can replace them. "
         "Take them out of your game by id, or put others in their place with minebank pick."
@@ -33,7 +33,7 @@ def repairs(found: Feedback) -> str:
     # The first line is empty, since a plan that this is added to may lack its last newline.
     parts = [f"\n# From minebank feedback. {advice(found)}\n"]
     for board in sorted(found.named, key=lambda board: board.level or 0):
-        note = f"# {board.id}: {board}".replace(f": {board.id}", "")
+        note = f"# {board}" if board.name == board.id else f"# {board.id}: {board}"
         if is_campaign(found):
             note += f"\n[[replace]]\nlevel = {board.level}\nshift = {shift(board)}"
         parts.append(f"{note}\n")

@@ -31,14 +31,14 @@ class BoardFeedback:
     lost: int
     quit: int
     hints: int
-    players: int
-    left: int  # the players for whom it was the last new board
+    players: int | None  # None, like `left`, if the results name no players
+    left: int | None  # the players for whom it was the last new board
     rating: float
     felt_rating: float | None  # the rating of the boards that it plays like
     felt_low: float | None  # the ends of a 95% interval
     felt_high: float | None
     verdict: str  # harder, easier, as_rated or too_few
-    evidence: tuple[str, ...]  # which of time, losses, quits and hints bear out harder or easier
+    evidence: tuple[str, ...]  # which of times, losses, quits and hints bear out harder or easier
     attempts_needed: int | None  # about how many in all, if it has too few
 
     @property
@@ -55,7 +55,7 @@ class BoardFeedback:
         if self.felt_rating is None:
             return f"{head}, and has {self.attempts:,} of about {self.attempts_needed:,} attempts"
         span = f"{self.felt_low:.0f} to {self.felt_high:.0f}"
-        by = f", by {' and '.join(self.evidence)}" if self.evidence else ""
+        by = f"; shown by {', '.join(self.evidence)}" if self.evidence else ""
         return f"{head}, and plays like {self.felt_rating:.0f} ({span}){by}"
 
 
@@ -66,9 +66,9 @@ class Feedback:
     boards: tuple[BoardFeedback, ...]
     attempts: int
     replays: int  # the attempts at a board that the player knew, which are counted but not weighed
-    players: int
+    players: int | None
     scatter: float  # the standard deviation of ordinary boards about their rating
-    signals: Mapping[str, float]  # the share of the evidence that each gave
+    signals: Mapping[str, float]  # the share of the evidence that each gave; 0 if it was flat
     patterns: Mapping[str, Cost]
     tiers: Mapping[str, Cost]
     skipped: Mapping[str, list[int]]
@@ -104,22 +104,33 @@ def headline(found: Feedback) -> str:
     judged, named = sum(board.verdict != TOO_FEW for board in found.boards), len(found.named)
     if not judged:
         return "Too few attempts to judge any board"
-    return f"{named or 'None'} of {counted(judged, 'board')} {'play' if named > 1 else 'plays'} harder or easier than rated"
+    verb = "play" if named > 1 else "plays"
+    return f"{named or 'None'} of {counted(judged, 'board')} {verb} harder or easier than rated"
 
 
 def remarks(found: Feedback) -> list[str]:
     """Say what the verdicts rest on, which boards need more, and which patterns and tiers cost."""
-    lines = [
-        f"This rests on {counted(found.attempts, 'attempt')} by {counted(found.players, 'player')}."
-    ]
+    by = f" by {counted(found.players, 'player')}" if found.players else ""
+    lines = [f"This rests on {counted(found.attempts, 'attempt')}{by}."]
     if found.replays:
         lines[0] += f" Replays of a known board ({found.replays:,}) are counted, but not weighed."
-    if not found.signals:
-        lines.append("It takes at least 10 wins with a time, or 10 losses, quits or hints.")
-    if needs := sorted(filter(None, (board.attempts_needed for board in found.boards))):
+    if not any(found.signals.values()):
         lines.append(
-            f"Too few attempts at {counted(len(needs), 'board')}: "
-            f"each needs about {needs[len(needs) // 2]:,} in all."
+            "Nothing here tells boards apart. That takes 10 timed wins, or 10 losses, quits or "
+            "hints, and they must rise with the rating."
+        )
+    lines += [
+        f"The {name} were not weighed, since they do not rise with the rating."
+        for name, share in found.signals.items()
+        if not share
+    ]
+    if unplayed := sum(not board.attempts for board in found.boards):
+        lines.append(f"Nobody has tried {counted(unplayed, 'board')}.")
+    tried = (board for board in found.boards if board.attempts)
+    if more := sorted(one.attempts_needed - one.attempts for one in tried if one.attempts_needed):
+        lines.append(
+            f"Too few attempts at {counted(len(more), 'board')}: "
+            f"a typical one needs about {more[len(more) // 2]:,} more."
         )
     for kind, costs in ("that offer", found.patterns), ("of tier", found.tiers):
         lines += [
@@ -131,7 +142,12 @@ def remarks(found: Feedback) -> list[str]:
     return lines
 
 
-def weigh(attempts: Attempts, boards: Sequence[Level], skipped: dict[str, list[int]]) -> Feedback:
+def weigh(
+    attempts: Attempts,
+    boards: Sequence[Level],
+    skipped: dict[str, list[int]],
+    has_players: bool = True,
+) -> Feedback:
     """Count and judge the attempts, which name boards by their places in `boards`."""
     fresh, tries = before_known(attempts)
     found = judge(fresh, tries, levels_of(boards))
@@ -145,10 +161,9 @@ def weigh(attempts: Attempts, boards: Sequence[Level], skipped: dict[str, list[i
         "attempts": by_board(played),
         **{name: by_board(played, attempts["result"] == at) for at, name in enumerate(RESULTS)},
         "hints": by_board(played, attempts["hints"]),
-        "players": by_board(fresh["board"][tries == 0]),
-        "left": by_board(last_boards(fresh, tries)),
     }
-    per_player = len(attempts) / sum(counts["players"])
+    players, left = by_board(fresh["board"][tries == 0]), by_board(last_boards(fresh, tries))
+    per_player = len(attempts) / sum(players)
 
     def one(at: int, row: np.void, labels: Mapping[str, Any]) -> BoardFeedback:
         rating, verdict = float(row["rating"]), str(found.verdicts[at])
@@ -164,6 +179,8 @@ def weigh(attempts: Attempts, boards: Sequence[Level], skipped: dict[str, list[i
             date=labels.get("date"),
             chapter=labels.get("chapter"),
             **{name: each[at] for name, each in counts.items()},
+            players=players[at] if has_players else None,
+            left=left[at] if has_players else None,
             rating=rating,
             felt_rating=felt,
             felt_low=low,
@@ -177,9 +194,9 @@ def weigh(attempts: Attempts, boards: Sequence[Level], skipped: dict[str, list[i
         boards=tuple(one(at, *board) for at, board in enumerate(boards)),
         attempts=len(attempts),
         replays=len(attempts) - len(fresh),
-        players=sum(counts["left"]),
+        players=sum(left) if has_players else None,
         scatter=round(found.scatter, 1),
-        signals={name: round(share, 3) for name, share in found.shares.items()},
+        signals={name: float(f"{share:.3g}") for name, share in found.shares.items()},
         patterns=found.patterns,
         tiers=found.tiers,
         skipped=skipped,

@@ -46,11 +46,12 @@ def signals(attempts: Attempts, tries: NDArray[np.int64], ratings: Reals) -> Ite
 
     timed = attempts["seconds"] > 0
     times, won = np.log(attempts["seconds"][timed]), result[timed] == WON
-    # Where most wins have the very same time, it is a filler.
-    if won.sum() >= _FEWEST_EVENTS and (times[won] == np.median(times[won])).mean() < 0.5:
+    if won.sum() >= _FEWEST_EVENTS and (times[won] == np.median(times[won])).mean() > 0.5:
+        yield Signal("times", 0 * ratings, 0 * ratings + np.inf, 0)  # the one time is a filler
+    elif won.sum() >= _FEWEST_EVENTS:
         first = SLOPE * ratings
         first += np.median((times - first[attempts["board"][timed]])[won])
-        yield Signal("time", *measured(timed, _timing(times, won), first), SLOPE / 4)
+        yield Signal("times", *measured(timed, _timing(times, won), first), SLOPE / 4)
     shares = {
         "losses": np.where(result == QUIT, np.nan, result == LOST),
         "quits": (result == QUIT).astype(np.float64),
@@ -85,7 +86,8 @@ def _odds(shares: Reals) -> Scoring:
 
 
 def _logistic(values: Reals) -> Reals:
-    return (1 + np.tanh(values / 2)) / 2
+    chances: Reals = (1 + np.tanh(values / 2)) / 2
+    return chances
 
 
 def _fit(

@@ -73,10 +73,10 @@ def judge(attempts: Attempts, tries: NDArray[np.int64], levels: Levels) -> Judge
     # What is usual rises with the rating, may bend, and falls with practice.
     usual = np.column_stack([ratings, ratings**2 / 400, practice(attempts, tries, len(levels))])
     usual = np.column_stack([np.ones(len(levels)), usual - usual.mean(axis=0)])
-    measured = signals(attempts, tries, ratings)
+    measured = list(signals(attempts, tries, ratings))
     readings = {each.name: _read(each, usual) for each in measured if _may_rise(each, usual)}
     # A row for each signal, and a column for each board. The first row stands for knowing nothing.
-    nothing = _Reading(0 * ratings, *np.full((2, len(levels)), _FREE**2), 0)
+    nothing = _Reading(0 * ratings, 0 * ratings + _FREE**2, 0 * ratings + _FREE**2, 0)
     excesses, variances, spreads, stretches = map(
         np.array, zip(nothing, *readings.values(), strict=True)
     )
@@ -99,25 +99,22 @@ def judge(attempts: Attempts, tries: NDArray[np.int64], levels: Levels) -> Judge
     signs = excesses / np.sqrt(spreads)
     for at in np.flatnonzero(enough & ~named & (signs.max(axis=0) > _ALONE)):
         row = signs[:, at].argmax()
-        excess[at], variance[at], stretch[at] = (
-            excesses[row, at],
-            variances[row, at],
-            stretches[row],
-        )
-        named[at] = True
+        excess[at], variance[at] = excesses[row, at], variances[row, at]
+        stretch[at], named[at] = stretches[row], True
 
     # Variance falls as 1 / players. A board with hardly any is taken to need what the others do.
     known = variance < _FREE**2 / 4
     needs = players * variance / WORST_ERROR**2
     needs[~(known & enough)] = np.median(needs[known]) if known.any() else _PLAYERS_GUESSED
     wanting = np.maximum(needs, FEWEST_PLAYERS) - players
+    parts = dict(zip(readings, np.average(shares[1:], 1, players).tolist(), strict=True))
     return Judgement(
         excess=excess,
         margin=_Z95 * np.sqrt(variance + (stretch * excess) ** 2),
         verdicts=_verdicts(excess, named, ~enough | (variance > WORST_ERROR**2)),
         wanting=np.maximum(wanting, 1),
         signs=dict(zip(readings, signs[1:], strict=True)),
-        shares=dict(zip(readings, np.average(shares[1:], 1, players).tolist(), strict=True)),
+        shares={each.name: parts.get(each.name, 0.0) for each in measured},
         scatter=scatter,
         patterns=patterns,
         tiers=tiers,
@@ -126,6 +123,8 @@ def judge(attempts: Attempts, tries: NDArray[np.int64], levels: Levels) -> Judge
 
 def _may_rise(signal: Signal, usual: Reals) -> bool:
     """One that surely stays flat as ratings rise, like a clock left running, would hide others."""
+    if np.isinf(signal.variance).all():
+        return False
     doubts = [_FREE, _FREE, *(_BENDS * SLOPE)]
     trend = fit_trend(signal.measure, signal.variance, usual, doubts, USUAL_SCATTER * SLOPE)
     return bool(trend.weights[1] + _Z95 * trend.errors[1] > SLOPE / 3)
@@ -152,13 +151,8 @@ def _costs(
     for group in [list(patterns.values()), *([each] for each in tiers.values())]:
         doubts = [_FREE] * usual.shape[1] + [_COST] * len(group)
         trend = fit_trend(excess, variance, np.column_stack([usual, *group]), doubts, USUAL_SCATTER)
-        found.append(
-            [
-                [(has & played).sum() for has in group],
-                trend.weights[-len(group) :],
-                trend.errors[-len(group) :],
-            ]
-        )
+        boards, own = np.sum(np.array(group) & played, axis=1), slice(-len(group), None)
+        found.append(np.array([boards, trend.weights[own], trend.errors[own]]))
     boards, points, errors = np.hstack(found)
     rare = np.minimum(boards, played.sum() - boards) < _FEWEST_BOARDS
     named = _beyond_chance(points / errors, FALSE_ALARMS) & (np.abs(points) > _LEAST_COST) & ~rare

@@ -72,7 +72,7 @@ def scaled(games: Games, shape: Weights | Reals) -> Weights:
     """Return weights of the same proportions, at the pace of the median player."""
     weights = np.array(shape, np.float64)
     slower = np.log(games["seconds"]) - _model(weights, games)[0]
-    weights[:-1] *= np.exp(np.median(means(slower, numbered(games["player"]))))
+    weights[:-1] *= np.exp(np.median(_means(slower, numbered(games["player"]))))
     return Weights(*np.clip(weights.round(), LEAST, MOST).astype(int).tolist())
 
 
@@ -129,10 +129,10 @@ def numbered(players: NDArray[np.int64]) -> NDArray[np.intp]:
     return np.unique(players, return_inverse=True)[1]
 
 
-def means(values: Reals, players: NDArray[np.intp]) -> Reals:
-    each: Reals = np.bincount(players, values) / np.bincount(players)
-    return each
+def _means(values: Reals, players: NDArray[np.intp]) -> Reals:
+    means: Reals = np.bincount(players, values) / np.bincount(players)
+    return means
 
 
 def centred(values: Reals, players: NDArray[np.intp]) -> Reals:
-    return values - means(values, players)[players]
+    return values - _means(values, players)[players]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from disks import before_each_change, full_after
+from players import write_results
 
 import minebank
 from minebank.engine.errors import BadInputError, JobFailedError
@@ -36,6 +37,19 @@ def report(out, version):
     minebank.report(bank, out=out)
 
 
+def feedback(out, version):
+    """The first run names no board, and the second names one."""
+    if not Path("season").exists():
+        Path("long.toml").write_text(f"[[chapter]]\nlevels = 8\n{SMALL}")
+        minebank.campaign("long.toml", seed=1, out="season")
+    rows = [
+        (n, p, 20 + p + 200 * (n == 3) * (version - 1), "won", 0)
+        for p in range(20)
+        for n in range(1, 9)
+    ]
+    minebank.feedback(write_results(Path("results.csv"), rows), bank="season", out=out)
+
+
 WRITERS = {
     "plain": plain,
     "campaign": lambda out, n: minebank.campaign("plan.toml", seed=n, out=out),
@@ -48,6 +62,7 @@ WRITERS = {
     "print": lambda out, n: minebank.print_kit(BOARDS[n], out=out),
     "web": lambda out, n: minebank.write_site(out=out, packs=["board.txt"] * (n - 1)),
     "report": report,
+    "feedback": feedback,
     "tune": lambda out, n: minebank.tune("easy", mines=n + 5, logic="simple", seed=n, out=out),
     "export": lambda out, n: minebank.export(BOARDS[n], format="mine", split="start", out=out),
 }

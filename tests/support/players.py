@@ -136,11 +136,11 @@ def season(crowd, levels, seed, planted=0, attempts=100, scatter=2.0, points=12)
             return rows, off, {levels[at]["level"] for at in chosen}
 
 
-def write_results(path, rows):
+def write_results(path, rows, key="level"):
     lines = [
         f"{level},{player},{'' if seconds is None else f'{seconds:.2f}'},{result},"
         f"{'' if hints is None else hints}\n"
         for level, player, seconds, result, hints in rows
     ]
-    path.write_text("".join(["level,player,seconds,result,hints\n", *lines]))
+    path.write_text("".join([f"{key},player,seconds,result,hints\n", *lines]))
     return path
