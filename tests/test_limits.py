@@ -60,6 +60,7 @@ CASES = {
     "long chapter": ("campaign", lambda: CHAPTER.format(20_000_000), "10,000"),
     "many levels": ("campaign", lambda: CHAPTER.format(10_000) * 900, "20,000"),
     "many chapters": ("campaign", lambda: CHAPTER.format(1) * 20_000, "1,000"),
+    "many attempts": ("feedback", lambda: "level,won\n" + "1,1\n" * 3_000_001, "3,000,000"),
     "many starts": ("generate", lambda: f"start = {[[1, 1]] * 100_000}\n", "10,000"),
 }
 QUICK = ["tall grid", "dotted key"]
@@ -76,9 +77,10 @@ def capped():
 )
 def test_an_input_past_its_limit_is_refused_under_a_cap(run_apart, tmp_path, case):
     command, text, limit = CASES[case]
-    name = "input.txt" if command in ("audit", "hint") else "input.toml"
+    name = "input.txt" if command in ("audit", "hint", "feedback") else "input.toml"
     (tmp_path / name).write_text(text())
-    out = ["--out", "out"] * (command == "campaign")
+    out = ["--out", "out"] * (command in ("campaign", "feedback"))
+    out += ["--bank", "builtin"] * (command == "feedback")
     # Each idle thread of numpy's would count against the cap.
     few_threads = {"OPENBLAS_NUM_THREADS": "1"}
     done = run_apart(command, name, *out, code=2, env=few_threads, preexec_fn=capped)

@@ -13,11 +13,11 @@ from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
 from minebank.api.played import sources_of, told_of
 from minebank.api.shipping import REPORT_FILE
-from minebank.formats.packs import is_pack, open_boards, read_pack
+from minebank.formats.packs import is_pack, open_boards
 from minebank.formats.sources import bank_path
 from minebank.formats.tables.times import Attempt, Played, read_attempts
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.bank.ids import BANK_ID, id_in
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.bank.rows import rated
 from minebank.pipeline.feedback.attempts import ATTEMPT, Attempts, seem_reversed
 from minebank.pipeline.feedback.page import feedback_page
@@ -31,6 +31,7 @@ from minebank.pipeline.packs.stated import labels_of
 
 _UNKNOWN = "whose board is not in the bank"
 _UNNAMED = "with no id, level or date (YYYY-MM-DD) that the bank knows"
+_ZERO = "for level 0 (levels count from 1; if yours count from 0, every verdict is off by one)"
 _REPLACED = "whose board has since been replaced"
 _UNCLEAR = "with no id, for a level or date that has had more than one board"
 
@@ -84,16 +85,11 @@ def feedback(
 def _boards(
     source: PathLike, ids: Collection[str | None], progress: Progress | None
 ) -> Iterator[Level]:
-    """Yield every board of a pack, with `replaces` among its labels; of a bank, those played."""
+    """Yield every board of a pack; of a bank, only those that were played."""
     path = bank_path(source)
     nights = sorted(record.with_name(BANK) for record in path.rglob(RECORD))
     if not nights and is_pack(source):
-        read = read_pack(source)
-        for (row, labels), one in zip(
-            open_boards(source, progress, read).levels(), read, strict=True
-        ):
-            earlier = BANK_ID.findall(str(one.fields.get("replaces")).lower())
-            yield Level(row, {**labels, "replaces": earlier})
+        yield from open_boards(source, progress).levels()
         return
     wanted = {each.encode() for each in ids if each}
     for each in nights or [path]:
@@ -105,7 +101,7 @@ def _boards(
 
 def _joined(played: Played[Attempt], boards: list[Level]) -> tuple[Attempts, list[Level]]:
     """Number the boards and players, and add the rows with no one board to `played.left_out`."""
-    replaced = {name for _, labels in boards for name in labels.get("replaces", ())}
+    replaced = {name for _, labels in boards for name in labels.get("replaces") or ()}
     boards = [board for board in boards if board.row["id"].decode() not in replaced]
     distinct: dict[str, Level] = {}
     for board in boards:
@@ -113,6 +109,7 @@ def _joined(played: Played[Attempt], boards: list[Level]) -> tuple[Attempts, lis
     # For each name, the board's number, or why it has none.
     places: dict[object, int | str] = {name: number for number, name in enumerate(distinct)}
     places.update(dict.fromkeys(replaced, _REPLACED))
+    places["level", 0] = _ZERO
     has_levels = any(labels.get("level") for _, labels in boards)
     for row, labels in boards:
         number, earlier = places[row["id"].decode()], labels.get("replaces")

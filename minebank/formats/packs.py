@@ -52,7 +52,7 @@ def open_boards(
     """
     if not read and not is_pack(source):
         return BoardSet.of(BankFile(bank_path(source)))
-    read = read or read_pack(source)
+    read = read or _read_pack(source)
     if pace != Pace():
         read = [replace(one, fields={**one.fields, "par_seconds": None}) for one in read]
     boards, found = check_pack(source, None, progress, read)
@@ -78,7 +78,7 @@ def check_pack(
     read: Sequence[ParsedBoard] = (),
 ) -> tuple[BoardSet, PackVerification]:
     """Return those of a pack's boards that are proved, and all that is wrong with it."""
-    path, found = bank_path(source), read or read_pack(source)
+    path, found = bank_path(source), read or _read_pack(source)
 
     from minebank.pipeline.packs.proving import Entry, prove_pack  # loads numba
 
@@ -86,7 +86,7 @@ def check_pack(
     return prove_pack(path, entries, pace or Pace(), progress)
 
 
-def read_pack(source: str | os.PathLike[str]) -> list[ParsedBoard]:
+def _read_pack(source: str | os.PathLike[str]) -> list[ParsedBoard]:
     path = bank_path(source)
     try:
         return list(read_boards(["-" if source == "-" else path]))

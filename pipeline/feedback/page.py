@@ -69,14 +69,13 @@ def _shown(row: np.void) -> tuple[Drawing | None, str]:
 def _cells(board: BoardFeedback) -> dict[str, str]:
     return {
         "Board": board.name,
-        "Plays": f"{board.excess:+.0f}, {board.verdict}",
+        "Plays": f"{abs(board.excess):.0f} {board.verdict}",
         "Rating": f"{board.rating:.1f}",
         "Felt": f"{board.felt_rating:.0f} ({board.felt_low:.0f}–{board.felt_high:.0f})",
         "Attempts": f"{board.attempts:,}",
         "Lost": percent(board.lost / board.attempts, 2),
         "Quit": percent(board.quit / board.attempts, 2),
         "Hints": f"{board.hints:,}",
-        "Shown by": ", ".join(board.evidence) or "all together",
     }
 
 
@@ -115,7 +114,10 @@ def _felt(boards: Sequence[BoardFeedback], in_order: bool) -> Iterator[Picture]:
 
 def _leaving(path: Sequence[BoardFeedback], exits: Sequence[BoardFeedback]) -> Iterator[Picture]:
     axis, places = _across(path)
-    met = Series([*places.values()], [board.players or 0 for board in path], marker=None)
+    played = [board for board in path if board.players]
+    met = Series(
+        [places[one.id] for one in played], [one.players or 0 for one in played], marker=None
+    )
     chart = line_chart([met], axis, Axis("players", whole=True, reaches=(0,)))
     yield Picture("Players of each board", "Each player counts once for a board.", chart)
     marks = _marks(exits, lambda one: (places[one.id], _leavers(one)))

@@ -13,6 +13,7 @@ from minebank.pipeline.number_text import counted
 
 LONGEST_CELL = MAX_SIDE**2 * len("[254, 254], ")
 
+_PUNCTUATION = re.compile(r"[\W_]")
 _DELIMITERS = ",;\t|"
 _NEEDS_GUARD = re.compile(r"'*[\s=+@-]")
 
@@ -34,7 +35,7 @@ def csv_rows(text: str, source: str, first: int, delimiter: str) -> Iterator[tup
     for line, cells in _records(text, source, first, delimiter):
         if not "".join(cells).strip() or (header and _is_same(cells[:3], header[:3])):
             continue
-        header = header or cells
+        header = header or [*map(plain_name, cells)]
         if "".join(cells[len(header) :]).strip():
             raise BadInputError(
                 f"{source}, line {line}: this row has {counted(len(cells), 'cell')}, but the "
@@ -58,13 +59,11 @@ def unguarded(cell: str) -> str:
 
 def plain_name(heading: str) -> str:
     """Return a column's name without its case and punctuation."""
-    return re.sub(r"[\W_]", "", tidy(heading).lower())
+    return _PUNCTUATION.sub("", tidy(heading).lower())
 
 
-def _is_same(cells: list[str], header: list[str]) -> bool:
-    return len(cells) == len(header) and all(
-        plain_name(cell) == plain_name(name) for cell, name in zip(cells, header, strict=True)
-    )
+def _is_same(cells: list[str], names: list[str]) -> bool:
+    return plain_name(cells[0]) == names[0] and [*map(plain_name, cells)] == names
 
 
 def _records(text: str, source: str, first: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:

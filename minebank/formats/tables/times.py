@@ -1,7 +1,6 @@
 """A game's own CSV of results: a board, a player, seconds and how it ended in each row."""
 
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -114,15 +113,16 @@ def read_attempts(path: Path) -> Played[Attempt]:
     for line, row in table.rows:
         board = row.get("id", ""), row.get("level", ""), row.get("date", "")
         time, player = row.get("seconds", ""), row.get("player", str(line))
-        with located(f"{path}, line {line}"):
-            if not player:
-                attempts.left_out["with no player"].append(line)
-            elif (result := _result(row.get("result", "won"))) is None:
-                attempts.left_out["with no result"].append(line)
-            else:
-                seconds = 0 if time.lower() in _NOTHING else table.seconds(time)
-                hints = _hints(row.get("hints", ""))
-                attempts.games.append(Attempt(line, board, player, result, seconds, hints))
+        try:
+            result, hints = _result(row.get("result", "won")), _hints(row.get("hints", ""))
+            seconds = 0 if time.lower() in _NOTHING else table.seconds(time)
+        except BadInputError:
+            with located(f"{path}, line {line}"):  # too slow to enter for every row
+                raise
+        if not player or result is None:
+            attempts.left_out["with no result" if player else "with no player"].append(line)
+        else:
+            attempts.games.append(Attempt(line, board, player, result, seconds, hints))
     return attempts
 
 
@@ -139,12 +139,13 @@ def _read_table(path: Path, known: _Names, needed: list[list[str]], most: float 
     with located(f"{path}, line {first}"):
         columns = _columns(names, known, needed)
     lines, cells = [], {column: list[str]() for column in columns}
+    # Most cells come up often, so each is cleaned once, and held once.
+    name, tidied = cache(str.strip), cache(lambda cell: tidy(cell).strip())
     for line, record in records:
         lines.append(line)
         for column, at in columns.items():
             cell = record[at] if at < len(record) else ""
-            # Most cells come up often, and are held once.
-            cells[column].append(sys.intern((cell if column == "player" else tidy(cell)).strip()))
+            cells[column].append(name(cell) if column == "player" else tidied(cell))
     unit = 0.001 if "seconds" in columns and names[columns["seconds"]] in _IN_MILLISECONDS else 1
     mark = _decimal_mark(cells.get("seconds", []), delimiter)
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*cells.values(), strict=True))
@@ -197,7 +198,7 @@ def _reason_to_leave_out(row: dict[str, str]) -> str | None:
 
 @lru_cache
 def _result(cell: str) -> int | None:
-    if (word := plain_name(cell)) in ("", "playing"):
+    if (word := plain_name(cell)) in ("", "playing") or cell.lower() in _NOTHING:
         return None
     for result, words in _RESULTS.items():
         if word in words:
