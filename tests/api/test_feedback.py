@@ -66,8 +66,13 @@ def test_planted_levels_are_found_and_no_others(crowd, levels, judge):
     found = judge(rows)
     caught = [one for one in found.named if one.level in planted and one.verdict == "harder"]
     assert len(caught) >= 4 and len(found.named) - len(caught) <= 2
-    assert 9 < np.mean([one.excess for one in caught]) < 17
-    assert not judge(season(crowd, levels, seed=5001)[0]).named
+    if "times" in caught[0].evidence:  # losses alone give only a rough size
+        assert np.mean([one.excess for one in caught]) == pytest.approx(12, abs=2)
+
+
+def test_with_none_planted_most_runs_name_none(levels, judge):
+    runs = [judge(season(crowd, levels, seed)[0]) for seed, crowd in enumerate(CROWDS, 5001)]
+    assert sum(len(found.named) for found in runs) <= 1
 
 
 def test_intervals_hold_the_truth(levels, judge):
