@@ -104,7 +104,8 @@ def campaign(
             _check_only_replaced(file, shipped, records)
         write_json(text := io.BytesIO(), records, compact)
         curve = Curve.of([(one.row[0], one.labels) for one in levels], chapters)
-        warnings, excluded = [*heading.warnings, *curve.warnings()], [*map(_name_of, exclude)]
+        warnings = [*heading.warnings, *curve.climb_warnings(chapters), *curve.warnings()]
+        excluded = [_name_of(source) for source in exclude]
         page = campaign_page(heading.name, seed, levels, curve, warnings, excluded)
         put_files(new, {CAMPAIGN_FILE: text.getvalue(), REPORT_FILE: page.encode(errors="replace")})
     warn(warnings)

@@ -9,18 +9,21 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from minebank.api.arguments import PathLike, Progress, read_boards
+import numpy as np
+
+from minebank.api.arguments import PathLike, Progress, parsed_boards, read_boards
 from minebank.api.shipping import REPORT_FILE, proved_records, warn
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError, text_of
 from minebank.engine.options import option
+from minebank.formats.parsed_board import ParsedBoard
 from minebank.formats.reading import FILE_LIMIT
 from minebank.formats.tables.json import object_text
 from minebank.pipeline.files import read_bytes, user_path
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.outputs.folder import put_files, write_folder
 from minebank.pipeline.outputs.rule import is_signed
-from minebank.pipeline.pace.file import load_pace
+from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.packs.likeness import canonical
 from minebank.pipeline.packs.plans import load_week
 from minebank.pipeline.pool import thread_pool
@@ -102,10 +105,12 @@ def daily(
         records = proved_records(rows, ({"date": str(day)} for day in dates), paced)
         by_name = dict(zip(names, records, strict=True))
         boards = {name: one.board for name, one in by_name.items()}
-        _check_against(earlier, boards, folder, force)
-        warnings = [*heading.warnings, *warnings]
+        _check_against({name: one.board for name, one in earlier.items()}, boards, folder, force)
+        kept, unproved = _rated({n: one for n, one in earlier.items() if n not in boards}, paced)
+        warnings = [*heading.warnings, *warnings, *unproved]
+        by_date = kept | {day: one[0] for day, one in zip(dates, rows, strict=True)}
         files = {name: f"{object_text(one, compact)}\n".encode() for name, one in by_name.items()}
-        files[REPORT_FILE] = daily_page(heading.name, dates, rows, warnings).encode()
+        files[REPORT_FILE] = daily_page(heading.name, by_date, warnings).encode()
         put_files(new, files)
         there = [name for name in names if force and (folder / name).exists()]
         replaced = [name for name in there if not _is_ours(folder / name, new / name)]
@@ -136,13 +141,27 @@ def _dates(first: date | str, days: int) -> list[date]:
     return [day + timedelta(offset) for offset in range(count)]
 
 
-def _published(folder: Path) -> dict[str, Board]:
+def _published(folder: Path) -> dict[str, ParsedBoard]:
     """Return the board of each date in the folder. A file that holds none is the user's own."""
     boards = {}
     for path in sorted(folder.glob(_DATE_FILES)):
         with suppress(BadInputError):
-            boards[path.name] = next(read_boards(path))
+            boards[path.name] = next(parsed_boards([path]))
     return boards
+
+
+def _rated(kept: Mapping[str, ParsedBoard], pace: Pace) -> tuple[dict[date, np.void], list[str]]:
+    """Prove and rate the folder's other dates for its page. Warn of those that are left off."""
+    from minebank.pipeline.packs.proving import Entry, prove_pack  # loads numba
+
+    entries = [Entry(one.board, name, {"date": Path(name).stem}) for name, one in kept.items()]
+    rows = {}
+    for row, labels in prove_pack(Path(), entries, pace)[0].levels():
+        with suppress(ValueError):
+            rows[date.fromisoformat(labels["date"])] = pace.applied(np.array([row]))[0]
+    if left_off := sorted(kept.keys() - {f"{day}.json" for day in rows}):
+        return rows, [f"No board could be proved for {_some_dates(left_off)}; verify the folder."]
+    return rows, []
 
 
 def _is_ours(old: Path, new: Path) -> bool:

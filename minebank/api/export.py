@@ -42,6 +42,7 @@ from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.packs.as_bank import check_one_size, write_as_bank
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import SORTS, Pack, Request, choose_pack
+from minebank.pipeline.packs.stated import MOST_LEVEL
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.keywords import FilterOptions
 
@@ -75,6 +76,7 @@ def export(
     format: str | None = None,
     starts: Sequence[Square | str] | None = None,
     size: tuple[int, int] | None = None,
+    level: int | tuple[int, int] | None = None,
     limit: int | tuple[int, int] | None = None,
     per_start: int | tuple[int, int] | None = None,
     seed: int | None = None,
@@ -115,6 +117,7 @@ def export(
         seed=parse.seed_or_drawn(seed),
         by_start=by_start or not form,
         size=None if size is None else parse.parse_size(size),
+        levels=None if level is None else parse.parse_span("level", level, 1, MOST_LEVEL),
     )
     if request.size:
         wanted.filters.check_shape(request.size)

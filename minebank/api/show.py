@@ -2,7 +2,7 @@
 
 import json
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.rule import check_file
 from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.pace.file import Pace, load_pace
+from minebank.pipeline.packs.stated import MOST_LEVEL, labels_of, places_at
+from minebank.pipeline.settings.parse import Span, parse_whole
 
 _log = logging.getLogger(__name__)
 
@@ -58,19 +60,26 @@ def show(
     source: Bank | Board | PathLike,
     *,
     id: str | None = None,
+    level: int | None = None,
     steps: bool = False,
     out: PathLike | None = None,
     pace: PathLike | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Description:
-    """Describe a bank or pack, or draw its board with this `id`, as `minebank show` does.
+    """Describe a bank or pack, or draw one board by its `id` or `level`, as `minebank show` does.
 
     A source of one board needs no id. `steps` adds the solution, and `out` names an SVG file.
     """
     source = source.path if isinstance(source, Bank) else source
     speed = load_pace(pace)
     target = None if out is None else _target(out, [source, pace], force)
+    if level is not None:
+        if id is not None:
+            raise BadInputError(f"give {option('id')} or {option('level')}, but not both")
+        one, labels = _at_level(source, parse_whole("level", level, 1, MOST_LEVEL))
+        shown = _describe(one, speed, steps, target)
+        return replace(shown, _json=shown.as_json() | labels)
     if id is not None:
         found = [_find(source, id)]
     elif isinstance(source, Board) or not _is_bank(source):
@@ -110,6 +119,14 @@ def _find(source: Board | PathLike, id: str) -> ParsedBoard:
     raise NoMatchError(f"{shorten(str(source), 200)} has no board with the id {wanted}")
 
 
+def _at_level(source: Board | PathLike, level: int) -> tuple[ParsedBoard, dict[str, Any]]:
+    is_pack = isinstance(source, Board) or not _is_bank(source)
+    found = list(parsed_boards([source])) if is_pack else []
+    labels = [labels_of(one.fields) for one in found]
+    place = places_at(Span(level, level), labels, shorten(str(source), 200))[0]
+    return found[place], labels[place] | {"level": level}
+
+
 def _only_board(source: PathLike, found: list[ParsedBoard], asked: str) -> ParsedBoard:
     if found:
         count, first = len(found), found[0].board
@@ -120,6 +137,8 @@ def _only_board(source: PathLike, found: list[ParsedBoard], asked: str) -> Parse
         raise BadInputError(
             f"{shorten(str(source), 200)} has {count:,} boards, and {option(asked)} is for one; "
             f"choose it by its id, such as {option('id', first.id)}"
+            + f", or by its {option('level')}"
+            * bool(found)
         )
     return ParsedBoard(first, str(source))
 

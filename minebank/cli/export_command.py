@@ -22,6 +22,7 @@ _STDOUT = "-"
     "--out", metavar="PATH", required=True, help="A file, or - to print; a folder for mbf and mine."
 )
 @settings_options("size", "starts", *FILTERS, size="Only boards of this size.")
+@click.option("--level", metavar="N|LO-HI", help="Only these levels of a campaign or pack.")
 @click.option("--limit", metavar="N|MIN-MAX", help="A random sample, spread over the starts.")
 @settings_options("per_start", "seed", per_start="A random sample of each start's boards.")
 @click.option("--sort", metavar="ORDER", help="rating, difficulty, 3bv or random.")

@@ -11,6 +11,9 @@ from minebank.cli.options import force_option, json_option, settings_options, st
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import METHODS, amount, counted, percent
 from minebank.pipeline.report import verdict
+from minebank.pipeline.settings.parse import CONTROL
+
+_MOST_LISTED = 40
 
 
 @click.command("report", short_help="Judge a bank, and draw what it is like.")
@@ -18,7 +21,7 @@ from minebank.pipeline.report import verdict
 @click.option(
     "--against",
     metavar="BANK",
-    help="An older bank: show what changed, and whether by more than chance.",
+    help="An older bank, campaign or calendar: show what changed.",
 )
 @click.option(
     "--out",
@@ -62,6 +65,9 @@ def for_people(written: "minebank.Report") -> str:
         detail = figures * (check["unit"] == "sigma") + check["detail"]
         lines.append(f"{'ok' if check['ok'] else 'FAIL':<5}{check['name']:<21}{detail}")
     lines += [f"{'n/a':<5}{check['name']:<21}{check['detail']}" for check in report["skipped"]]
+    warnings = [f"Warning: {warning}" for warning in report.get("warnings", ())]
+    if curve := [*filter(None, [verdict.steepest_step(report)]), *warnings]:
+        lines += ["", *curve]
     if report["against"]:
         lines += ["", *_changes(report["against"])]
     return "\n".join([*lines, "", f"Report: {written.page}"])
@@ -78,7 +84,20 @@ def _difficulty(report: dict[str, Any], rated: int) -> str:
     )
 
 
+def _changed_boards(old: dict[str, Any]) -> list[str]:
+    lines = [
+        f"  {old['by']} {CONTROL.sub('?', str(one[old['by']]))}: "
+        f"{verdict.board_words(one['old'])} -> {verdict.board_words(one['new'])}"
+        for one in old["changed"][:_MOST_LISTED]
+    ]
+    if more := len(old["changed"]) - len(lines):
+        lines.append(f"  and {more:,} more, which the page lists")
+    return [f"{verdict.difference(old)}.", *lines]
+
+
 def _changes(old: dict[str, Any]) -> list[str]:
+    if "changed" in old:
+        return _changed_boards(old)
     lines = [f"  setting {one['name']}: {one['old']} -> {one['new']}" for one in old["settings"]]
     for change in old["changes"]:
         if change["beyond_chance"]:

@@ -12,6 +12,7 @@ from minebank.cli.output import echo_json, progress_bar
 @click.command("show", short_help="Describe a bank or pack, or draw a board and its solution.")
 @click.argument("source")
 @click.option("--id", metavar="ID", help="Draw the board with this id.")
+@click.option("--level", metavar="N", help="Draw this level of a campaign or pack.")
 @click.option("--steps", is_flag=True, help="Walk through its solution, stall by stall.")
 @click.option("--out", metavar="FILE.svg", help="Draw it in this file, not in the terminal.")
 @pace_option
@@ -20,7 +21,7 @@ from minebank.cli.output import echo_json, progress_bar
 def command(source: str, out: str | None, as_json: bool, **options: Any) -> None:
     """Describe SOURCE: a bank, the word builtin, a pack or a campaign.
 
-    With --id, or if SOURCE is one board, such as a Tatham ID or a link, draw that board.
+    With --id or --level, or if SOURCE is one board, such as a Tatham ID or a link, draw that board.
 
     \b
     minebank show builtin

@@ -10,7 +10,7 @@ from minebank.formats.packs import open_boards
 from minebank.formats.reading import read_boards
 from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import board_of
-from minebank.pipeline.packs.stated import labels_of
+from minebank.pipeline.packs.stated import labels_of, level_numbers
 from minebank.pipeline.settings.filters import Filters
 
 
@@ -36,9 +36,7 @@ class Playlist:
 
     def __init__(self, stages: Sequence[Stage], first_level: int | None = None) -> None:
         self._stages = stages
-        stated = [stage.labels.get("level") for stage in stages]
-        numbers = [level for level in stated if isinstance(level, int)]
-        self._levels = numbers if len(numbers) == len(stages) else range(1, len(stages) + 1)
+        self._levels = level_numbers([stage.labels for stage in stages])
         if first_level is not None and first_level not in self._levels:
             raise BadInputError(
                 f"no board is at {option('level', first_level)}; "

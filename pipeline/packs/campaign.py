@@ -8,6 +8,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ from minebank.pipeline.packs.likeness import Taken
 from minebank.pipeline.packs.plans import Chapter
 from minebank.pipeline.packs.rules import naming
 from minebank.pipeline.pool import Workers
-from minebank.pipeline.settings.parse import Span
+from minebank.pipeline.settings.parse import Interval, Span
 
 _BATCH, _WALKED_BATCH = 128, 8
 _FOR_A_LEVEL, _WALKED_FOR_A_LEVEL = 16, 6  # boards to choose from
@@ -34,6 +35,7 @@ _CHEAP_LEVELS_A_BUDGET = 40
 _DOUBLINGS = 3  # of a pool that has no board near enough to a level's target
 # The ends of a ramp, as percentiles of its pools: by default, and where the plan gives ratings.
 _USUAL, _ASKED = Span(10, 90), Span(2, 98)
+_NEAR, _REACH = 30, 200  # of a level to a climb; of a climb beyond the boards that have turned up
 _HIGHEST_JOIN = 75  # the percentile up to which a ramp begins where the last one ended
 
 
@@ -61,7 +63,7 @@ def fill_chapters(
                     progress(done + ready)
                 done += pool.levels
             targets = _targets(chapter, pools, None if chapter.is_aside else reached)
-            rows, taken = _choose(pools, targets, taken)
+            rows, taken = (_climb if chapter.climb else _choose)(pools, targets, taken)
         labels = {"chapter": chapter.name, "teaches": chapter.rules.lesson}
         for row in np.split(rows, len(rows)):
             levels.append(Level(row, {"level": len(levels) + 1} | labels))
@@ -121,6 +123,12 @@ class _Pool:
         rare = self.source.spent * _CHEAP_LEVELS_A_BUDGET > self.levels
         return max(step * 2 // 5 if rare else step // 6, 2)
 
+    def narrowed(self, low: int, high: int) -> "_Pool":
+        """Return a full pool like this one, but of boards within these ratings."""
+        pool = _Pool(self.source.within(Interval(low / 100, high / 100)), self.levels)
+        list(pool.grow())
+        return pool
+
     def percentile(self, percent: int) -> int:
         return self.ratings[((len(self.ratings) - 1) * percent + 50) // 100]
 
@@ -152,6 +160,8 @@ def _pools(
 
 def _targets(chapter: Chapter, pools: list[_Pool], reached: int | None) -> list[int]:
     """Return a rating for each level. `reached` is where the curve stood before this chapter."""
+    if chapter.climb:
+        return list(chapter.climb)
     asked = chapter.rules.settings.filters.rating
     ends = _ASKED if asked else _USUAL
     low, high = pools[0].percentile(ends.low), pools[-1].percentile(ends.high)
@@ -159,6 +169,25 @@ def _targets(chapter: Chapter, pools: list[_Pool], reached: int | None) -> list[
     if not asked and reached and low <= reached < min(pools[0].percentile(_HIGHEST_JOIN), high):
         low = reached + (high - reached) // (steps + 1)
     return [low + (high - low) * place // steps for place in range(chapter.levels)]
+
+
+def _climb(pools: list[_Pool], targets: list[int], taken: Taken) -> tuple[Rows, Taken]:
+    """Choose as usual, and if a level misses the climb, again from boards that are drawn for it."""
+
+    def miss(chosen: tuple[Rows, Taken]) -> int:
+        return max(abs(a - b) for a, b in zip(hundredths(chosen[0]), targets, strict=True))
+
+    usual = _choose(pools, targets, taken)
+    firsts = {pool: pools.index(pool) for pool in dict.fromkeys(pools)}
+    ends = {pool: (targets[at], targets[at + pool.levels - 1]) for pool, at in firsts.items()}
+    if miss(usual) > _NEAR and all(
+        pool.ratings[0] - _REACH <= low and high <= pool.ratings[-1] + _REACH
+        for pool, (low, high) in ends.items()
+    ):
+        with suppress(JobFailedError):  # then the nearest boards will do, with a warning
+            narrow = {p: p.narrowed(low - _NEAR, high + _NEAR) for p, (low, high) in ends.items()}
+            return min(usual, _choose([narrow[pool] for pool in pools], targets, taken), key=miss)
+    return usual
 
 
 def _choose(pools: list[_Pool], targets: list[int], taken: Taken) -> tuple[Rows, Taken]:

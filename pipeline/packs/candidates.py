@@ -25,7 +25,7 @@ from minebank.pipeline.generation.plan import Plan, make_plan
 from minebank.pipeline.packs.rules import Rules
 from minebank.pipeline.pool import THIS_THREAD, Workers
 from minebank.pipeline.settings.model import Method, Settings
-from minebank.pipeline.settings.parse import SEED_LIMIT
+from minebank.pipeline.settings.parse import SEED_LIMIT, Interval
 
 _STARTS = 8  # in one batch
 _BATCHES = 16  # that make up a budget, at the least
@@ -117,6 +117,16 @@ class Source:
         if len(rows := self._keeping_rules(rows)):
             self._spent_at_last_board = self.spent
         return rows
+
+    def within(self, rating: Interval) -> "Source":
+        """Return a new source of these ratings alone. It does not take to the slow walk."""
+        settings = self.rules.settings
+        method = Method.WALK if self.walks else Method.UNIFORM
+        settings = replace(
+            settings, filters=replace(settings.filters, rating=rating), method=method
+        )
+        allowed = [pattern for pattern in OFFERED if pattern not in self._forbidden]
+        return Source(replace(self.rules, settings=settings), self._seed, self._workers, allowed)
 
     def advice(self) -> str:
         """Say why boards are scarce, and what to change."""

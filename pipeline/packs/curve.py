@@ -6,7 +6,7 @@ It takes only what levels.json states, so `campaign` and `report` say the same.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
-from statistics import median_low
+from statistics import fmean, median_low
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -24,7 +24,7 @@ from minebank.pipeline.pages.summary import (
 )
 
 # In points of rating, of which 10 double the effort.
-CLIFF, DIP, UNEVEN = 6, 2, 1
+CLIFF, DIP, UNEVEN, OFF_CLIMB = 6, 2, 1, 1
 
 
 class Step(NamedTuple):
@@ -97,13 +97,13 @@ class Curve:
                 )
             for dip in (step for step in run if step.rise < -DIP):
                 yield (
-                    f"A dip {self._stretch(dip.before, dip.level)} Make the later one harder, give "
-                    "each chapter a range of rating, or give the plan a climb."
+                    f"A dip {self._stretch(dip.before, dip.level)} Make the later one harder, or "
+                    "set their ratings with the key rating or climb."
                 )
         within = (step for step in steps if self._title(step.before) == self._title(step.level))
         for title, group in groupby(within, lambda step: self._title(step.level)):
             jump = max(own := list(group), key=lambda step: step.rise)
-            if 2 * max(np.mean([step.rise for step in own]), 0) + UNEVEN < jump.rise <= most:
+            if 2 * max(fmean(step.rise for step in own), 0) + UNEVEN < jump.rise <= most:
                 yield (
                     f"Uneven steps in {title}: the rating jumps by {jump.rise:.1f} at level "
                     f"{jump.level}, for want of boards in between. Give it one tier, or a "
@@ -115,6 +115,22 @@ class Curve:
                 yield (
                     f"Level {offered}, in {self._title(offered)}, offers {pattern} before its "
                     f"lesson at level {lesson}. Move the lesson, or write taught_only = true."
+                )
+
+    def climb_warnings(self, chapters: Sequence[Chapter]) -> Iterator[str]:
+        """Name the chapters whose boards cannot keep to the climb, which only the plan knows."""
+        for chapter, own in zip(chapters, self.chapters, strict=True):
+            if not chapter.climb:
+                continue
+            asked = np.array(chapter.climb) / 100
+            misses = np.where(own["replaced"], 0, own["rating"] - asked)
+            if abs(misses[worst := abs(misses).argmax()]) > OFF_CLIMB:
+                cure = "fewer mines, a smaller" if misses[worst] > 0 else "more mines, a larger"
+                yield (
+                    f"The climb asks {chapter.rules.title} for ratings from {asked[0]:.1f} to "
+                    f"{asked[-1]:.1f}, but level {own['number'][worst]} has "
+                    f"{own['rating'][worst]:.1f}, not {asked[worst]:.1f}. Give it {cure} size or "
+                    "other tiers."
                 )
 
     def _planned_steps(self) -> list[Step]:

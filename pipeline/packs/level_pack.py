@@ -24,6 +24,7 @@ from minebank.pipeline.bank.rows import Rows, hard_rounds, is_rated, rated, unra
 from minebank.pipeline.bank.sample import in_turns, matching, read_rows
 from minebank.pipeline.packs import LABELS
 from minebank.pipeline.packs.board_set import BoardSet
+from minebank.pipeline.packs.stated import places_at
 from minebank.pipeline.settings.parse import Span
 
 Index: TypeAlias = NDArray[np.void]
@@ -58,6 +59,7 @@ class Request:
     seed: int = 0
     by_start: bool = False  # keep each start's boards together, sorted among themselves
     size: tuple[int, int] | None = None
+    levels: Span | None = None
 
     @property
     def by_chance(self) -> bool:
@@ -180,11 +182,13 @@ def _entries(sources: Sequence[BoardSet], request: Request) -> Iterator[Index]:
     numbers = itertools.count()
     for source in sources:
         held, places = [], []
+        wanted = request.levels and places_at(request.levels, source.labels, str(source.path))
         for bank, number in zip(source.banks, numbers, strict=False):
             if request.size not in (None, bank.metadata.size):
                 continue
             for index in _bank_entries(bank, number, request.wanted):
                 if isinstance(bank, HeldBank):
+                    index = index[np.isin(bank.places[index["row"]], wanted)] if wanted else index
                     held.append(index)
                     places.append(bank.places[index["row"]])
                 else:

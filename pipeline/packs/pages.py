@@ -1,6 +1,7 @@
 """The report of a campaign, and of a daily calendar."""
 
-from collections.abc import Sequence
+from calendar import month_name
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import groupby, pairwise
 from typing import Any
@@ -11,7 +12,7 @@ from markupsafe import Markup
 from minebank.engine.board import count_around
 from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.drawing import Drawing
-from minebank.pipeline.bank.rows import Rows, board_of
+from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.packs.campaign import Level
 from minebank.pipeline.packs.curve import Curve
 from minebank.pipeline.packs.plans import WEEKDAYS
@@ -60,13 +61,11 @@ def campaign_page(
     )
 
 
-def daily_page(name: str, dates: Sequence[date], rows: Sequence[Rows], warnings: list[str]) -> str:
-    levels = levels_of((one[0], {}) for one in rows)
+def daily_page(name: str, rows: Mapping[date, np.void], warnings: list[str]) -> str:
+    dates = sorted(rows)
+    levels = levels_of((rows[day], {}) for day in dates)
     days = dict(zip(dates, levels, strict=True))
-    weeks = [
-        {day.weekday(): day for day in week}
-        for _, week in groupby(dates, lambda day: (day.toordinal() - 1) // 7)
-    ]
+    weeks = _weeks(dates)
     rising = sum(
         all(days[a]["rating"] < days[b]["rating"] for a, b in pairwise(week.values()))
         for week in weeks
@@ -79,14 +78,31 @@ def daily_page(name: str, dates: Sequence[date], rows: Sequence[Rows], warnings:
         name=name,
         warnings=warnings,
         dates=dates,
-        days=days,
+        calendar=calendar_of(days),
         weeks=weeks,
         rising=rising,
         weekdays=[_weekday(_DAYS[n], levels[weekdays == n]) for n in np.unique(weekdays)],
-        names=_DAYS,
         curves=curves(levels, places, across, "A dot for each date.", joined=False),
-        colours=charts.TIER_COLOURS,
     )
+
+
+def calendar_of(days: Mapping[date, np.void]) -> dict[str, Any]:
+    """Lay out levels by month, for calendar.html."""
+    months = [
+        {
+            "name": f"{month_name[month]} {year}",
+            "weeks": [[week.get(weekday) for weekday in range(7)] for week in _weeks(dates)],
+        }
+        for (year, month), dates in groupby(sorted(days), lambda day: (day.year, day.month))
+    ]
+    return {"days": days, "months": months, "names": _DAYS, "colours": charts.TIER_COLOURS}
+
+
+def _weeks(dates: Iterable[date]) -> list[dict[int, date]]:
+    return [
+        {day.weekday(): day for day in week}
+        for _, week in groupby(dates, lambda day: (day.toordinal() - 1) // 7)
+    ]
 
 
 def _weekday(name: str, levels: Levels) -> dict[str, str]:

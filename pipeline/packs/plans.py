@@ -5,9 +5,9 @@ import string
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +26,11 @@ MOST_REPLACEMENTS, MOST_SHIFT = 2000, 100
 LONGEST_NAME = 200
 SHORT_LESSON = 3  # levels
 
-_CHAPTER_KEYS = (*RULE_KEYS, "name", "levels", "taught_only")
+_HIGHEST = 1000  # rating of a climb
+_CHAPTER_KEYS = (*RULE_KEYS, "name", "levels", "taught_only", "climb")
 _REPLACE_KEYS = (*_CHAPTER_KEYS, "level", "shift")
-_CAMPAIGN_KEYS = (*_CHAPTER_KEYS, "chapter", "chapters=chapter", "replace", "replaces=replace")
+_TABLES = ("chapter", "chapters=chapter", "replace", "replaces=replace")
+_CAMPAIGN_KEYS = (*_CHAPTER_KEYS, *_TABLES)
 _DAY_NAMES = (*WEEKDAYS, *(f"{day[:3]}={day}" for day in WEEKDAYS))
 _DAY_LISTS = ("weekday", "weekdays=weekday", "day=weekday", "days=weekday")
 _DAILY_KEYS = (*RULE_KEYS, "name", *_DAY_NAMES, *_DAY_LISTS)
@@ -43,6 +45,7 @@ class Chapter:
     rules: Rules
     taught_only: bool  # whether a stall may offer only what a lesson has taught by then
     table: Mapping[str, Any]  # the keys that its rules were read from
+    climb: tuple[int, ...] = ()  # each level's rating on the plan's climb, in hundredths
 
     @property
     def teaches(self) -> Pattern | None:
@@ -109,6 +112,7 @@ def load_campaign(source: str | os.PathLike[str] | None) -> CampaignPlan:
         ):
             if count > most:
                 raise BadInputError(f"it has {count:,} {things}; the limit is {most:,}")
+        climb = shared.pop("climb", None)
         heading, chapters, levels = _heading(shared, "Campaign"), [], 0
         for number, own in enumerate(tables, 1):
             chapters.append(chapter := _chapter(number, own, shared, heading))
@@ -117,6 +121,8 @@ def load_campaign(source: str | os.PathLike[str] | None) -> CampaignPlan:
                     f"{chapter.rules.title} ends at level {levels:,}, but the limit is "
                     f"{MOST_LEVELS_IN_ALL:,}; put the rest in a second plan"
                 )
+        if climb is not None:
+            chapters = list(_climbing(chapters, climb))
         return CampaignPlan(heading, chapters, list(_replacements(mends, chapters, heading)))
 
 
@@ -152,6 +158,8 @@ def _heading(shared: dict[str, Any], name: str) -> Heading:
 
 
 def _drop_unused(table: dict[str, Any], title: str, heading: Heading) -> None:
+    if "climb" in table:
+        raise BadInputError("key climb belongs above the first table; here, write rating")
     for key in (*_FOR_BANKS, "workers"):
         if key in table:
             read_values({key: table.pop(key)})
@@ -181,6 +189,23 @@ def _chapter(
         taught_only = parse.parse_switch("taught_only", own.pop("taught_only", False))
         _drop_unused(own, title, heading)
         return Chapter(name, levels, read_rules(title, own), taught_only, own)
+
+
+def _climbing(chapters: Sequence[Chapter], value: object) -> Iterator[Chapter]:
+    """Share out one even rise among the chapters that state no rating, short lessons aside."""
+    with naming("key climb"):
+        low, high = (round(100 * end) for end in parse.parse_interval("climb", value, 1, _HIGHEST))
+        if low == high:
+            raise BadInputError('write the first rating and the last, as in climb = "20-77"')
+        counts = [
+            0 if one.is_aside or one.rules.settings.filters.rating else one.levels
+            for one in chapters
+        ]
+        if not (total := sum(counts)):
+            raise BadInputError("each chapter states a rating, or is a short lesson")
+    ratings = (low + (high - low) * place // max(total - 1, 1) for place in range(total))
+    for chapter, count in zip(chapters, counts, strict=True):
+        yield replace(chapter, climb=tuple(islice(ratings, count)))
 
 
 def _replacements(

@@ -1,7 +1,7 @@
 """Hold what a pack states of a board against the truth. CSV states everything as text."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any
@@ -12,12 +12,14 @@ from minebank.engine.grades import GRADES
 from minebank.engine.options import option
 from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.packs import LABELS
-from minebank.pipeline.settings.parse import CONTROL, parse_pattern
+from minebank.pipeline.settings.parse import CONTROL, Span, parse_pattern
 
 _FACTS = {*(fact.name for fact in GRADES + RATED), "patterns", "islands"}
 _BOARD = {"id", "width", "height", "mines", "mine_count", "start", "start_x", "start_y"}
 _BY_PRODUCTS = {"", "position", "origin", "solvable_from", "stuck"}  # of tables, and of audit
 KNOWN = {*_FACTS, *_BOARD, *_BY_PRODUCTS, *LABELS}
+
+MOST_LEVEL = 2**53
 
 _ROUNDING = 0.004  # par and rating have two decimals, but may have been through a float32
 _LONGEST_SHOWN = 80
@@ -33,10 +35,29 @@ def labels_of(fields: Mapping[str, object]) -> dict[str, Any]:
         elif name == "replaces" and (ids := _ids(value)) is not None:
             labels[name] = ids or None
         elif name == "level" and (number := _number(value)) is not None and number.is_integer():
-            labels[name] = int(number) if abs(number) < 2**53 else str(value)
+            labels[name] = int(number) if abs(number) < MOST_LEVEL else str(value)
         else:
             labels[name] = _text(value).encode(errors="replace").decode()
     return labels
+
+
+def level_numbers(labels: Sequence[Mapping[str, Any]]) -> Sequence[int]:
+    """Return each board's level: as stated, if every board states one, or else its place from 1."""
+    numbers = [level for own in labels if isinstance(level := own.get("level"), int)]
+    return numbers if len(numbers) == len(labels) else range(1, len(labels) + 1)
+
+
+def places_at(levels: Span, labels: Sequence[Mapping[str, Any]] | None, name: str) -> list[int]:
+    """Return the places of a pack's boards at these levels, or refuse. A bank has no labels."""
+    if not labels:
+        raise BadInputError(f"{name} has no levels; {option('level')} is for a campaign or a pack")
+    numbers = level_numbers(labels)
+    if not (places := [at for at, n in enumerate(numbers) if levels.low <= n <= levels.high]):
+        raise BadInputError(
+            f"{name} has no board at {option('level', str(levels))}; "
+            f"its levels go from {min(numbers)} to {max(numbers)}"
+        )
+    return places
 
 
 def wrong_facts(

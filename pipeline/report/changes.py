@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from minebank.engine.packing import unpack
-from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, evenly
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for
 from minebank.pipeline.report.fresh import MOST_ALIKE
 from minebank.pipeline.report.tally import Tally, technique_counts
+from minebank.pipeline.settings.parse import Span
 
 _FALSE_ALARMS = 0.001
 _MOST_STARTS_NAMED = 4
@@ -24,10 +24,12 @@ _MOST_STARTS_NAMED = 4
 
 def compare(new: Tally, old: Tally, old_name: str, old_label: str) -> dict[str, Any]:
     size = new.metadata.size
+    mines_vary = any(one.mine_counts.least < one.mine_counts.most for one in (new, old))
 
     def plain(rows: Rows) -> measures.Measures:
         places = measures.places(unpack(rows["mines"], *size)) if size == old.metadata.size else {}
-        return measures.grades(rows) | places
+        mines = {"mines": rows["mine_count"]} if mines_vary else {}
+        return mines | measures.grades(rows) | places
 
     gaps = _gaps(new.sample, old.sample, plain) | _gaps(new.rated, old.rated, measures.ratings)
     limit = limit_for(len(gaps), _FALSE_ALARMS)
@@ -47,11 +49,14 @@ def compare(new: Tally, old: Tally, old_name: str, old_label: str) -> dict[str, 
         for name, z in gaps.items()
         if before[name] or after[name]
     ]
-    was, now = _settings(old.metadata), _settings(new.metadata)
+    # Imported boards have no settings. Their logic, for one, is only what they happen to need.
+    has_settings = bool(old.metadata.settings and new.metadata.settings)
+    was, now = (_settings(one) if has_settings else _size_and_mines(one) for one in (old, new))
     return {
         "name": old_name,
         "label": old_label,
         "boards": old.boards,
+        "has_settings": has_settings,
         "settings": [
             {"name": key, "old": _shown(key, was.get(key)), "new": _shown(key, now.get(key))}
             for key in was | now
@@ -63,8 +68,13 @@ def compare(new: Tally, old: Tally, old_name: str, old_label: str) -> dict[str, 
     }
 
 
-def _settings(metadata: Metadata) -> dict[str, Any]:
-    data = metadata.as_json()
+def _size_and_mines(tally: Tally) -> dict[str, Any]:
+    mines = Span(tally.mine_counts.least, tally.mine_counts.most)
+    return {"size": "{}x{}".format(*tally.metadata.size), "mines": mines}
+
+
+def _settings(tally: Tally) -> dict[str, Any]:
+    data = tally.metadata.as_json()
     table: dict[str, Any] = data["settings"]
     return table | {key: data[key] for key in ("method", "proposals", "version")}
 
@@ -82,6 +92,7 @@ def _means(tally: Tally) -> dict[str, float]:
     techniques = technique_counts(tally.techniques.counts)
     places = measures.places(tally.mines[None] / tally.boards)
     return {
+        "mines": tally.mine_counts.mean,
         "3BV": tally.bbbv.mean,
         "openings": tally.openings.mean,
         "hard rounds": tally.hard_rounds.mean,

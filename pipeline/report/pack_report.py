@@ -1,6 +1,9 @@
 """The report on a pack or a campaign, whose boards have an order and may differ in size."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,7 @@ from minebank.pipeline.bank.verify import PackVerification, meanings_of
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.curve import Curve
+from minebank.pipeline.packs.pages import calendar_of
 from minebank.pipeline.pages import words
 from minebank.pipeline.pages.charts import Picture
 from minebank.pipeline.pages.plot import Axis
@@ -29,6 +33,7 @@ from minebank.pipeline.pages.summary import (
     spread,
 )
 from minebank.pipeline.report import NUMBERS, PAGE, verdict
+from minebank.pipeline.report.changed_boards import changed_boards
 from minebank.pipeline.report.changes import compare
 from minebank.pipeline.report.checks import verified_check
 from minebank.pipeline.report.fairness import skip_fairness
@@ -63,11 +68,20 @@ def write_pack_report(
         verdict=verdict,
         words=words,
         sections={},
+        calendar=calendar_of(_days(levels, [labels for _, labels in boards])),
         pictures=_pictures(levels, summary["parts"], curve) if len(levels) else [],
         parts=[_cells(part) for part in summary.get("parts", [])],
     )
     publish(out / PAGE, page, out / NUMBERS, summary)
     return summary
+
+
+def _days(levels: Levels, labels: Sequence[Mapping[str, Any]]) -> dict[date, np.void]:
+    """Return the levels by date, or none unless each has one."""
+    with suppress(ValueError):
+        dates = (date.fromisoformat(own.get("date") or "") for own in labels)
+        return dict(zip(dates, levels, strict=True))
+    return {}
 
 
 def _contents(levels: Levels) -> dict[str, Any]:
@@ -101,9 +115,11 @@ def _compared(pack: BoardSet, against: BoardSet) -> dict[str, Any]:
     old = against.bank_like(max(pack.banks, key=len).metadata.size)
     new = pack.bank_like(old.metadata.size)
     label = "the old " * (against.name == pack.name) + against.name
-    if len(pack.banks) + len(against.banks) > 2:
+    by_name = changed_boards(pack, against)
+    if len(pack.banks) + len(against.banks) > 2 and not by_name:
         label += " (its {}x{} boards)".format(*old.metadata.size)
-    return compare(Tally(new), Tally(old), against.name, label)
+    compared = compare(Tally(new), Tally(old), against.name, label)
+    return compared | by_name | ({"boards": len(against)} if by_name else {})
 
 
 def _pictures(levels: Levels, parts: list[dict[str, Any]], curve: Curve | None) -> list[Picture]:

@@ -268,3 +268,24 @@ def test_the_clock_waits_for_the_first_move_and_stands_while_the_page_is_hidden(
     first, long = requests.index(["wait", 9]), requests.index(["wait", 60])
     # The game with the long wait has run for 2 seconds by then.
     assert [exchanges[at][1]["seconds"] for at in (first + 1, long + 1, long + 3)] == [0, 2, 3]
+
+
+def test_a_replaced_level_stays_won_with_its_star_but_not_its_time(tmp_path):
+    first, second = (parse_id(LESSONS[name]).id for name in ("1-2-1", "hole"))
+    levels = [lesson("1-1", level=1, replaces=[first, "0" * 16]), lesson("hole", level=2)]
+    (tmp_path / "season.json").write_text(json.dumps(levels))
+    minebank.write_site(packs=[tmp_path / "season.json"], out=(site := tmp_path / "site"))
+    (site / "package.json").write_text('{"type": "module"}')
+    win = {"seconds": 3, "star": True}
+    body = """
+        globalThis.localStorage = {getItem: () => JSON.stringify(data.wins)};
+        const {readFile} = await import("node:fs/promises");
+        globalThis.fetch = async (file) => new Response(await readFile(file));
+        const {Pack} = await import(`${data.site}/static/pack.js`);
+        const pack = await new Pack(data.listed).load();
+        return [pack.wins[pack.stages[0].key] ?? null, pack.next.number];
+    """
+    [listed] = json.loads((site / "site.json").read_text())["packs"]
+    for key, found in (f"{first} 3,5", [{"star": True}, 2]), (f"{second} 2,4", [None, 1]):
+        data = {"site": site.as_uri(), "listed": listed, "wins": {key: win}}
+        assert in_node(body, data, site / "minebank") == found

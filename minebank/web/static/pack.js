@@ -10,7 +10,7 @@ import { count } from "./words.js";
 
 /** A level or a day. A level's key comes from its board, so a new campaign inherits no wins.
  * @typedef {{key: string, number: number, board?: PackBoard}} Stage */
-/** @typedef {{seconds: number, star: boolean}} Win */
+/** @typedef {{seconds?: number, star: boolean}} Win A win on a board that was replaced has no time. */
 
 /** Return a date as the calendar's files name it, in the player's time zone. */
 export const dayOf = (date = new Date()) => new Date(+date - 60_000 * date.getTimezoneOffset()).toJSON().slice(0, 10);
@@ -47,9 +47,15 @@ export class Pack {
     return (this.#stages ?? []).filter(({ key }) => !this.isCalendar || key <= today);
   }
 
-  /** @returns {Record<string, Win | undefined>} */
+  /** A level keeps the win and the star of a board that it replaces. @returns {Record<string, Win | undefined>} */
   get wins() {
-    return Object(inBrowser.get(`wins ${this.listed.level}`));
+    const wins = Object(inBrowser.get(`wins ${this.listed.level}`));
+    const byId = new Map(Object.keys(wins).map((key) => [key.split(" ")[0], wins[key]]));
+    for (const { key, board } of this.#stages ?? []) {
+      const earlier = Array.isArray(board?.replaces) ? board.replaces.flatMap((id) => byId.get(id) ?? []) : [];
+      if (earlier.length) wins[key] = { ...wins[key], star: [wins[key], ...earlier].some((win) => win?.star) };
+    }
+    return wins;
   }
 
   /** The chosen stage; or else the newest day, or the first level that is not won. */
