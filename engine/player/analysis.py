@@ -4,13 +4,13 @@ import numpy as np
 
 from minebank.engine.board import MAX_SIDE
 from minebank.engine.difficulty.patterns import Pattern
-from minebank.engine.difficulty.stalls import find_stall
+from minebank.engine.difficulty.stalls import TIER_OF, find_stall
 from minebank.engine.grid import cell_at
 from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.player.counting import by_count
-from minebank.engine.player.diagram import Diagram, clear_visits
+from minebank.engine.player.diagram import FIRST_ROOM, Diagram, clear_visits
 from minebank.engine.player.paring import CLASH, NO_TOTAL, Parer, distance, pare
 from minebank.engine.player.position import (
     BLANK,
@@ -18,6 +18,7 @@ from minebank.engine.player.position import (
     MINE,
     NO_FIT,
     REASONS,
+    SAFE,
     Position,
     clear,
     drop_spent_clues,
@@ -25,6 +26,7 @@ from minebank.engine.player.position import (
     settle,
 )
 from minebank.engine.player.rounds import by_search, by_single
+from minebank.engine.player.weighing import Weigher, weigh
 
 # In a view, beside the numbers, HIDDEN and BLANK. A flag proves nothing.
 FLAGGED, PROVED = -2, -3
@@ -33,7 +35,7 @@ _CHAIN, _COUNT = int(Pattern.CHAIN), int(Pattern.COUNT)
 _RUNS = 1 << Pattern.ONE_TWO_ONE | 1 << Pattern.ONE_TWO_TWO_ONE
 
 # What `analyse` can be asked.
-ROUND, CLUES, HINT, DIRECT_HINT, ALL, CLASHING = range(6)
+ROUND, CLUES, HINT, DIRECT_HINT, ALL, CLASHING, ODDS, TIER = range(8)
 
 
 class Analysis(Scratch):
@@ -43,6 +45,7 @@ class Analysis(Scratch):
     allowed = number()  # a bit for each pattern
     squares = array(np.int8, MAX_SIDE * MAX_SIDE)  # the view, row by row
     parer = part(Parer)
+    weigher = part(Weigher)
     position = part(Position)
     diagram = part(Diagram)
 
@@ -63,6 +66,8 @@ def answer(analysis: Analysis, question: int, cell: int) -> int:
     DIRECT_HINT  the same, but go past the mines that one clue settles
     ALL          settle or note every square on which all layouts agree
     CLASHING     after NO_FIT, leave in `parer` few clues that no layout fits
+    ODDS         leave in `weigher` each hidden cell's odds
+    TIER         return the tier that it takes to prove a cell safe, or 0 if it may be a mine
     """
     position, diagram = analysis.position, analysis.diagram
     if question == CLUES:
@@ -76,6 +81,10 @@ def answer(analysis: Analysis, question: int, cell: int) -> int:
         return _find_round(analysis)
     if question == ALL:
         return _find_all(analysis)
+    if question == ODDS:
+        return _find_odds(analysis)
+    if question == TIER:
+        return _find_tier(analysis, cell)
     return _find_hint(analysis, question == DIRECT_HINT, cell)
 
 
@@ -165,19 +174,45 @@ def _accept_mines(analysis: Analysis, direct: bool) -> bool:
     return any_settled
 
 
-@inlined
-def _find_all(analysis: Analysis) -> int:
-    position = analysis.position
-    # The allowed patterns come first, since what they settle can part a group too large to search.
+@subkernel
+def _settle_rounds(analysis: Analysis, until: int) -> int:
+    """Settle round after round, up to one that finds a cell. Return their top tier or a failure."""
+    keep_apart()
+    keep_loops_plain()
+    position, tier = analysis.position, wide(0)
     while True:
         failure = _find_round(analysis)
         if failure or not position.found_count:
-            break
+            return failure or tier
+        tier = max(tier, TIER_OF[position.pattern[position.found[0]]])
+        if position.verdict[until]:
+            return tier
         for index in range(position.found_count):
             cell = wide(position.found[index])
             _settle(position, cell, wide(HIDDEN if position.verdict[cell] == MINE else BLANK))
         forget_found(position)
-    failure = failure or by_search(position, analysis.diagram)
+
+
+@inlined
+def _find_all(analysis: Analysis) -> int:
+    position = analysis.position
+    # The allowed patterns come first, since what they settle can part a group too large to search.
+    failure = min(_settle_rounds(analysis, wide(0)), 0) or by_search(position, analysis.diagram)
     if failure or analysis.mine_count == NO_TOTAL:
         return failure
     return by_count(position, analysis.diagram, analysis.mine_count)
+
+
+@inlined
+def _find_odds(analysis: Analysis) -> int:
+    if analysis.diagram.room == FIRST_ROOM:
+        analysis.allowed = 0  # patterns cost more than they save, unless a group is large
+    failure = min(_settle_rounds(analysis, wide(0)), 0)
+    position, diagram = analysis.position, analysis.diagram
+    return failure or weigh(analysis.weigher, position, diagram, analysis.mine_count)
+
+
+@inlined
+def _find_tier(analysis: Analysis, cell: int) -> int:
+    tier = _settle_rounds(analysis, cell)
+    return tier if tier < 0 or analysis.position.verdict[cell] == SAFE else 0
