@@ -26,11 +26,13 @@ from minebank.pipeline.outputs.whole import write_whole
 from minebank.web import exports
 from minebank.web.compact import emit_compactly
 from minebank.web.memory import LARGE, PAGE, PLAYER_AT, STATE_AT
+from minebank.web.odds_export import odds
 from minebank.web.tables import tables
 
 PACKAGE = Path(__file__).with_name("package")
 MODULE, TABLES = "minebank.wasm", "tables.js"
 
+_EXPORTS = (*exports.EXPORTS, odds)
 _TRIPLE = "wasm32-unknown-unknown"
 _FEATURES = "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext"
 _STACK = STATE_AT - PAGE  # the constants take the last page
@@ -52,7 +54,7 @@ def stamp() -> bytes:
     """Return the custom section that ends a module which was built from today's sources."""
     name, digest = (
         b"minebank",
-        hash_of_sources(exports.__name__, emit_compactly.__module__).encode(),
+        hash_of_sources(exports.__name__, odds.__module__, emit_compactly.__module__).encode(),
     )
     return bytes([0, 1 + len(name) + len(digest), len(name)]) + name + digest
 
@@ -78,8 +80,8 @@ def build_module() -> bytes:
     )
     planes.REGISTER_BITS = 256  # so that every machine builds the same module
     planes.OTHER_EMITTERS[LARGE.height] = emit_compactly
-    names = [function.__name__ for function in exports.EXPORTS]
-    module, *others = (_code_of(function, machine) for function in exports.EXPORTS)
+    names = [function.__name__ for function in _EXPORTS]
+    module, *others = (_code_of(function, machine) for function in _EXPORTS)
     for other in others:
         module.link_in(other)
     for value in (*module.functions, *module.global_variables):
