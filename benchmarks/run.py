@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from campaigns import campaigns
+from odds import odds
 from peers import peers
 from scaling import cpus, dealing, sizes, workers
 from stages import stages
@@ -17,7 +18,18 @@ from reports import reports
 
 BENCHMARKS = {
     work.__name__: work
-    for work in (peers, stages, workers, sizes, cpus, dealing, reports, campaigns, webassembly)
+    for work in (
+        peers,
+        stages,
+        workers,
+        sizes,
+        cpus,
+        dealing,
+        reports,
+        campaigns,
+        odds,
+        webassembly,
+    )
 }
 
 

@@ -70,6 +70,7 @@ def test_no_arguments_corrupt_its_memory(host):
         host.exports["memory"].write(host.store, noise, host("buffer"))
         small = [draw.choice(odd[1:10]) for _ in range(7)]
         statuses |= {host("hint", *small), host("hint", *draw.choices(odd, k=7))}
+        statuses |= {host("odds", *small[:3]), host("odds", *draw.choices(odd, k=3))}
         statuses |= {host("rate", *small[:4]), host("rate", *draw.choices(odd, k=4))}
         settings = [draw.choice(odd) if draw.random() < 0.1 else each for each in EXPERT]
         host("configure", *settings)

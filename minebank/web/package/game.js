@@ -1,10 +1,11 @@
 // The rules of play, which tests hold against Python's `Game` move by move.
 
 /** @import { Engine } from "./engine.js" */
-/** @import { Board, Game as Rules, GameOptions, Square } from "./index.js" */
+/** @import { Board, Game as Rules, GameOptions, SavedGame, SavedMove, Square } from "./index.js" */
 import { around, checkSquare, grade, layoutOf, squareAt } from "./boards.js";
 import { BadInputError, checkOptions, choice } from "./errors.js";
 import { FLAGGED, findHint, HIDDEN, PROVED, WORDS } from "./hints.js";
+import { checkMoveCount, checkSave, FORMAT, KIND } from "./saves.js";
 import { LOGICS } from "./tables.js";
 
 export class Game {
@@ -12,6 +13,8 @@ export class Game {
   #board;
   #mines;
   #numbers;
+  #rules;
+  #logic;
   #hardest;
   #words;
   #revealed;
@@ -19,6 +22,13 @@ export class Game {
   #proved;
   #hit;
   #last;
+  #safeLeft;
+  #flagCount = 0;
+  /** @type {SavedMove[]} */
+  #moves = [];
+  /** @type {[after: number, x: number, y: number, direct: boolean] | null} how the hint was asked for */
+  #asked = null;
+  #helped = false;
   /** @type {boolean | undefined} */
   #wildClicksLose;
   /** @type {Rules["state"]} */
@@ -35,7 +45,7 @@ export class Game {
   /** @param {Engine} engine @param {Board} board
    * @param {GameOptions} options */
   constructor(engine, board, options) {
-    const { logic, words = {} } = checkOptions(options, ["logic", "words"]);
+    const { logic, rules = "strict", words = {} } = checkOptions(options, ["logic", "rules", "words"]);
     const { width, height, start, layout } = layoutOf(board);
     const mines = [...layout.keys()].filter((at) => layout[at]).map((at) => squareAt(at, width));
     this.#engine = engine;
@@ -44,7 +54,9 @@ export class Game {
     this.#numbers = layout.map((_, at) => this.#around(at).filter((n) => layout[n]).length);
     choice("logic", logic ?? "count", Object.keys(LOGICS));
     this.#hardest = LOGICS[logic ?? "count"];
-    this.#wildClicksLose = logic && this.#hardest < LOGICS.count;
+    choice("rules", rules, ["strict", "classic"]);
+    [this.#rules, this.#logic, this.#safeLeft] = [rules, logic, layout.length - mines.length];
+    this.#wildClicksLose = rules === "strict" && logic && this.#hardest < LOGICS.count;
     this.#words = { ...WORDS, ...checkOptions(words, Object.keys(WORDS)) };
     for (const [key, text] of Object.entries(this.#words)) {
       if (typeof text !== "string") throw new BadInputError(`the words for ${key} must be text`);
@@ -59,6 +71,10 @@ export class Game {
 
   get board() {
     return this.#board;
+  }
+
+  get rules() {
+    return this.#rules;
   }
 
   get state() {
@@ -76,8 +92,7 @@ export class Game {
   }
 
   get minesLeft() {
-    if (this.#state === "won") return 0;
-    return this.#flags.reduce((left, flag) => left - flag, this.#board.mines.length);
+    return this.#state === "won" ? 0 : this.#board.mines.length - this.#flagCount;
   }
 
   get seconds() {
@@ -100,39 +115,17 @@ export class Game {
 
   /** @param {Square} square */
   reveal(square) {
-    const at = this.#checked(square);
-    if (this.#state !== "playing" || this.#revealed[at] || this.#flags[at]) return;
-    this.#last = at;
-    if (!this.#around(at).some((n) => this.#revealed[n]) && this.wildClicksLose) {
-      this.#hit[at] = 1;
-      this.#end("lost", "wild_click");
-    } else this.#open([at]);
+    this.#play("reveal", square);
   }
 
   /** @param {Square} square */
   chord(square) {
-    const at = this.#checked(square);
-    if (this.#state !== "playing" || !this.#revealed[at]) return;
-    const hidden = this.#around(at).filter((n) => !this.#revealed[n]);
-    const unflagged = hidden.filter((n) => !this.#flags[n]);
-    if (unflagged.length && hidden.length - unflagged.length === this.#numbers[at]) {
-      this.#last = at;
-      this.#open(unflagged);
-    }
+    this.#play("chord", square);
   }
 
   /** @param {Square} square */
   toggleFlag(square) {
-    const at = this.#checked(square);
-    if (this.#state !== "playing" || this.#revealed[at]) return;
-    this.#flags[at] ^= 1;
-    this.#last = at;
-    // A mark stays while the player flags other squares to think it through.
-    if (this.#hintTaken || `${this.#hint?.square}` === `${square}`) this.#hint = null;
-    this.#thumbDown &&= this.#anyFlagWrong();
-    if (this.minesLeft <= 0 && this.#mines.some((mine, n) => mine && !this.#flags[n])) {
-      this.#end("lost", "flags");
-    }
+    this.#play("flag", square);
   }
 
   /** @param {{direct?: boolean}} options */
@@ -140,6 +133,7 @@ export class Game {
     const { direct } = checkOptions(options, ["direct"]);
     if (this.#state !== "playing") return null;
     const marked = this.#hint;
+    this.#helped = true;
     if (this.#anyFlagWrong()) {
       this.#thumbDown = true;
       this.#hint = null;
@@ -150,7 +144,8 @@ export class Game {
       this.#hintTaken = true;
       return structuredClone(marked);
     } else {
-      this.#hint = this.#findHint(Boolean(direct));
+      this.#asked = [this.#moves.length, ...this.#squareAt(this.#last), Boolean(direct)];
+      this.#hint = this.#findHint(this.#last, Boolean(direct));
       this.#hintTaken = false;
     }
     return this.currentHint;
@@ -158,13 +153,147 @@ export class Game {
 
   check() {
     if (this.#state !== "playing") return;
-    if (this.#thumbDown) this.#flags = this.#flags.map((flag, at) => flag & this.#mines[at]);
+    this.#helped = true;
+    for (const [at, flag] of this.#thumbDown ? this.#flags.entries() : []) {
+      if (flag <= this.#mines[at]) continue;
+      this.#moves.push(["flag", ...this.#squareAt(at), this.#milliseconds()]);
+      this.#setFlag(at, 0);
+    }
     this.#thumbDown = this.#anyFlagWrong();
     if (this.#thumbDown || this.#hintTaken) this.#hint = null;
   }
 
   giveUp() {
     if (this.#state === "playing") this.#end("given_up");
+  }
+
+  odds() {
+    const [{ width, height, mines }, engine] = [this.#board, this.#engine];
+    engine.buffer.set(this.#numbers.map((shows, at) => (this.#revealed[at] ? shows : HIDDEN)));
+    engine.call("odds", width, height, mines.length);
+    const found = new Float64Array(engine.exports.memory.buffer, engine.results[0], width * height);
+    const odds = [...found].map((each, at) => (this.#revealed[at] ? null : each));
+    return Array.from({ length: height }, (_, y) => odds.slice(y * width, (y + 1) * width));
+  }
+
+  /** @returns {SavedGame} */
+  save() {
+    checkMoveCount(this.#moves.length);
+    const { width, height, start, mines } = this.#board;
+    const hints = this.#helped &&
+      this.#state === "playing" && {
+        near: this.#squareAt(this.#last),
+        proved: mines.filter((square) => this.#proved[this.#checked(square)]),
+        thumb_down: this.#thumbDown,
+        mark: this.#hint && this.#asked,
+        taken: this.#hintTaken,
+      };
+    return structuredClone({
+      kind: KIND,
+      format: FORMAT,
+      rules: this.#rules,
+      ...(this.#logic && { logic: this.#logic }),
+      board: { width, height, start, mines },
+      moves: this.#moves,
+      ...(this.#state === "given_up" && { given_up: this.#milliseconds() }),
+      ...(hints && { hints }),
+    });
+  }
+
+  /** Called on the class that `load` gives, which knows its engine.
+   * @param {SavedGame} saved @param {Pick<GameOptions, "words">} options */
+  static restore(saved, options = {}) {
+    const played = checkSave(saved);
+    const { board, logic, rules = "classic", moves, hints, given_up: givenUp = null } = saved;
+    choice("rules", rules, ["strict", "classic"]);
+    /** @type {Game} */
+    // biome-ignore lint/complexity/noThisInStatic: the subclass is meant
+    const game = Reflect.construct(this, [board, { ...checkOptions(options, ["words"]), logic, rules }]);
+    for (const square of hints?.proved ?? []) game.#proved[game.#checked(square)] = 1;
+    const mark = hints?.mark;
+    let hint = null;
+    for (let made = 0; made <= moves.length; made++) {
+      if (mark?.[0] === made) hint = game.#findHint(game.#checked([mark[1], mark[2]]), mark[3]);
+      if (made === moves.length) break;
+      if (game.#state !== "playing") {
+        throw new BadInputError(`move ${made + 1} cannot apply: the game was already ${game.#state}`);
+      }
+      game.#make([...moves[made]]);
+    }
+    if (game.#state !== "playing" && (hints || givenUp !== null)) {
+      throw new BadInputError(`this saved game has ${hints ? "hints" : "given_up"}, but its moves have ${game.#state} it`);
+    }
+    if (hints) {
+      [game.#hint, game.#hintTaken, game.#asked, game.#helped] = [hint, hints.taken, mark ? [...mark] : null, true];
+      [game.#last, game.#thumbDown] = [game.#checked(hints.near), hints.thumb_down];
+    }
+    if (givenUp !== null) game.giveUp();
+    game.#ended = performance.now();
+    game.#began = game.#ended - played;
+    return game;
+  }
+
+  /** @param {SavedMove[0]} action @param {Square} square */
+  #play(action, square) {
+    this.#checked(square);
+    if (this.#state === "playing") this.#make([action, ...square, this.#milliseconds()]);
+  }
+
+  /** @param {SavedMove} move */
+  #make(move) {
+    this.#moves.push(move);
+    const [action, x, y] = move;
+    const at = this.#checked([x, y]);
+    if (this.#revealed[at]) {
+      if (action === "chord") this.#chord(at);
+    } else if (action === "flag") this.#toggleFlag(at);
+    else if (action === "reveal" && !this.#flags[at]) this.#reveal(at);
+  }
+
+  /** @param {number} at */
+  #reveal(at) {
+    this.#last = at;
+    if (!this.#around(at).some((n) => this.#revealed[n]) && this.wildClicksLose) {
+      this.#hit[at] = 1;
+      this.#end("lost", "wild_click");
+    } else this.#open([at]);
+  }
+
+  /** @param {number} at */
+  #chord(at) {
+    const hidden = this.#around(at).filter((n) => !this.#revealed[n]);
+    const unflagged = hidden.filter((n) => !this.#flags[n]);
+    if (unflagged.length && hidden.length - unflagged.length === this.#numbers[at]) {
+      this.#last = at;
+      this.#open(unflagged);
+    }
+  }
+
+  /** @param {number} at */
+  #toggleFlag(at) {
+    this.#setFlag(at, 1 - this.#flags[at]);
+    this.#last = at;
+    // A mark stays while the player flags other squares to think it through.
+    if (this.#hintTaken || `${this.#hint?.square}` === `${this.#squareAt(at)}`) this.#hint = null;
+    this.#thumbDown &&= this.#anyFlagWrong();
+    if (this.#rules === "strict" && this.minesLeft <= 0 && this.#mines.some((mine, n) => mine > this.#flags[n])) {
+      this.#end("lost", "flags");
+    }
+  }
+
+  /** @param {number} at @param {number} flag */
+  #setFlag(at, flag) {
+    this.#flagCount += flag - this.#flags[at];
+    this.#flags[at] = flag;
+  }
+
+  #milliseconds() {
+    return Math.round(1000 * this.seconds);
+  }
+
+  /** @param {number} at */
+  #squareAt(at) {
+    return squareAt(at, this.#board.width);
   }
 
   /** @param {number} at */
@@ -176,32 +305,35 @@ export class Game {
     return this.#revealed[at] || this.#state === "given_up" ? this.#numbers[at] : "#";
   }
 
-  /** @param {boolean} direct */
-  #findHint(direct) {
+  /** @param {number} near @param {boolean} direct */
+  #findHint(near, direct) {
     const { width, height, mines } = this.#board;
     const position = Int8Array.from(this.#numbers, (shows, at) => {
       if (this.#revealed[at]) return shows;
       return !this.#flags[at] ? HIDDEN : this.#proved[at] ? PROVED : FLAGGED;
     });
     const asked = { width, height, mines: mines.length, hardest: this.#hardest, direct };
-    const hint = findHint(this.#engine, position, { ...asked, near: this.#last, words: this.#words });
+    const hint = findHint(this.#engine, position, { ...asked, near, words: this.#words });
     position.forEach((shows, at) => (this.#proved[at] |= shows === PROVED ? this.#flags[at] : 0));
     return hint;
   }
 
   /** @param {number[]} squares */
   #open(squares) {
+    const hit = squares.some((at) => this.#mines[at]);
     this.#hint = null;
     for (let at = squares.pop(); at !== undefined; at = squares.pop()) {
       if (this.#mines[at]) this.#hit[at] = 1;
       else if (!this.#revealed[at]) {
-        [this.#revealed[at], this.#flags[at]] = [1, 0];
+        this.#revealed[at] = 1;
+        this.#safeLeft--;
+        this.#setFlag(at, 0);
         if (!this.#numbers[at]) squares.push(...this.#around(at));
       }
     }
     this.#thumbDown &&= this.#anyFlagWrong();
-    if (this.#hit.includes(1)) this.#end("lost", "mine");
-    else if (this.#mines.every((mine, at) => mine || this.#revealed[at])) this.#end("won");
+    if (hit) this.#end("lost", "mine");
+    else if (!this.#safeLeft) this.#end("won");
   }
 
   /** @param {Rules["state"]} state @param {Rules["loss"]} loss */

@@ -114,13 +114,41 @@ export type Words = Record<string, string>;
 export interface GameOptions {
   /** What the board is known to need at most. Hints go no further. */
   logic?: Logic;
+  /** `classic` is lost only by opening a mine. The default is `strict`. */
+  rules?: Rules;
   /** Replaces some or all of `WORDS` in hints' reasons. */
   words?: Words;
+}
+
+export type Rules = "strict" | "classic";
+
+export type SavedMove = [action: "reveal" | "flag" | "chord", x: number, y: number, milliseconds?: number];
+
+/** Plain JSON, the same as Python's. It holds the mines. */
+export interface SavedGame {
+  kind: "minebank game";
+  format: 1;
+  /** `classic` if left out. */
+  rules?: Rules;
+  logic?: Logic;
+  board: { width: number; height: number; start: Square; mines: Square[] };
+  moves: SavedMove[];
+  /** When the player gave up, in milliseconds. */
+  given_up?: number;
+  /** What hints and checks have left in a game that goes on. */
+  hints?: {
+    near: Square;
+    proved: Square[];
+    thumb_down: boolean;
+    mark: [after: number, x: number, y: number, direct: boolean] | null;
+    taken: boolean;
+  };
 }
 
 /** One game, which begins with the start revealed. A move that cannot apply does nothing. */
 export interface Game {
   readonly board: Board & { mines: Square[] };
+  readonly rules: Rules;
   readonly state: "playing" | "won" | "lost" | "given_up";
   readonly loss: "mine" | "wild_click" | "flags" | null;
   /** `rows[y][x]` is a digit, `#` or `F`; after the end also `*`, `X` (a wrong flag) or `!`. */
@@ -137,6 +165,9 @@ export interface Game {
   hint(options?: { direct?: boolean }): Hint | null;
   check(): void;
   giveUp(): void;
+  /** `odds()[y][x]` is the chance of a mine by the numbers and the total, or null if revealed. */
+  odds(): (number | null)[][];
+  save(): SavedGame;
 }
 
 export interface Minebank {
@@ -147,7 +178,11 @@ export interface Minebank {
   dealInWorker(start: Square, settings: string, options?: WorkerOptions): Promise<DealtBoard>;
   /** Prove and rate a board from anywhere. Returns null if it needs a guess. */
   grade(board: Board): (ProvedBoard & Difficulty) | null;
-  Game: new (board: Board, options?: GameOptions) => Game;
+  Game: {
+    new (board: Board, options?: GameOptions): Game;
+    /** The game that `save` gave. Its clock goes on from the last move. */
+    restore(saved: SavedGame, options?: Pick<GameOptions, "words">): Game;
+  };
   /** The presets and the levels that `deal` takes by name. */
   levels: Readonly<Record<string, Level>>;
   /** How much memory the module holds now. */
