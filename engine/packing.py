@@ -61,7 +61,7 @@ def mirror_keys(packed: Packed, width: int, height: int) -> MirrorKeys:
     """Return a 64-bit key for each layout, which its mirrored and turned copies share.
 
     Each square has a random weight. A layout's hash is the sum over its mines, and its key is
-    the least hash among its copies. Keys are never stored, so they may change between versions.
+    the least hash among its copies. A nightly's memory stores keys, so they must not change.
     """
     sums = np.zeros((len(packed), 8 if width == height else 4), np.uint64)
     weights = np.empty_like(sums)

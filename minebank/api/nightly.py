@@ -1,32 +1,38 @@
 """Replace a folder's live bank with a new, proved one, or go back to the one before."""
 
 import datetime
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Unpack
 
 from minebank.api.arguments import PathLike, Progress, names_of
 from minebank.engine.errors import BadInputError, text_of
 from minebank.engine.options import option
-from minebank.formats.writing import Format, export_bank, find_format
+from minebank.formats.writing import Format, export_bank, find_format, write_pack
+from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.files import user_path
-from minebank.pipeline.nightly import KEEP
-from minebank.pipeline.nightly.game import ALONE, roll_back_levels, run_levels
+from minebank.pipeline.nightly import KEEP, memory
+from minebank.pipeline.nightly.game import ALONE, roll_back_levels, run_levels, showing_refusals
 from minebank.pipeline.nightly.generate import Export, Order
 from minebank.pipeline.nightly.index import describe, is_level_name, listed_levels
 from minebank.pipeline.nightly.manifest import Outcome
 from minebank.pipeline.nightly.nights import parse_date
 from minebank.pipeline.nightly.run import Ending
 from minebank.pipeline.nightly.seeds import parse_base_seed
+from minebank.pipeline.number_text import counted
 from minebank.pipeline.settings.keywords import BankOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, PRESETS, load_settings
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import BadSeedError, parse_choice, parse_whole
 
 _MOST_NIGHTS = 100_000
+_MOST_STARTERS = 100
 # Of several levels' outcomes, the first of these stands for the run.
 _NEWS = (
     Outcome.FAILED,
@@ -35,6 +41,8 @@ _NEWS = (
     Outcome.REPAIRED,
     Outcome.UNCHANGED,
 )
+
+_log = logging.getLogger("minebank")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +70,8 @@ def nightly(
     folder: PathLike,
     date: datetime.date | str | None = None,
     keep: int = KEEP,
+    remember: int | None = None,
+    starter: int | None = None,
     exports: Sequence[str] = (),
     compact: bool = False,
     split: str | None = None,
@@ -73,23 +83,31 @@ def nightly(
     `seed` is the secret base seed. A night that fails raises nothing: the bank before it stays
     live, the manifest records why, and the result is not `ok`. With several settings, each is a
     level with a folder of its own, and one that fails does not stop the others.
+
+    No layout of the last `remember` nights comes again, however few are kept. `starter` is how
+    many boards a start to publish as one small file.
     """
     site, sources = _site(folder), names_of(settings)
     if not sources:
         raise BadInputError("the list of settings is empty; name a preset or a file")
     chosen = given(options, BankOptions.__annotations__)
-    names = _level_names(sources)
-    asked = [_settings(source, chosen) for source in sources]
-    forms = dict.fromkeys(map(find_format, [exports] if isinstance(exports, str) else exports))
-    by_start = split is not None and bool(parse_choice("split", split, ["start"]))
-    _check_shapes(list(forms), compact, by_start)
     day = datetime.datetime.now(datetime.UTC).date() if date is None else parse_date(text_of(date))
-    nights, dated = parse_whole("keep", keep, 1, _MOST_NIGHTS), date is not None
-    orders = {}
-    for name, level in zip(names, asked, strict=True):
-        wanted = [_export(form, level, compact, by_start) for form in forms]
-        orders[name] = Order(str(day), level, wanted, progress)
-    return _result(site, run_levels(orders, site, nights, dated))
+    shown = partial(showing_refusals, site, str(day), list(map(user_path, sources)))
+    with shown():
+        names = _level_names(sources)
+        asked = [_settings(source, chosen) for source in sources]
+    # Whoever gives a date is there to see a slip in the options. A timer's user has only the page.
+    with shown() if date is None else nullcontext():
+        forms = dict.fromkeys(map(find_format, [exports] if isinstance(exports, str) else exports))
+        by_start = split is not None and bool(parse_choice("split", split, ["start"]))
+        _check_shapes(list(forms), compact, by_start)
+        nights = parse_whole("keep", keep, 1, _MOST_NIGHTS)
+        orders = {}
+        for name, level in zip(names, asked, strict=True):
+            wanted = [_export(form, level, compact, by_start) for form in forms]
+            extras = _remembered(remember, level), _starter(starter, level)
+            orders[name] = Order(str(day), level, wanted, progress, *extras)
+        return _result(site, run_levels(orders, site, nights, date is not None))
 
 
 def roll_back(folder: PathLike, levels: PathLike | Sequence[PathLike] = ()) -> NightlyRun:
@@ -162,6 +180,44 @@ def _export(form: Format, settings: Settings, compact: bool, by_start: bool) -> 
         name = f"boards.{form.name}{form.suffix}"
     shape = {"compact": compact and form.has_compact, "split": by_start}
     return Export(form.name, name, lambda bank, out: export_bank(bank, form.name, out, **shape))
+
+
+def _remembered(remember: int | None, settings: Settings) -> int:
+    if remember is None:
+        return 0
+    nights = parse_whole("remember", remember, 1, memory.MOST_NIGHTS)
+    boards = settings.per_start.high * len(settings.start_squares)
+    if nights * boards > memory.MOST_LAYOUTS:
+        raise BadInputError(
+            f"{option('remember', nights)} with {boards:,} boards a night is over the limit of "
+            f"{memory.MOST_LAYOUTS:,} layouts; lower it, or {option('per_start')}"
+        )
+    return nights
+
+
+def _starter(starter: int | None, settings: Settings) -> Callable[[Path, Path], None] | None:
+    if starter is None:
+        return None
+    count = parse_whole("starter", starter, 1, _MOST_STARTERS)
+    if count > settings.per_start.high:
+        raise BadInputError(
+            f"{option('starter', count)} is more than the {settings.per_start.high} boards that a "
+            f"start has; lower it, or raise {option('per_start')}"
+        )
+    return partial(_write_starter, count)
+
+
+def _write_starter(count: int, bank: Path, out: Path) -> None:
+    """Write each start's first boards, which are as random as any."""
+    with BankFile(bank) as file:
+        counts = [start.count for start in file.metadata.starts]
+        if short := sum(held < count for held in counts):
+            _log.warning(
+                f"Warning: the starter has under {count} boards for {counted(short, 'start')}."
+            )
+        firsts = zip(accumulate(counts, initial=0), counts, strict=False)
+        batches = (file.read(first, min(held, count)) for first, held in firsts)
+        write_pack(batches, find_format("json"), out, compact=True)
 
 
 def _result(folder: Path, endings: Mapping[str, Ending]) -> NightlyRun:

@@ -28,6 +28,8 @@ _log = logging.getLogger("minebank")
 @click.option("--dir", "folder", metavar="DIR", required=True, help="The folder to publish.")
 @click.option("--date", metavar="YYYY-MM-DD", help="The night to make; today in UTC.")
 @click.option("--keep", metavar="N", default=KEEP, help=f"Nights to keep; {KEEP} by default.")
+@click.option("--remember", metavar="N", type=int, help="Repeat no layout of the last N nights.")
+@click.option("--starter", metavar="N", type=int, help="Also write N boards a start, as one file.")
 @click.option(
     "--export",
     "exports",
@@ -49,7 +51,8 @@ def command(as_json: bool, **options: Any) -> None:
     """Generate tonight's bank, prove it, and only then make it DIR/current.parquet.
 
     Each night keeps its files under its date, and DIR/manifest.json names the live one. If
-    anything fails, last night's bank stays live. Running a finished night again changes nothing.
+    anything fails, last night's bank stays live, and DIR/index.html says why. Running a finished
+    night again changes nothing.
 
     With several levels, as in `nightly easy normal expert`, each has its own folder in DIR, and
     DIR/index.json lists them. If one fails the others go on, and the exit code is 1.

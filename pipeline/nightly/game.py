@@ -6,7 +6,7 @@ level's site is the folder itself.
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,8 @@ from minebank.pipeline.nightly.failures import explain
 from minebank.pipeline.nightly.generate import Order
 from minebank.pipeline.nightly.index import INDEX, check_index, listed_levels, write_index
 from minebank.pipeline.nightly.manifest import MANIFEST, Manifest, Outcome, Run
-from minebank.pipeline.nightly.run import Ending, roll_back, run_night
+from minebank.pipeline.nightly.page import warn_of_a_foreign_page, write_page
+from minebank.pipeline.nightly.run import Announce, Ending, note_refusal, roll_back, run_night
 from minebank.pipeline.nightly.seeds import level_seed, warn_if_guessable
 from minebank.pipeline.nightly.workspace import Workspace, resolved
 from minebank.pipeline.outputs.lock import BusyError
@@ -37,12 +38,28 @@ def run_levels(
     with _prepared(folder, list(orders)) as listed:
         for name, order in orders.items():
             level = name if listed else ALONE
-            announce = partial(_update_index, folder, listed)
-            job = partial(
-                run_night, _seeded(order, level), keep=keep, dated=dated, announce=announce
-            )
+            job = partial(_night, _seeded(order, level), keep, dated, bool(listed))
             endings[level] = _attempt(job, folder, level, listed, order.date)
     return endings
+
+
+@contextmanager
+def showing_refusals(folder: Path, day: str, named: Sequence[Path]) -> Iterator[None]:
+    """Put bad input on the pages of a folder that has nights, since it costs them one."""
+    try:
+        yield
+    except BadInputError as error:
+        with suppress(MinebankError, OSError):
+            if listed := listed_levels(folder):
+                with Workspace(folder).locked():
+                    for name in listed:
+                        if (folder / name).is_dir():
+                            note_refusal(folder / name, day, error, [folder, *named], in_game=True)
+                    _update_index(folder, listed)
+            elif Manifest.read(folder):
+                note_refusal(folder, day, error, [folder, *named], in_game=False)
+                _update_index(folder, [])
+        raise
 
 
 def roll_back_levels(folder: Path, chosen: Sequence[str]) -> dict[str, Ending]:
@@ -53,6 +70,7 @@ def roll_back_levels(folder: Path, chosen: Sequence[str]) -> dict[str, Ending]:
     check_index(workspace.site, had_levels=True)
     with workspace.locked():
         listed = listed_levels(folder) or []
+        warn_of_a_foreign_page(workspace.site)
         for name in chosen:
             if name not in listed:
                 raise BadInputError(f"{folder} has no level {name}; {suggest(name, listed)}")
@@ -84,16 +102,28 @@ def _prepared(folder: Path, named: list[str]) -> Iterator[list[str]]:
                 f"Warning: {folder / MANIFEST} is of a single level, and no longer changes. "
                 f"Point front ends at {INDEX}."
             )
+        warn_of_a_foreign_page(workspace.site)
         yield listed
 
 
+def _night(
+    order: Order, keep: int, dated: bool, in_game: bool, folder: Path, announce: Announce
+) -> Ending:
+    try:
+        return run_night(order, folder, keep, dated, announce)
+    except (MinebankError, OSError) as error:  # from before the manifest could be written
+        if in_game:
+            note_refusal(folder, order.date, error, [folder.parent], in_game)
+        raise
+
+
 def _attempt(
-    job: Callable[[Path], Ending], folder: Path, name: str, listed: list[str], day: str
+    job: Callable[[Path, Announce], Ending], folder: Path, name: str, listed: list[str], day: str
 ) -> Ending:
     """Run one level's job. The index follows at once, however that ends."""
     real = resolved(folder)
     try:
-        return job(real / name if listed else folder)
+        return job(real / name if listed else folder, partial(_update_index, folder, listed))
     except Exception as error:
         if name == ALONE:  # there is no other level to go on with
             raise
@@ -105,17 +135,25 @@ def _attempt(
 
 
 def _update_index(folder: Path, listed: list[str]) -> bool:
-    """Write the index of these levels, or the one that lists a lone level. Say if it is right."""
+    """Write the index and page of these levels, or of a lone level's game. Say if that is done."""
     real = resolved(folder)
     if listed:
-        write_index(real, listed)
-    elif real.name in (listed_levels(real.parent) or []):
+        return _write_both(real, listed)
+    if real.name in (listed_levels(real.parent) or []):
         try:
             with locked(real.parent, patience=0):
-                write_index(real.parent, listed_levels(real.parent) or [])
+                return _write_both(real.parent, listed_levels(real.parent) or [])
         except BusyError:  # the run that holds the lock writes the index itself
             return False
     return True
+
+
+def _write_both(folder: Path, listed: list[str]) -> bool:
+    try:
+        write_index(folder, listed)
+    finally:
+        is_shown = write_page(folder, listed)
+    return is_shown
 
 
 def _all_levels(workspace: Workspace, named: list[str]) -> list[str]:

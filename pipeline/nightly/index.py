@@ -64,7 +64,7 @@ def _entry(folder: Path, name: str) -> dict[str, Any]:
     manifest = Manifest.if_known(folder / name)
     entry = (manifest or Manifest()).as_json()
     del entry["format"]
-    entry |= {key: entry[key] and f"{name}/{entry[key]}" for key in ("bank", "report")}
+    entry |= {key: entry[key] and f"{name}/{entry[key]}" for key in ("bank", "report", "starter")}
     exports = entry["exports"] if isinstance(entry["exports"], dict) else {}
     entry["exports"] = {form: f"{name}/{path}" for form, path in exports.items()}
     return {"name": name, "manifest": manifest and f"{name}/{MANIFEST}"} | entry

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.nightly.nights import BANK, FORMAT, Night, read_object
+from minebank.pipeline.nightly.nights import BANK, FORMAT, STARTER, Night, read_object
 from minebank.pipeline.report import PAGE
 
 MANIFEST = "manifest.json"
@@ -21,6 +21,8 @@ class Outcome(StrEnum):
     ROLLED_BACK = auto()
     FAILED = auto()
     UNCHANGED = auto()  # never stored, since such a run writes nothing
+    UNFINISHED = auto()  # these two are only in the journal
+    DAMAGED = auto()
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Manifest:
     size: str | None = field(default=None, compare=False)
     previous_size: str | None = field(default=None, compare=False)  # only if it was another
     report: str | None = None
+    starter: str | None = None
     exports: dict[str, str] = field(default_factory=dict)
     withdrawn: list[str] = field(default_factory=list)
     last_run: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -58,6 +61,7 @@ class Manifest:
             sha256=live.sha256,
             boards=live.boards,
             report=f"{live.date}/{PAGE}",
+            starter=f"{live.date}/{STARTER}" if STARTER in live.files else None,
             exports={form: f"{live.date}/{name}" for form, name in live.exports.items()},
             withdrawn=withdrawn,
         )

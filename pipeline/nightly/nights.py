@@ -12,7 +12,7 @@ from typing import Any
 from minebank.engine.errors import BadInputError
 
 FORMAT = 1
-BANK, RECORD = "bank.parquet", "night.json"
+BANK, STARTER, RECORD = "bank.parquet", "starter.json", "night.json"
 
 
 @dataclass(frozen=True)

@@ -2,29 +2,34 @@
 
 import logging
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
 from minebank.engine.native.ahead import PLAYER, RATER, compiling_ahead
 from minebank.engine.options import option
 from minebank.pipeline.files import reason
-from minebank.pipeline.nightly.failures import explain
+from minebank.pipeline.nightly.failures import explain, for_the_public
 from minebank.pipeline.nightly.generate import Order, make_bank, make_night
+from minebank.pipeline.nightly.journal import Journal, record
 from minebank.pipeline.nightly.manifest import Manifest, Outcome, Run
-from minebank.pipeline.nightly.nights import Night
+from minebank.pipeline.nightly.memory import memorise
+from minebank.pipeline.nightly.nights import STARTER, Night
+from minebank.pipeline.nightly.page import warn_of_a_foreign_page, write_page
 from minebank.pipeline.nightly.seeds import night_seed, stored_base_seed, warn_if_guessable
 from minebank.pipeline.nightly.site import CURRENT, Site, metadata_of, size_of
 from minebank.pipeline.nightly.workspace import Workspace
+from minebank.pipeline.outputs.lock import BusyError
 from minebank.pipeline.outputs.switch import aside
 from minebank.pipeline.settings.model import Settings
 
-_ADDRESS = re.compile(r"\w+://[^\s;]+|(\[[\w:]+\]|[\w.-]+):\d+\b")
-_PATH = re.compile(r'(?<![^\s"])/[^\s":;]+')
+Announce: TypeAlias = Callable[[], bool]
+
+_BEGUN = "the {} began and has not ended, so it is still going or was killed"
 
 _log = logging.getLogger("minebank")
 
@@ -34,34 +39,53 @@ class Ending(NamedTuple):
     manifest: Manifest | None
 
 
-def run_night(
-    order: Order, folder: Path, keep: int, dated: bool, announce: Callable[[], bool]
-) -> Ending:
+def run_night(order: Order, folder: Path, keep: int, dated: bool, announce: Announce) -> Ending:
     """Make a night live. The settings' seed, if any, is the base seed.
 
     Once the folder is locked, any failure ends in the manifest, and in the result. If the caller
     `dated` the night, one before the live night is bad input instead. `announce` brings the game's
-    index up to date, and says whether it could. Until then, the index may name an old night.
+    index and page up to date, and says whether it could. Until then, they may name an old night.
     """
     workspace = Workspace(folder)
     with workspace.locked():
         site = Site(workspace)
         if dated:
             _check_not_past(order.date, site)
+        warn_of_a_foreign_page(workspace.site)
         try:
             run = _run(order, site, keep, announce)
         except BaseException as error:
-            why = explain(error)
-            _note_failure(
-                workspace, Run(Outcome.FAILED, _for_the_public(why, workspace), order.date)
-            )
+            why = for_the_public(error, workspace)
+            _note_failure(workspace, Run(Outcome.FAILED, why, order.date))
             if not isinstance(error, MinebankError | OSError | MemoryError):
                 raise
-            run = Run(Outcome.FAILED, why, order.date)
+            run = Run(Outcome.FAILED, explain(error), order.date)
         return Ending(run, Manifest.read(workspace.site))
 
 
-def roll_back(folder: Path) -> Ending:
+def note_refusal(
+    folder: Path, day: str, error: Exception, named: Sequence[Path], in_game: bool
+) -> None:
+    """Show that a night could not begin, unless the site has it, or another run is making it."""
+    workspace = Workspace(folder)
+    manifest = Manifest.if_known(workspace.site)
+    if manifest and (day <= str(manifest.date or "") or day in manifest.withdrawn):
+        return
+    run = Run(Outcome.FAILED, for_the_public(error, workspace, named), day)
+    try:
+        with workspace.locked():
+            Journal.read(workspace).noting(run).write(workspace)
+            if manifest:
+                write_page(workspace.site)
+    except BusyError:
+        return
+    except (MinebankError, OSError):
+        if in_game:  # whose page can tell of a level with an unusable folder
+            with suppress(OSError):
+                Journal.read(workspace).noting(run).write(workspace)
+
+
+def roll_back(folder: Path, announce: Announce) -> Ending:
     """Withdraw the live night, and make the one before it live again."""
     workspace = Workspace(folder)
     if not workspace.site.is_dir():
@@ -76,18 +100,26 @@ def roll_back(folder: Path) -> Ending:
             raise JobFailedError(f"{folder} keeps no earlier night to go back to; nothing changed")
         why = f"withdrew {bad}, so {live.date} is live again"
         run = Run(Outcome.ROLLED_BACK, why + _size_change(site, site.bank_of(live)), bad)
+        warn_of_a_foreign_page(site.folder)
+        _show(site, Run(Outcome.UNFINISHED, _BEGUN.format("rollback"), bad))
+        with suppress(OSError):  # nothing may stand in a rollback's way
+            announce()
         site.settle(run)
+        _show_at_last(site)
         return Ending(run, site.manifest)
 
 
-def _run(order: Order, site: Site, keep: int, announce: Callable[[], bool]) -> Run:
+def _run(order: Order, site: Site, keep: int, announce: Announce) -> Run:
     site.remember_withdrawn()  # the first release kept them in the manifest alone
     run = _heal(site, order.date)
     night, differences = site.nights.get(order.date), ""
     if night and order.date not in site.withdrawn and not site.is_sound(night):
+        _show(site)
         announce()
         site.remove(night)
     if order.date not in site.nights:
+        _show(site, Run(Outcome.UNFINISHED, _BEGUN.format("run"), order.date))
+        announce()
         with compiling_ahead(PLAYER, RATER, workers=order.settings.workers):
             run = _make_and_publish(order, site, keep)
     elif differences := _differences(order, site, site.nights[order.date]):
@@ -96,7 +128,9 @@ def _run(order: Order, site: Site, keep: int, announce: Callable[[], bool]) -> R
             f"next night. Give each level its own {option('folder')}."
         )
     site.workspace.drop_work()
-    if announce():
+    memorise(site, order.date, order.remember)
+    is_shown = _show_at_last(site, site.surplus(keep))
+    if announce() and is_shown:
         site.prune(keep)
     fate = "was rolled back" if order.date in site.withdrawn else "is finished"
     why = f"{order.date} {fate}, and is not made again"
@@ -110,6 +144,8 @@ def _run(order: Order, site: Site, keep: int, announce: Callable[[], bool]) -> R
         ]
     ):
         why += f", though it has no export as {' or '.join(missing)}"
+    elif night and order.starter and STARTER not in night.files:
+        why += ", though it has no starter"
     return run or Run(Outcome.UNCHANGED, why, order.date)
 
 
@@ -177,7 +213,7 @@ def _tonights(order: Order, workspace: Workspace) -> Settings:
     """Return the settings with the night's seed in place of the base seed."""
     base = order.settings.seed
     if base is None:
-        base = stored_base_seed(workspace.seed)
+        base = stored_base_seed(workspace)
     warn_if_guessable(base)
     return replace(order.settings, seed=night_seed(base, date.fromisoformat(order.date)))
 
@@ -191,11 +227,23 @@ def _check_not_past(day: str, site: Site) -> None:
         )
 
 
-def _for_the_public(message: str, workspace: Workspace) -> str:
-    """Leave out this machine's paths and the cluster's addresses."""
-    message = message.replace(str(workspace.folder), "(private folder)")
-    message = message.replace(f"{workspace.site}{os.sep}", "")
-    return _PATH.sub("(path)", _ADDRESS.sub("(address)", message))
+def _show(site: Site, begun: Run | None = None, going: list[str] | None = None) -> bool:
+    """Bring the journal and the page up to date, and say whether that could be done."""
+    try:
+        record(site, begun, going)
+    except OSError as error:
+        _log.info(f"Could not write the journal: {reason(error)}.")
+        write_page(site.folder)  # the manifest may have news for it
+        return False
+    return write_page(site.folder)
+
+
+def _show_at_last(site: Site, going: list[str] | None = None) -> bool:
+    """As `_show`, but with the spare room if need be: pruning a full disk waits for this."""
+    if _show(site, going=going):
+        return True
+    site.workspace.make_room()
+    return _show(site, going=going)
 
 
 def _note_failure(workspace: Workspace, run: Run) -> None:
@@ -203,5 +251,6 @@ def _note_failure(workspace: Workspace, run: Run) -> None:
         workspace.make_room()
         # A new Site, since the run may have stopped in the midst of a change.
         Site(workspace).note_failure(run)
+        _show(Site(workspace))
     except OSError as error:
         _log.info(f"Could not put the failure in the manifest: {reason(error)}.")

@@ -2,15 +2,13 @@
 
 import hashlib
 import logging
-import os
 import re
 import secrets
 from datetime import date
-from pathlib import Path
 
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.pipeline.files import decode, read_bytes
-from minebank.pipeline.outputs.whole import sync_folder
+from minebank.pipeline.nightly.workspace import Workspace
 
 _BITS = 128
 _FILE_LIMIT = 4096
@@ -44,10 +42,10 @@ def warn_if_guessable(base: int) -> None:
         _log.info("A base seed this short can be guessed. For a live game, give none.")
 
 
-def stored_base_seed(path: Path) -> int:
-    """Return the base seed in a file, which is drawn and written if there is none."""
-    if not path.exists():
-        _write_secret(path, f"{secrets.randbits(_BITS)}\n")
+def stored_base_seed(workspace: Workspace) -> int:
+    """Return the workspace's base seed, which is drawn and written if there is none."""
+    if not (path := workspace.seed).exists():
+        workspace.write(path, f"{secrets.randbits(_BITS)}\n".encode())
         _log.info(f"Drew a base seed into {path}. Keep it secret.")
     try:
         return parse_base_seed(decode(read_bytes(path, _FILE_LIMIT)) or "")
@@ -55,14 +53,3 @@ def stored_base_seed(path: Path) -> int:
         raise JobFailedError(
             f"cannot read {path} as {_WHAT}; restore it, or delete it to draw a new base seed"
         ) from error
-
-
-def _write_secret(path: Path, text: str) -> None:
-    """Write a file whole, and never open to others. The run's lock guards the name beside it."""
-    beside = path.with_suffix(".new")
-    with os.fdopen(os.open(beside, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    beside.replace(path)
-    sync_folder(path.parent)

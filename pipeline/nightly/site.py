@@ -125,7 +125,7 @@ class Site:
         """Move a night in from the outbox, and make it live."""
         self.nights[night.date], self._soundness[night.date] = night, True
         self.withdrawn.discard(night.date)
-        self._switch(outbox, self._describe(night, outbox, self._surplus(keep)), run, outbox)
+        self._switch(outbox, self._describe(night, outbox, self.surplus(keep)), run, outbox)
 
     def note_failure(self, run: Run) -> None:
         """Change `last_run` alone."""
@@ -136,7 +136,7 @@ class Site:
 
     def prune(self, keep: int) -> None:
         """Remove old nights. The live bank is in place by now, so trouble here fails nothing."""
-        for day in self._surplus(keep):
+        for day in self.surplus(keep):
             try:
                 self.remove(self.nights[day])
                 _log.info(f"Pruned {day}.")
@@ -149,7 +149,7 @@ class Site:
         del self.nights[night.date]
         self.withdrawn.discard(night.date)
 
-    def _surplus(self, keep: int) -> list[str]:
+    def surplus(self, keep: int) -> list[str]:
         """Return the dates before the newest `keep`, but for the live one."""
         live = self.live
         return [day for day in sorted(self.nights)[:-keep] if not live or day != live.date]

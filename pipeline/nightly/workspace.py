@@ -11,10 +11,10 @@ from minebank.engine.options import option
 from minebank.pipeline.files import reason
 from minebank.pipeline.nightly.index import listed_levels
 from minebank.pipeline.outputs import switch
-from minebank.pipeline.outputs.whole import NO_SPACE
+from minebank.pipeline.outputs.whole import NO_SPACE, sync_folder
 
 _LEVELS = "levels"
-_SPARE_BYTES = 32_768
+_SPARE_BYTES = 131_072
 
 
 class Workspace:
@@ -27,7 +27,9 @@ class Workspace:
         self.folder = _private_folder(site)
         self.levels = self.folder / _LEVELS  # the workspaces of a game's levels
         self.seed, self.withdrawn = self.folder / "seed", self.folder / "withdrawn.json"
+        self.journal, self.layouts = self.folder / "journal.json", self.folder / "layouts"
         self._work, self._spare = self.folder / "work", self.folder / "spare"
+        self._next = self.folder / "next"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -35,9 +37,19 @@ class Workspace:
         self._make_folders()
         with switch.locked(self.site, patience=0):
             shutil.rmtree(self.folder / "outbox", ignore_errors=True)  # where 1.1.0 had it
+            self._next.unlink(missing_ok=True)
             with suppress(OSError):
                 self._spare.write_bytes(os.urandom(_SPARE_BYTES))  # zeros might be compressed
             yield
+
+    def write(self, path: Path, data: bytes) -> None:
+        """Write one of the workspace's files whole, and never open to others."""
+        with open(self._next, "wb", opener=lambda name, how: os.open(name, how, 0o600)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        self._next.replace(path)
+        sync_folder(path.parent)
 
     def work_on(self, name: str) -> Path:
         """Return the folder for one bank's unfinished work, and drop any other bank's."""
@@ -51,7 +63,7 @@ class Workspace:
         shutil.rmtree(self._work, ignore_errors=True)
 
     def make_room(self) -> None:
-        """Free enough of a full disk for the manifest that says so."""
+        """Free enough of a full disk for the manifest and the page that say so."""
         self._spare.unlink(missing_ok=True)
 
     def _make_folders(self) -> None:

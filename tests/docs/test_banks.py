@@ -39,7 +39,7 @@ def test_a_night_by_the_manuals_cron_line(tmp_path):
     assert all(map(STAMPED.fullmatch, log.splitlines()))
     assert re.search(f"Published: {FIRST} .* 40 boards", log.splitlines()[-1])
     assert site.live == FIRST
-    assert names(site.folder) == [FIRST, "current.parquet", "manifest.json"]
+    assert names(site.folder) == [FIRST, "current.parquet", "index.html", "manifest.json"]
     assert names(site / FIRST) == [
         *("bank.parquet", "boards.csv", "night.json", "report.html", "report.json")
     ]
@@ -59,6 +59,7 @@ def test_a_night_by_the_manuals_cron_line(tmp_path):
         "size": contents(site / "current.parquet")[1]["settings"]["size"],
         "previous_size": None,
         "report": f"{FIRST}/report.html",
+        "starter": None,
         "exports": {"csv": f"{FIRST}/boards.csv"},
         "withdrawn": [],
     }

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from urllib.parse import unquote
 
 import pytest
 from forks import SMALL, forker
@@ -11,6 +12,15 @@ from processes import contents
 BASE_SEED = 271828182845904523536028747135266249775
 FIRST, SECOND, THIRD, FOURTH = (f"2031-03-0{day}" for day in range(1, 5))
 STAMPED = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ \S.*")
+
+
+def page_of(folder):
+    """Return the colour and the text of a folder's page, once every link is found to resolve."""
+    page = (folder / "index.html").read_text()
+    for link in re.findall(r'<a href="([^"]*)"', page):
+        assert f'id="{link[1:]}"' in page if link[0] == "#" else (folder / unquote(link)).is_file()
+    colour = re.search(r'<header class="verdict (\w+)', page)[1]
+    return colour, " ".join(re.sub("<[^>]*>", "", page.partition("<main>")[2]).split())
 
 
 class Site:

@@ -77,12 +77,13 @@ def test_a_nightly_folder_is_read_by_its_index_and_manifests(tmp_path, run):
         "start",
         *flags,
     )
-    run("nightly", "one.toml", "--dir", "whole", "--export", "json", *flags)
+    run("nightly", "one.toml", "--dir", "whole", "--export", "json", "--starter", 1, *flags)
     run("nightly", "one.toml", "--dir", "bare", *flags)
     with file_server(tmp_path) as address:
-        split, whole, *errors = loaded(
+        split, whole, starter, *errors = loaded(
             ["loadNightly", f"{address}split", {"level": "two", "start": [4, 2]}],
             ["loadNightly", f"{address}whole/manifest.json"],
+            ["loadPack", f"{address}whole/2031-03-01/starter.json"],
             ["loadNightly", f"{address}split"],
             ["loadNightly", f"{address}split/one"],
             ["loadNightly", f"{address}bare"],
@@ -90,5 +91,6 @@ def test_a_nightly_folder_is_read_by_its_index_and_manifests(tmp_path, run):
     wanted = minebank.read_boards(tmp_path / "split/two/current.parquet")
     assert [one["id"] for one in split["boards"]] == [b.id for b in wanted if b.start == (4, 2)]
     assert (whole["date"], len(whole["boards"])) == ("2031-03-01", 162)
+    assert starter == whole["boards"][::2]
     for cause, error in zip(["one, two", "give start", "--export json"], errors, strict=True):
         assert cause in error

@@ -12,11 +12,11 @@ from contextlib import contextmanager
 
 import pytest
 from processes import names
-from sites import FIRST, SECOND, STAMPED, THIRD, Site
+from sites import FIRST, SECOND, STAMPED, THIRD, Site, page_of
 
 pytest_plugins = ["sites"]
 
-TONIGHT = THIRD, "--keep", 2, "--export", "csv"
+TONIGHT = THIRD, "--keep", 2, "--export", "csv", "--starter", 1, "--remember", 3
 CHECKPOINTS = {"MINEBANK_CHECKPOINT_SECONDS": "0"}
 
 
@@ -50,7 +50,7 @@ def copy_whole(source, target):
 
 
 def without_last_run(site):
-    return site.files() | {"manifest.json": site.manifest | {"last_run": None}}
+    return site.files() | {"manifest.json": site.manifest | {"last_run": None}, "index.html": None}
 
 
 @contextmanager
@@ -93,7 +93,9 @@ def test_kill_9_at_any_moment(site, story):
             reset(site, before)
             site.night(*TONIGHT, env=CHECKPOINTS, at=moment, signal=signal.SIGKILL, code=-9)
             left = {name: data for name, data in site.files().items() if name[0] != "."}
-            assert {name for name, _ in left.items() - finished} <= {"manifest.json"}
+            assert {name for name, _ in left.items() - finished} <= {"manifest.json", "index.html"}
+            colour, text = page_of(site.folder)
+            assert colour != "good" or text.startswith(f"{site.manifest['date']} is live")
             for day in set(names(site.folder)) & {FIRST, THIRD}:
                 assert names(site / day) == names((after if day == THIRD else before) / day)
             is_new = left["current.parquet"] == (after / "current.parquet").read_bytes()
@@ -101,7 +103,9 @@ def test_kill_9_at_any_moment(site, story):
 
             logs += site.night(*TONIGHT).stderr
             assert without_last_run(site) == without_last_run(after), changes[moment]
-            assert set(names(site.private)) == {"spare"}
+            assert set(names(site.private)) == {"spare", "journal.json", "layouts"}
+            assert names(site.private / "layouts") == names(after.private / "layouts")
+            assert page_of(site.folder)[0] == "good"
     assert (banks, dates) == (whole, {SECOND, THIRD})
     assert states == {
         (False, False, SECOND, True),
@@ -125,6 +129,7 @@ def test_a_killed_first_night_is_finished(site, at):
 def test_a_killed_rollback_goes_back_one_night_only(site):
     site.night(THIRD)
     site.run("--rollback", at="site/manifest.json", signal=signal.SIGKILL, code=-9)
+    assert page_of(site.folder)[1].startswith(f"{THIRD} is unfinished The rollback")
     site.run("--rollback")
     assert site.live == SECOND
 
@@ -144,9 +149,10 @@ def test_without_dask_the_manifest_names_no_path(site, story):
 
 def test_the_outbox_is_closed_and_cleared_away(site):
     site.night(THIRD, at="night.json", signal=signal.SIGKILL, code=-9)
+    assert page_of(site.folder)[1].startswith(f"{THIRD} is unfinished")
     assert not (site / ".minebank-outbox").stat().st_mode & 0o077
     site.night(SECOND)
-    assert names(site.folder) == [FIRST, SECOND, "current.parquet", "manifest.json"]
+    assert names(site.folder) == [FIRST, SECOND, "current.parquet", "index.html", "manifest.json"]
 
 
 def test_a_second_run_leaves_and_a_dead_run_blocks_nobody(site):
@@ -169,6 +175,11 @@ def check_failed(site, story, done, why):
     assert (last["outcome"], last["date"]) == ("failed", THIRD)
     assert why in last["reason"]
     assert str(site.folder.parent) not in last["reason"]
+    if why == "file too large":  # so is the page, and the old one would be green
+        assert not (site / "index.html").exists()
+    else:
+        colour, text = page_of(site.folder)
+        assert colour == "bad" and why.lower() in text.lower() and f"{SECOND} is live" in text
     if done:
         assert why in done.stderr
         assert all(map(STAMPED.fullmatch, done.stderr.splitlines()))
@@ -220,7 +231,7 @@ def test_a_shortfall_is_reported(site, story):
 def test_a_failed_first_night_has_a_manifest_and_no_bank(site):
     shutil.rmtree(site.folder)
     assert "No night is live" in site.night(FIRST, "--max-seconds", 0, code=1).stderr
-    assert (names(site.folder), site.manifest["date"]) == (["manifest.json"], None)
+    assert (names(site.folder), site.manifest["date"]) == (["index.html", "manifest.json"], None)
     site.night(FIRST)
     assert site.live == FIRST
 

@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 from disks import before_each_change, full_after
+from sites import page_of
 
 import minebank
 from minebank.cli import cli
@@ -47,7 +48,12 @@ def test_each_level_has_a_folder_and_no_secret_is_published(levels, site):
     run = night(levels, site, seed=None)
     assert (run.outcome, list(run.levels), str(run.live)) == ("published", ["calm", "brisk"], FIRST)
     assert live(site) == [("calm", FIRST), ("brisk", FIRST)]
-    assert sorted(path.name for path in site.iterdir()) == ["brisk", "calm", "index.json"]
+    assert sorted(path.name for path in site.iterdir()) == [
+        "brisk",
+        "calm",
+        "index.html",
+        "index.json",
+    ]
     assert (site.with_name(".site.minebank") / "levels/calm/seed").is_file()
     before = (site / "index.json").stat()
     assert night(levels, site, seed=None).outcome == "unchanged"
@@ -70,6 +76,7 @@ def test_a_level_that_fails_keeps_its_bank_and_the_others_go_on(levels, site, ca
     assert [one["outcome"] for one in json.loads(done.stdout)["levels"]] == ["failed", "published"]
     assert "Error: calm: " in caplog.text
     assert live(site) == [("calm", FIRST), ("brisk", SECOND)]
+    assert [page_of(site / name)[0] for name in ("", "calm", "brisk")] == ["bad", "bad", "good"]
     # Only the level that has the newest night goes back.
     assert list(minebank.roll_back(site).levels) == ["brisk"]
     assert live(site) == [("calm", FIRST), ("brisk", FIRST)]
@@ -81,6 +88,10 @@ def test_a_level_whose_folder_is_unusable_stops_no_other(levels, site):
     assert not night(levels, site).ok
     assert live(site) == [("calm", None), ("brisk", FIRST)]
     assert (site / "calm").read_text() == "mine"
+    assert f"calm: {FIRST} failed Calm is a file" in page_of(site)[1]
+    (site / "calm").unlink()
+    night(levels, site)
+    assert page_of(site)[0] == "good"
 
 
 def test_one_level_of_a_game_runs_alone_and_the_index_follows(levels, site):
@@ -140,6 +151,9 @@ def test_exports_can_be_compact_and_split_and_are_pruned(levels, site, tmp_path)
 
 def check_named_banks(site):
     """Each bank that the index or a manifest names is there, and whole."""
+    for page in site.rglob("index.html"):
+        if ".minebank-outbox" not in page.parts:
+            page_of(page.parent)
     named = [(site, entry) for entry in json.loads((site / "index.json").read_text())["levels"]]
     named += [(path.parent, json.loads(path.read_text())) for path in site.glob("*/manifest.json")]
     for folder, entry in named:
@@ -162,11 +176,13 @@ def test_a_disk_that_fills_at_any_write(levels, tmp_path, monkeypatch):
     for writes in count():
         site = shutil.copytree(tmp_path / "first", tmp_path / str(writes)) / "site"
         with suppress(OSError, minebank.JobFailedError), full_after(writes) as failed:
-            night(levels[0], site / "calm", SECOND, keep=1)
+            night(levels[0], site / "calm", SECOND, keep=1, remember=2, starter=1)
         check_named_banks(site)
         if not failed:
             break
-        night(levels[0], site / "calm", SECOND, keep=1)
+        night(levels[0], site / "calm", SECOND, keep=1, remember=2, starter=1)
+        assert page_of(site)[0] == page_of(site / "calm")[0] == "good"
+        assert len(list(site.parent.rglob("*.keys"))) == 2
         assert live(site) == [("calm", SECOND), ("brisk", FIRST)]
         assert not [*site.rglob(".*"), *site.glob(f"calm/{FIRST}")]
     assert writes > 20

@@ -4,9 +4,11 @@ import json
 import re
 import shutil
 
+import numpy as np
 import pytest
 
 import minebank
+from minebank.engine.packing import mirror_keys
 from minebank.pipeline.nightly.site import Site
 
 
@@ -78,3 +80,72 @@ def test_a_report_calls_each_night_by_its_own_date(night, tmp_path):
     assert report["label"] == "2031-03-03/bank.parquet"
     assert report["against"]["label"] == report["against"]["name"] == "2031-03-01/bank.parquet"
     assert "since 2031-03-01/" in (tmp_path / "site/2031-03-03/report.html").read_text()
+
+
+CROWDED = {"size": (5, 5), "mines": 3, "per_start": 30, "keep": 1, "workers": 1}
+
+
+def layouts(site):
+    """Return the live bank's layouts, each as the least of its turns and mirrors."""
+    return {
+        min(np.rot90(side, turns).tobytes() for side in (grid, grid.T) for turns in range(4))
+        for board in minebank.read_boards(site / "current.parquet")
+        for grid in [board.layout]
+    }
+
+
+def remembered(tmp_path):
+    return sorted(path.name[9] for path in (tmp_path / ".site.minebank/layouts").iterdir())
+
+
+def test_layouts_are_kept_out_for_just_the_nights_remembered(night, tmp_path):
+    seen = []
+    for day in range(1, 6):  # the first night is as an earlier release left it
+        assert night(day, **CROWDED, remember=3 if day > 1 else None).ok
+        seen.append(layouts(tmp_path / "site"))
+    assert len(set.union(*seen[:4])) == len(set.union(*seen[1:])) == 120
+    assert seen[0] & seen[4]
+    assert remembered(tmp_path) == list("2345")
+    bank = (tmp_path / "site/current.parquet").read_bytes()
+    shutil.rmtree(tmp_path / "site")
+    night(5, **CROWDED, remember=3)
+    assert (tmp_path / "site/current.parquet").read_bytes() == bank
+
+
+def test_the_memory_holds_a_withdrawn_night_and_outlasts_damage(night, tmp_path, caplog):
+    asked = CROWDED | {"keep": 2, "remember": 9}
+    night(1, **asked), night(2, **asked)
+    withdrawn = layouts(tmp_path / "site")
+    minebank.roll_back(tmp_path / "site")
+    shutil.rmtree(tmp_path / "site/2031-03-02")
+    [first] = tmp_path.rglob("2031-03-01.*.keys")
+    whole = first.read_bytes()
+    assert len(whole) == 30 * 8 + 32
+    first.write_bytes(whole[8:])
+    night(3, **asked | {"keep": 1})
+    assert not withdrawn & layouts(tmp_path / "site")
+    assert first.read_bytes() == whole
+    first.write_bytes(b"")  # and now its bank is gone
+    assert "lower remember" in night(4, **asked | {"per_start": 400}).reason
+    assert f"{first} was damaged" in caplog.text
+    assert remembered(tmp_path) == list("23")
+
+
+def test_the_keys_that_a_memory_stores_never_change():
+    assert mirror_keys(np.arange(8, dtype=np.uint8)[None], 8, 8).tolist() == [485401996330463655]
+    assert mirror_keys(np.arange(60, dtype=np.uint8)[None], 30, 16).tolist() == [
+        7477633833663011128
+    ]
+
+
+def test_a_starter_comes_and_goes_with_its_night(night, tmp_path):
+    site, starts = tmp_path / "site", [(0, 0), (3, 3)]
+    assert night(1).as_json()["starter"] is None
+    assert "no starter" in night(1, starter=2).reason
+    starter = site / night(2, starter=2, starts=starts).as_json()["starter"]
+    bank = [board.id for board in minebank.read_boards(site / "current.parquet")]
+    assert [board.id for board in minebank.read_boards(starter)] == bank[:2] + bank[10:12]
+    assert minebank.verify(starter).ok
+    assert minebank.roll_back(site).as_json()["starter"] is None
+    night(3, keep=1)
+    assert not starter.parent.exists()

@@ -102,7 +102,7 @@ def test_every_name_for_the_folder_has_one_seed_and_it_is_outside(site, fork, tm
     for day, name, cwd in (FIRST, ".", site.folder), (SECOND, "link/", tmp_path):
         assert fork(["nightly", *SMALL, "--dir", name, "--date", day], cwd).code == 0
     assert names(tmp_path) == [".site.minebank", "link", "site"]
-    assert names(site.folder) == [FIRST, SECOND, "current.parquet", "manifest.json"]
+    assert names(site.folder) == [FIRST, SECOND, "current.parquet", "index.html", "manifest.json"]
 
 
 @pytest.mark.parametrize("umask", [0o022, 0o027])
@@ -111,7 +111,7 @@ def test_files_follow_the_umask_and_the_folders_group(site, umask, setgid):
     site.folder.mkdir()
     site.folder.chmod(0o755 | setgid)
     site.night(FIRST, "--export", "mbf", "--export", "sqlite", umask=umask)
-    assert names(site.folder) == [FIRST, "current.parquet", "manifest.json"]
+    assert names(site.folder) == [FIRST, "current.parquet", "index.html", "manifest.json"]
     for path in site.folder.rglob("*"):
         assert not path.is_symlink()
         assert mode(path) == (0o777 | setgid if path.is_dir() else 0o666) & ~umask, path
@@ -155,7 +155,7 @@ def test_changed_settings_are_reported_and_published(site):
 def test_seven_nights_are_kept_by_default(site):
     days = [f"2031-03-0{day}" for day in range(1, 9)]
     site.nights(*days)
-    assert names(site.folder) == [*days[1:], "current.parquet", "manifest.json"]
+    assert names(site.folder) == [*days[1:], "current.parquet", "index.html", "manifest.json"]
 
 
 def test_pruning_takes_only_what_the_command_wrote(site, tmp_path):
@@ -248,6 +248,10 @@ def test_a_date_before_the_live_night_is_refused(site):
         (["--date", "20310301"], "YYYY-MM-DD"),
         (["--date", ""], "YYYY-MM-DD"),
         (["--keep", "0"], "keep must be from 1"),
+        (["--remember", "1001"], "remember must be from 1 to 1,000"),
+        (["--remember", "1000", "--per-start", "25001"], "50,000,000 layouts"),
+        (["--starter", "101"], "starter must be from 1 to 100"),
+        (["--starter", "21"], "the 20 boards"),
         (["--export", "cvs"], "did you mean csv"),
         (["--seed", "-1"], "base seed must be"),
         (["--mines", "99"], "too many mines"),
