@@ -129,7 +129,7 @@ def test_a_killed_first_night_is_finished(site, at):
 def test_a_killed_rollback_goes_back_one_night_only(site):
     site.night(THIRD)
     site.run("--rollback", at="site/manifest.json", signal=signal.SIGKILL, code=-9)
-    assert page_of(site.folder)[1].startswith(f"{THIRD} is unfinished The rollback")
+    assert page_of(site.folder)[1].startswith(f"{THIRD} is unfinished Cause: the rollback")
     site.run("--rollback")
     assert site.live == SECOND
 
@@ -179,7 +179,7 @@ def check_failed(site, story, done, why):
         assert not (site / "index.html").exists()
     else:
         colour, text = page_of(site.folder)
-        assert colour == "bad" and why.lower() in text.lower() and f"{SECOND} is live" in text
+        assert colour == "bad" and why in text and f"{SECOND} is live" in text
     if done:
         assert why in done.stderr
         assert all(map(STAMPED.fullmatch, done.stderr.splitlines()))

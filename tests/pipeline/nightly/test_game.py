@@ -88,7 +88,7 @@ def test_a_level_whose_folder_is_unusable_stops_no_other(levels, site):
     assert not night(levels, site).ok
     assert live(site) == [("calm", None), ("brisk", FIRST)]
     assert (site / "calm").read_text() == "mine"
-    assert f"calm: {FIRST} failed Calm is a file" in page_of(site)[1]
+    assert f"calm: {FIRST} failed Cause: calm is a file" in page_of(site)[1]
     (site / "calm").unlink()
     night(levels, site)
     assert page_of(site)[0] == "good"

@@ -51,7 +51,7 @@ def test_a_setback_heads_the_page_and_then_stays_in_its_list(night, site):
     night(THIRD, max_seconds=0), night(FOURTH)
     colour, text = page_of(site)
     assert colour == "good" and text.startswith(f"{FOURTH} is live")
-    assert f"{THIRD} failed The time ran out" in text and f"{SECOND} withdrawn" in text
+    assert f"{THIRD} failed Cause: the time ran out" in text and f"{SECOND} withdrawn" in text
     night(FOURTH, keep=1)
     assert SECOND not in page_of(site)[1]
 
@@ -84,7 +84,7 @@ def test_broken_settings_show_with_no_path_markup_or_seed(night, site, settings,
     with pytest.raises(minebank.BadInputError):
         night(SECOND, levels)
     colour, text = page_of(site)
-    assert colour == "bad" and "calm.toml, line 1" in text.lower() and "&lt;script" in text
+    assert colour == "bad" and "calm.toml, line 1" in text and "&lt;script" in text
     page = (site / "index.html").read_text()
     for hidden in "secret", "plans", site.parent.name, "87654321", "<script", "<i>":
         assert hidden not in page
@@ -97,7 +97,7 @@ def test_a_timers_bad_option_shows(night, site):
     night("2001-01-01")
     with pytest.raises(minebank.BadInputError):
         night(None, keep=0)
-    assert "failed Keep must be" in page_of(site)[1]
+    assert "failed Cause: keep must be" in page_of(site)[1]
 
 
 @pytest.mark.parametrize("how", ["written", "empty", "edited", "linked"])
