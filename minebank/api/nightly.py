@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -215,8 +215,8 @@ def _write_starter(count: int, bank: Path, out: Path) -> None:
             _log.warning(
                 f"Warning: the starter has under {count} boards for {counted(short, 'start')}."
             )
-        firsts = zip(accumulate(counts, initial=0), counts, strict=False)
-        batches = (file.read(first, min(held, count)) for first, held in firsts)
+        wanted = chain.from_iterable((place < count for place in range(held)) for held in counts)
+        batches = (rows[list(islice(wanted, len(rows)))] for rows in file.batches())
         write_pack(batches, find_format("json"), out, compact=True)
 
 
