@@ -1,15 +1,24 @@
 """replace.toml: the tables that draw a campaign's named levels anew."""
 
+from collections.abc import Sequence
+
 from minebank.pipeline.feedback.result import BoardFeedback, Feedback
 
 REPAIRS_FILE = "replace.toml"
 
-_MOST_SHIFT = 4
+_LEAST_SHIFT, _MOST_SHIFT = 0.5, 4
+_TINY = 20  # below this rating boards are so small that ratings lie over half a point apart
 
 
-def shift(board: BoardFeedback) -> int:
-    """A new board of the same rating most likely plays as rated, so lean only a little away."""
-    return round(max(-_MOST_SHIFT, min(-board.excess / 3, _MOST_SHIFT)))
+def shift(board: BoardFeedback, boards: Sequence[BoardFeedback]) -> float:
+    """A new board of the same rating most likely plays as rated, so lean only a little away.
+
+    Past the ratings that its chapter has, the chapter's settings may give no board.
+    """
+    way = -1 if board.excess > 0 else 1
+    room = max(way * (one.rating - board.rating) for one in boards if one.chapter == board.chapter)
+    points = min(round(abs(board.excess) / 3), int(room), _MOST_SHIFT)
+    return way * (points or (_LEAST_SHIFT if board.rating > _TINY else 0))
 
 
 def is_campaign(found: Feedback) -> bool:
@@ -32,9 +41,10 @@ def advice(found: Feedback) -> str:
 def repairs(found: Feedback) -> str:
     # The first line is empty, since a plan that this is added to may lack its last newline.
     parts = [f"\n# From minebank feedback. {advice(found)}\n"]
+    mendable = is_campaign(found)
     for board in sorted(found.named, key=lambda board: board.level or 0):
         note = f"# {board}" if board.name == board.id else f"# {board.id}: {board}"
-        if is_campaign(found):
-            note += f"\n[[replace]]\nlevel = {board.level}\nshift = {shift(board)}"
+        if mendable:
+            note += f"\n[[replace]]\nlevel = {board.level}\nshift = {shift(board, found.boards)}"
         parts.append(f"{note}\n")
     return "\n".join(parts)

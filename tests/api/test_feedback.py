@@ -152,6 +152,16 @@ def test_the_command_writes_json_a_page_and_repairs(run, tmp_path, campaign, lev
     assert "Level 57" in (tmp_path / said["report"]).read_text()
 
 
+def test_repairs_at_the_ends_of_chapters_can_be_met(tmp_path, levels, judge):
+    off = {1: 12, 30: -12, 31: 12, 60: -12, 89: 12}
+    found = judge(plain_rows(levels, lambda one: off.get(one["level"], 0)), out=tmp_path / "out")
+    (tmp_path / "plan.toml").write_text(PLAN + found.repairs.read_text())
+    minebank.campaign(tmp_path / "plan.toml", seed=1, out=tmp_path / "mended")
+    pairs = zip(levels, json.loads((tmp_path / "mended" / "levels.json").read_text()), strict=True)
+    moves = {old["level"]: new["rating"] - old["rating"] for old, new in pairs if old != new}
+    assert moves == pytest.approx({1: -0.5, 30: 0.5, 31: -0.5, 60: 0.5, 89: -4}, abs=0.3)
+
+
 @pytest.mark.thorough
 def test_the_page_fits_a_phone_and_shows_a_chapters_name_as_text(tmp_path, levels, judge):
     bank = pack(tmp_path, [one | {"chapter": MARKUP} for one in levels])
