@@ -34,4 +34,4 @@ def test_the_manual_goes_from_a_shipped_season_to_a_mended_one(run, tmp_path):
     assert {new["level"] for _, new in changed} == planted
     for old, new in changed:
         assert new["replaces"] == [old["id"]] and new["rating"] < old["rating"]
-    assert (tmp_path / "changes" / "report.html").is_file()
+        assert new["id"] in (tmp_path / "changes" / "report.json").read_text()
