@@ -34,7 +34,7 @@ from minebank.formats.tables.records import Record, records_of
 from minebank.formats.writing import FORMATS, Format, write_records
 from minebank.pipeline.bank.file import GROUP_ROWS, builtin_path
 from minebank.pipeline.bank.protocol import AnyBank
-from minebank.pipeline.bank.query import Query
+from minebank.pipeline.bank.query import NoMatchError, Query
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.rule import Kind, check_file
@@ -130,6 +130,7 @@ def export(
             for bank in banks
         ]
         squares = _squares(starts, [bank for source in sources for bank in source.banks])
+        _check_like(wanted, sources)
         request = replace(request, wanted=replace(wanted, starts=Query.parse(squares).starts))
         chosen = choose_pack(sources, request, _mirror_keys_of(earlier))
         if rated is None:
@@ -184,6 +185,12 @@ def _check_options(
     form.check_compact(compact)
     form.check_rated(rated)
     return rated if form.has_fields else False
+
+
+def _check_like(wanted: Query, sources: Sequence[BoardSet]) -> None:
+    sizes = {bank.metadata.size for source in sources for bank in source.banks}
+    if (like := wanted.filters.like) and like.size not in sizes:
+        raise NoMatchError(f"no source has a board of {like.shape_text}, as {option('like')} asks")
 
 
 def _check_sizes(chosen: Pack, form: Format | None) -> None:

@@ -31,6 +31,8 @@ def advice(settings: Settings, rejected: Mapping[Rejection, int]) -> str:
     cures, why = [f"{FILTERS[name].looser} {option(name)}" for name in loosened], ""
     if settings.filters.like:
         cures.append(f"ranges of your own in its place (it asks for {_ranges(settings)})")
+    elif settings.filters.par:  # which follows the size more than the mines
+        cures.append(f"another {option('size')}")
     by_3bv = rejected.get(Rejection.OUTSIDE_3BV) and not rejected.get(Rejection.OUTSIDE_DIFFICULTY)
     if by_3bv and not settings.filters.bbbv:
         why = "Where no guess is needed, the first click wins. "

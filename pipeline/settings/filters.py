@@ -70,6 +70,7 @@ class Filter:
     limits: Span | Interval | None = None  # of a range of whole numbers, or of real ones
     read_words: Callable[[object], Any] | None = None
     metavar: str = "LO-HI"
+    unit: str = ""  # which a user may write after a number
     looser: str = "a wider"  # comes before its name, in advice
     test: Callable[[NDArray[Any], Any], NDArray[np.bool_]] = _within
 
@@ -79,6 +80,8 @@ class Filter:
         return self.fact in _RATED
 
     def parse(self, value: object) -> Any:
+        if self.unit and isinstance(value, str):
+            value = value.replace(self.unit, " ")
         if isinstance(self.limits, Span):
             return parse_span(self.key, value, *self.limits)
         if isinstance(self.limits, Interval):
@@ -140,6 +143,7 @@ class Filters:
         keeps="whose first click reveals this percentage of the safe squares",
         describe="its first click opens {:.1f}%".format,
         limits=Interval(0, 100),
+        unit="%",
     )
     par: Interval | None = _filter(
         fact="par_seconds",
@@ -218,7 +222,10 @@ class Filters:
                     f"{option('like')} keeps boards with {name} {near}, which "
                     f"{self.spelt(name)} rules out; leave out one of the two"
                 )
-        return replace(self, **ranges)
+        try:
+            return replace(self, **ranges)
+        except BadInputError as error:
+            raise BadInputError(f"{option('like')} sets the tier and stalls, and {error}") from None
 
     def spelt(self, name: str) -> str:
         """Return one filter as the caller would write it."""

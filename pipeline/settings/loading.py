@@ -34,18 +34,21 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
         fields |= _read_preset(name)
     else:
         from_file = _read_file(user_path(str(source)))
-        fields |= from_file
+        fields |= _shape_of(from_file) | from_file
         name = Path(str(source)).stem
     given = from_file | parse_table({k: v for k, v in overrides.items() if v is not None})
     filters = _filters(fields | given).narrowed()
-    shape = {"size": filters.like.size, "mines": filters.like.mines} if filters.like else {}
-    changed: dict[str, Any] = fields | shape | given | vars(filters)
+    changed = fields | _shape_of(given) | given | vars(filters)
     least = filters.techniques.low
     if "logic" not in given and least > changed["logic"].hardest:
         changed["logic"] = Logic.allowing(least)
     if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):
         name = "{}x{}-{}".format(*changed["size"], changed["mines"])
     return make_settings(name, changed)
+
+
+def _shape_of(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {"size": like.size, "mines": like.mines} if (like := fields.get("like")) else {}
 
 
 def stated_fields(source: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from minebank.engine.board import Logic, Square, check_square, neighbours
 from minebank.engine.difficulty.opened import opened_tenths
+from minebank.engine.difficulty.par import PAR_MILLISECONDS, par_hundredths
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.pipeline.settings import parse
@@ -57,6 +58,7 @@ class Settings:
         self._check_logic()
         self._check_difficulty()
         self._check_opened()
+        self._check_par()
         object.__setattr__(self, "rated", self.rated or self.filters.rated)
 
     @property
@@ -170,11 +172,25 @@ class Settings:
             f"use {' or '.join(cures) or 'another board for ' + option('like')}"
         )
 
-    def _check_bbbv(self) -> None:
+    def _most_bbbv(self) -> int:
         # The start's block is one click. Any other click is within two squares of a mine.
         by_squares = self.width * self.height - self.mines - min(self._block_sizes()) + 1
-        most = min(by_squares, 16 * self.mines)
-        bbbv = self.filters.bbbv
+        return min(by_squares, 16 * self.mines)
+
+    def _check_par(self) -> None:
+        if not (asked := self.filters.par):
+            return
+        clicks = self._most_bbbv()  # ZiNi is no more, and no two openings touch
+        openings = min(clicks, (self.width + 1) // 2 * ((self.height + 1) // 2))
+        most = par_hundredths(PAR_MILLISECONDS, *self.size, clicks, clicks, openings) / 100
+        if asked.low > most:
+            raise BadInputError(
+                f"par {asked} is impossible: {self.size_text} with {self.mines} mines stays "
+                f"below {most} s; use a lower {option('par')}, or a larger size with more mines"
+            )
+
+    def _check_bbbv(self) -> None:
+        bbbv, most = self.filters.bbbv, self._most_bbbv()
         if bbbv and bbbv.high < 1:
             raise BadInputError("3bv 0 is impossible: every board takes a click")
         if bbbv and bbbv.low > most:

@@ -59,7 +59,7 @@ DIFFICULTY_NOTES = (
     "tier: the share of boards whose hardest pattern is of this tier, from 1 (single clues) to 5.",
     "stalls: positions in a board where no single clue settles a square.",
     "par: a skilled player's time. rating: par and stalls as one number, to order boards by.",
-    "sd: the spread of rating. About two boards in three lie this near to the mean.",
+    "sd: the spread of rating among the boards, as a standard deviation. A filter can narrow it.",
 )
 
 

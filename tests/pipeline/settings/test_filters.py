@@ -98,6 +98,7 @@ def test_an_unknown_keyword_is_a_type_error(tmp_path):
         ({"rating": "3.001-3.002"}, "two decimals"),
         ({"rating": 0}, "above 0"),
         ({"par": "3.001-3.002"}, "two decimals"),
+        ({"size": "8x8", "mines": 10, "par": "60-65"}, "lower par.*larger size"),
         ({"opened": "50-101"}, "0 to 100"),
         ({"size": "9x9", "mines": 10, "opened": 20}, "opened='19.7-21.1'"),
         ({"size": "9x9", "mines": 10, "opened": "0-8"}, r"12\.7%.*wider opened.*start='0,0'"),
@@ -127,6 +128,10 @@ def test_what_no_board_can_be_is_refused(options, message):
 )
 def test_filters_narrow_the_techniques(options, techniques):
     assert load_settings(**options).techniques == techniques
+
+
+def test_opened_may_have_its_percent_sign():
+    assert load_settings(opened="10%-30%") == load_settings(opened=(10, 30))
 
 
 def test_teaching_count_raises_the_logic():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from node import in_node
+from node import PACKAGE, in_node
 from processes import contents
 
 import minebank
@@ -99,6 +99,27 @@ def test_both_languages_deal_the_same_boards_like_it(board):
     assert not any(is_copy(one, TINY) for one in dealt)
 
 
+def test_the_module_narrows_only_until_it_is_configured_again():
+    statuses, narrowed, plain, before = in_node(
+        """
+        const { readFileSync } = await import("node:fs");
+        const { exports: m } = (await WebAssembly.instantiate(readFileSync(data))).instance;
+        const set = (tier) => m.configure(9, 9, 14, 0, 2, 2, 99, tier, tier, 0, -1, 0, -1, -1, 0);
+        const opened = () => {
+          m.begin(4, 4, 1, 0), m.work(100000), m.rate(9, 9, 4, 4);
+          return new Int32Array(m.memory.buffer, m.results())[25];
+        };
+        const statuses = [m.narrow(0, -1, 0, -1), set(0), m.narrow(0, -1, 0, -1), set(2)];
+        const before = opened();
+        statuses.push(m.narrow(-1, -1, 0, -1), m.narrow(0, -1, 800, -1));
+        return [statuses, opened(), set(2) && opened(), before];
+        """,
+        str(PACKAGE / "minebank.wasm"),
+    )
+    assert statuses == [-1, 1, -1, 1, -1, 1]
+    assert plain == before < 800 <= narrowed
+
+
 def test_javascript_refuses_what_python_does(board):
     like = board.as_json()
     asked = {
@@ -158,6 +179,7 @@ def test_files_and_plans_find_the_board_beside_them(board):
     made = json.loads(Path("campaign/levels.json").read_text())
     made.append(minebank.deal((0, 0), "plans/level.toml", seed=1).board.as_json())
     assert [is_near(one, board) and one["mine_count"] for one in made] == [14] * 3
+    assert load_settings("plans/level.toml").name == "level"
     monday, tuesday, *_ = (day.settings for day in load_week("plans/week.toml")[1])
     assert tuesday == load_settings(like=board) and tuesday.filters.opened[0] < 35
     assert monday.filters.opened == (35, tuesday.filters.opened[1])
@@ -174,6 +196,7 @@ def test_files_and_plans_find_the_board_beside_them(board):
         ({"size": (8, 8)}, "9x9 with 14 mines.*leave out size"),
         ({"mines": 15}, "leave out mines"),
         ({"tier": 3}, "tier 2.*tier='3'"),
+        ({"needs": "search"}, "like sets the tier"),
         ({"logic": "simple"}, "logic='pair'"),
     ],
 )
@@ -185,6 +208,8 @@ def test_what_cannot_be_matched_is_refused(options, message):
 def test_each_command_says_why_it_cannot_use_the_board():
     with minebank.open_bank() as bank, pytest.raises(minebank.NoMatchError, match="9x9 with 14"):
         bank.pick((0, 0), like="board.json")
+    with pytest.raises(minebank.NoMatchError, match="9x9 with 14"):
+        minebank.export("builtin", like="board.json", out="none.json")
     with pytest.raises(BadInputError, match="leave out target_rating"):
         minebank.tune(like="board.json", target_rating=40)
     with pytest.raises(BadInputError, match=r"board\.json"):
