@@ -18,7 +18,7 @@ from minebank.engine.board import (
     squares_of,
 )
 from minebank.engine.errors import BadInputError, shown
-from minebank.engine.hints import Hint, find_hint
+from minebank.engine.hints import Hint, find_hint, first_step
 from minebank.engine.saves import Helped, Mark, Move, Save, parse_save
 
 State: TypeAlias = Literal["playing", "won", "lost", "given_up"]
@@ -141,7 +141,7 @@ class Game:
         """The hint to draw. Before its second step it does not say what the square holds."""
         if self._hint is None or self._hint_taken:
             return self._hint
-        return replace(self._hint, mine=None, reason=None)
+        return first_step(self._hint)
 
     def reveal(self, square: Square) -> None:
         """Reveal a hidden square that has no flag. Zeros spread."""

@@ -1,7 +1,7 @@
 """The simplest deduction that a player has not acted on. The solver loads at the first call."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,34 @@ from minebank.engine.board import Layout, Square, Technique
 if TYPE_CHECKING:
     from minebank.engine.player.deductions import Deduction
 
+StepKind: TypeAlias = Literal["suppose", "force", "too_many", "too_few"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bound:
+    """Some undecided squares, and the least and the most mines among them."""
+
+    squares: tuple[Square, ...]
+    least: int
+    most: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProofStep:
+    """A step of a proof that begins by supposing the opposite of its hint.
+
+    It supposes its `result`; or its `clue` forces that from what earlier steps have `given`; or
+    the clue breaks, with too many or too few mines, and there is no result. A break with no clue
+    is of the total. A later supposition opens one of two cases, whose steps have a greater `depth`.
+    """
+
+    kind: StepKind
+    depth: int
+    clue: Square | None
+    given: tuple[Bound, ...]
+    result: Bound | None
+    text: str
+
 
 @dataclass(frozen=True, kw_only=True)
 class Hint:
@@ -19,6 +47,9 @@ class Hint:
     `mine` and `reason` are None at a hint's first step. `reason` writes each square as (x,y).
     `shared` holds the undecided squares that two or more of the clues touch, `own` those that each
     clue alone touches, and `known_mines` the proved mines that they touch.
+
+    `proof` is for `three`, `chain` and `count`, from the second step, if a short one is found. A
+    `count` also has all the proved mines in `found_mines`, and the rest in `mines_to_find`.
     """
 
     square: Square
@@ -31,6 +62,14 @@ class Hint:
     shared: tuple[Square, ...] = ()
     own: tuple[tuple[Square, ...], ...] = ()
     known_mines: tuple[Square, ...] = ()
+    proof: tuple[ProofStep, ...] = ()
+    found_mines: tuple[Square, ...] = ()
+    mines_to_find: int | None = None
+
+
+def first_step(hint: Hint) -> Hint:
+    """Return a hint without what tells the answer."""
+    return replace(hint, mine=None, reason=None, proof=())
 
 
 def find_hint(
@@ -51,19 +90,23 @@ def find_hint(
 
 
 def hint_of(deduction: "Deduction") -> Hint:
-    from minebank.engine.player.sentences import explain
+    from minebank.engine.player.sentences import Teller
 
+    teller = Teller(deduction, square_text)
     return Hint(
         square=deduction.square,
         technique=str(deduction.technique),
         clues=deduction.clues,
         mine=deduction.mine,
-        reason=explain(deduction, square_text),
+        reason=teller.reason(),
         pattern=str(deduction.pattern),
         tier=deduction.pattern.tier,
         shared=deduction.shared,
         own=deduction.own,
         known_mines=deduction.known_mines,
+        proof=teller.proof(),
+        found_mines=deduction.found_mines,
+        mines_to_find=deduction.mines_left if deduction.technique == Technique.COUNT else None,
     )
 
 

@@ -65,7 +65,9 @@ if TYPE_CHECKING:
     from minebank.engine.errors import JobFailedError as JobFailedError
     from minebank.engine.errors import MinebankError as MinebankError
     from minebank.engine.game import Game as Game
+    from minebank.engine.hints import Bound as Bound
     from minebank.engine.hints import Hint as Hint
+    from minebank.engine.hints import ProofStep as ProofStep
     from minebank.pipeline.bank.query import NoMatchError as NoMatchError
     from minebank.pipeline.bank.verify import Verification as Verification
     from minebank.pipeline.feedback.result import BoardFeedback as BoardFeedback
@@ -98,7 +100,7 @@ else:
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
         "engine.game": ["Game"],
-        "engine.hints": ["Hint"],
+        "engine.hints": ["Bound", "Hint", "ProofStep"],
         "pipeline.bank.query": ["NoMatchError"],
         "pipeline.bank.verify": ["Verification"],
         "pipeline.feedback.result": ["BoardFeedback", "Feedback"],

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +50,9 @@ class Deduction:
     own: tuple[tuple[Square, ...], ...]  # those that one alone touches
     known_mines: tuple[Square, ...]  # the proved mines that the clues touch
     mines_left: int
+    # For `count` alone: all the proved mines, and how many squares are undecided.
+    found_mines: tuple[Square, ...] = ()
+    undecided: int = 0
 
     @property
     def technique(self) -> Technique:
@@ -215,6 +219,10 @@ class _Reader:
         self._view = analysis.squares[: self._mines.size].reshape(self._mines.shape)
         self._mines_left = analysis.mine_count - int(self._mines.sum())
 
+    @cached_property
+    def _totals(self) -> tuple[tuple[Square, ...], int]:
+        return tuple(squares_of(self._mines)), int(((self._view < 0) & ~self._mines).sum())
+
     def square(self, cell: int) -> Square:
         y, x = divmod(cell, self._size[0] + 2)
         return x - 1, y - 1
@@ -230,10 +238,12 @@ class _Reader:
         ]
         mines = {(x, y) for around in hidden for x, y in around if self._mines[y, x]}
         touches = Counter(square for around in hidden for square in around if square not in mines)
+        pattern = Pattern(self._patterns[cell])
+        found_mines, undecided = self._totals if pattern == Pattern.COUNT else ((), 0)
         return Deduction(
             square=self.square(cell),
             mine=bool(self._verdicts[cell] == MINE),
-            pattern=Pattern(self._patterns[cell]),
+            pattern=pattern,
             clues=clues,
             numbers=tuple(numbers),
             needs=tuple(n - len(mines & {*each}) for n, each in zip(numbers, hidden, strict=True)),
@@ -241,6 +251,8 @@ class _Reader:
             own=tuple(tuple(s for s in around if touches[s] == 1) for around in hidden),
             known_mines=in_rows(mines),
             mines_left=self._mines_left,
+            found_mines=found_mines,
+            undecided=undecided,
         )
 
 

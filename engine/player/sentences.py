@@ -1,76 +1,30 @@
 """A deduction in plain words, built from its data alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from minebank.engine.board import Square
 from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.hints import Bound, ProofStep
 from minebank.engine.player.deductions import Deduction, in_rows
-
-MOST_NAMED = 8  # a longer list is cut short
-
-# The JavaScript package's English is this table too. `{a_mine}` and `{mines}` take the noun.
-WORDS = {
-    "sentence": "By {pattern}: {why}, so {square} is {verdict}.",
-    "safe": "safe",
-    "single": "a single clue",
-    "1-1": "the 1-1 pattern",
-    "1-2": "the 1-2 pattern",
-    "1-2-1": "the 1-2-1 pattern",
-    "1-2-2-1": "the 1-2-2-1 pattern",
-    "1-1r": "the 1-1r pattern, a reduced 1-1",
-    "1-2r": "the 1-2r pattern, a reduced 1-2",
-    "hole": "the hole pattern",
-    "triangle": "the triangle pattern",
-    "three": "three clues together",
-    "chain": "a chain of clues",
-    "count": "the {mine} count",
-    "zero": "{clue} shows 0",
-    "full_one": "{clue} shows {number} and already touches the {mine} at {known}",
-    "full": "{clue} shows {number} and already touches the {mines} at {known}",
-    "no_choice_one": "{clue} shows {number} and its only unopened neighbour is {hidden}",
-    "no_choice": "{clue} shows {number} and its only unopened neighbours are {hidden}",
-    "pair_mine": "{clue} needs {need}, but {other} allows only {allowed} among {shared}, which "
-    "leaves just {own}",
-    "pair_inside": "{other} needs {other_need} among {shared}, which is all that {clue} {needs}",
-    "pair_overlap": "{other} needs {other_need} and at least {least} of them must lie among "
-    "{shared}, which is all that {clue} {needs}",
-    "needs": "needs",
-    "still_needs": "still needs",
-    "amount_one": "1 {mine}",
-    "amount": "{count} {mines}",
-    "amount_more_one": "1 more {mine}",
-    "amount_more": "{count} more {mines}",
-    "run_121": "the {mines} of {clues} can only lie beside the two 1s",
-    "run_1221": "the {mines} of {clues} can only lie beside the two 2s",
-    "search_mine": "the numbers at {clues} cannot all be met without {a_mine} at {square}",
-    "search_safe": "the numbers at {clues} cannot all be met with {a_mine} at {square}",
-    "none_left": "no {mines} are left to find",
-    "all_left": "there are just as many undecided squares as {mines} left to find",
-    "count_mine": "exactly {left}, and that total cannot fit {numbers} without {a_mine} at "
-    "{square}",
-    "count_safe": "exactly {left}, and that total cannot fit {numbers} with {a_mine} at {square}",
-    "count_far": "only {left}, and that many must lie around {numbers}",
-    "left_one": "1 {mine} is left to find",
-    "left": "{count} {mines} are left to find",
-    "numbers_one": "the number at {clues}",
-    "numbers": "the numbers at {clues}",
-    "and": "{first} and {last}",
-    "more": "{count} more",
-}
+from minebank.engine.player.proofs import Step, proof_of
+from minebank.engine.player.wording import MOST_NAMED, WORDS
 
 
 def explain(deduction: Deduction, name: Callable[[Square], str], noun: str = "mine") -> str:
-    """Say in one sentence why a deduction holds, and name its pattern."""
-    return _Teller(deduction, name, noun).sentence()
+    """Say why a deduction holds, and name its pattern."""
+    return Teller(deduction, name, noun).reason()
 
 
 def reason(deduction: Deduction, name: Callable[[Square], str], noun: str = "mine") -> str:
-    """Return only the middle of that sentence: no pattern, and no verdict."""
-    return _Teller(deduction, name, noun).why()
+    """Return only the middle of a one-sentence reason: no pattern, and no verdict."""
+    return Teller(deduction, name, noun).why()
 
 
-class _Teller:
-    def __init__(self, deduction: Deduction, name: Callable[[Square], str], noun: str) -> None:
+class Teller:
+    def __init__(
+        self, deduction: Deduction, name: Callable[[Square], str], noun: str = "mine"
+    ) -> None:
         self._it, self._name = deduction, name
         self._parts = {
             "mine": noun,
@@ -79,20 +33,39 @@ class _Teller:
             "square": name(deduction.square),
         }
         self._parts["clues"] = self._list(deduction.clues)
+        self._steps = proof_of(deduction)
+        self._texts = list(self._tell_steps())
 
-    def sentence(self) -> str:
-        verdict = self._parts["a_mine"] if self._it.mine else self._say("safe")
-        pattern = self._say(str(self._it.pattern))
-        return self._say("sentence", pattern=pattern, why=self.why(), verdict=verdict)
+    def reason(self) -> str:
+        pattern, verdict = self._say(str(self._it.pattern)), self._verdict(self._it.mine)
+        if not self._steps:
+            return self._say("sentence", pattern=pattern, why=self.why(), verdict=verdict)
+        first, *rest = self._texts
+        steps = " ".join([self._after_found(first), *map(_capital, rest)])
+        end = self._say("end_of_cases" if self._steps[-1].depth else "end", verdict=verdict)
+        return self._say("proof", pattern=pattern, steps=steps, end=_capital(end))
+
+    def proof(self) -> tuple[ProofStep, ...]:
+        return tuple(
+            ProofStep(
+                kind=kind,
+                depth=depth,
+                clue=clue,
+                given=given,
+                result=result if result.squares else None,
+                text=_capital(text),
+            )
+            for (kind, depth, clue, given, result), text in zip(
+                self._steps, self._texts, strict=True
+            )
+        )
 
     def why(self) -> str:
         match self._it.pattern:
             case Pattern.SINGLE:
                 return self._single()
-            case Pattern.ONE_TWO_ONE:
-                return self._say("run_121")
-            case Pattern.ONE_TWO_TWO_ONE:
-                return self._say("run_1221")
+            case Pattern.ONE_TWO_ONE | Pattern.ONE_TWO_TWO_ONE:
+                return self._wall()
             case Pattern.THREE | Pattern.CHAIN:
                 return self._say("search_mine" if self._it.mine else "search_safe")
             case Pattern.COUNT:
@@ -129,33 +102,159 @@ class _Teller:
             **parts,
         )
 
+    def _wall(self) -> str:
+        """Tell a run from both ends, so that the square comes last."""
+        it = self._it
+        clues = it.clues if _touches(it.clues[-1], it.square) else it.clues[::-1]
+        one, two, other_two, other_one = clues[0], clues[1], clues[-2], clues[-1]
+        if it.mine:  # it is forced by the far end, which is then told last
+            one, two, other_two, other_one = other_one, other_two, two, one
+        wall, other_wall = ([s for s in it.shared if _touches(s, at)] for at in (two, other_two))
+        why = self._say(
+            "wall_121" if two == other_two else "wall",
+            one=self._number(one),
+            two=self._number(two),
+            other_one=self._number(other_one),
+            other_two=self._number(other_two),
+            wall=self._list(wall),
+            shared=self._list([s for s in wall if _touches(s, one)]),
+            other_shared=self._list([s for s in wall if _touches(s, other_one)]),
+            first=self._list([s for s in wall if not _touches(s, one)]),
+        )
+        second = self._list([s for s in other_wall if not _touches(s, other_one)])
+        full = self._number(clues[-1])
+        return why if it.mine else self._say("wall_safe", why=why, second=second, full=full)
+
     def _count(self) -> str:
         it = self._it
-        if not (it.mines_left and it.clues):
-            return self._say("all_left" if it.mines_left else "none_left")
+        if not it.mines_left:
+            return self._say("found_all" if it.found_mines else "none_left")
+        if not it.clues:
+            return self._say("found_rest", found=self._found())
         touched = any(it.square in squares for squares in (it.shared, *it.own))
-        return self._say(
+        why = self._say(
             "count_mine" if it.mine else "count_safe" if touched else "count_far",
             left=self._say_of("left", it.mines_left),
             numbers=self._say_of("numbers", len(it.clues)),
         )
+        return self._after_found(why)
+
+    def _found(self) -> str:
+        found, left = len(self._it.found_mines), self._it.mines_left
+        if not found:
+            return self._say_of("left", left)
+        return self._say_of("found", found, total=found + left, left=left)
+
+    def _after_found(self, rest: str) -> str:
+        if self._it.pattern != Pattern.COUNT:
+            return rest
+        return self._say("found_first", found=self._found(), rest=_capital(rest))
+
+    def _tell_steps(self) -> Iterator[str]:
+        case: list[int] = []
+        for before, step in pairwise([None, *self._steps]):
+            if before is None:
+                yield self._say("suppose", verdict=self._verdict(not self._it.mine))
+            elif step.kind == "suppose":
+                first = step.depth > before.depth
+                case[step.depth - 1 :] = [1 if first else 2]
+                parts = {"case": ".".join(map(str, case)), "bound": self._bounds([step.result])}
+                yield self._say("first_case" if first else "second_case", **parts)
+            else:
+                yield self._follow(step, before.result)
+
+    def _follow(self, step: Step, last: Bound) -> str:
+        """Say what a step rests on, unless that was just said, and then what it finds."""
+        if step.clue is None:  # the sum stands for the groups
+            given = [each for each in step.given if each.least == each.most]
+            lead, claim = "with" if given else "alone", self._total(step)
+        else:
+            given, claim = (
+                [each for each in step.given if each != last],
+                self._claim(step, step.clue),
+            )
+            leads = ("then", "with_that") if last in step.given else ("alone", "with")
+            lead = leads[bool(given)]
+        lead = lead if step.kind == "force" else f"but_{lead}"
+        return self._say(lead, given=self._bounds(given), claim=claim)
+
+    def _claim(self, step: Step, at: Square) -> str:
+        clue, result = self._number(at), step.result
+        if step.kind != "force":
+            place = self._it.clues.index(at)
+            mines = result.least + self._it.numbers[place] - self._it.needs[place]
+            amount = self._say_of("amount", mines)
+            return self._say(step.kind if mines else "no_room", clue=clue, amount=amount)
+        if not result.most:
+            return self._say_of(
+                "filled", len(result.squares), clue=clue, squares=self._list(result.squares)
+            )
+        return self._say(
+            "must_have" if result.least else "can_have", clue=clue, bound=self._bounds([result])
+        )
+
+    def _total(self, step: Step) -> str:
+        many, mines = step.kind == "too_many", step.result.least
+        terms = [term for each in step.given if (term := each.least if many else each.most)]
+        others, amount = mines - sum(terms), self._say_of("amount", mines)
+        terms += [others] if others else []
+        return self._say(
+            "total_elsewhere" if others else f"total_{step.kind}",
+            sum=self._say("sum", terms=" + ".join(map(str, terms)), amount=amount)
+            if terms[1:]
+            else amount,
+            others=self._say_of("others", others),
+            left=self._say_of("left", self._it.mines_left),
+        )
+
+    def _bounds(self, bounds: Sequence[Bound]) -> str:
+        """Put the squares that are settled together, and then tell each group."""
+        mines = in_rows(
+            s for each in bounds if each.least == len(each.squares) for s in each.squares
+        )
+        safe = in_rows(s for each in bounds if not each.most for s in each.squares)
+        told = [self._say_of("mines_at", len(mines), squares=self._list(mines))] if mines else []
+        told += [self._say("none_at", squares=self._list(safe, "or"))] if safe else []
+        for each in bounds:
+            if each.most and each.least < len(each.squares):
+                amount = self._say_of("amount", each.least or each.most)
+                key = "at_least" if each.least else "at_most"
+                told.append(self._say(key, amount=amount, squares=self._list(each.squares)))
+        return self._join(told, ", ")
+
+    def _number(self, clue: Square) -> str:
+        number = self._it.numbers[self._it.clues.index(clue)]
+        return self._say("number", number=number, clue=self._name(clue))
+
+    def _verdict(self, mine: bool) -> str:
+        return self._parts["a_mine"] if mine else self._say("safe")
 
     def _need(self, clue: int) -> str:
         need = self._it.needs[clue]
         return self._say_of("amount" if need == self._it.numbers[clue] else "amount_more", need)
 
-    def _list(self, squares: Sequence[Square]) -> str:
+    def _list(self, squares: Sequence[Square], last: str = "and") -> str:
         names = [self._name(square) for square in squares[:MOST_NAMED]]
         if len(squares) > MOST_NAMED:
             names[-1] = self._say("more", count=len(squares) - MOST_NAMED + 1)
-        if len(names) < 2:
-            return "".join(names)
         # Commas between names such as 3,4 would be hard to read.
-        between = "; " if "," in names[0] else ", "
-        return self._say("and", first=between.join(names[:-1]), last=names[-1])
+        return self._join(names, "; " if self._parts["square"][0].isdigit() else ", ", last)
+
+    def _join(self, items: Sequence[str], between: str, last: str = "and") -> str:
+        if len(items) < 2:
+            return "".join(items)
+        return self._say(last, first=between.join(items[:-1]), last=items[-1])
 
     def _say_of(self, key: str, count: int, **parts: object) -> str:
         return self._say(f"{key}_one" if count == 1 else key, count=count, **parts)
 
     def _say(self, key: str, **parts: object) -> str:
         return WORDS[key].format_map(self._parts | parts)
+
+
+def _touches(square: Square, other: Square) -> bool:
+    return max(abs(square[0] - other[0]), abs(square[1] - other[1])) <= 1
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

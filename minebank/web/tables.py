@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from minebank.engine.board import MAX_SIDE, Logic, Technique
 from minebank.engine.difficulty.patterns import Pattern
-from minebank.engine.player.sentences import MOST_NAMED, WORDS
+from minebank.engine.player.wording import MOST_NAMED, WORDS
 from minebank.engine.sampling.recipe import RATING_COST
 from minebank.engine.sampling.walk import FAR_FROM_DIFFICULTY, effort_for
 from minebank.pipeline.generation import budget, plan
