@@ -110,5 +110,11 @@ def hint_of(deduction: "Deduction") -> Hint:
     )
 
 
+def reason_lines(hint: Hint) -> list[str]:
+    """Return a hint's reason, with a line for each sentence of a proof."""
+    reason = hint.reason or ""
+    return reason.replace(". ", ".\n").splitlines() if hint.proof else [reason]
+
+
 def square_text(square: Square) -> str:
     return "({},{})".format(*square)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from minebank.engine.board import Square, Technique
+from minebank.engine.board import MAX_SIDE, Square, Technique
 from minebank.engine.hints import Bound, StepKind
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.player.deductions import Deduction, in_rows
-from minebank.engine.player.proving import MOST_CLUES, MOST_SQUARES, NO_CLUE, ROW, Prover, prove
+from minebank.engine.player.proving import MOST_CLUES, MOST_SQUARES, NO_CLUE, Prover, prove
 
 KINDS: tuple[StepKind, ...] = "suppose", "force", "too_many", "too_few"  # by the kernel's roles
 
@@ -31,14 +31,20 @@ def proof_of(it: Deduction) -> list[Step]:
     if len(squares) > MOST_SQUARES:
         return []
     prover = own_scratch(Prover)
+    prover.width = MAX_SIDE
     prover.square_count, prover.clue_count = len(squares), len(it.clues)
-    prover.squares[: len(squares)] = [y * ROW + x for x, y in squares]
-    prover.clues[: len(it.clues)] = [y * ROW + x for x, y in it.clues]
+    prover.squares[: len(squares)] = [y * MAX_SIDE + x for x, y in squares]
+    prover.clues[: len(it.clues)] = [y * MAX_SIDE + x for x, y in it.clues]
     prover.needs[: len(it.clues)] = it.needs
     prover.mines_left, prover.undecided = it.mines_left, it.undecided
-    count = prove(prover, it.square[1] * ROW + it.square[0], int(it.mine))
+    count = prove(prover, it.square[1] * MAX_SIDE + it.square[0], int(it.mine))
     words = iter(prover.words[: prover.length].tolist())
     return [_step(words) for _ in range(count)]
+
+
+def compile_prover() -> None:
+    """Have the kernel ready, so that a game's first hard hint does not wait for it."""
+    prove(Prover(), 0, 0)
 
 
 def _step(words: Iterator[int]) -> Step:
@@ -53,4 +59,4 @@ def _bound(words: Iterator[int]) -> Bound:
 
 
 def _square(word: int) -> Square:
-    return word % ROW, word // ROW
+    return word % MAX_SIDE, word // MAX_SIDE

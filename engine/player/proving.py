@@ -22,7 +22,6 @@ _FACTS, _LINKS, _WORDS = 1024, 4096, 4096
 
 SUPPOSE, FORCE, TOO_MANY, TOO_FEW = range(4)
 NO_CLUE = -1  # a supposition's, or the total
-ROW = 256  # a square is y * ROW + x
 
 _SAFE, _MINES = 0, 1
 _STEP = 8  # its cost; one about a group of squares, or with no premise, costs a little more
@@ -30,7 +29,8 @@ _NONE, _OPEN = -1, 1 << 20
 
 
 class Prover(Scratch):
-    # The question. Squares go row by row.
+    # The question. A square is y * width + x, and they go row by row.
+    width = number()
     square_count = number()
     squares = array(np.int32, MOST_SQUARES)  # the deduced one, and the clues' undecided ones
     clue_count = number()
@@ -101,15 +101,16 @@ def write_proof(prover: Prover, square: int, mine: int) -> int:
         prover.around[clue] = 0
         for place in range(prover.square_count):
             target |= (prover.squares[place] == square) << place
-            prover.around[clue] |= touches(prover.clues[clue], prover.squares[place]) << place
+            prover.around[clue] |= touches(prover, clue, wide(prover.squares[place])) << place
     if not _refute(prover, wide(1 - mine), target):
         return 0
     return _tell(prover)
 
 
 @inlined
-def touches(square: int, other: int) -> bool:
-    return abs(square // ROW - other // ROW) <= 1 and abs(square % ROW - other % ROW) <= 1
+def touches(prover: Prover, clue: int, square: int) -> bool:
+    at, width = wide(prover.clues[clue]), prover.width
+    return abs(square // width - at // width) <= 1 and abs(square % width - at % width) <= 1
 
 
 @inlined

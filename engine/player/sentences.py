@@ -105,13 +105,12 @@ class Teller:
     def _wall(self) -> str:
         """Tell a run from both ends, so that the square comes last."""
         it = self._it
-        clues = it.clues if _touches(it.clues[-1], it.square) else it.clues[::-1]
+        # A mine is forced from the far end, and a safe square from the near one.
+        clues = it.clues[::-1] if _touches(it.clues[-1], it.square) == it.mine else it.clues
         one, two, other_two, other_one = clues[0], clues[1], clues[-2], clues[-1]
-        if it.mine:  # it is forced by the far end, which is then told last
-            one, two, other_two, other_one = other_one, other_two, two, one
         wall, other_wall = ([s for s in it.shared if _touches(s, at)] for at in (two, other_two))
         why = self._say(
-            "wall_121" if two == other_two else "wall",
+            "wall_121" if two == other_two else "wall_1221",
             one=self._number(one),
             two=self._number(two),
             other_one=self._number(other_one),
@@ -122,7 +121,7 @@ class Teller:
             first=self._list([s for s in wall if not _touches(s, one)]),
         )
         second = self._list([s for s in other_wall if not _touches(s, other_one)])
-        full = self._number(clues[-1])
+        full = self._number(other_one)
         return why if it.mine else self._say("wall_safe", why=why, second=second, full=full)
 
     def _count(self) -> str:
@@ -220,7 +219,7 @@ class Teller:
                 amount = self._say_of("amount", each.least or each.most)
                 key = "at_least" if each.least else "at_most"
                 told.append(self._say(key, amount=amount, squares=self._list(each.squares)))
-        return self._join(told, ", ")
+        return self._join(told)
 
     def _number(self, clue: Square) -> str:
         number = self._it.numbers[self._it.clues.index(clue)]
@@ -237,13 +236,12 @@ class Teller:
         names = [self._name(square) for square in squares[:MOST_NAMED]]
         if len(squares) > MOST_NAMED:
             names[-1] = self._say("more", count=len(squares) - MOST_NAMED + 1)
-        # Commas between names such as 3,4 would be hard to read.
-        return self._join(names, "; " if self._parts["square"][0].isdigit() else ", ", last)
+        return self._join(names, last)
 
-    def _join(self, items: Sequence[str], between: str, last: str = "and") -> str:
+    def _join(self, items: Sequence[str], last: str = "and") -> str:
         if len(items) < 2:
             return "".join(items)
-        return self._say(last, first=between.join(items[:-1]), last=items[-1])
+        return self._say(last, first=", ".join(items[:-1]), last=items[-1])
 
     def _say_of(self, key: str, count: int, **parts: object) -> str:
         return self._say(f"{key}_one" if count == 1 else key, count=count, **parts)

@@ -56,11 +56,11 @@ WORDS = {
     "or": "{first} or {last}",
     "number": "the {number} at {clue}",
     # A 1-2-1 or 1-2-2-1.
-    "wall": "{two} needs 2 {mines} among {wall}, but {one} allows only 1 among {shared}, so "
+    "wall_1221": "{two} needs 2 {mines} among {wall}, but {one} allows only 1 among {shared}, so "
     "{first} is {a_mine}. From the other end, {other_two} and {other_one} work the same way",
     "wall_121": "{two} needs 2 {mines} among {wall}, but {one} allows only 1 among {shared}, so "
     "{first} is {a_mine}. From the other end, {other_one} allows only 1 among {other_shared}",
-    "wall_safe": "{why}, so {second} is {a_mine}. Now {full} has its {mine}",
+    "wall_safe": "{why}, so {second} is {a_mine}. With these, {full} has its {mine}",
     # What a count begins with.
     "found": "{count} of the {total} {mines} are found, which leaves {left}",
     "found_one": "1 of the {total} {mines} is found, which leaves {left}",
@@ -80,7 +80,7 @@ WORDS = {
     "but_with_that": "but with that and {given}, {claim}.",
     "but_then": "but then {claim}.",
     "but_with": "but with {given}, {claim}.",
-    "end": "so {square} is {verdict}.",
+    "end": "that cannot be, so {square} is {verdict}.",
     "end_of_cases": "every case fails, so {square} is {verdict}.",
     "mines_at_one": "{a_mine} at {squares}",
     "mines_at": "{mines} at {squares}",

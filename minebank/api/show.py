@@ -159,7 +159,7 @@ def _describe(found: ParsedBoard, pace: Pace, steps: bool, target: Path | None) 
         if stuck := stuck_drawing(audit):
             panels.append(Panel("Logic ends here", stuck))
         told = [vars(hint) | {"stall": stall} for stall, hint in solution.steps]
-        facts["steps"] = json.loads(json.dumps(told))  # with lists for tuples
+        facts["steps"] = json.loads(json.dumps(told, default=vars))  # with lists for tuples
         hints = tuple(hint for _, hint in solution.steps)
     if target:
         with write_whole(target) as file:

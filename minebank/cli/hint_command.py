@@ -1,6 +1,6 @@
 """`minebank hint`: what can be deduced in a half-played position."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import click
 
@@ -9,6 +9,7 @@ from minebank.cli.exchange import read_as_option
 from minebank.cli.options import json_option
 from minebank.cli.output import echo_json
 from minebank.engine.drawing import Drawing
+from minebank.engine.hints import reason_lines
 from minebank.pipeline.number_text import counted
 
 _KEY = "O is safe, X a mine, F a flag, ? undecided and . a zero. < follows the next step's clues."
@@ -34,6 +35,10 @@ def command(position: str, mines: str | None, read_as: tuple[str, ...], as_json:
         click.echo("\n".join(_describe(found, drawing)))
 
 
+def _listed(squares: Iterable[tuple[int, int]]) -> str:
+    return " ".join(f"{x},{y}" for x, y in squares)
+
+
 def _describe(found: "minebank.PositionHints", drawing: Drawing) -> Iterator[str]:
     if found.safe:
         yield f"No guess needed: {counted(len(found.safe), 'safe square')} can be deduced."
@@ -50,8 +55,10 @@ def _describe(found: "minebank.PositionHints", drawing: Drawing) -> Iterator[str
     lists = {"Safe": found.safe, "Mines": found.mines, "Wrong flags": found.wrong_flags}
     for name, squares in lists.items():
         if squares:
-            yield f"{name}: {' '.join(f'{x},{y}' for x, y in squares)}"
+            yield f"{name}: {_listed(squares)}"
     if found.next:
-        yield f"Next: {found.next.reason}"
+        yield "Next: " + "\n  ".join(reason_lines(found.next))
+        if found.next.technique == "count":
+            yield f"Counted as found: {_listed(found.next.found_mines) or 'no mine'}"
     columns, rows = ([str(at) for at in range(side)] for side in (found.width, found.height))
     yield f"\n{drawing.text_with_rulers(columns, rows)}\n{_KEY}"

@@ -34,6 +34,8 @@ class Solution:
                 self._stalls.append((_marked(shown, known_mines, hints), hints))
                 self._singles.append(0)
                 stall = len(self._stalls)
+            # A count can settle thousands of squares, all with the same thousands of mines found.
+            hints = hints[:1] + [replace(hint, found_mines=()) for hint in hints[1:]]
             self.steps += [(stall, hint) for hint in hints]
 
     def opening_words(self) -> str:
@@ -88,7 +90,7 @@ def _told(hints: Sequence[Hint]) -> list[str]:
     """Give one reason for each set of clues, and list what else those clues settle."""
     told = []
     for group in _by_clues(hints):
-        first, *rest = sorted(group, key=lambda hint: not hint.mine)
+        first, *rest = sorted(group, key=lambda hint: (len(hint.proof), not hint.mine))
         mines, safe = ([x.square for x in rest if x.mine == mine] for mine in (True, False))
         also = [_verdict(mines, "is a mine", "are mines"), _verdict(safe, "is safe", "are safe")]
         more = f" Likewise, {', and '.join(filter(None, also))}." if rest else ""

@@ -75,4 +75,7 @@ class Dealer:
             # A process compiles one kernel at a time, so the first click's go first.
             if isinstance(level, Settings):
                 wait([warm_up(level)])  # if it fails, so will the deal, which says why
+            from minebank.engine.player.proofs import compile_prover  # loads numba
+
+            compile_prover()
             Game(Board.from_mines(3, 2, [(2, 0)], (0, 0)), logic=Logic.COUNT).hint()

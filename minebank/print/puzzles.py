@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Paragraph
+from reportlab.platypus import KeepInFrame, Paragraph
 
 from minebank.engine.drawing import COVERED, MINE, PAPER, Drawing
 from minebank.engine.player.sentences import explain
@@ -90,8 +90,8 @@ def answers_pdf(puzzles: Sequence[Solved], paper: str, seed: int, steps: bool) -
     across, top = (page.text_width + _ANSWER_GAP) / columns, 0.0
     for first in range(0, len(puzzles), columns):
         row = [_answer(puzzle, steps) for puzzle in puzzles[first : first + columns]]
-        room = across - grid - 2 * _ANSWER_GAP
-        tallest = max(text.wrap(room, 0)[1] for _, text in row) if steps else 0
+        room = across - grid - 2 * _ANSWER_GAP, page.text_height - _ANSWER_HEAD - _ANSWER_CAPTION
+        tallest = max(text.wrapOn(document.canvas, *room)[1] for _, text in row) if steps else 0
         down = _ANSWER_CAPTION + max(labels + height * side, tallest) + _ANSWER_GAP
         if top - down < page.height - MARGIN - page.text_height - _ANSWER_GAP:
             document.new_page()
@@ -108,12 +108,12 @@ def answers_pdf(puzzles: Sequence[Solved], paper: str, seed: int, steps: bool) -
 
 
 def _answer(puzzle: Solved, with_step: bool) -> tuple[Drawing, Any]:
-    """Return the solved grid, and the paragraph beside it."""
+    """Return the solved grid, and the words beside it, which shrink if they outgrow a page."""
     shown = np.select([puzzle.layout, puzzle.givens == EMPTY], [MINE, COVERED], puzzle.givens)
     step = first_hard_step(puzzle) if with_step else None
     text = explain(step, partial(label, height=len(shown))) if step else _NO_HARD_STEP * with_step
     drawing = Drawing(shown.astype(np.int8), highlighted=step.clues if step else ())
-    return drawing, Paragraph(text, _STEP)
+    return drawing, KeepInFrame(0, 0, [Paragraph(text, _STEP)], mode="shrink")
 
 
 class _Document:

@@ -23,6 +23,7 @@ from minebank.engine.sampling.layouts import allow_squares, draw_layout, stream
 from minebank.engine.sampling.recipe import ANY, STEP_LIMIT
 from minebank.engine.sampling.verdict import PASSED
 from minebank.engine.sampling.walk import WALKING, Chain, advance_chain, begin_chain, effort_for
+from minebank.web.hint_proof import write_hints_proof
 from minebank.web.memory import (
     DEALER_BYTES,
     LARGE,
@@ -306,6 +307,7 @@ def _write_hint(state: State, analysis: Analysis, cell: int) -> None:
         out[2], out[3] = position.pattern[cell], parer.count
         for place in range(parer.count):
             out[4 + place] = _square_of(width, wide(parer.clues[place]))
+        write_hints_proof(state, analysis, cell)
 
 
 @inlined

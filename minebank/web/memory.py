@@ -15,9 +15,10 @@ from minebank.engine.grid import CELLS
 from minebank.engine.native.intrinsics import Llvm, instruction
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import SHAPES, PlaneShape
-from minebank.engine.native.scratch import Scratch, ScratchType, array, number
+from minebank.engine.native.scratch import Scratch, ScratchType, array, number, part
 from minebank.engine.player.analysis import Analysis
 from minebank.engine.player.diagram import BYTES_A_NODE, FIRST_ROOM, MOST_ROOM
+from minebank.engine.player.proving import Prover
 from minebank.engine.sampling.difficulty import DifficultyFilter
 from minebank.engine.sampling.walk import Chain
 
@@ -41,6 +42,7 @@ class State(Scratch):
     prepared = number()  # whether the dealer's memory is set for these settings and this start
     cleared = number()  # the shape for which the dealer's memory was zeroed, from 1
     growths = number()  # of the room for the player's diagram
+    prover = part(Prover)
 
 
 PLAYER_AT = STATE_AT + State.size_for()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from minebank.engine.board import MAX_SIDE, Logic, Technique
 from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.player.proofs import KINDS as STEP_KINDS
 from minebank.engine.player.wording import MOST_NAMED, WORDS
 from minebank.engine.sampling.recipe import RATING_COST
 from minebank.engine.sampling.walk import FAR_FROM_DIFFICULTY, effort_for
@@ -51,6 +52,7 @@ def tables() -> Iterator[tuple[str, object]]:
             "ratingCost": RATING_COST,
         },
     )
+    yield "STEP_KINDS", STEP_KINDS
     yield "WORDS", WORDS
 
 

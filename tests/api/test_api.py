@@ -26,7 +26,10 @@ RATED = "tier stalls patterns par_seconds rating opened"
 MEMBERS = {
     "Game": "board check chord current_hint give_up hint loss mines_left reveal rows seconds state "
     "thumb_down toggle_flag wild_clicks_lose",
-    "Hint": "clues known_mines mine own pattern reason shared square technique tier",
+    "Bound": "least most squares",
+    "Hint": "clues found_mines known_mines mine mines_to_find own pattern proof reason shared "
+    "square technique tier",
+    "ProofStep": "clue depth given kind result text",
     "Bank": "boards close find height logic mine_count path pick rated seed starts to_arrow width",
     "Board": BOARD,
     "ProvedBoard": f"{BOARD} as_json technique bbbv openings {ROUNDS} {RATED}",

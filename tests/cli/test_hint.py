@@ -23,7 +23,8 @@ def test_the_command(name):
     assert set(SAFE) <= set(map(tuple, found["safe"])) and [3, 2] in found["mines"]
     step = found["next"]
     assert (step["square"], step["mine"], step["pattern"]) == ([3, 2], True, "single")
-    assert step["reason"] in CliRunner().invoke(command, [str(DATA / name)]).stdout
+    said = CliRunner().invoke(command, [str(DATA / name)]).stdout
+    assert step["reason"] in " ".join(said.split())
 
 
 @pytest.mark.parametrize(

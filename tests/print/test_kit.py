@@ -69,7 +69,7 @@ def replay(key):
             named = {square_of(name, board.height) for name in re.findall(LABEL, why)}
             clues = {clue: numbers[clue] for clue in named & numbers.keys()}
             rules = oracle.rules_of(clues, undecided, flags)
-            if "left to find" in why:
+            if "hazard count" in why:
                 forced = oracle.by_count(rules, undecided, total - len(flags))
             else:
                 forced = oracle.agreed(rules)

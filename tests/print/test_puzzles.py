@@ -178,7 +178,10 @@ def test_the_files(tmp_path):
     assert re.findall(r"Tier (\d) · 12 mines", "".join(pages)) == list("1122334455")
     answers = " ".join(" ".join(texts(tmp_path / "answers.pdf")).split())
     assert answers.count("No hard step") == 2 and "Seed 987654321" in answers
-    steps = re.findall(r"so ([A-G])([1-7]) is (a mine|safe)\.", answers)
+    steps = [
+        re.findall(r"so ([A-G])([1-7]) is (a mine|safe)\.", reason)[-1]
+        for reason in answers.split(" By ")[1:]
+    ]
     for puzzle, (column, row, verdict) in zip(made[2:], steps, strict=True):
         square = ["ABCDEFG".index(column), 7 - int(row)]
         assert (square in puzzle["mines"]) == (verdict == "a mine")

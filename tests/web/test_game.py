@@ -6,13 +6,15 @@ from collections import Counter
 from dataclasses import asdict
 
 import oracle
+import pytest
 from node import in_node
 
 import minebank
 from minebank.engine.difficulty.patterns import PATTERNS
 
 REPLAY = """
-    const told = (hint) => hint && { ...hint, knownMines: undefined, known_mines: hint.knownMines };
+    const snake = ([key, value]) => [key.replace(/[A-Z]/g, "_$&").toLowerCase(), value];
+    const told = (hint) => hint && Object.fromEntries(Object.entries(hint).map(snake));
     return data.map(({ board, logic, moves }) => {
       const game = new minebank.Game(board, { logic });
       return moves.map(([move, argument]) => [
@@ -107,6 +109,48 @@ def test_a_game_can_speak_another_language():
     """
     reasons = in_node(body, {"board": board, "words": words})
     assert reasons == [None, "1/0 zeigt 1, also ist 2/0 eine Mine."]
+
+
+HARD_HINTS = """
+    return data.boards.map((board) => {
+      const game = new minebank.Game(board, { words: data.words });
+      const hints = [];
+      while (game.state === "playing") hints.push(game.hint({ direct: true }));
+      return hints.filter((hint) => hint.reason && hint.clues.length > 2);
+    });
+"""
+
+
+def lessons(count, *names):
+    return [
+        minebank.deal((4, 4), size=(9, 9), mines=18, teaches=name, seed=seed).board
+        for name in names
+        for seed in range(count)
+    ]
+
+
+@pytest.mark.parametrize("count", [10, pytest.param(300, marks=pytest.mark.thorough)])
+def test_proofs_are_the_same_in_both_languages(count):
+    boards = lessons(count, "chain", "count")
+    theirs = in_node(HARD_HINTS, {"boards": list(map(as_json, boards))})
+    assert sum(bool(hint["proof"]) for hints in theirs for hint in hints) > count
+    for board, hints in zip(boards, theirs, strict=True):
+        game, ours = minebank.Game(board), []
+        while game.state == "playing":
+            if (hint := game.hint(direct=True)).reason and len(hint.clues) > 2:
+                ours.append([hint.reason, asdict(hint)["proof"]])
+        assert json.loads(json.dumps(ours)) == [[hint["reason"], hint["proof"]] for hint in hints]
+
+
+def test_a_translation_without_the_words_of_proofs_gets_no_english():
+    keys = "run_121", "search_mine", "search_safe", "count_mine", "count_safe", "count_far"
+    words = dict.fromkeys(keys, "darum") | {"sentence": "{why}"}
+    boards = list(map(as_json, lessons(3, "1-2-1", "chain", "count")))
+    hints = [
+        hint for each in in_node(HARD_HINTS, {"boards": boards, "words": words}) for hint in each
+    ]
+    told = {(hint["pattern"], hint["reason"]) for hint in hints if hint["pattern"] != "1-2-2-1"}
+    assert {reason for _, reason in told} == {"darum"} and len(told) >= 3
 
 
 def test_a_bad_board_or_move_names_its_cause():

@@ -110,7 +110,7 @@ export class Game {
 
   get currentHint() {
     if (!this.#hint) return null;
-    return structuredClone(this.#hintTaken ? this.#hint : { ...this.#hint, mine: null, reason: null });
+    return structuredClone(this.#hintTaken ? this.#hint : { ...this.#hint, mine: null, reason: null, proof: [] });
   }
 
   /** @param {Square} square */

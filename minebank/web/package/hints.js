@@ -1,9 +1,13 @@
-// Asking the module for a hint, and putting it in words from a table that a game can replace.
+// Asking the module for a hint.
 
 /** @import { Engine } from "./engine.js" */
-/** @import { Hint, Square, Words } from "./index.js" */
+/** @import { Hint, Words } from "./index.js" */
+/** @import { Step } from "./sentences.js" */
 import { around, squareAt } from "./boards.js";
-import { WORDS as ENGLISH, LIMITS, PATTERNS, TECHNIQUES } from "./tables.js";
+import { explain } from "./sentences.js";
+import { PATTERNS, STEP_KINDS, TECHNIQUES } from "./tables.js";
+
+export { WORDS } from "./sentences.js";
 
 // In a position, beside the numbers. A flag proves nothing.
 export const [HIDDEN, FLAGGED, PROVED] = [-1, -2, -3];
@@ -31,6 +35,8 @@ export function findHint(engine, position, asked) {
   const all = undecided.flat();
   const shared = new Set(all.filter((each, place) => all.indexOf(each) !== place));
   const pattern = PATTERNS[number];
+  const steps = readSteps(engine.results, 4 + count, width);
+  const proved = pattern.name === "count" ? [...position.keys()].filter((n) => position[n] === PROVED) : null;
   /** @type {Hint} */
   const hint = {
     square: squareAt(at, width),
@@ -43,90 +49,27 @@ export function findHint(engine, position, asked) {
     knownMines: squares(known.flat()),
     mine: mine > 0,
     reason: null,
+    proof: [],
+    foundMines: squares(proved ?? []),
+    minesToFind: proved && mines - proved.length,
   };
   const numbers = clues.map((clue) => position[clue]);
   const needs = numbers.map((shows, clue) => shows - known[clue].length);
-  const minesLeft = mines - position.filter((shows) => shows === PROVED).length;
-  return { ...hint, reason: explain({ ...hint, numbers, needs, minesLeft }, asked.words) };
+  const { reason, proof } = explain({ ...hint, numbers, needs, steps }, asked.words);
+  return { ...hint, reason, proof };
 }
 
-/** @typedef {Hint & {numbers: number[], needs: number[], minesLeft: number}} Told */
-
-/** @type {Words} */
-export const WORDS = Object.freeze({
-  name: "({x},{y})",
-  between: "; ",
-  mine: "mine",
-  mines: "mines",
-  a_mine: "a mine",
-  ...ENGLISH,
-});
-
-/** @param {Told} it @param {Words} words */
-function explain(it, words) {
-  /** @type {Record<string, unknown>} */
-  const always = { mine: words.mine, mines: words.mines, a_mine: words.a_mine };
-  /** @param {string} key @param {Record<string, unknown>} parts */
-  const say = (key, parts = {}) =>
-    words[key].replace(/\{(\w+)\}/g, (all, part) => String(parts[part] ?? always[part] ?? all));
-  /** @param {string} key @param {number} count */
-  const sayOf = (key, count, parts = {}) => say(count === 1 ? `${key}_one` : key, { count, ...parts });
-  const name = (/** @type {Square} */ [x, y]) => say("name", { x, y });
-  const has = (/** @type {Square[]} */ some) => some.some((one) => `${one}` === `${it.square}`);
-
-  /** @param {Square[]} squares */
-  function list(squares) {
-    const names = squares.slice(0, LIMITS.named).map(name);
-    if (squares.length > LIMITS.named) {
-      names[LIMITS.named - 1] = say("more", { count: squares.length - LIMITS.named + 1 });
-    }
-    const last = names.pop() ?? "";
-    return names.length ? say("and", { first: names.join(words.between), last }) : last;
-  }
-
-  function single() {
-    const parts = { clue: name(it.clues[0]), number: it.numbers[0] };
-    const hidden = [...it.own[0], ...it.knownMines].sort((a, b) => a[1] - b[1] || a[0] - b[0]);
-    if (it.mine) return sayOf("no_choice", hidden.length, { hidden: list(hidden), ...parts });
-    if (!it.knownMines.length) return say("zero", parts);
-    return sayOf("full", it.numbers[0], { known: list(it.knownMines), ...parts });
-  }
-
-  function pair() {
-    const [near, far] = has(it.own[0]) ? [0, 1] : [1, 0];
-    const reduced = (/** @type {number} */ clue) => it.needs[clue] < it.numbers[clue];
-    const need = (/** @type {number} */ clue) =>
-      sayOf(reduced(clue) ? "amount_more" : "amount", it.needs[clue]);
-    return say(it.mine ? "pair_mine" : it.own[far].length ? "pair_overlap" : "pair_inside", {
-      clue: name(it.clues[near]),
-      other: name(it.clues[far]),
-      shared: list(it.shared),
-      own: list(it.own[near]),
-      need: need(near),
-      other_need: need(far),
-      allowed: it.needs[far],
-      least: it.needs[near],
-      needs: say(reduced(near) ? "still_needs" : "needs"),
-    });
-  }
-
-  function count() {
-    if (!it.minesLeft || !it.clues.length) return say(it.minesLeft ? "all_left" : "none_left");
-    const touched = [it.shared, ...it.own].some(has);
-    return say(it.mine ? "count_mine" : touched ? "count_safe" : "count_far", {
-      left: sayOf("left", it.minesLeft),
-      numbers: sayOf("numbers", it.clues.length),
-    });
-  }
-
-  function why() {
-    if (it.pattern === "1-2-1") return say("run_121");
-    if (it.pattern === "1-2-2-1") return say("run_1221");
-    if (it.technique === "search") return say(it.mine ? "search_mine" : "search_safe");
-    return { single, pair, count }[it.technique]();
-  }
-
-  Object.assign(always, { square: name(it.square), clues: list(it.clues) });
-  const verdict = it.mine ? words.a_mine : say("safe");
-  return say("sentence", { pattern: say(it.pattern), why: why(), verdict });
+/** Read a proof, as docs/webassembly.md lays it out.
+ * @param {Int32Array} results @param {number} at @param {number} width @returns {Step[]} */
+function readSteps(results, at, width) {
+  /** @template T @param {() => T} read */
+  const several = (read) => Array.from({ length: results[at++] }, read);
+  const bound = () => {
+    const [least, most] = [results[at++], results[at++]];
+    return { squares: several(() => squareAt(results[at++], width)), least, most };
+  };
+  return several(() => {
+    const [kind, depth, clue] = [/** @type {any} */ (STEP_KINDS[results[at++]]), results[at++], results[at++]];
+    return { kind, depth, clue: clue < 0 ? null : squareAt(clue, width), given: several(bound), result: bound() };
+  });
 }

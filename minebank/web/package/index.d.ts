@@ -90,6 +90,27 @@ export interface WorkerOptions extends DealOptions {
   signal?: AbortSignal;
 }
 
+/** Some undecided squares, and the least and the most mines among them. */
+export interface Bound {
+  squares: Square[];
+  least: number;
+  most: number;
+}
+
+/** A step supposes its result; or its clue forces that from what is given; or its clue breaks. */
+export interface ProofStep {
+  kind: "suppose" | "force" | "too_many" | "too_few";
+  /** How many cases it lies in. Each supposition after the first opens one of two cases. */
+  depth: number;
+  /** Null for a supposition, and where the total of mines breaks. */
+  clue: Square | null;
+  /** What it takes from earlier steps. */
+  given: Bound[];
+  /** Null for a break. */
+  result: Bound | null;
+  text: string;
+}
+
 export interface Hint {
   square: Square;
   technique: Technique;
@@ -106,6 +127,11 @@ export interface Hint {
   /** Null at a hint's first step. */
   mine: boolean | null;
   reason: string | null;
+  /** For `three`, `chain` and `count`: why the opposite fails. Empty at a hint's first step. */
+  proof: ProofStep[];
+  /** For `count`: all the proved mines, flagged or not, and how many others there are. */
+  foundMines: Square[];
+  minesToFind: number | null;
 }
 
 /** Templates with parts in braces. `WORDS` has every key, in English. */

@@ -22,9 +22,11 @@ const SQUARE_MOVES = ["reveal", "chord", "flag"];
 const BUTTON_MOVES = ["hint", "check", "give_up"];
 
 /** A pattern's name can give the answer away: a 1-1 settles only safe squares. @param {Hint} hint @returns {any} */
-const hintView = ({ knownMines, pattern, ...hint }) => ({
+const hintView = ({ knownMines, foundMines, minesToFind, pattern, ...hint }) => ({
   ...hint,
   known_mines: knownMines,
+  found_mines: foundMines,
+  mines_to_find: minesToFind,
   pattern: hint.mine === null ? null : pattern,
 });
 

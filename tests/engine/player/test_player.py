@@ -278,34 +278,49 @@ def test_bad_arguments_are_refused():
             ["2.2.2", "*...*"],
             4,
             "C2",
-            "The numbers at A1, C1 and E1 cannot all be met with a mine at C2, so C2 is safe.",
+            "Suppose that C2 is a mine. The 2 at A1 needs at least 1 mine among B1 and B2. With "
+            "that and a mine at C2, the 2 at C1 can take no more mines, so D1 and D2 are safe. But "
+            "then the 2 at E1 could touch only 1 mine. That cannot be, so C2 is safe.",
         ),
         (
             ["121", "..."],
             2,
             "A2",
-            "The mines of A1, B1 and C1 can only lie beside the two 1s, so A2 is a mine.",
+            "The 2 at B1 needs 2 mines among A2, B2 and C2, but the 1 at A1 allows only 1 among A2 "
+            "and B2, so C2 is a mine. From the other end, the 1 at C1 allows only 1 among B2 and "
+            "C2, so A2 is a mine.",
         ),
-        (["1*."], 1, "C1", "No mines are left to find, so C1 is safe."),
+        (
+            ["1221.", "....."],
+            2,
+            "E2",
+            "The 2 at B1 needs 2 mines among A2, B2 and C2, but the 1 at A1 allows only 1 among A2 "
+            "and B2, so C2 is a mine. From the other end, the 2 at C1 and the 1 at D1 work the "
+            "same way, so B2 is a mine. With these, the 1 at D1 has its mine, so E2 is safe.",
+        ),
+        (["1*."], 1, "C1", "The board's mines are all found, so C1 is safe."),
         (
             ["1*."],
             2,
             "C1",
-            "There are just as many undecided squares as mines left to find, so C1 is a mine.",
+            "1 of the 2 mines is found, which leaves 1. "
+            "That is just as many as there are undecided squares, so C1 is a mine.",
         ),
         (
             [".1.."],
             1,
             "D1",
-            "Only 1 mine is left to find, and that many must lie around the number at B1, "
-            "so D1 is safe.",
+            "1 mine is left to find. Suppose that D1 is a mine. The 1 at B1 needs at least 1 mine "
+            "among A1 and C1. But with a mine at D1, that makes 1 + 1 = 2 mines, and only 1 mine "
+            "is left to find. That cannot be, so D1 is safe.",
         ),
         (
             [".1.1."],
             2,
             "A1",
-            "Exactly 2 mines are left to find, and that total cannot fit the number at D1 "
-            "without a mine at A1, so A1 is a mine.",
+            "2 mines are left to find. Suppose that A1 is safe. The 1 at D1 allows at most 1 mine "
+            "among C1 and E1. But with no mine at A1, that leaves room for only 1 mine, and 2 "
+            "mines are left to find. That cannot be, so A1 is a mine.",
         ),
     ],
 )
