@@ -172,7 +172,7 @@ class Teller:
                 [each for each in step.given if each != last],
                 self._claim(step, step.clue),
             )
-            leads = ("then", "with_that") if last in step.given else ("alone", "with")
+            leads = ("next", "with_that") if last in step.given else ("alone", "with")
             lead = leads[bool(given)]
         lead = lead if step.kind == "force" else f"but_{lead}"
         return self._say(lead, given=self._bounds(given), claim=claim)

@@ -16,7 +16,7 @@ from programs import MINEBANK
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from minebank import Board, open_bank
+from minebank import Board, Game, open_bank
 from minebank.formats.programs.tatham import parse_id, tatham_id
 
 SMALL = "6x5:0,0,u10012014"  # mines at 3,0  3,2  0,3  3,4  5,4
@@ -201,6 +201,46 @@ def test_the_thumb_and_the_two_steps_of_a_hint(visit):
     assert player.label(3, 0) == f"flag, {letter}"
     player.press("Hint")
     assert player.page.get_by_role("gridcell", name="simple hint").count() == 1
+
+
+def hint_up_to(player, board, pattern):
+    """Press for hints until one of a pattern is marked. Return that hint, whole."""
+    game = Game(board, logic="count")
+    while True:
+        player.press("Hint")
+        if game.hint(direct=True).pattern == pattern:
+            return game.hint(direct=True)
+
+
+@pytest.mark.thorough
+def test_a_proof_is_shown_a_step_at_a_time_on_a_phone(visit):
+    board = parse_id("9x9:7,2,u42040a0400c009000cc00")
+    player = visit(board, "upright")
+    hint = hint_up_to(player, board, "chain")
+    player.press("Hint")
+    supposed = "safe" if hint.mine else "mine"
+    assert player.cell(*hint.square).get_attribute("data-proof") == supposed
+    for place, step in enumerate(hint.proof[1:], 2):
+        player.press("Next step")
+        assert player.status.startswith(f"{place}/{len(hint.proof)}")
+        letter = player.cell(*step.clue).get_attribute("data-letter")
+        assert f" at {letter} " in player.status and "(" not in player.status
+        assert player.sees(player.page.locator("#status"), "#message")
+    assert player.cell(*step.clue).get_attribute("data-proof") == "broken"
+    player.press("Hint")
+    assert player.page.locator("[data-proof]").count() == 0
+    assert player.button("Next step").is_hidden()
+
+
+@pytest.mark.thorough
+def test_a_count_leads_from_the_counter_to_the_mines_left(visit):
+    board = parse_id("9x9:3,5,u101014084860000501440")
+    player = visit(board, "upright")
+    hint = hint_up_to(player, board, "count")
+    counter, unflagged, left = map(int, re.findall(r"\d+", player.status))
+    assert str(counter) == player.text("#mines")
+    assert counter - unflagged == left == hint.mines_to_find
+    assert player.page.get_by_role("gridcell", name="known mine").count() == len(hint.found_mines)
 
 
 @pytest.mark.thorough

@@ -54,7 +54,7 @@ export function drawBoard(view, letters) {
   const rebuilt = build(view.rows[0].length, view.rows.length);
   const { hint } = view;
   const roles = new Map();
-  for (const square of hint?.known_mines ?? []) roles.set(String(square), "known");
+  for (const square of hint ? [...hint.known_mines, ...hint.found_mines] : []) roles.set(String(square), "known");
   for (const square of hint?.clues ?? []) roles.set(String(square), "clue");
   if (hint && markOf(hint) === hint.square) roles.set(String(hint.square), "target");
   const smiley = hint?.mine !== null ? "" : hint.technique === "single" ? "simple" : "complex";
@@ -69,6 +69,18 @@ export function drawBoard(view, letters) {
   grid.classList.toggle("won", view.state === "won");
   grid.ariaBusy = String(view.state === "dealing");
   return rebuilt;
+}
+
+/** @param {Map<string, string>} marks */
+export function drawMarks(marks) {
+  for (const cell of grid.querySelectorAll("[data-proof]")) cell.removeAttribute("data-proof");
+  for (const [at, look] of marks) cellNamed(at).dataset.proof = look;
+}
+
+/** @param {string} at such as "3,4" */
+export function cellNamed(at) {
+  const [x, y] = at.split(",").map(Number);
+  return cellAt([x, y]);
 }
 
 /** @param {HTMLElement} cell @param {boolean} focus */

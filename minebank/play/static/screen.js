@@ -3,7 +3,7 @@
 /** @import { Move, Square, View } from "./types.js" */
 /** @import { Status } from "./words.js" */
 import { backEnd } from "./back-end.js";
-import { cellAt, cursorCell, drawBoard, grid, markOf, moveCursor } from "./board.js";
+import { cellAt, cellNamed, cursorCell, drawBoard, drawMarks, grid, markOf, moveCursor } from "./board.js";
 import { button, byId, input, make } from "./dom.js";
 import { bringIntoSight, fit, frame, listenToZoom } from "./frame.js";
 import * as words from "./words.js";
@@ -12,6 +12,9 @@ import * as words from "./words.js";
 export let view;
 /** @type {Map<string, string>} */
 let letters = new Map();
+/** @type {Status} the status on the screen */
+let told;
+let page = 0; // of a status that has several
 let viewTime = 0; // when the view came
 /** @type {number | null} when the clock was stopped */
 let stopTime = null;
@@ -24,6 +27,7 @@ export function show(next, asked) {
   drawToolbar();
   drawFooter();
   if (drawBoard(view, letters)) fit(true);
+  drawMarks(told.pages?.[page].marks ?? new Map());
   const { hint } = view;
   const opened = view.last_square && !before?.last_square;
   // The board must not move from under a finger that has just opened it.
@@ -36,8 +40,14 @@ export function show(next, asked) {
 }
 
 /** Put a status on the page, and return the letters that it gives to squares. @param {Status} status */
-export function tell({ tone, lead, text }) {
-  const { parts, letters } = words.withLetters(text);
+export function tell(status, at = status.text === told?.text ? page : 0) {
+  const { tone, pages = [] } = status;
+  [told, page] = [status, at];
+  const { parts, letters } = words.withLetters(pages[at]?.text ?? status.text, status.text);
+  const lead = pages.length > 1 ? `${at ? "" : `${status.lead} `}${at + 1}/${pages.length}` : status.lead;
+  button("page-back").hidden = button("page-on").hidden = pages.length < 2;
+  button("page-back").ariaDisabled = String(at === 0);
+  button("page-on").ariaDisabled = String(at === pages.length - 1);
   const line = make("span");
   line.append(make("strong", { textContent: lead }), " ", ...parts);
   // A screen reader would read the same words out again.
@@ -47,6 +57,16 @@ export function tell({ tone, lead, text }) {
   // The message keeps its height, or the board would move. So long words get smaller type.
   message.classList.toggle("long", message.scrollHeight > message.clientHeight);
   return letters;
+}
+
+/** @param {number} by */
+function turnPage(by) {
+  const next = told.pages?.[page + by];
+  if (!next) return;
+  letters = tell(told, page + by);
+  drawBoard(view, letters);
+  drawMarks(next.marks);
+  if (letters.size) bringIntoSight([...letters.keys()].map(cellNamed));
 }
 
 /** Stop the clock until the next view. */
@@ -59,6 +79,8 @@ export const clockIsStopped = () => stopTime !== null;
 /** Keep the screen up to date between views. */
 export function watchScreen() {
   listenToZoom();
+  button("page-back").addEventListener("click", () => turnPage(-1));
+  button("page-on").addEventListener("click", () => turnPage(1));
   setInterval(drawClock, 200);
   new ResizeObserver(() => {
     fit(drawBoard(view, letters));

@@ -39,12 +39,17 @@
  * @property {string} [summary] What a pack says in place of its size.
  */
 
+/** @typedef {{squares: Square[], least: number, most: number}} Bound */
+
 /**
  * @typedef {object} Hint
  * @property {Square} square
  * @property {"single" | "pair" | "search" | "count"} technique
  * @property {Square[]} clues
  * @property {Square[]} known_mines The proved mines that it leans on, flagged or not.
+ * @property {Square[]} found_mines For a count, all the proved mines.
+ * @property {number | null} mines_to_find For a count, how many others there are.
+ * @property {{kind: string, depth: number, clue: Square | null, given: Bound[], result: Bound | null, text: string}[]} proof
  * @property {boolean | null} mine Null until the second step.
  * @property {string | null} reason Null until the second step. It writes squares as (x,y).
  */

@@ -3,8 +3,9 @@
 /** @import { Level, Move, Settings, View } from "./types.js" */
 import { make } from "./dom.js";
 import { LESSONS } from "./lessons.js";
+import { counterWords, pagesOf } from "./proof.js";
 
-/** @typedef {{tone: string, lead: string, text: string}} Status */
+/** @typedef {{tone: string, lead: string, text: string, pages?: import("./proof.js").Page[]}} Status */
 
 const SQUARE = /\((\d+,\d+)\)/;
 const LOSSES = {
@@ -15,9 +16,9 @@ const LOSSES = {
 const CHORD_LOSS = "A flag beside that number was wrong, so the chord opened a mine.";
 const PUZZLES = {
   single: "The number with the smiley is enough to settle a square beside it.",
-  pair: "The two lit numbers together settle the square with the smiley.",
+  pair: "The lit numbers together settle the square with the smiley.",
   search: "Every way to fit the lit numbers agrees about the square with the smiley.",
-  count: "The number of mines left, with any lit numbers, settles the square with the smiley.",
+  count: "That, with any lit numbers, settles the square with the smiley.",
 };
 const OVERDUE = "No backup board fits, so you get a fresh one when it is ready. The very first game takes longest.";
 const SOURCES = {
@@ -77,11 +78,16 @@ function whilePlaying(view, asked, before) {
   if (asked === "check") {
     return say("good", "Thumb up.", before?.thumb_down ? "The wrong flags are gone." : "No flag is wrong.");
   }
-  if (hint?.reason) return say("hint", hint.mine ? "Flagged." : "Revealed.", hint.reason.replaceAll("; ", ", "));
+  const counter = hint?.technique === "count" ? counterWords(view, hint) : "";
+  if (hint?.reason) {
+    const pages = hint.proof.length ? pagesOf(hint, hint.reason) : [{ text: hint.reason, marks: new Map() }];
+    if (counter) pages.unshift({ text: counter, marks: new Map() });
+    return { ...say("hint", hint.mine ? "Flagged." : "Revealed.", hint.reason), pages };
+  }
   if (hint) {
     const lead = hint.technique === "single" ? "Simple hint." : "Complex hint.";
-    const known = hint.known_mines.length ? " Count the outlined mines." : "";
-    return say("hint", lead, `${PUZZLES[hint.technique]}${known} Press again for the answer.`);
+    const known = hint.known_mines.length && !counter ? " Count the outlined mines." : "";
+    return say("hint", lead, `${counter} ${PUZZLES[hint.technique]}${known} Press again for the answer.`.trim());
   }
   if (asked === "hint" && before?.state === "playing") {
     return say("hint", "No hint.", "Nothing can be deduced here, so you have to guess.");
@@ -94,13 +100,15 @@ function whilePlaying(view, asked, before) {
 }
 
 /** Split a sentence into text and lettered squares, and map each "x,y" to its letter.
- * @param {string} text */
-export function withLetters(text) {
+ * @param {string} text @param {string} whole of which it is a page; a square keeps its letter throughout */
+export function withLetters(text, whole = text) {
+  const names = [...new Set(whole.split(SQUARE).filter((_, index) => index % 2))];
   /** @type {Map<string, string>} */
   const letters = new Map();
   const parts = text.split(SQUARE).map((part, index) => {
     if (index % 2 === 0) return part;
-    if (!letters.has(part)) letters.set(part, String.fromCharCode(65 + letters.size));
+    const place = names.indexOf(part);
+    letters.set(part, String.fromCharCode(65 + (place % 26)) + (place < 26 ? "" : Math.floor(place / 26) + 1));
     return make("b", { className: "letter", textContent: letters.get(part) });
   });
   return { parts, letters };

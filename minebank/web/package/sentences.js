@@ -140,7 +140,7 @@ export function explain(it, words) {
     }
     const given = step.given.filter((each) => (step.clue ? !same(each, before.result) : each.least === each.most));
     const follows = step.clue && given.length < step.given.length;
-    const lead = (follows ? ["then", "with_that"] : ["alone", "with"])[Math.sign(given.length)];
+    const lead = (follows ? ["next", "with_that"] : ["alone", "with"])[Math.sign(given.length)];
     const parts = { given: bounds(given), claim: step.clue ? claim(step, step.clue) : total(step) };
     return say(step.kind === "force" ? lead : `but_${lead}`, parts);
   }
