@@ -10,6 +10,7 @@ from pathlib import Path
 from campaigns import campaigns
 from odds import odds
 from peers import peers
+from reviews import reviews
 from scaling import cpus, dealing, sizes, workers
 from stages import stages
 from webassembly import webassembly
@@ -26,6 +27,7 @@ BENCHMARKS = {
         cpus,
         dealing,
         reports,
+        reviews,
         campaigns,
         odds,
         webassembly,

@@ -53,6 +53,9 @@ if TYPE_CHECKING:
     from minebank.api.puzzles import puzzles as puzzles
     from minebank.api.report import Report as Report
     from minebank.api.report import report as report
+    from minebank.api.review import Review as Review
+    from minebank.api.review import ReviewedMove as ReviewedMove
+    from minebank.api.review import review as review
     from minebank.api.show import Description as Description
     from minebank.api.show import show as show
     from minebank.api.tune import Tuning as Tuning
@@ -93,6 +96,7 @@ else:
         "api.puzzle_audit": ["PuzzleAudit"],
         "api.puzzles": ["Booklet", "Puzzle", "puzzles"],
         "api.report": ["Report", "report"],
+        "api.review": ["Review", "ReviewedMove", "review"],
         "api.show": ["Description", "show"],
         "api.tune": ["Tuning", "tune"],
         "api.verify": ["verify"],

@@ -75,9 +75,7 @@ def show(
     speed = load_pace(pace)
     target = None if out is None else _target(out, [source, pace], force)
     if level is not None:
-        if id is not None:
-            raise BadInputError(f"give {option('id')} or {option('level')}, but not both")
-        one, labels = _at_level(source, parse_whole("level", level, 1, MOST_LEVEL))
+        one, labels = _at_level(source, level, id)
         shown = _describe(one, speed, steps, target)
         return replace(shown, _json=shown.as_json() | labels)
     if id is not None:
@@ -92,6 +90,19 @@ def show(
                 return Description(_json=overview(boards, speed, progress))
         found = [_only_board(source, found, "steps" if steps else "out")]
     return _describe(found[0], speed, steps, target)
+
+
+def one_board(source: Board | PathLike, id: str | None, level: int | None, asked: str) -> Board:
+    """Return the board with this id or level, or else the only one, which option `asked` needs."""
+    if level is not None:
+        return _at_level(source, level, id)[0].board
+    if id is not None:
+        return _find(source, id).board
+    if isinstance(source, Board):
+        return source
+    return _only_board(
+        source, [] if _is_bank(source) else list(parsed_boards([source])), asked
+    ).board
 
 
 def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
@@ -119,7 +130,12 @@ def _find(source: Board | PathLike, id: str) -> ParsedBoard:
     raise NoMatchError(f"{shorten(str(source), 200)} has no board with the id {wanted}")
 
 
-def _at_level(source: Board | PathLike, level: int) -> tuple[ParsedBoard, dict[str, Any]]:
+def _at_level(
+    source: Board | PathLike, level: int, id: str | None
+) -> tuple[ParsedBoard, dict[str, Any]]:
+    if id is not None:
+        raise BadInputError(f"give {option('id')} or {option('level')}, but not both")
+    level = parse_whole("level", level, 1, MOST_LEVEL)
     is_pack = isinstance(source, Board) or not _is_bank(source)
     found = list(parsed_boards([source])) if is_pack else []
     labels = [labels_of(one.fields) for one in found]

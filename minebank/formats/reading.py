@@ -16,7 +16,7 @@ from minebank.formats import bank_ids
 from minebank.formats.advice import advised
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.programs import mbf, pasted
+from minebank.formats.programs import mbf, pasted, toollib
 from minebank.formats.programs.puzz_link import PUZZLES_FILE, read_puzzles
 from minebank.formats.sources import (
     BUILTIN,
@@ -37,17 +37,12 @@ SQUARE_LIMIT = 2**27  # in a file's boards, which a few bytes could otherwise ma
 CAMPAIGN_FILE = "levels.json"
 
 _MEANINGS = ["mine", "safe"]
-_REPLAY_SUFFIXES = (".avf", ".rmv", ".mvf", ".evf")
 _BOARD_SUFFIXES = (".mbf", ".abf")
 _PAGE_SUFFIXES = (".html", ".pdf", ".svg")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _START_IN_NAME = re.compile(r"start[-_ =]?x?(\d{1,3})[-_,xy]{1,2}(\d{1,3})(?!\d)", re.IGNORECASE)
 
 _log = logging.getLogger(__name__)
-
-
-class ReplayError(NoBoardsError):
-    """A binary replay. It has a board in it, which minebank cannot read."""
 
 
 def read_boards(
@@ -85,20 +80,24 @@ def _read_data(data: bytes, source: str, name: str, choices: Choices) -> Iterato
     if mbf.is_whole_mbf(data):
         with suppress(BadInputError):  # it may be text of just that length
             return _with_start([ParsedBoard(mbf.parse_mbf(data), source)], name)
-    text = decode(data)
-    # A short MBF board passes for UTF-16, but then has no ASCII in it.
-    if text and not _CONTROLS.search(text) and (b"\0" not in data or re.search("[\n -~]", text)):
+    if text := as_text(data):
         return read_text(text, source, choices, lambda boards: _with_start(boards, name))
-    if name.endswith(_REPLAY_SUFFIXES) or data.startswith(b"*rmv"):
-        raise ReplayError(
-            f"{source} is a binary replay, which minebank does not read; save its board as MBF, "
-            "or convert the replay to RAWVF text"
-        )
+    if suffix := toollib.replay_suffix(data, name):
+        return iter([ParsedBoard(toollib.read_binary(data, suffix, source).board, source)])
     if not (mbf.is_whole_mbf(data) or mbf.resembles_mbf(data) or name.endswith(_BOARD_SUFFIXES)):
         return iter(())
     with located(source):  # MBF with a fault, in itself or in its name, which this names
         found = ParsedBoard(mbf.parse_mbf(data), source)
     return _with_start([found], name)
+
+
+def as_text(data: bytes) -> str | None:
+    """Return a file's text, or None if it is binary."""
+    text = decode(data)
+    # A short MBF board passes for UTF-16, but then has no ASCII in it.
+    if text and not _CONTROLS.search(text) and (b"\0" not in data or re.search("[\n -~]", text)):
+        return text
+    return None
 
 
 def _read_source(source: str | os.PathLike[str], choices: Choices) -> Iterator[ParsedBoard]:
@@ -142,7 +141,7 @@ def at_least_one(boards: Iterator[ParsedBoard], source: str) -> Iterator[ParsedB
     if first is None:
         raise NoBoardsError(
             f"{shorten(source, 200)} holds no board: minebank reads banks, JSON, CSV, text grids, "
-            "MBF, .mine, .board and RAWVF files, Tatham IDs and saved games, and links. "
+            "MBF, .mine and .board files, replays, Tatham IDs and saved games, and links. "
             f"Other marks and names go with {option('read_as')}, such as mine=% or width=x_size"
         )
     yield first
@@ -175,7 +174,7 @@ def _read_folder(folder: Path, choices: Choices) -> Iterator[ParsedBoard]:
     for path in files:
         try:
             yield from at_least_one(_read_file(path, choices), str(path))
-        except ReplayError as error:
+        except toollib.NoLibraryError as error:
             _log.warning("Passed over: %s.", shorten(str(error), 400))
         except NoBoardsError:
             if not (path.name == PAGE and is_signed(path, SIGNATURES[PAGE])):

@@ -15,12 +15,12 @@ from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any, TypeVar
 
 from minebank.engine.background import in_background
 from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
 from minebank.engine.options import option
+from minebank.pipeline.extras import how_to_add
 from minebank.pipeline.generation.fingerprint import fingerprint
 from minebank.pipeline.settings.environment import seconds_from
 
@@ -210,11 +210,8 @@ def _import_distributed() -> Any:
     try:
         import distributed
     except ImportError as error:
-        checkout = Path(__file__).resolve().parents[2]
-        folder = checkout if (checkout / "pyproject.toml").is_file() else "/path/to/minebank"
         raise BadInputError(
-            f"{option('scheduler')} needs Dask, which is not installed; add it from minebank's "
-            f'source folder with: python -m pip install "{folder}[cluster]"'
+            f"{option('scheduler')} needs Dask, which is not installed; {how_to_add('cluster')}"
         ) from error
     return distributed
 

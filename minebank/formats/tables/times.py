@@ -29,16 +29,17 @@ _SECONDS = ("seconds", "secs", "sec", "s")
 _MILLISECONDS = ("milliseconds", "millis", "ms")
 _TIMED = ("time", "duration", "elapsed", "solvetime")
 _IN_MILLISECONDS = [what + unit for what in ("", *_TIMED) for unit in _MILLISECONDS]
+TIME_NAMES = [
+    *(what + unit for what in ("", *_TIMED) for unit in _SECONDS),
+    *_IN_MILLISECONDS,
+    *reversed(_TIMED),
+]
 # Each column's names, without case or punctuation. Where a file has several, the first counts:
 # beside `board_id`, an `id` is the row's own, and beside `seconds`, a `time` is the time of day.
 _NAMES = {
     "id": ["boardid", "board", "layoutid", "id"],
     "player": ["player", "playerid", "playername", "user", "userid", "username", "name"],
-    "seconds": [
-        *(what + unit for what in ("", *_TIMED) for unit in _SECONDS),
-        *_IN_MILLISECONDS,
-        *reversed(_TIMED),
-    ],
+    "seconds": TIME_NAMES,
     "result": ["won", "win", "result", "outcome"],
 }
 _MORE_NAMES = {
@@ -52,7 +53,7 @@ _RESULTS = {
     LOST: {*_NO, "lost", "loss", "lose", "l"},
     QUIT: {"quit", "q", "givenup", "gaveup", "abandoned"},
 }
-_NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _UNIT = re.compile(r"(.*?\d\.?) *(ms|s|secs?|seconds?)")
@@ -83,6 +84,16 @@ class Attempt(NamedTuple):
     hints: float
 
 
+class Shape(NamedTuple):
+    """What a table holds. It must have a column from each group in `needed`."""
+
+    known: _Names
+    needed: list[list[str]]
+    rows: str = "times"
+    header: str = "id,player,seconds"
+    if_too_long: str = "keep all the rows of fewer players"
+
+
 class _Table(NamedTuple):
     columns: Collection[str]
     rows: Iterator[tuple[int, dict[str, str]]]  # each line, and its cells by column
@@ -91,7 +102,7 @@ class _Table(NamedTuple):
 
 def read_times(path: Path) -> Played[Time]:
     """Read the won games. Each row that is not empty is one, is left out, or is refused."""
-    table = _read_table(path, _NAMES, [["id"], ["seconds"]])
+    table = read_table(path, Shape(_NAMES, [["id"], ["seconds"]]))
     times = Played[Time](has_players="player" in table.columns)
     for line, row in table.rows:
         with located(f"{path}, line {line}"):
@@ -108,14 +119,14 @@ def read_times(path: Path) -> Played[Time]:
 def read_attempts(path: Path) -> Played[Attempt]:
     """Read every game, however it ended. With no player column, each has a player of its own."""
     needed = [["id", "level", "date"], ["seconds", "result"]]
-    table = _read_table(path, _NAMES | _MORE_NAMES, needed, MOST_ATTEMPTS)
+    table = read_table(path, Shape(_NAMES | _MORE_NAMES, needed), MOST_ATTEMPTS)
     attempts = Played[Attempt](has_players="player" in table.columns)
     for line, row in table.rows:
         board = row.get("id", ""), row.get("level", ""), row.get("date", "")
         time, player = row.get("seconds", ""), row.get("player", str(line))
         try:
             result, hints = _result(row.get("result", "won")), _hints(row.get("hints", ""))
-            seconds = 0 if time.lower() in _NOTHING else table.seconds(time)
+            seconds = 0 if time.lower() in NOTHING else table.seconds(time)
         except BadInputError:
             with located(f"{path}, line {line}"):  # too slow to enter for every row
                 raise
@@ -126,18 +137,17 @@ def read_attempts(path: Path) -> Played[Attempt]:
     return attempts
 
 
-def _read_table(path: Path, known: _Names, needed: list[list[str]], most: float = inf) -> _Table:
-    """`needed` lists groups of columns, and the file must have one of each."""
+def read_table(path: Path, shape: Shape, most: float = inf) -> _Table:
     text = decode(read_bytes(path, FILE_LIMIT))
     if text is None:
-        raise BadInputError(f"{path} is not a text file; save the times as CSV")
-    first, delimiter = _find_header(text, path, known)
+        raise BadInputError(f"{path} is not a text file; save the {shape.rows} as CSV")
+    first, delimiter = _find_header(text, path, shape)
     if text.count("\n") - first > most:
-        raise BadInputError(f"{path} has over {most:,} rows; keep all the rows of fewer players")
+        raise BadInputError(f"{path} has over {most:,} rows; {shape.if_too_long}")
     records = csv_rows(text, str(path), first, delimiter)
     names = [plain_name(cell) for cell in next(records)[1]]
     with located(f"{path}, line {first}"):
-        columns = _columns(names, known, needed)
+        columns = _columns(names, shape)
     lines, cells = [], {column: list[str]() for column in columns}
     # Most cells come up often, so each is cleaned once, and held once.
     name, tidied = cache(str.strip), cache(lambda cell: tidy(cell).strip())
@@ -153,12 +163,12 @@ def _read_table(path: Path, known: _Names, needed: list[list[str]], most: float 
     return _Table(columns, zip(lines, rows, strict=True), seconds)
 
 
-def _find_header(text: str, path: Path, known: _Names) -> tuple[int, str]:
+def _find_header(text: str, path: Path, shape: Shape) -> tuple[int, str]:
     """Return the header's line and what parts its cells. Lines above it are a title."""
 
     def is_header(cells: list[str]) -> bool:
         names = set(map(plain_name, cells))
-        return sum(not names.isdisjoint(each) for each in known.values()) > 1
+        return sum(not names.isdisjoint(each) for each in shape.known.values()) > 1
 
     for number, line in enumerate(text.split("\n", _HEAD_LINES)[:_HEAD_LINES], 1):
         if delimiter := delimiter_of(tidy(line[:_HEAD_WIDTH]), is_header):
@@ -166,22 +176,22 @@ def _find_header(text: str, path: Path, known: _Names) -> tuple[int, str]:
         if delimiter_of(tidy(line[:_HEAD_WIDTH]), lambda cells: any(map(id_in, cells))):
             raise BadInputError(
                 f"{path}, line {number}: no header comes before this row; "
-                "name the columns, as in id,player,seconds"
+                f"name the columns, as in {shape.header}"
             )
-    raise BadInputError(f"{path} holds no times: it needs a header such as id,player,seconds")
+    raise BadInputError(f"{path} holds no {shape.rows}: it needs a header such as {shape.header}")
 
 
-def _columns(names: Sequence[str], known: _Names, needed: list[list[str]]) -> dict[str, int]:
+def _columns(names: Sequence[str], shape: Shape) -> dict[str, int]:
     columns = {}
-    for column, spellings in known.items():
+    for column, spellings in shape.known.items():
         if name := next((name for name in spellings if name in names), None):
             if names.count(name) > 1:
                 raise BadInputError(f"the header has more than one {name} column")
             columns[column] = names.index(name)
-    for group in needed:
+    for group in shape.needed:
         if columns.keys().isdisjoint(group):
             raise BadInputError(
-                f"the header has no {' or '.join(group)} column; it needs id,player,seconds"
+                f"the header has no {' or '.join(group)} column; it needs {shape.header}"
             )
     return columns
 
@@ -189,7 +199,7 @@ def _columns(names: Sequence[str], known: _Names, needed: list[list[str]]) -> di
 def _reason_to_leave_out(row: dict[str, str]) -> str | None:
     if id_in(row["id"]) is None:
         return "with no board id of 16 hex digits"
-    if row["seconds"].lower() in _NOTHING:
+    if row["seconds"].lower() in NOTHING:
         return "with no time"
     if row.get("player") == "":
         return "with no player"
@@ -198,7 +208,7 @@ def _reason_to_leave_out(row: dict[str, str]) -> str | None:
 
 @lru_cache
 def _result(cell: str) -> int | None:
-    if (word := plain_name(cell)) in ("", "playing") or cell.lower() in _NOTHING:
+    if (word := plain_name(cell)) in ("", "playing") or cell.lower() in NOTHING:
         return None
     for result, words in _RESULTS.items():
         if word in words:
@@ -211,7 +221,7 @@ def _hints(cell: str) -> float:
     word = cell.lower().lstrip("'+")
     if count := re.fullmatch(r"(\d{1,6})(?:[.,]0+)?", word):
         return float(count[1])
-    if word in _NOTHING | _YES | _NO:
+    if word in NOTHING | _YES | _NO:
         return float(word in _YES)
     raise BadInputError(f"{shorten(cell)!r} is not a number of hints; write one such as 0 or 2")
 
