@@ -85,7 +85,9 @@ def about_pause(pause: Pause) -> str:
 
 
 def tally(game: JudgedGame) -> str:
-    counts = Counter(step.judgement and step.judgement.verdict for step in game.steps)
+    counts = Counter[str | None](
+        step.judgement.verdict if step.judgement else None for step in game.steps
+    )
     parts = [
         f"{counts[verdict]:,} {name}" for verdict, name in _VERDICTS.items() if counts[verdict]
     ]

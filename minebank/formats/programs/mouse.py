@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+
 from minebank.engine.board import Board, Square, squares_of
 from minebank.engine.errors import BadInputError
 from minebank.engine.game import Game, turns
@@ -115,15 +117,14 @@ def _effective(board: Board, moves: list[Move]) -> Iterator[Move]:
     play = {"reveal": game.reveal, "flag": game.toggle_flag, "chord": game.chord}
     for move in moves:
         play[move.action](move.square)
-    flags = board.layout & False
+    flags, swept = np.zeros((2, *board.layout.shape), np.bool_)
     for move, turn in zip(moves, turns(game), strict=False):  # the game may end first
-        for x, y in squares_of(flags & (turn.shown >= 0)):
-            _log.warning(
-                "A zero opened the flagged square %d,%d. If the replay's program left the flag "
-                "there, the game may have gone on otherwise than it does here.",
-                x,
-                y,
-            )
-        flags = turn.flags
+        flags, swept = turn.flags, swept | flags & (turn.shown >= 0)
         if turn.opens or (move.action == "flag" and turn.shown[move.square[::-1]] < 0):
             yield move
+    for x, y in squares_of(swept)[:1]:
+        _log.warning(
+            "A zero opened a flagged square, such as %s. If the replay's program kept it closed, "
+            "the player saw less than this review takes them to have seen.",
+            f"{x},{y}",
+        )
