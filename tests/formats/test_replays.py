@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import tempfile
 
 import numpy as np
 import pytest
@@ -164,6 +165,17 @@ def test_one_process_reads_a_folder_and_another_follows_an_abort(evf):
     with pytest.raises(BadInputError, match=r"cut\.evf .* cannot read"):
         list(minebank.read_boards(evf.parent))
     assert list(minebank.read_boards(evf)) == [BOARD]
+
+
+def test_an_abort_leaves_no_file_behind(evf, tmp_path, monkeypatch):
+    toollib._stop_child()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    evf.write_bytes(evf.read_bytes()[:-30])
+    before = set(tmp_path.rglob("*"))
+    with pytest.raises(BadInputError, match="cannot read"):
+        minebank.review(evf)
+    assert set(tmp_path.rglob("*")) == before
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="only Unix limits the memory")

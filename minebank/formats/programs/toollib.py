@@ -11,6 +11,8 @@ import time
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from shutil import rmtree
+from tempfile import mkdtemp
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, JobFailedError
@@ -26,6 +28,7 @@ SECONDS, MEMORY = 20, 2**30  # for one replay
 _SCRIPT = Path(__file__).with_name("toollib_process.py")
 _lock = threading.Lock()
 _children: dict[int, "subprocess.Popen[bytes]"] = {}  # by parent, so that a fork starts its own
+_folders: dict[int, str] = {}  # where they run: the library writes crash.log there as it aborts
 
 
 class NoLibraryError(NoBoardsError):
@@ -83,8 +86,11 @@ def _running_child() -> "subprocess.Popen[bytes]":
         return child
     _stop_child()
     if _can_start_python():
+        folder = _folders[os.getpid()] = mkdtemp(prefix="minebank-replays-")
+        paths = (Path(each).absolute() for each in sys.path)
         child = _children[os.getpid()] = subprocess.Popen(
-            [sys.executable, "-P", _SCRIPT, str(SECONDS), str(MEMORY), *map(str, sys.path)],
+            [sys.executable, "-P", _SCRIPT, str(SECONDS), str(MEMORY), *paths],
+            cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -100,3 +106,5 @@ def _stop_child() -> None:
     if child := _children.pop(os.getpid(), None):
         with suppress(OSError), child:
             child.kill()
+    if folder := _folders.pop(os.getpid(), None):
+        rmtree(folder, ignore_errors=True)
