@@ -48,6 +48,7 @@ class Drawing:
     start: tuple[int, int] | None = None
     highlighted: Sequence[tuple[int, int]] = ()  # such as the clues of a hint
     classes: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # squares to colour
+    notes: Mapping[tuple[int, int], str] = field(default_factory=dict)  # on covered squares
 
     @classmethod
     def of_position(cls, numbers: NDArray[np.int8], flags: NDArray[np.bool_]) -> Self:
@@ -66,19 +67,30 @@ class Drawing:
 
     def text(self) -> str:
         """Return the rows with a space between squares. `<` follows a highlighted square."""
-        marked = set(self.highlighted)
+        marked, wide = set(self.highlighted), self._text_width
         return "\n".join(
-            "".join(letter + " <"[(x, y) in marked] for x, letter in enumerate(row)).rstrip()
+            "".join(
+                self.notes.get((x, y), letter).rjust(wide) + " <"[(x, y) in marked]
+                for x, letter in enumerate(row)
+            ).rstrip()
             for y, row in enumerate(self.rows())
         )
 
     def text_with_rulers(self, columns: Sequence[str], rows: Sequence[str]) -> str:
-        """Return the text with a label for each column and row. Column labels read downwards."""
-        depth = max(map(len, columns))
-        lines = [" " * 7 + " ".join(c.rjust(depth)[i] for c in columns) for i in range(depth)]
-        lines.append(" " * 5 + "+" + "--" * len(columns))
+        """Return the text with a label for each column and row. Long labels read downwards."""
+        wide = self._text_width
+        depth = max(map(len, columns)) + -max(map(len, columns)) % wide
+        lines = [
+            " " * 7 + " ".join(c.rjust(depth)[i : i + wide] for c in columns)
+            for i in range(0, depth, wide)
+        ]
+        lines.append(" " * 5 + "+" + "-" * (wide + 1) * len(columns))
         lines += [f"{a:>4} | {b}" for a, b in zip(rows, self.text().splitlines(), strict=True)]
         return "\n".join(lines)
+
+    @property
+    def _text_width(self) -> int:
+        return max(map(len, self.notes.values()), default=1)
 
     def svg(
         self,
@@ -119,6 +131,9 @@ class Drawing:
         """Return what to draw, from the bottom layer up. A square is 10 units wide."""
         outlines = [*self._ground(look, colours or {}), *self._contents(look), *self._marks(look)]
         figures: list[Figure] = [outline for outline in outlines if outline.steps]
+        if self.notes:
+            words = [(10 * x + 5, 10 * y + 6.3, note) for (x, y), note in self.notes.items()]
+            figures.append(Letters(words, 3.8, look.ink))
         return [*figures, self._numbers(look)] if numbers else figures
 
     def _rulers(self, look: Look) -> Letters:

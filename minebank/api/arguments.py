@@ -11,6 +11,7 @@ from minebank.engine.options import option
 from minebank.formats.choices import parse_choices
 from minebank.formats.parsed_board import ParsedBoard
 from minebank.pipeline.files import user_path
+from minebank.pipeline.outputs.rule import check_file
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Sources: TypeAlias = PathLike | Board | Iterable[PathLike | Board]
@@ -68,6 +69,16 @@ def bank_out(out: PathLike) -> Path:
             f"a bank is a Parquet file, so {out} would mislead; write "
             f"{option('out', path.with_suffix('.parquet'))}, and convert that with minebank export"
         )
+    return path
+
+
+def svg_out(out: PathLike, inputs: list[object], force: bool) -> Path:
+    """Return the file that `out` names, if a drawing may be written there."""
+    path = user_path(out)
+    check_names_a_file(out)
+    if path.suffix.lower() != ".svg":
+        raise BadInputError(f"the drawing is SVG; name it so, as in {option('out', 'board.svg')}")
+    check_file(path, inputs=inputs, force=force)
     return path
 
 

@@ -1,12 +1,15 @@
 """What can be deduced in a half-played position. The solver loads once it has been read."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from minebank.api.arguments import PathLike, ReadAs
+from minebank.api.arguments import PathLike, ReadAs, svg_out
+from minebank.describe.position import position_svg, with_odds
 from minebank.engine.board import MAX_SIDE, Square, Technique, squares_of
 from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
 from minebank.engine.errors import BadInputError, TooHardError
@@ -15,9 +18,11 @@ from minebank.engine.options import option
 from minebank.formats.choices import parse_choices
 from minebank.formats.text.positions import ParsedPosition, read_position
 from minebank.pipeline.number_text import counted
+from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.settings.parse import parse_whole
 
 _MOST_NAMED = 20  # clues
+_ROUNDING = 1e-11  # odds that differ by less than this share are equal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +32,9 @@ class PositionHints:
     `next` passes over mines that are flagged already. `is_guess` says that some hidden square may
     be safe, but none is sure to be. `may_be_more` says that some clues were too tangled to search.
     Then the squares are still sure, but may not be all, and `is_guess` is False.
+
+    On request, `odds` is as `Game.odds()` gives it, and `safest` is the first square with the
+    lowest odds, unless all are mines. Both are None if the clues are too tangled.
     """
 
     width: int
@@ -38,26 +46,69 @@ class PositionHints:
     is_guess: bool
     next: Hint | None
     may_be_more: bool = False
+    odds: list[list[float | None]] | None = None
+    safest: Square | None = None
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `minebank hint --json` prints."""
         return dict(json.loads(json.dumps(vars(self), default=asdict)))
 
 
-def hint(position: PathLike, *, mines: int | None = None, read_as: ReadAs = None) -> PositionHints:
+def hint(
+    position: PathLike | Sequence[str],
+    *,
+    mines: int | None = None,
+    read_as: ReadAs = None,
+    odds: bool = False,
+    out: PathLike | None = None,
+    force: bool = False,
+) -> PositionHints:
     """Say what can be deduced in a position, as `minebank hint` does. Flags prove nothing.
 
-    `position` is a file, or the text of one. `mines` is the board's total, flagged ones included.
-    `read_as` says what marks and lines mean, as in `["hidden=-", "skip=1"]`.
+    `position` is a file, the text of one, or a list of rows such as `Game.rows`. `mines` is the
+    board's total, flagged ones included. `read_as` says what marks and lines mean, as in
+    `["hidden=-", "skip=1"]`. `odds` needs the total. `out` names an SVG file to draw in.
     """
-    return hints_and_drawing(position, mines, read_as)[0]
+    return hints_and_drawing(position, mines, read_as, odds, out, force)[0]
 
 
 def hints_and_drawing(
-    position: PathLike, mines: int | str | None, read_as: ReadAs
+    position: PathLike | Sequence[str],
+    mines: int | str | None,
+    read_as: ReadAs,
+    odds: bool,
+    out: PathLike | None,
+    force: bool,
 ) -> tuple[PositionHints, Drawing]:
+    target = None if out is None else svg_out(out, [position], force)
     found = read_position(position, parse_choices(read_as or ()))
     total = _total(found, mines)
+    if odds and total is None:
+        raise BadInputError(
+            f"{found.origin}: odds need the board's total of mines; give {option('mines', 99)} "
+            "or whatever it is"
+        )
+    hints, drawing = _deduce(found, total)
+    if odds and not hints.may_be_more:
+        with suppress(TooHardError):  # as with hints, what is sure is still told
+            hints = _weigh(found, hints)
+            drawing = with_odds(drawing, hints.odds or [], hints.safest)
+    if target:
+        with write_whole(target) as file:
+            file.write(position_svg(hints, drawing, odds).encode())
+    return hints, drawing
+
+
+def _weigh(found: ParsedPosition, hints: PositionHints) -> PositionHints:
+    from minebank.engine.player.odds import odds_as_rows
+
+    rows = odds_as_rows(found.shown, hints.mine_count or 0)
+    risks = np.nan_to_num(np.array(rows, float), nan=1)
+    safest = squares_of((risks <= risks.min() * (1 + _ROUNDING)) & (risks < 1))
+    return replace(hints, odds=rows, safest=safest[0] if safest else None)
+
+
+def _deduce(found: ParsedPosition, total: int | None) -> tuple[PositionHints, Drawing]:
     try:
         (settled, step), may_be_more = _settle(found, total, partly=False), False
     except TooHardError:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from minebank.api.arguments import PathLike, Progress, check_names_a_file, parsed_boards
+from minebank.api.arguments import PathLike, Progress, parsed_boards, svg_out
 from minebank.api.audit import audit_each, stuck_drawing
 from minebank.api.banks import Bank, open_bank
 from minebank.describe.board import as_svg, as_text, board_panel
@@ -21,8 +21,6 @@ from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.sources import SourceKind, source_kind
 from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.bank.query import NoMatchError
-from minebank.pipeline.files import user_path
-from minebank.pipeline.outputs.rule import check_file
 from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.packs.stated import MOST_LEVEL, labels_of, places_at
@@ -73,7 +71,7 @@ def show(
     """
     source = source.path if isinstance(source, Bank) else source
     speed = load_pace(pace)
-    target = None if out is None else _target(out, [source, pace], force)
+    target = None if out is None else svg_out(out, [source, pace], force)
     if level is not None:
         one, labels = _at_level(source, level, id)
         shown = _describe(one, speed, steps, target)
@@ -103,15 +101,6 @@ def one_board(source: Board | PathLike, id: str | None, level: int | None, asked
     return _only_board(
         source, [] if _is_bank(source) else list(parsed_boards([source])), asked
     ).board
-
-
-def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
-    path = user_path(out)
-    check_names_a_file(out)
-    if path.suffix.lower() != ".svg":
-        raise BadInputError(f"the drawing is SVG; name it so, as in {option('out', 'board.svg')}")
-    check_file(path, inputs=inputs, force=force)
-    return path
 
 
 def _is_bank(source: PathLike) -> bool:

@@ -167,3 +167,35 @@ def test_the_groups_after_a_tangled_one_are_still_searched():
     assert found.may_be_more and found.next.pattern == "chain"
     with pytest.raises(minebank.BadInputError, match=r"the 1 at \(1,43\) and the 8 at \(3,43\)"):
         minebank.hint(grid([*above, *(row.ljust(41, "?") for row in ("", "?1?8", ""))]))
+
+
+GUESS = ["01##", "01##", "12##", "####"]
+
+
+def test_odds_are_told_drawn_and_the_same_as_a_games(run, tmp_path):
+    game = minebank.Game(minebank.Board.from_mines(4, 4, [(2, 1), (1, 3), (3, 3)], (0, 0)))
+    assert game.rows == GUESS
+    asked, text = ("hint", "-", "--mines", 3, "--odds"), "\n".join(GUESS)
+    found = json.loads(run(*asked, "--json", "--out", "odds.svg", input=text).stdout)
+    assert found["odds"] == game.odds() == minebank.hint(GUESS, mines=3, odds=True).odds
+    assert found["odds"][0][:3] == [None, None, 0.2] and found["safest"] == [2, 2]
+    told, drawn = run(*asked, input=text).stdout, (tmp_path / "odds.svg").read_text()
+    assert "Safest: 2,2" in told and told.count("20%") == drawn.count(">20%<") == 6
+
+
+def test_the_safest_square_of_a_guess_is_the_first_with_the_lowest_odds():
+    found = minebank.hint(["1###", "####"], mines=2, odds=True)
+    assert (found.is_guess, found.safest, found.odds[0][2]) == (True, (2, 0), 0.25)
+    assert minebank.hint(["1#"], mines=1, odds=True).safest is None
+
+
+def test_odds_need_the_total_and_a_drawing_is_svg(run):
+    assert "--mines" in run("hint", "-", "--odds", input=GRID, code=2).stderr
+    assert ".svg" in run("hint", "-", "--out", "odds.png", input=GRID, code=2).stderr
+
+
+def test_each_item_of_a_list_is_a_row():
+    assert minebank.hint(["####", "####", "1F21"]).height == 3
+    for rows, named in ([], "rows"), ([[1, 2]], "rows"), (["1##", "1#", "###"], "row 2"):
+        with pytest.raises(minebank.BadInputError, match=named):
+            minebank.hint(rows)

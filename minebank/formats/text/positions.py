@@ -1,8 +1,8 @@
 """Half-played positions and puzzles: `.mine` analysis files, a `.board` file's view, and grids."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Layout, count_around, squares_of
-from minebank.engine.errors import BadInputError
+from minebank.engine.errors import BadInputError, shown
 from minebank.formats.advice import advised
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import ReadingError, TwoReadingsError, shorten
@@ -18,7 +18,7 @@ from minebank.formats.programs import jsminesweeper, metasweeper
 from minebank.formats.reading import FILE_LIMIT, read_stdin
 from minebank.formats.text import boards
 from minebank.formats.text.grids import find_grids
-from minebank.formats.text.lines import Lines
+from minebank.formats.text.lines import Line, Lines
 from minebank.formats.text.marks import HIDDEN, Letters, letters_of, marked, numbers_in
 from minebank.formats.text.remarks import Statement, check_stated_size
 from minebank.formats.text.rows import BLANK, Row, marks_in, row_of
@@ -45,8 +45,12 @@ class ParsedPosition:
         return bool(is_opened or self.flags.any())
 
 
-def read_position(source: str | os.PathLike[str], choices: Choices = NO_CHOICES) -> ParsedPosition:
-    """Return the one position in a file, in pasted text, or in `-`, standard input."""
+def read_position(
+    source: str | os.PathLike[str] | Sequence[str], choices: Choices = NO_CHOICES
+) -> ParsedPosition:
+    """Return the one position in a file, pasted text, a list of rows, or `-`: standard input."""
+    if not isinstance(source, str | os.PathLike):
+        return _from_rows(source, choices)
     if source == "-":
         name, data = "standard input", read_stdin()
     elif isinstance(source, str) and "\n" in source:
@@ -62,6 +66,17 @@ def read_position(source: str | os.PathLike[str], choices: Choices = NO_CHOICES)
         return found
 
     return next(advised(only_one, choices, len(text), _MEANINGS))
+
+
+def _from_rows(rows: Sequence[str], choices: Choices) -> ParsedPosition:
+    """In a list each item is a row, so none is taken for a title or a remark."""
+    if not (isinstance(rows, Sequence) and rows and all(isinstance(row, str) for row in rows)):
+        raise BadInputError(
+            f'a position is a file, its text, or rows such as ["01#", "01#"], not {shown(rows)}'
+        )
+    lines = [Line(number, row.strip(), "", row) for number, row in enumerate(rows, 1)]
+    found = _grid([Row(line, line.raw.upper()) for line in lines], [], choices)
+    return replace(found, origin="the rows")
 
 
 def read_positions(text: str, source: str, choices: Choices) -> Iterator[ParsedPosition]:
