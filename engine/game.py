@@ -115,6 +115,11 @@ class Game:
         return 0 if self._state == "won" else self._board.mine_count - int(self._flags.sum())
 
     @property
+    def move_count(self) -> int:
+        """How many moves a save would list. A hint or a check that changes a square makes one."""
+        return len(self._moves)
+
+    @property
     def seconds(self) -> float:
         """The time played."""
         return (time.monotonic() if self._state == "playing" else self._ended) - self._began

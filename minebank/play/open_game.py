@@ -6,12 +6,13 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 from minebank.engine.background import in_background
 from minebank.engine.board import Board, Square, check_square
-from minebank.engine.errors import MinebankError
+from minebank.engine.errors import BadInputError, MinebankError, TooHardError
 from minebank.engine.game import Game
 from minebank.engine.hints import Hint
 from minebank.formats.programs.tatham import tatham_id
@@ -50,6 +51,7 @@ class OpenGame:
         self._last_move: str | None = None  # of those made before the end
         self._paused = False
         self._seconds = self._ticked = 0.0  # those that count, and the game's when last read
+        self._times: list[int] = []  # of the game's moves, in milliseconds that count
         if isinstance(level, Board):
             self._begin(lambda _: dealer.deal_shared(level))
 
@@ -99,6 +101,24 @@ class OpenGame:
                 raise error
             return view | {"problem": error and str(error)}
 
+    def debrief(self) -> dict[str, Any]:
+        """Return the game that has ended, saved with the page's times, and how it was played."""
+        from minebank.play.debrief import debrief  # loads the solver
+
+        hand = self._hand()
+        with self._lock:
+            if hand is None or hand.game.state == "playing":
+                raise BadInputError("a game has its debrief only once it is over")
+            self._tick(hand.game)
+        saved, told = hand.game.save(), {"guesses": None, "lost_by": None}
+        for move, when in zip(saved["moves"], self._times, strict=True):
+            move[3] = when
+        if "given_up" in saved:
+            saved["given_up"] = round(1000 * self._seconds)
+        with suppress(TooHardError):
+            told = debrief(hand.game)
+        return told | {"saved": saved}
+
     def close(self) -> None:
         """Stop any deal."""
         self._longest_silence = -1
@@ -115,6 +135,7 @@ class OpenGame:
             square = hint.square if hint else None
         else:
             BUTTON_MOVES[move](game)
+        self._times += [round(1000 * self._seconds)] * (game.move_count - len(self._times))
         # A flag may stand far from anything revealed, which is no place to come back to.
         if square is not None and game.rows[square[1]][square[0]] not in "#F":
             self._last_square = square

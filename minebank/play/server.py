@@ -77,6 +77,9 @@ class _Api:
         made = game.play(*_parse_move(_body()))
         return game.view(), 200 if made else 202
 
+    def debrief(self, game_id: str) -> ResponseReturnValue:
+        return self._find(game_id).debrief()
+
     def _open(self, game: OpenGame) -> ResponseReturnValue:
         self.games.add(game)
         return game.view(), 201
@@ -105,6 +108,7 @@ def make_app(menu: Menu) -> Flask:
     app.post("/api/shared-games")(api.shared_game)
     app.get("/api/games/<game_id>")(api.game)
     app.post("/api/games/<game_id>/moves")(api.move)
+    app.get("/api/games/<game_id>/debrief")(api.debrief)
     return app
 
 

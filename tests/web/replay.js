@@ -42,6 +42,7 @@ export async function replay({ site, seed, transcript, stored = {} }) {
     shared: (text) => dealt(backEnd.sharedGame(text)),
     view: (other) => dealt(backEnd.view(other ?? id)),
     move: (move, square) => dealt(backEnd.move(id, move, square)),
+    debrief: () => backEnd.debrief(id),
     reload: () => dealt(load()),
     stored: () => Object.fromEntries(moved(items, pathname, "/game")),
     wait(seconds) {

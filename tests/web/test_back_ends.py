@@ -80,7 +80,7 @@ def random_play(board, draw):
         yield ["wait", draw.randrange(12) / 4]
         if draw.random() < 0.2:
             yield draw.choice([["move", "check"], ["hide", True], ["hide", False], ["reload"]])
-    yield from [["hide", False], ["move", "give_up"], ["wait", 3], ["view"]]
+    yield from [["hide", False], ["move", "give_up"], ["wait", 3], ["view"], ["debrief"]]
 
 
 def random_board(draw, width, height, density):
@@ -114,6 +114,24 @@ def shared_games(draw):
         yield ["shared", text]
 
 
+def careless_games(draw):
+    """Click anywhere, between hints, until the game is most likely lost."""
+    for _ in range(40):
+        board = random_board(draw, 6, 5, 0.2)
+        yield ["shared", tatham_id(board)]
+        for _ in range(5):
+            yield from moves(*[["hint"]] * 2, ["reveal", [draw.randrange(6), draw.randrange(5)]])
+        yield from [["move", "give_up"], ["debrief"]]
+    for made in (
+        [["flag", [3, 1]], ["chord", [2, 0]]],
+        [["flag", [x, 4]] for x in range(5)],
+    ):
+        yield from [["shared", SMALL], *moves(*made), ["debrief"]]
+    yield from [["shared", SMALL], ["wait", 7], ["move", "flag", [3, 0]], ["wait", 1.5]]
+    yield from [["hide", True], ["wait", 50], ["hide", False], ["move", "reveal", [3, 2]]]
+    yield from [["reload"], ["debrief"]]
+
+
 def dealt_games(draw):
     levels = [("easy", "simple"), ("easy", "both"), ("normal", "simple"), ("expert", "both")]
     for seed, (level, logic) in enumerate(levels * 2, SEED):
@@ -142,6 +160,7 @@ def make_transcript():
         *shared_games(draw),
         *dealt_games(draw),
         *pack_games(),
+        *careless_games(draw),
         *bad_requests(),
         ["save", settings("normal", "simple", 2.5)],
         *[["offer"], ["reload"], ["offer"], ["shared", SMALL]],
@@ -185,6 +204,9 @@ class ServedPage:
     def move(self, move, square=None):
         more = {"direct": True} if move == "hint" else {"square": square} if square else {}
         return self.call("POST", f"games/{self.id}/moves", {"move": move} | more)
+
+    def debrief(self):
+        return self.call("GET", f"games/{self.id}/debrief")
 
     def wait(self, seconds):
         self.now += seconds
@@ -289,3 +311,14 @@ def test_a_replaced_level_stays_won_with_its_star_but_not_its_time(tmp_path):
     for key, found in (f"{first} 3,5", [{"star": True}, 2]), (f"{second} 2,4", [None, 1]):
         data = {"site": site.as_uri(), "listed": listed, "wins": {key: win}}
         assert in_node(body, data, site / "minebank") == found
+
+
+def test_the_debrief_has_every_verdict_and_saves_the_game_with_the_pages_times(exchanges):
+    told = [served for request, served, _ in exchanges if request == ["debrief"]]
+    verdicts = {each["lost_by"]["verdict"] for each in told if each["lost_by"]}
+    assert verdicts >= {"guess", "forced", "blunder", None}
+    assert {each["guesses"] for each in told if not each["lost_by"]} >= {0, 1}
+    assert told[-1]["saved"]["moves"] == [["flag", 3, 0, 0], ["reveal", 3, 2, 1500]]
+    for at, (request, served, _) in enumerate(exchanges):
+        if request == ["debrief"]:
+            assert minebank.Game.restore(served["saved"]).rows == exchanges[at - 1][1]["rows"]

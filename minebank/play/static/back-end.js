@@ -34,6 +34,7 @@ export const backEnd = {
   view: (id) => call("GET", `games/${id}`),
   move: (id, move, square) =>
     call("POST", `games/${id}/moves`, move === "hint" ? { move, direct: true } : { move, square }),
+  debrief: (id) => call("GET", `games/${id}/debrief`),
   async resume() {
     const id = inTab.get("game id");
     try {

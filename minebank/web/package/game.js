@@ -95,6 +95,10 @@ export class Game {
     return this.#state === "won" ? 0 : this.#board.mines.length - this.#flagCount;
   }
 
+  get moveCount() {
+    return this.#moves.length;
+  }
+
   get seconds() {
     return ((this.#state === "playing" ? performance.now() : this.#ended) - this.#began) / 1000;
   }

@@ -180,6 +180,8 @@ export interface Game {
   /** `rows[y][x]` is a digit, `#` or `F`; after the end also `*`, `X` (a wrong flag) or `!`. */
   readonly rows: string[];
   readonly minesLeft: number;
+  /** How many moves a save would list. */
+  readonly moveCount: number;
   readonly seconds: number;
   readonly wildClicksLose: boolean;
   readonly thumbDown: boolean;

@@ -151,6 +151,9 @@ export const backEnd = {
     if (before !== "won" && at.game.state === "won") noteProgress(at);
     return backEnd.view(id);
   },
+  async debrief(id) {
+    return find(id).game.debrief();
+  },
   async picker(level, play) {
     const { pack } = (await visit).placeOf(level);
     return pack ? pickerOf(await pack.load(), play) : null;

@@ -2,10 +2,12 @@
 
 /** @import { Game, Hint, Minebank } from "../minebank/index.js" */
 /** @import { Hand } from "./dealer.js" */
-/** @import { Move, Settings, Square, View } from "./types.js" */
+/** @import { Debrief, Move, Settings, Square, View } from "./types.js" */
 import { checkSquare } from "../minebank/boards.js";
+import { JobFailedError } from "../minebank/errors.js";
 import { idOf } from "./board-id.js";
 import { dealFor } from "./dealer.js";
+import { debrief } from "./debrief.js";
 
 /**
  * @typedef {object} GameRecord
@@ -15,6 +17,7 @@ import { dealFor } from "./dealer.js";
  * @property {string | null} stage The key of its level or day, in the pack that the settings name.
  * @property {[Move, Square?][]} moves
  * @property {number} seconds
+ * @property {(number | null)[]} [times] Of the moves that a save lists, in milliseconds that count.
  */
 
 const LONGEST_POLL = 300; // milliseconds for which a view waits for a deal
@@ -85,11 +88,30 @@ export class OpenGame {
     if (SQUARE_MOVES.includes(move)) checkSquare("the square", square, width, height);
     else if (square || !BUTTON_MOVES.includes(move)) throw new Error(`${move} is not a move${square ? " on a square" : ""}`);
     if (this.#game?.state === "playing") {
+      const made = this.#game.moveCount;
       this.#move(this.#game, move, square);
       this.record.moves.push(square ? [move, square] : [move]);
       this.tick();
+      this.record.times ??= [];
+      for (let at = made; at < this.#game.moveCount; at++) this.record.times[at] = Math.round(1000 * this.record.seconds);
     } else if (this.state === "ready" && this.#level && ["reveal", "hint"].includes(move)) {
       this.#deal(this.#level, square ?? [width >> 1, height >> 1]);
+    }
+  }
+
+  /** @returns {Debrief} */
+  debrief() {
+    if (!this.#game || this.#game.state === "playing") throw new Error("a game has its debrief only once it is over");
+    const [saved, { times = [], seconds }] = [this.#game.save(), this.record];
+    // A game that release 1.1 began has moves with no time.
+    saved.moves = saved.moves.map(([action, x, y], at) => (typeof times[at] === "number" ? [action, x, y, times[at]] : [action, x, y]));
+    if ("given_up" in saved) saved.given_up = Math.round(1000 * seconds);
+    try {
+      const { guesses, lostBy } = debrief(this.#minebank, saved, this.#game.state === "lost");
+      return { saved, guesses, lost_by: lostBy && { ...lostBy, steps: lostBy.steps.map(hintView) } };
+    } catch (error) {
+      if (error instanceof JobFailedError) return { saved, guesses: null, lost_by: null };
+      throw error;
     }
   }
 
