@@ -35,6 +35,14 @@ def percent(share: float, digits: int = 3) -> str:
     return f"{figure(100 * share, digits)}%"
 
 
+def risk_percent(risk: float, under: str = "under ", over: str = "over ") -> str:
+    """Return the odds of a mine in whole percent. A square in doubt never gets 0% or 100%."""
+    whole = math.floor(100 * risk + 0.5)  # a half goes up, as in the game's page
+    if whole in (0, 100) and 0 < risk < 1:
+        return f"{over}99%" if whole else f"{under}1%"
+    return f"{whole}%"
+
+
 def amount(mean: float, is_share: bool) -> str:
     """Return a measure's mean. That of a yes-or-no measure is a share of the boards."""
     if is_share:

@@ -72,12 +72,13 @@ def bank_out(out: PathLike) -> Path:
     return path
 
 
-def svg_out(out: PathLike, inputs: list[object], force: bool) -> Path:
-    """Return the file that `out` names, if a drawing may be written there."""
-    path = user_path(out)
+def file_out(out: PathLike, like: str, inputs: list[object], force: bool) -> Path:
+    """Return the file that `out` names, if it may be written and is of the kind that `like` is."""
+    path, suffix = user_path(out), Path(like).suffix
     check_names_a_file(out)
-    if path.suffix.lower() != ".svg":
-        raise BadInputError(f"the drawing is SVG; name it so, as in {option('out', 'board.svg')}")
+    if {".htm": ".html"}.get(path.suffix.lower(), path.suffix.lower()) != suffix:
+        kind = suffix[1:].upper()
+        raise BadInputError(f"the file is {kind}; name it so, as in {option('out', like)}")
     check_file(path, inputs=inputs, force=force)
     return path
 

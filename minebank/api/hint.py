@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from minebank.api.arguments import PathLike, ReadAs, svg_out
+from minebank.api.arguments import PathLike, ReadAs, file_out
 from minebank.describe.position import position_svg, with_odds
 from minebank.engine.board import MAX_SIDE, Square, Technique, squares_of
 from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
@@ -80,7 +80,7 @@ def hints_and_drawing(
     out: PathLike | None,
     force: bool,
 ) -> tuple[PositionHints, Drawing]:
-    target = None if out is None else svg_out(out, [position], force)
+    target = None if out is None else file_out(out, "position.svg", [position], force)
     found = read_position(position, parse_choices(read_as or ()))
     total = _total(found, mines)
     if odds and total is None:

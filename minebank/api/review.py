@@ -3,10 +3,9 @@
 import logging
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from minebank.api.arguments import PathLike, Progress, check_names_a_file
+from minebank.api.arguments import PathLike, Progress, file_out
 from minebank.api.banks import Bank
 from minebank.api.show import one_board
 from minebank.engine.board import Board, Square
@@ -20,7 +19,6 @@ from minebank.formats.programs.pasted import is_pasted
 from minebank.formats.reading import FILE_LIMIT, read_stdin
 from minebank.formats.sources import is_bank_file
 from minebank.pipeline.files import read_bytes, user_path
-from minebank.pipeline.outputs.rule import check_file
 from minebank.pipeline.outputs.whole import write_whole
 
 if TYPE_CHECKING:
@@ -80,7 +78,7 @@ def review(
     is revealed first, unless the player chose an `own_start`. `out` names an HTML file.
     """
     game = game.path if isinstance(game, Bank) else game
-    target = None if out is None else _target(out, [game, moves], force)
+    target = None if out is None else file_out(out, "review.html", [game, moves], force)
     meant_start = None
     if moves is None:
         given = {"level": level is not None, "id": id is not None, "own_start": own_start}
@@ -126,15 +124,6 @@ def _read(game: Game | dict[str, Any] | Board | PathLike) -> tuple[Save, str]:
     if os.path.isdir(path) or is_bank_file(path) or is_pasted(str(game)):  # noqa: PTH112
         raise not_a_game(shorten(str(game), 200))
     return read_game(read_bytes(path, FILE_LIMIT), str(path), path.name.lower()), str(path)
-
-
-def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
-    path = user_path(out)
-    check_names_a_file(out)
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise BadInputError(f"the page is HTML; name it so, as in {option('out', 'review.html')}")
-    check_file(path, inputs=inputs, force=force)
-    return path
 
 
 def _reviewed(step: "Step") -> ReviewedMove:

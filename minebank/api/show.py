@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from minebank.api.arguments import PathLike, Progress, parsed_boards, svg_out
+from minebank.api.arguments import PathLike, Progress, file_out, parsed_boards
 from minebank.api.audit import audit_each, stuck_drawing
 from minebank.api.banks import Bank, open_bank
 from minebank.describe.board import as_svg, as_text, board_panel
@@ -71,7 +71,7 @@ def show(
     """
     source = source.path if isinstance(source, Bank) else source
     speed = load_pace(pace)
-    target = None if out is None else svg_out(out, [source, pace], force)
+    target = None if out is None else file_out(out, "board.svg", [source, pace], force)
     if level is not None:
         one, labels = _at_level(source, level, id)
         shown = _describe(one, speed, steps, target)

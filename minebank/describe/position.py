@@ -10,7 +10,7 @@ from minebank.describe.svg import Panel, sheet
 from minebank.engine.board import Square
 from minebank.engine.drawing import COVERED, Drawing
 from minebank.engine.options import option
-from minebank.pipeline.number_text import counted
+from minebank.pipeline.number_text import counted, risk_percent
 
 if TYPE_CHECKING:
     from minebank.api.hint import PositionHints
@@ -25,7 +25,7 @@ def with_odds(
 ) -> Drawing:
     """Write its odds on each square that is in doubt, in place of any flag."""
     notes = {
-        (x, y): _percent(risk)
+        (x, y): risk_percent(risk, "<", ">")
         for y, row in enumerate(odds)
         for x, risk in enumerate(row)
         if risk and risk < 1
@@ -61,7 +61,7 @@ def findings(found: "PositionHints", odds_asked: bool) -> Iterator[str]:
         x, y = found.safest
         risk = found.odds[y][x]
         yield f"Safest: {x},{y}, " + (
-            f"with a risk of {_percent(risk)}." if risk else "at no risk."
+            f"with a risk of {risk_percent(risk)}." if risk else "at no risk."
         )
 
 
@@ -70,8 +70,3 @@ def position_svg(found: "PositionHints", drawing: Drawing, odds_asked: bool) -> 
     caption += [f"Next: {found.next.reason}"] if found.next else []
     caption.append(_KEY + f" {_ODDS_KEY}" * bool(found.odds))
     return sheet(heading, [Panel(heading, drawing, caption)], _COLOURS)
-
-
-def _percent(risk: float) -> str:
-    """A square in doubt never reads 0% or 100%."""
-    return {0: "<1%", 100: ">99%"}.get(whole := round(100 * risk), f"{whole}%")

@@ -14,6 +14,7 @@ from minebank.engine.board import Square, squares_of
 from minebank.engine.drawing import COVERED, FLAG, FOUND_MINE, FOUND_SAFE, SCREEN, Drawing
 from minebank.engine.figures import Letters
 from minebank.engine.hints import Hint
+from minebank.pipeline.number_text import risk_percent
 from minebank.pipeline.pages.publishing import fill
 from minebank.pipeline.review import words
 from minebank.pipeline.review.judging import JudgedGame, Step
@@ -113,7 +114,7 @@ def _card(game: JudgedGame, number: int, heading: str, offer: Sequence[Hint]) ->
         marked[tuple(np.transpose(squares)[::-1])] = True
         caption = f"The move: {step.move.action} {words.at(step.move.square)}."
         if judgement := step.judgement:
-            risk = words.percent(judgement.risk)
+            risk = risk_percent(judgement.risk)
             caption += f" The risk of a mine at {words.at(judgement.square)} was {risk}."
         move = _svg(replace(position(game, number), classes={"move": marked}), squares, caption)
     if offer:

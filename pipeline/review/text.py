@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from minebank.pipeline.number_text import risk_percent
 from minebank.pipeline.review import words
 from minebank.pipeline.review.judging import JudgedGame
 from minebank.pipeline.review.pictures import close_up, position
@@ -27,5 +28,5 @@ def lines(game: JudgedGame) -> Iterator[str]:
     for step, judgement in game.doubts:
         did = f"{step.move.action} {words.at(step.move.square)}"
         offered = words.safe_by(judgement.offer) if judgement.offer else "no square was sure"
-        risk = words.percent(judgement.risk)
+        risk = risk_percent(judgement.risk)
         yield f"{step.number:5}  {did:14} {judgement.verdict:8} {risk:>8}  {offered}"

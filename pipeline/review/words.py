@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from minebank.engine.board import Square, neighbours, squares_of
 from minebank.engine.hints import Hint
 from minebank.engine.verdicts import Judgement
-from minebank.pipeline.number_text import counted
+from minebank.pipeline.number_text import counted, risk_percent
 from minebank.pipeline.review.judging import JudgedGame, Pause, Step
 
 _BY = {
@@ -104,16 +104,8 @@ def at(square: Square) -> str:
     return "{},{}".format(*square)
 
 
-def percent(risk: float) -> str:
-    """Return a risk in whole percent. A square in doubt never gets 0% or 100%."""
-    whole = round(100 * risk)
-    if whole in (0, 100) and 0 < risk < 1:
-        return "over 99%" if whole else "under 1%"
-    return f"{whole}%"
-
-
 def _risk(risk: float) -> str:
-    figure = percent(risk)
+    figure = risk_percent(risk)
     if figure[0].isalpha():
         return f"a risk of {figure}"
     return f"{'an' if figure.startswith(('8', '11%', '18%')) else 'a'} {figure} risk"

@@ -12,7 +12,7 @@ from pages import opened, out_of_sight
 import minebank
 from minebank import BadInputError, Board, Game
 from minebank.engine.saves import Save
-from minebank.pipeline.review import words
+from minebank.pipeline.number_text import risk_percent
 
 BOARD = Board.from_mines(7, 5, [(4, 0), (6, 1), (3, 2), (1, 4), (5, 4)], (0, 0))
 FIFTY_FIFTY = Board.from_mines(4, 2, [(3, 0)], (0, 0))
@@ -173,7 +173,7 @@ def test_the_page_replaces_no_input(tmp_path):
 
 def test_a_square_in_doubt_never_reads_as_sure():
     risks = [0, 0.004, 0.31, 0.996, 1]
-    assert list(map(words.percent, risks)) == ["0%", "under 1%", "31%", "over 99%", "100%"]
+    assert list(map(risk_percent, risks)) == ["0%", "under 1%", "31%", "over 99%", "100%"]
 
 
 def test_the_page_shows_each_position_as_the_game_did(tmp_path):
