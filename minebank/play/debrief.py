@@ -36,10 +36,12 @@ def _last_turn(turn: Turn, mine_count: int) -> dict[str, Any]:
         why = find_hint(turn.shown, mine_count, flags, proved, Technique.COUNT, square)
         if why and why.square == square:
             steps = [why, *(step for step in steps if step.square != square)]
+    marks = np.select([turn.flags, turn.shown < 0], ["F", "#"], turn.shown.astype(str))
     return {
         "square": square,
         "verdict": judged and judged.verdict,
         "risk": judged and judged.risk,
+        "rows": ["".join(row) for row in marks.tolist()],
         "safe": squares_of((risks == 0) & (turn.shown < 0)),
         "steps": list(map(asdict, steps)),
     }

@@ -24,12 +24,14 @@ BOARD = "from_mines height id layout mine_count mines numbers start width"
 ROUNDS = "pair_rounds search_rounds count_rounds"
 RATED = "tier stalls patterns par_seconds rating opened"
 MEMBERS = {
-    "Game": "board check chord current_hint give_up hint loss mines_left reveal rows seconds state "
-    "thumb_down toggle_flag wild_clicks_lose",
+    "Game": "board check chord current_hint give_up hint loss mines_left move_count odds restore "
+    "reveal rows rules save seconds state thumb_down toggle_flag wild_clicks_lose",
     "Bound": "least most squares",
     "Hint": "clues found_mines known_mines mine mines_to_find own pattern proof reason shared "
     "square technique tier",
     "ProofStep": "clue depth given kind result text",
+    "Review": "as_json moves result summary",
+    "ReviewedMove": "action risk square tier verdict",
     "Bank": "boards close find height logic mine_count path pick rated seed starts to_arrow width",
     "Board": BOARD,
     "ProvedBoard": f"{BOARD} as_json technique bbbv openings {ROUNDS} {RATED}",

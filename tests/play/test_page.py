@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 import pytest
 from browser import chromium
+from debriefs import GUESSED_AT, check_debrief_of_a_loss, check_debrief_of_a_win, saved_file
 from game_page import Player, game_server, middle, new_context
 from programs import MINEBANK
 from werkzeug.exceptions import NotFound
@@ -169,11 +170,37 @@ def test_each_way_of_losing(visit):
     player.press("New game")
     player.click(5, 0)
     assert re.match("You lost.*wild click", player.status)
-    assert player.label(5, 0) == "hit mine"
+    assert player.label(5, 0).startswith("hit mine")
 
     player.press("New game")
     player.flag((3, 0), (3, 2), (0, 3), (3, 4), (5, 0))
     assert re.match("You lost.*as many flags", player.status)
+
+
+def test_a_loss_shows_the_risk_and_what_was_sure_and_the_game_is_saved(visit):
+    check_debrief_of_a_loss(visit(GUESSED_AT, "upright"))
+
+
+def test_a_win_counts_the_guesses(visit):
+    check_debrief_of_a_win(visit(GUESSED_AT))
+
+
+def test_a_new_game_does_not_wait_for_the_debrief_and_saving_asks_again(visit):
+    player, held = visit(SMALL), []
+    player.page.route("**/debrief", lambda route: held.append(route))
+    with player.page.expect_request("**/debrief"):
+        player.cell(0, 3).click()
+    player.button("New game").click()
+    player.page.locator("[data-mark='!']").wait_for(state="detached")
+    held.pop().continue_()
+    player.settle()
+    assert player.rows == OPENED and "lost" not in player.status
+
+    player.page.unroute_all()
+    player.page.route("**/debrief", lambda route: route.abort(), times=1)
+    player.click(0, 3)
+    assert "lost" in player.status and player.button("Next step").is_hidden()
+    assert json.loads(saved_file(player).read_text())["moves"] == [["reveal", 0, 3, 0]]
 
 
 def test_the_thumb_and_the_two_steps_of_a_hint(visit):

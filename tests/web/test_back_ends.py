@@ -322,3 +322,6 @@ def test_the_debrief_has_every_verdict_and_saves_the_game_with_the_pages_times(e
     for at, (request, served, _) in enumerate(exchanges):
         if request == ["debrief"]:
             assert minebank.Game.restore(served["saved"]).rows == exchanges[at - 1][1]["rows"]
+            verdicts = [move.verdict for move in minebank.review(served["saved"]).moves]
+            assert served["guesses"] == sum(each not in ("sure", None) for each in verdicts)
+            assert not served["lost_by"] or served["lost_by"]["verdict"] == verdicts[-1]

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 from browser import chromium
+from debriefs import GUESSED_AT, check_debrief_of_a_loss, check_debrief_of_a_win
 from game_page import Player, new_context
 from static_site import LESSONS, MARKUP, file_server, write_calendar, write_campaign
 
@@ -81,6 +82,14 @@ def test_hints_alone_win_an_expert_game_and_its_link_opens_the_board(visit):
     assert minebank.grade(board).technique != "guess"
     friend = visit(link_of(player))
     assert friend.rows == opened and "shared" in friend.text("#source")
+
+
+def test_a_loss_shows_the_risk_and_what_was_sure_and_the_game_is_saved(visit):
+    check_debrief_of_a_loss(visit(f"plain/#{GUESSED_AT}"))
+
+
+def test_a_win_counts_the_guesses(visit):
+    check_debrief_of_a_win(visit(f"plain/#{GUESSED_AT}"))
 
 
 def test_a_campaign_level_is_played_and_progress_is_kept(visit):

@@ -1,35 +1,37 @@
 // Sends moves to the back end one at a time, and shows the view that comes back.
 
-/** @import { Move, Square, View } from "./types.js" */
+/** @import { Debrief, Move, Square, View } from "./types.js" */
 import { backEnd } from "./back-end.js";
 import { cursorCell, moveCursor } from "./board.js";
 import { askToEnd, guardDialogs } from "./dialogs.js";
-import { button } from "./dom.js";
+import { button, download } from "./dom.js";
 import { GameGone, NoAnswer } from "./errors.js";
 import { listen } from "./input.js";
 import { chosenSettings, closeMenu, listenToMenu, openMenu, takeOffer } from "./menu.js";
-import { clockIsStopped, show, stopClock, tell, view, watchScreen } from "./screen.js";
+import { clockIsStopped, show, showDebrief, stopClock, tell, view, watchScreen } from "./screen.js";
 import * as words from "./words.js";
 
 const CHECK_EVERY = 5000; // milliseconds between asking whether the game is still there
 
 let queue = Promise.resolve();
-let unfinished = 0; // steps in the queue
+let unfinished = 0; // steps in the queue, and beside it
 let overtaken = 0; // counts the steps that cancel a waiting hint
 let replacing = 0; // new games asked for and not yet shown
 let dealing = false; // whether a first click awaits its answer
 let gone = ""; // the ID of a game that the back end no longer has
+/** @type {{id: string, answer: Promise<Debrief>} | null} the last debrief that was asked for */
+let debrief = null;
+
+/** @param {Promise<unknown>} work */
+async function busyWith(work) {
+  document.body.dataset.busy = String(++unfinished);
+  await work.catch(report);
+  document.body.dataset.busy = String(--unfinished);
+}
 
 /** @param {() => Promise<unknown>} step */
 function enqueue(step) {
-  document.body.dataset.busy = String(++unfinished);
-  queue = queue
-    .then(step)
-    .catch(recover)
-    .catch(report)
-    .then(() => {
-      document.body.dataset.busy = String(--unfinished);
-    });
+  queue = busyWith(queue.then(step).catch(recover));
 }
 
 /** After a restart, take the new levels. A finished board stays, for its ID. @param {unknown} error */
@@ -52,6 +54,31 @@ function report(error) {
 async function follow(next, asked) {
   show(next, asked);
   while (view.state === "dealing" && !replacing) show(await backEnd.view(view.id), asked);
+  // Not in the queue: the first debrief may have to compile, and a new game must not wait for it.
+  if (["won", "lost"].includes(view.state)) busyWith(lookBack(view.id));
+}
+
+/** Ask once for a game's debrief, or again if that failed. @param {string} id */
+function debriefOf(id) {
+  if (debrief?.id !== id) {
+    const answer = backEnd.debrief(id).catch((error) => {
+      if (debrief?.id === id) debrief = null;
+      throw error;
+    });
+    debrief = { id, answer };
+  }
+  return debrief.answer;
+}
+
+/** If this fails, the page still says how the game ended, and saving it says what is wrong. @param {string} id */
+async function lookBack(id) {
+  const answer = await debriefOf(id).catch(() => null);
+  if (answer && view.id === id) showDebrief(answer);
+}
+
+async function saveGame() {
+  const { saved } = await debriefOf(view.id);
+  download("minebank-game.json", `${JSON.stringify(saved)}\n`);
 }
 
 /** Put another game in this one's place. @param {() => Promise<View>} begin */
@@ -165,6 +192,7 @@ enqueue(async () => {
   button("hint").addEventListener("click", () => play("hint"));
   button("check").addEventListener("click", () => play("check"));
   button("give-up").addEventListener("click", askForSolution);
+  button("save-game").addEventListener("click", () => busyWith(saveGame()));
   setInterval(checkOnGame, CHECK_EVERY);
   document.addEventListener("visibilitychange", pauseOrGoOn);
   addEventListener("focus", checkOnGame);

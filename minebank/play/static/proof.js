@@ -2,7 +2,8 @@
 
 /** @import { Bound, Hint, View } from "./types.js" */
 
-/** @typedef {{text: string, marks: Map<string, string>}} Page Its marks go by "x,y". */
+/** @typedef {{text: string, marks: Map<string, string>, view?: View}} Page
+ * Its marks go by "x,y". Its view is drawn in place of the game's. */
 
 /** Cut a reason into a page for each step of its proof. @param {Hint} hint @param {string} reason */
 export function pagesOf({ proof }, reason) {

@@ -1,6 +1,6 @@
 // Shows a view: the board, the toolbar, the message and the footer.
 
-/** @import { Move, Square, View } from "./types.js" */
+/** @import { Debrief, Move, Square, View } from "./types.js" */
 /** @import { Status } from "./words.js" */
 import { backEnd } from "./back-end.js";
 import { cellAt, cellNamed, cursorCell, drawBoard, drawMarks, grid, markOf, moveCursor } from "./board.js";
@@ -14,6 +14,8 @@ export let view;
 let letters = new Map();
 /** @type {Status} the status on the screen */
 let told;
+/** @type {Debrief | undefined} of the game on the screen */
+let debrief;
 let page = 0; // of a status that has several
 let viewTime = 0; // when the view came
 /** @type {number | null} when the clock was stopped */
@@ -23,11 +25,11 @@ let stopTime = null;
 export function show(next, asked) {
   const before = view?.id === next.id ? view : undefined;
   [view, viewTime, stopTime] = [next, performance.now(), null];
-  letters = tell(words.statusOf(view, asked, before));
+  if (!before) debrief = undefined;
+  letters = tell(debrief ? words.endOf(view, debrief) : words.statusOf(view, asked, before));
   drawToolbar();
   drawFooter();
-  if (drawBoard(view, letters)) fit(true);
-  drawMarks(told.pages?.[page].marks ?? new Map());
+  if (drawPage()) fit(true);
   const { hint } = view;
   const opened = view.last_square && !before?.last_square;
   // The board must not move from under a finger that has just opened it.
@@ -37,6 +39,20 @@ export function show(next, asked) {
   } else if (!before || (opened && !clicked)) {
     lookAt([view.last_square ?? [view.rows[0].length >> 1, view.rows.length >> 1]], true);
   }
+}
+
+/** @param {Debrief} ofView */
+export function showDebrief(ofView) {
+  debrief = ofView;
+  show(view);
+}
+
+/** Draw the board as the status's page has it. Return whether the grid has a new shape. */
+function drawPage() {
+  const now = told.pages?.[page];
+  const rebuilt = drawBoard(now?.view ?? view, letters);
+  drawMarks(now?.marks ?? new Map());
+  return rebuilt;
 }
 
 /** Put a status on the page, and return the letters that it gives to squares. @param {Status} status */
@@ -61,11 +77,9 @@ export function tell(status, at = status.text === told?.text ? page : 0) {
 
 /** @param {number} by */
 function turnPage(by) {
-  const next = told.pages?.[page + by];
-  if (!next) return;
+  if (!told.pages?.[page + by]) return;
   letters = tell(told, page + by);
-  drawBoard(view, letters);
-  drawMarks(next.marks);
+  drawPage();
   if (letters.size) bringIntoSight([...letters.keys()].map(cellNamed));
 }
 
@@ -83,7 +97,7 @@ export function watchScreen() {
   button("page-on").addEventListener("click", () => turnPage(1));
   setInterval(drawClock, 200);
   new ResizeObserver(() => {
-    fit(drawBoard(view, letters));
+    fit(drawPage());
     bringIntoSight([cursorCell()]);
   }).observe(frame, { box: "border-box" });
   button("copy").addEventListener("click", sharesByTouch() ? shareLink : copyId);
@@ -102,6 +116,8 @@ function drawToolbar() {
   button("hint").disabled = !playing && view.state !== "ready";
   button("hint").classList.toggle("off", view.thumb_down);
   button("check").disabled = button("give-up").disabled = !playing;
+  button("give-up").hidden = view.board_id !== null;
+  button("save-game").hidden = view.board_id === null;
   button("check").classList.toggle("down", view.thumb_down);
   byId("bbbv").textContent = String(view.bbbv ?? "–");
   byId("mines").textContent = String(view.mines_left);

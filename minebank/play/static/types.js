@@ -17,7 +17,7 @@
  *   while the state is `dealing`, so in that state wait a moment for the board before answering.
  * @property {(id: string, move: Move, square?: Square) => Promise<View | null>} move Make a move.
  *   Hints are direct ones. Null, after a short wait, means that hints are not ready: ask again.
- * @property {(id: string) => Promise<Debrief>} [debrief] How a game that is over was played.
+ * @property {(id: string) => Promise<Debrief>} debrief How a game that is over was played.
  * @property {(level: string, play: () => void) => Promise<HTMLElement | null>} [picker] For a level
  *   that is a pack, what the menu shows to pick a board from it. `play` begins the next game.
  * @property {{to: (boardId: string) => string, take: () => string}} [links] Where boards are shared
@@ -111,6 +111,7 @@
  * @property {Square} square The riskiest that it opened, or else the one that it flagged.
  * @property {string | null} verdict Like the risk, null for a flag.
  * @property {number | null} risk
+ * @property {string[]} rows As a view had them.
  * @property {Square[]} safe The squares that were sure to be safe.
  * @property {Hint[]} steps Why one of them was, and why the square was a mine if that was simple.
  */

@@ -1,7 +1,8 @@
 // What the page says about a view.
 
-/** @import { Level, Move, Settings, View } from "./types.js" */
+/** @import { Debrief, Level, Move, Settings, View } from "./types.js" */
 import { make } from "./dom.js";
+import { guessWords, pagesOfLoss } from "./ending.js";
 import { LESSONS } from "./lessons.js";
 import { counterWords, pagesOf } from "./proof.js";
 
@@ -14,6 +15,7 @@ const LOSSES = {
   flags: "You placed as many flags as there are mines, and not all were right.",
 };
 const CHORD_LOSS = "A flag beside that number was wrong, so the chord opened a mine.";
+const TANGLED = "The numbers were too tangled to work out the risk.";
 const PUZZLES = {
   single: "The number with the smiley is enough to settle a square beside it.",
   pair: "The lit numbers together settle the square with the smiley.",
@@ -58,15 +60,25 @@ export function statusOf(view, asked, before) {
     case "dealing":
       if (view.settings.level === "shared") return say("plain-words", "Checking this board…", "");
       return say("plain-words", "Dealing…", view.overdue ? OVERDUE : "");
-    case "won":
-      return say("good", "You won!", `Every safe square revealed in ${view.seconds.toFixed(2)} seconds.${nextOf(view)}`);
-    case "lost":
-      return say("bad", "You lost.", view.ended_by === "chord" ? CHORD_LOSS : LOSSES[view.loss ?? "mine"]);
-    case "given_up":
-      return say("plain-words", "Game over.", "This is the solution.");
-    default:
+    case "playing":
       return whilePlaying(view, asked, before);
+    default:
+      return endOf(view);
   }
+}
+
+/** Return the status of a game that is over. @param {View} view @param {Debrief} [debrief] once it has come
+ * @returns {Status} */
+export function endOf(view, debrief) {
+  if (view.state === "given_up") return say("plain-words", "Game over.", "This is the solution.");
+  if (view.state === "won") {
+    const guesses = typeof debrief?.guesses === "number" ? `, with ${guessWords(debrief.guesses)}` : "";
+    return say("good", "You won!", `Every safe square revealed in ${view.seconds.toFixed(2)} seconds${guesses}.${nextOf(view)}`);
+  }
+  const cause = view.ended_by === "chord" ? CHORD_LOSS : LOSSES[view.loss ?? "mine"];
+  if (!debrief?.lost_by) return say("bad", "You lost.", debrief ? `${cause} ${TANGLED}` : cause);
+  const pages = pagesOfLoss(view, debrief.lost_by, cause);
+  return { ...say("bad", "You lost.", pages.map(({ text }) => text).join(" ")), pages };
 }
 
 /** @param {View} view @param {Move} [asked] @param {View} [before] */

@@ -52,7 +52,7 @@ function lastTurn(minebank, game, [, x, y], opens) {
     if (why && isIt(why.square)) steps = [why, ...steps.filter((step) => !isIt(step.square))];
   }
   const verdict = risk === null ? null : risk === 0 ? "sure" : risk === 1 ? "blunder" : safe.length ? "guess" : "forced";
-  return { square, verdict, risk, safe, steps };
+  return { square, verdict, risk, rows: game.rows, safe, steps };
 }
 
 /** @param {Game} game @param {boolean} direct */

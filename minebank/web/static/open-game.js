@@ -103,7 +103,7 @@ export class OpenGame {
   debrief() {
     if (!this.#game || this.#game.state === "playing") throw new Error("a game has its debrief only once it is over");
     const [saved, { times = [], seconds }] = [this.#game.save(), this.record];
-    // A game that release 1.1 began has moves with no time.
+    // A game that an earlier release began has moves with no time.
     saved.moves = saved.moves.map(([action, x, y], at) => (typeof times[at] === "number" ? [action, x, y, times[at]] : [action, x, y]));
     if ("given_up" in saved) saved.given_up = Math.round(1000 * seconds);
     try {
