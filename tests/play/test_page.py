@@ -675,7 +675,7 @@ def test_how_to_play_explains_every_icon_and_the_clock(visit):
     icons = "uses => uses.map(use => use.getAttribute('href'))"
     toolbar = page.locator("header use").evaluate_all(icons)
     explained = page.locator("details dt use").evaluate_all(icons)
-    assert len(toolbar) == 5 and {*toolbar, "#i-simple", "#i-complex"} <= set(explained)
+    assert len(toolbar) == 6 and {*toolbar, "#i-simple", "#i-complex"} <= set(explained)
     assert "ticks every 5 seconds" in page.locator("details").text_content()
 
 

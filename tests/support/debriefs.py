@@ -31,7 +31,7 @@ def check_debrief_of_a_loss(player):
     # The 2 needs one more mine among five squares.
     assert re.match(r"You lost.* A was a guess.* 20%", player.status), player.status
     assert player.cell(3, 4).get_attribute("data-letter") == "A"
-    assert marked(player, "safe") == set(found.safe) == {(3, 1), (1, 3), (2, 3)}
+    assert marked(player, "sure") == set(found.safe) == {(3, 1), (1, 3), (2, 3)}
     assert player.sees(player.page.locator("#status"), "#message")
 
     player.press("Next step")

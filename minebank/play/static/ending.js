@@ -30,12 +30,11 @@ function sureWords({ safe }) {
 /** The first page has the board as it ended. The others have it as it was before the last move.
  * @param {View} view @param {LastTurn} turn @param {string} cause @returns {Page[]} */
 export function pagesOfLoss(view, turn, cause) {
-  const text = [cause, riskWords(turn), sureWords(turn), turn.steps.length && "Press › for why."].filter(Boolean).join(" ");
-  const rings = turn.safe.filter(([x, y]) => view.rows[y][x] !== "!");
+  const text = [cause, riskWords(turn), sureWords(turn), turn.steps.length && "Press › to see why."].filter(Boolean).join(" ");
   const reasons = turn.steps.flatMap((hint) => {
     const [reason, found] = [hint.reason ?? "", new Map([[String(hint.square), hint.mine ? "mine" : "safe"]])];
     const pages = hint.proof.length ? pagesOf(hint, reason) : [{ text: reason, marks: found }];
     return pages.map((page) => ({ ...page, view: { ...view, rows: turn.rows, hint } }));
   });
-  return [{ text, marks: new Map(rings.map((square) => [String(square), "safe"])) }, ...reasons];
+  return [{ text, marks: new Map(turn.safe.map((square) => [String(square), "sure"])) }, ...reasons];
 }
