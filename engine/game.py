@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np

@@ -37,7 +37,6 @@ if TYPE_CHECKING:
     from minebank.api.generate import remake as remake
     from minebank.api.grades import Grade as Grade
     from minebank.api.grades import grade as grade
-    from minebank.api.hint import PositionHints as PositionHints
     from minebank.api.hint import hint as hint
     from minebank.api.import_boards import ImportResult as ImportResult
     from minebank.api.import_boards import import_boards as import_boards
@@ -63,6 +62,7 @@ if TYPE_CHECKING:
     from minebank.api.verify import verify as verify
     from minebank.api.web import Site as Site
     from minebank.api.web import write_site as write_site
+    from minebank.describe.position import PositionHints as PositionHints
     from minebank.engine.board import Board as Board
     from minebank.engine.errors import BadInputError as BadInputError
     from minebank.engine.errors import JobFailedError as JobFailedError
@@ -89,7 +89,8 @@ else:
         "api.feedback": ["feedback"],
         "api.generate": ["Deal", "GeneratedBank", "deal", "generate", "remake"],
         "api.grades": ["Grade", "grade"],
-        "api.hint": ["PositionHints", "hint"],
+        "api.hint": ["hint"],
+        "describe.position": ["PositionHints"],
         "api.import_boards": ["ImportResult", "import_boards"],
         "api.kit": ["Kit", "KitMap", "print_kit"],
         "api.nightly": ["NightlyRun", "nightly", "roll_back"],

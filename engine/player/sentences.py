@@ -151,10 +151,10 @@ class Teller:
 
     def _tell_steps(self) -> Iterator[str]:
         case: list[int] = []
-        for before, step in pairwise([None, *self._steps]):
-            if before is None:
-                yield self._say("suppose", verdict=self._verdict(not self._it.mine))
-            elif step.kind == "suppose":
+        if self._steps:
+            yield self._say("suppose", verdict=self._verdict(not self._it.mine))
+        for before, step in pairwise(self._steps):
+            if step.kind == "suppose":
                 first = step.depth > before.depth
                 case[step.depth - 1 :] = [1 if first else 2]
                 parts = {"case": ".".join(map(str, case)), "bound": self._bounds([step.result])}

@@ -1,15 +1,13 @@
 """What can be deduced in a half-played position. The solver loads once it has been read."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from minebank.api.arguments import PathLike, ReadAs, file_out
-from minebank.describe.position import position_svg, with_odds
+from minebank.describe.position import PositionHints, position_svg, with_odds
 from minebank.engine.board import MAX_SIDE, Square, Technique, squares_of
 from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
 from minebank.engine.errors import BadInputError, TooHardError
@@ -23,35 +21,6 @@ from minebank.pipeline.settings.parse import parse_whole
 
 _MOST_NAMED = 20  # clues
 _ROUNDING = 1e-11  # odds that differ by less than this share are equal
-
-
-@dataclass(frozen=True, kw_only=True)
-class PositionHints:
-    """Every hidden square that a position settles, row by row, and the simplest next step.
-
-    `next` passes over mines that are flagged already. `is_guess` says that some hidden square may
-    be safe, but none is sure to be. `may_be_more` says that some clues were too tangled to search.
-    Then the squares are still sure, but may not be all, and `is_guess` is False.
-
-    On request, `odds` is as `Game.odds()` gives it, and `safest` is the first square with the
-    lowest odds, unless all are mines. Both are None if the clues are too tangled.
-    """
-
-    width: int
-    height: int
-    mine_count: int | None
-    safe: tuple[Square, ...]
-    mines: tuple[Square, ...]
-    wrong_flags: tuple[Square, ...]
-    is_guess: bool
-    next: Hint | None
-    may_be_more: bool = False
-    odds: list[list[float | None]] | None = None
-    safest: Square | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        """Return the object that `minebank hint --json` prints."""
-        return dict(json.loads(json.dumps(vars(self), default=asdict)))
 
 
 def hint(

@@ -23,8 +23,8 @@ from minebank.cli.output import echo_json, progress_bar
 def command(game: str, out: str | None, as_json: bool, **options: Any) -> None:
     """Judge each move of GAME, and say in one sentence how it ended.
 
-    GAME is a saved game, a replay, or - for standard input. Or it is a board, and --moves has the
-    columns action (reveal, flag or chord), x and y, and perhaps seconds or ms.
+    GAME is a saved game, a replay, or - for standard input. Or it is a board, whose moves are in a
+    CSV with the columns action (reveal, flag or chord), x and y, and perhaps seconds or ms.
 
     \b
     minebank review game.json --out review.html

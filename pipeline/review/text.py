@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from minebank.engine.hints import reason_lines
 from minebank.pipeline.number_text import risk_percent
 from minebank.pipeline.review import words
 from minebank.pipeline.review.judging import JudgedGame
@@ -19,7 +20,7 @@ def lines(game: JudgedGame) -> Iterator[str]:
         yield f"\nBefore move {number}:" if number < game.end else "\nNow:"
         yield part.text_with_rulers(list(map(str, xs)), list(map(str, ys)))
         yield _KEY
-        yield from (hint.reason or "" for hint in offer)
+        yield from ("\n  ".join(reason_lines(hint)) for hint in offer)
     yield f"\n{words.tally(game)}."
     for pause in game.pauses(1):
         yield f"The longest pause was {words.about_pause(pause)}."

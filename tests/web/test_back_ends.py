@@ -158,9 +158,9 @@ def make_transcript():
     return [
         ["offer"],
         *shared_games(draw),
+        *careless_games(draw),
         *dealt_games(draw),
         *pack_games(),
-        *careless_games(draw),
         *bad_requests(),
         ["save", settings("normal", "simple", 2.5)],
         *[["offer"], ["reload"], ["offer"], ["shared", SMALL]],
@@ -318,7 +318,7 @@ def test_the_debrief_has_every_verdict_and_saves_the_game_with_the_pages_times(e
     verdicts = {each["lost_by"]["verdict"] for each in told if each["lost_by"]}
     assert verdicts >= {"guess", "forced", "blunder", None}
     assert {each["guesses"] for each in told if not each["lost_by"]} >= {0, 1}
-    assert told[-1]["saved"]["moves"] == [["flag", 3, 0, 0], ["reveal", 3, 2, 1500]]
+    assert [["flag", 3, 0, 0], ["reveal", 3, 2, 1500]] in [each["saved"]["moves"] for each in told]
     for at, (request, served, _) in enumerate(exchanges):
         if request == ["debrief"]:
             assert minebank.Game.restore(served["saved"]).rows == exchanges[at - 1][1]["rows"]

@@ -55,7 +55,9 @@ export class Game {
     choice("logic", logic ?? "count", Object.keys(LOGICS));
     this.#hardest = LOGICS[logic ?? "count"];
     choice("rules", rules, ["strict", "classic"]);
-    [this.#rules, this.#logic, this.#safeLeft] = [rules, logic, layout.length - mines.length];
+    this.#rules = rules;
+    this.#logic = logic;
+    this.#safeLeft = layout.length - mines.length;
     this.#wildClicksLose = rules === "strict" && logic && this.#hardest < LOGICS.count;
     this.#words = { ...WORDS, ...checkOptions(words, Object.keys(WORDS)) };
     for (const [key, text] of Object.entries(this.#words)) {

@@ -4,7 +4,7 @@
 /** @import { Hand } from "./dealer.js" */
 /** @import { Debrief, Move, Settings, Square, View } from "./types.js" */
 import { checkSquare } from "../minebank/boards.js";
-import { JobFailedError } from "../minebank/errors.js";
+import { JobFailedError } from "../minebank/index.js";
 import { idOf } from "./board-id.js";
 import { dealFor } from "./dealer.js";
 import { debrief } from "./debrief.js";
