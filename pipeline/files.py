@@ -15,7 +15,10 @@ def user_path(path: str | os.PathLike[str]) -> Path:
     """Return the path that a user means, for input or output. A leading ~ is the home folder."""
     if not isinstance(path, str | os.PathLike):
         raise BadInputError(f"a path must be text or a Path, not {type(path).__name__}")
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for an unknown ~name
+    whole = os.path.expanduser(path)  # noqa: PTH111 - Path's raises for an unknown ~name
+    if whole.startswith("~/"):
+        raise BadInputError(f"{whole} is in the home folder, but this user has none")
+    return Path(whole)
 
 
 def reason(error: OSError) -> str:

@@ -54,7 +54,7 @@ def _offering(cures: list[Cure], choices: Choices) -> str:
 
 
 def _candidates(error: ReadingError, meanings: list[str]) -> list[str]:
-    marks = [f"{meaning}={mark}" for mark in error.mark if mark != "S" for meaning in meanings]
+    marks = [f"{meaning}={mark}" for meaning in meanings if (mark := error.mark) not in "S"]
     by_line = [f"{'hidden' if 'hidden' in meanings else 'safe'}=blank", f"skip={error.line}"]
     return list(dict.fromkeys([*error.offers, *marks, *by_line * bool(error.line)]))
 

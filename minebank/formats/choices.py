@@ -13,13 +13,15 @@ from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
 from minebank.formats.tables.names import FIELDS, field_name
 
-_MEANINGS = ("mine", "safe", "hidden", "flag")  # of marks
+LONGEST_MARK = 3  # characters
+
+_MEANINGS = {"mine": "*", "safe": ".", "hidden": "?", "flag": "F"}  # and the usual mark of each
 _NAMED = (*FIELDS, "size")
 _WORDS = ["one-board", "several-boards", "x-y", "row-column", "padding", "row-ends"]
 _WORDS += ["grid", "hex", "puzzle"]
 _WITH_VALUE = re.compile(
-    rf"(?:{'|'.join(_MEANINGS)})=[^s\s]|(?:safe|hidden)=blank|skip=[1-9][0-9]{{0,8}}"
-    rf"|(?:key|ignore|{'|'.join(_NAMED)})=.+"
+    rf"(?:{'|'.join(_MEANINGS)})=(?!s$)\S{{1,{LONGEST_MARK}}}|(?:safe|hidden)=blank"
+    rf"|skip=[1-9][0-9]{{0,8}}|(?:key|ignore|{'|'.join(_NAMED)})=.+"
 )
 _OPPOSED = [("one-board", "several-boards"), ("x-y", "row-column"), ("grid", "hex")]
 _OPPOSED += [("padding", word) for word in ("safe=blank", "hidden=blank", "row-ends")]
@@ -43,7 +45,18 @@ class Choices:
 
     def marks_for(self, meaning: str) -> set[str]:
         """Return the marks that were given this meaning, in capitals. A blank is a space."""
-        return {" " if mark == "blank" else mark.upper() for mark in self.values(meaning)}
+        marks = (" " if mark == "blank" else mark.upper() for mark in self.values(meaning))
+        return {mark if len(mark) == 1 else _MEANINGS[meaning] for mark in marks}
+
+    @cached_property
+    def long_marks(self) -> dict[str, str]:
+        """The usual mark that stands in for each of several characters, such as -2."""
+        return {
+            mark: usual
+            for meaning, usual in _MEANINGS.items()
+            for mark in self.values(meaning)
+            if 1 < len(mark) <= LONGEST_MARK
+        }
 
     @cached_property
     def marks(self) -> str:

@@ -209,3 +209,35 @@ def test_a_name_comes_back_as_it_went_in(tmp_path, form):
     assert len(minebank.audit(out)) == len(NAMES)
     if form == "csv":
         assert ",'=1+1 ½" in out.read_text("utf-8")
+
+
+@pytest.mark.parametrize("top", ["PPP", "FPP", "?PP", "P?Q"])
+def test_a_top_row_of_strange_marks_is_not_dropped(top):
+    with pytest.raises(BadInputError, match="line 1"):
+        read_shown(f"{top}\n???\n111\n000\n")
+
+
+def test_a_row_that_ends_in_a_word_is_not_dropped():
+    with pytest.raises(BadInputError, match="line 1"):
+        read_shown(text_of("position-x.txt").replace("xxx", "abc", 1))
+
+
+@pytest.mark.parametrize("mark", ["*", "-1", "-2", "10", "NA"])
+@pytest.mark.parametrize("between", [",", " "])
+def test_every_offer_for_a_hidden_mark_gives_the_position(mark, between):
+    text = "\n".join(between.join(mark if n < 0 else str(n) for n in row) for row in P) + "\n"
+    ways = offered(read_shown, text)
+    assert ways[0][0].startswith("hidden=")
+    for words in [*ways, [f"hidden={mark}"]]:
+        assert read_shown(text, *words).shown.tolist() == P
+
+
+def test_a_long_mark_leaves_remarks_alone():
+    with pytest.raises(BadInputError, match="mine count is given as 10"):
+        read("mines: 10\n10 1 0\n1 1 0\n", "mine=10")
+
+
+def test_a_key_that_only_sounds_like_geometry_can_be_put_aside():
+    text = json.dumps(SMALL | {"depth": 3})
+    assert offered(read, text) == [["ignore=depth"]]
+    assert read(text, "ignore=depth")[0].mines == [(3, 2)]

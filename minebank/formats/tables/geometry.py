@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from minebank.engine.errors import BadInputError
-from minebank.formats.parsed_board import shorten
+from minebank.formats.parsed_board import ReadingError, shorten
 
 _OF = "(?:board|grid|cell|tile|map|field)?"
 _OFF = "false|no|off|none|null|nan|0|0.0|\\[\\]"
@@ -23,7 +22,7 @@ _HARMLESS = {
     "|(?:disabled|blocked|missing|removed)(?:cells|squares|tiles))": (rf"{_OFF}|\d+"),
     "(?:one|1)(?:based|indexed)|indexbase|negativemines": _OFF,
     "neighbou?r(?:s|hood)|adjacency": rf"{_PLAIN}|{_OFF}|8|\[\[.*",  # or each square's number
-    "(?:max)?(?:mines)?per(?:cell|square|tile)": rf"{_OFF}|1|1.0",
+    "(?:max)?(?:mines)?per(?:cell|square|tile)|depth|layers": rf"{_OFF}|1|1.0",
     f"(?:game)?(?:mode|type|kind|variant)|{_OF}(?:type|kind)|grid": f"(?!{_ODD}).*",
     "origin": "(?!(?:bottom|lower)\\W?(?:left|right)?$|cent(?:re|er)$).*",
 }
@@ -38,10 +37,12 @@ def check_geometry(fields: Mapping[str, object], depth: int = 2) -> None:
             is_rows = key == "grid" and isinstance(value, list)
             text = "" if is_rows else str(value).strip().lower()
             if text and not harmless.fullmatch(text):
-                raise BadInputError(
+                raise ReadingError(
                     f"{shorten(key)} is {shorten(text)}, which minebank cannot honour: it knows "
                     "only a full rectangle of squares, counted from 0,0 at the top-left, with "
-                    "one mine to a square and edges that do not wrap"
+                    "one mine to a square and edges that do not wrap. Go on only if the key means "
+                    "something else",
+                    f"ignore={key}",
                 )
 
 

@@ -22,6 +22,7 @@ from minebank.formats.text.rows import (
 )
 
 _BANNER = re.compile(r"(\*+)[^*.]+\1|([#_-]{2,}) .*\w\w.* \2")
+_RULE = re.compile(r"([\W_])\1+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -71,6 +72,10 @@ class Look:
         if self._has_strange_marks(row):
             return True
         first, stray, last = self._parts(row)
+        if touching and self._squares(row.line.raw) == self._width:
+            is_half_a_row = 2 * self._squares(first + last) > self._width
+            if is_half_a_row or not self._has_words(row):
+                return True
         extra = self._squares(first + last) - self._width
         if len(stray) > 1:
             # A row with a remark in it. Much more is left of a title that ends in a long number.
@@ -87,8 +92,11 @@ class Look:
     def _has_strange_marks(self, row: Row) -> bool:
         """Whether it has the grid's width and some of its marks, and no word among the others."""
         is_as_wide = self._squares(row.line.raw) == self._width
-        has_words = len(set("".join(_WORD.findall(row.line.raw))) - set(self._typed)) > 1
-        return is_as_wide and not has_words and bool(set(row.marks) & self._marks - {"S", BLANK})
+        has_own = bool(set(row.marks) & self._marks - {"S", BLANK})
+        return is_as_wide and has_own and not self._has_words(row)
+
+    def _has_words(self, row: Row) -> bool:
+        return len(set("".join(_WORD.findall(row.line.raw))) - set(self._typed)) > 1
 
     def _has_the_cells(self, row: Row) -> bool:
         """Whether all of a row's cells are there, but for two that a slip may have joined."""
@@ -101,9 +109,9 @@ class Look:
     def _is_exempt(self, row: Row) -> bool:
         """Whether it is a rule, a banner, a date, or a size, which is held against the grid."""
         marks = set(row.marks)
-        is_rule = len(marks) == 1 < len(row.marks) and not marks & self._marks - {"*"}
+        is_rule = _RULE.fullmatch(row.marks) and not marks & self._marks - {"*"}
         forms = (SIZES, DATE) if self._blanks else (SIZES, DATE, _BANNER)
-        return is_rule or any(form.fullmatch(row.line.text) for form in forms)
+        return bool(is_rule) or any(form.fullmatch(row.line.text) for form in forms)
 
     def _parts(self, row: Row) -> tuple[str, str, str]:
         """Cut a line before the first and after the last thing that the grid is not typed in."""

@@ -8,7 +8,7 @@ from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.choices import NO_CHOICES, Choices
+from minebank.formats.choices import LONGEST_MARK, NO_CHOICES, Choices
 from minebank.formats.parsed_board import ReadingError, tidy
 
 LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has no limit
@@ -16,6 +16,7 @@ LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has 
 HEAD_LINES, HEAD_WIDTH = 1000, 2000
 
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around what was copied from a chat
+CELL = re.compile(r"""[^\s,;|"'\[\]]+""")
 
 
 class Line(NamedTuple):
@@ -39,7 +40,8 @@ class Line(NamedTuple):
     def fault(self, problem: str, mark: str = "") -> ReadingError:
         """Return the refusal of this line, or of one mark in it."""
         line = self.number if self.source else 0
-        return ReadingError(f"{self.origin}: {problem}", line=line, mark=mark * (len(mark) == 1))
+        is_mark = len(mark) <= LONGEST_MARK and " " not in mark
+        return ReadingError(f"{self.origin}: {problem}", line=line, mark=mark * is_mark)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -58,6 +60,7 @@ class Lines:
 
     def __init__(self, text: str, source: str, choices: Choices = NO_CHOICES) -> None:
         self.source, self._skipped = source, set(map(int, choices.values("skip")))
+        self._long_marks = choices.long_marks
         if self._skipped:
             parts = enumerate(text.split("\n", max(self._skipped)), 1)
             text = "\n".join("" if number in self._skipped else part for number, part in parts)
@@ -73,8 +76,15 @@ class Lines:
             if end - match.start() > LINE_LIMIT:
                 problem = f"this is past the limit of {LINE_LIMIT:,} characters"
                 raise BadInputError(f"{self.source}, line {number}: {problem}")
-            raw = tidy(match[0])
+            raw = self._with_short_marks(tidy(match[0]))
             yield Line(number, raw.strip(), self.source, raw, gap)
+
+    def _with_short_marks(self, raw: str) -> str:
+        """Put in the usual marks, if that makes the line a row. A remark keeps its words."""
+        if not self._long_marks:
+            return raw
+        short = CELL.sub(lambda cell: self._long_marks.get(cell[0].lower(), cell[0]), raw)
+        return short if all(len(mark) == 1 or mark == "-1" for mark in CELL.findall(short)) else raw
 
     @cached_property
     def has_empty(self) -> bool:

@@ -19,7 +19,7 @@ from minebank.formats.reading import FILE_LIMIT, read_stdin
 from minebank.formats.text import boards
 from minebank.formats.text.grids import find_grids
 from minebank.formats.text.lines import Line, Lines
-from minebank.formats.text.marks import HIDDEN, Letters, letters_of, marked, numbers_in
+from minebank.formats.text.marks import CLUES, HIDDEN, Letters, letters_of, marked, numbers_in
 from minebank.formats.text.remarks import Statement, check_stated_size
 from minebank.formats.text.rows import BLANK, Row, marks_in, row_of
 from minebank.pipeline.files import decode, read_bytes, user_path
@@ -108,7 +108,7 @@ def _positions(text: str, source: str, choices: Choices) -> Iterator[ParsedPosit
 
 def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedPosition:
     used = set(marks_in(rows))
-    hidden, flags, zeros = map(choices.marks_for, ("hidden", "flag", "safe"))
+    hidden, flags, zeros = (choices.marks_for(each) & used for each in ("hidden", "flag", "safe"))
     free = used - set(choices.marks)
     if any(free >= set(marks) for marks in ("#!*", "#!F", "#*X")):
         # A game that has ended, as `Game.rows` draws it. The player saw no mine, and X was a flag.
@@ -119,7 +119,8 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
     if "S" in used or (free & set("*M") and not hidden | covers - {"."}):
         raise rows[0].line.fault(
             "this is a board with its mines marked, not a position; minebank audit grades it, "
-            "and minebank show solves it. A flag is F"
+            "and minebank show solves it. A flag is F",
+            min(free & set("*M"), default="") if used & CLUES else "",
         )
     # Beside another mark for hidden squares, and with no other for zeros, a dot is a zero.
     doubtful = free & {BLANK}
@@ -144,7 +145,10 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
     letters[marked(letters, hidden)] = "?"  # which the user may say of a digit
     flagged = marked(letters, flags)
     letters[flagged] = "?"
-    return _as_stated(letters, "".join(doubtful | zeros), flagged, rows, stated)
+    found = _as_stated(letters, "".join(doubtful | zeros), flagged, rows, stated)
+    if choices.is_trial and (found.shown > count_around(found.shown < 0)).any():
+        raise BadInputError("read in this way, a number could not be met")
+    return found
 
 
 def _without_margins(letters: Letters, hidden: set[str], origin: str, choices: Choices) -> Letters:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from minebank.engine.board import MAX_SIDE
 from minebank.formats.parsed_board import ReadingError, shorten
-from minebank.formats.text.lines import Line
+from minebank.formats.text.lines import CELL, Line
 from minebank.pipeline.number_text import counted
 
 BLANK = " "
@@ -54,7 +54,9 @@ class Row(NamedTuple):
         if len(self.marks) == width:
             return self.line.fault("this row stands apart from the grid beside it")
         squares = counted(len(self.marks), "square")
-        return self.line.fault(f"this row has {squares}, but the board is {width:,} wide")
+        long = [cell for cell in CELL.findall(self.line.text) if len(cell) > 1]  # such as 10
+        problem = f"this row has {squares}, but the board is {width:,} wide"
+        return self.line.fault(problem, long[0] if long else "")
 
 
 def marks_in(rows: Iterable[Row]) -> str:
