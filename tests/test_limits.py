@@ -89,3 +89,13 @@ def test_an_input_past_its_limit_is_refused_under_a_cap(run_apart, tmp_path, cas
     assert re.search(stated, REFERENCE.read_text().partition("## Limits")[2].partition("\n## ")[0])
     assert [path.name for path in tmp_path.iterdir()] == [name]
     (tmp_path / name).unlink()
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("begin", ["", "Title", "start: 1", "9x9"])
+@pytest.mark.parametrize("mark", ["9", " "])
+def test_a_line_just_below_the_limit_is_judged_under_the_cap(run_apart, tmp_path, begin, mark):
+    (tmp_path / "input.txt").write_text(f"S..*\n....\n\n{begin}{mark * 10**6}~q\nheight: 3\n")
+    few_threads = {"OPENBLAS_NUM_THREADS": "1"}
+    done = run_apart("audit", "input.txt", code=2, env=few_threads, preexec_fn=capped)
+    assert re.search(r"line [45]", done.stderr)

@@ -20,8 +20,8 @@ SIZES = re.compile(
 )
 NUMBERING = re.compile(r"[#(\[]?[1-9]\d{0,3}[.):\]]?")
 BROKEN_ID = re.compile(
-    r"\d,[um][0-9a-f]{3}|\dx\d+\S?\d+,\d+,\w|\d[:#]\d+,\d+,[um]|[\dx:][um](?=[a-f]*\d)[0-9a-f]{5}"
-    r"|\d:[um]\d[0-9a-f]|\bb\W\d+\Wm\W?\w|&m=\w|\?b=\d",
+    r"\d,[um][0-9a-f]{3}|\dx\d{1,9}\S?\d{1,9},\d+,\w|\d[:#]\d+,\d+,[um]"
+    r"|[\dx:][um](?=[a-f]*\d)[0-9a-f]{5}|\d:[um]\d[0-9a-f]|\bb\W\d+\Wm\W?\w|&m=\w|\?b=\d",
     re.I,
 )
 
@@ -33,14 +33,17 @@ _DATA = {
         r"(?:\b(?:0x)?[0-9a-f]{2}[ ,]+){5}|\b(?!\w{16}\b)[0-9a-f]{4}0[01][0-9a-f]{6}", re.I
     ),
     "a row of a table": re.compile(
-        r"^\W*\w*[,;\t]?\d+[,;\t]\d+[,;\t].*(?:\[\d+, ?\d|x[0-9a-f]{4})"
+        r"^\W*+(?:\w*+[,;\t]\d++|\w++(?<=\d))[,;\t]\d+[,;\t].*(?:\[\d+, ?\d|x[0-9a-f]{4})"
     ),
 }
-_SQUARE = r"[(\[]?\s*\d{1,9}\s*[, ]\s*\d{1,9}\s*[)\]]?"
+# Runs that adjoin are bounded, or a long line would take hours to match.
+_SQUARE = r"(?:[(\[]\s*)?\d{1,9}\s{0,9}[, ]\s*\d{1,9}\s{0,9}[)\]]?"
 _VALUE = rf"{_SQUARE}(?![\w.]*\s*[a-z])|\d{{1,9}} ?[x×] ?\d{{1,9}}|[a-z]?\d{{1,9}}\b(?![-:./]\d)"
 _PAIRS = re.compile(rf"\b([a-z_]{{1,20}}(?: [a-z]{{1,8}})?)\s*[:=]\s*({_VALUE})", re.I)
 _ANY_PAIR = re.compile(r"\b((?:[a-z_]{1,20} )?[a-z_-]{3,24})\"? ?[:=] *\"?([^\s\",;]+)", re.I)
-_LONE_PAIR = re.compile(rf"[\W_]*([a-z_]{{3,20}}(?: [a-z]{{1,8}})?)[\s,;]+({_VALUE})[\s,;.]*", re.I)
+_LONE_PAIR = re.compile(
+    rf"[\W_]*([a-z_]{{3,20}}(?: [a-z]{{1,8}})?)[\s,;]++({_VALUE})[\s,;.]*", re.I
+)
 _START_IN_PROSE = re.compile(rf"\b(?:start\w*|first click)\D{{1,12}}{_SQUARE}", re.I)
 _SIZE_IN_PROSE = re.compile(r"(?<![\w.])(\d{1,3}) ?[x×] ?(\d{1,3})(?![\w.]\w)", re.I)
 _MINES_IN_PROSE = re.compile(r"(?<![\w,.#-])(\d{1,5}) (?:mine|bomb)s?\b(?! (?:left|rem))", re.I)
