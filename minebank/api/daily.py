@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -19,6 +19,7 @@ from minebank.engine.options import option
 from minebank.formats.parsed_board import ParsedBoard
 from minebank.formats.reading import FILE_LIMIT
 from minebank.formats.tables.json import object_text
+from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.files import read_bytes, user_path
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.outputs.folder import put_files, write_folder
@@ -99,8 +100,18 @@ def daily(
         from minebank.pipeline.packs.daily import fill_dates
         from minebank.pipeline.packs.pages import daily_page
 
+        # One date of the folder is drawn again, which shows a mistyped seed.
+        last = [] if force or earlier.keys() & set(names) else _last_date(earlier)
         with thread_pool(workers) as pool:
-            rows, warnings = fill_dates(week, dates, seed, pool, progress or (lambda *_: None))
+            rows, warnings = fill_dates(
+                week, dates, seed, pool, progress or (lambda *_: None), last
+            )
+        for day in last:
+            if board_of(rows.pop()[0]) != earlier[f"{day}.json"].board:
+                warnings.append(
+                    f"This plan and seed do not give the folder's board for {day}. Unless you "
+                    f"changed the plan, check {option('seed')}."
+                )
         rows = [paced.applied(one) for one in rows]
         records = proved_records(rows, ({"date": str(day)} for day in dates), paced)
         by_name = dict(zip(names, records, strict=True))
@@ -148,6 +159,14 @@ def _published(folder: Path) -> dict[str, ParsedBoard]:
         with suppress(BadInputError):
             boards[path.name] = next(parsed_boards([path]))
     return boards
+
+
+def _last_date(names: Iterable[str]) -> list[date]:
+    """Return the latest date that is named, or none."""
+    for name in sorted(names, reverse=True):
+        with suppress(ValueError):
+            return [date.fromisoformat(Path(name).stem)]
+    return []
 
 
 def _rated(kept: Mapping[str, ParsedBoard], pace: Pace) -> tuple[dict[date, np.void], list[str]]:
@@ -200,5 +219,6 @@ def _check_against(
         if twin := kept.get(canonical(board.layout)):
             raise JobFailedError(
                 f"{name} would repeat the layout of {folder / twin}, so nothing was written. "
-                "For the new dates, use a larger size, more mines or wider filters."
+                f"Check that {option('seed')} is the folder's own. If it is, give the new dates a "
+                "larger size, more mines or wider filters."
             )

@@ -34,8 +34,9 @@ def fill_dates(
     seed: int,
     workers: Workers,
     progress: Callable[[int, int], None],
+    again: Sequence[date] = (),
 ) -> tuple[list[Rows], list[str]]:
-    """Return one rated row for each date, and any warnings."""
+    """Return one rated row for each date, then for each to draw `again`, and any warnings."""
     progress(0, len(dates))
     decks = _deal_decks(week, seed, workers)
     for weekday, deck in decks.items():
@@ -46,13 +47,13 @@ def fill_dates(
                     f"other weekday has. {crowded_advice(week[weekday].settings) or _WIDEN}"
                 )
     rows = []
-    for day in dates:
+    for day in (*dates, *again):
         if (weekday := day.weekday()) in decks:
             card = (day.toordinal() - 1) // 7 % len(decks[weekday])
             rows.append(decks[weekday][card : card + 1])
         else:
             rows.append(_draw_one(week[weekday], keyed(seed, day.isoformat()), workers))
-        progress(len(rows), len(dates))
+        progress(min(len(rows), len(dates)), len(dates))
     warnings = [
         f"Only {counted(len(deck), 'board')} turned up for {week[weekday].title}, so the calendar "
         f"cannot run for more than {counted(len(deck), 'week')}. A larger size, more mines or "

@@ -21,7 +21,7 @@ def test_the_manual_goes_from_nothing_to_a_shipped_campaign(capsys):
     Path("plan.toml").write_text(plan + replacement)
     Path("week.toml").write_text(week)
     for line in "".join(examples("campaigns.md", "sh")).splitlines():
-        command, _, target = line.replace("$DAILY_SEED", str(2**50)).partition(" > ")
+        command, _, target = line.partition(" > ")
         name, *words = shlex.split(command, comments=True)[1:]
         if name == "play" or words[:2] == ["--out", "first"]:  # never ends; is tested above
             cli.get_command(None, name).make_context(name, words)

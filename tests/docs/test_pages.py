@@ -50,7 +50,7 @@ def test_each_command_takes_its_flags():
     lines = re.findall(r"(?m)^(?:\$ )?minebank (.+)", "".join(scripts))
     assert len(lines) > 50
     for line in lines:
-        name, *words = shlex.split(line.replace("$DAILY_SEED", "1"), comments=True)
+        name, *words = shlex.split(line, comments=True)
         with cli.get_command(click.Context(cli), name).make_context(name, words) as parsed:
             assert parsed.params and not parsed.args, line
 

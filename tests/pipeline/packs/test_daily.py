@@ -106,6 +106,13 @@ def test_an_edited_date_needs_force_and_is_counted(edit, has_marker):
     assert (made.replaced, after) == (1, before)
 
 
+@pytest.mark.parametrize(("seed", "warned"), [(SEED, False), (SEED + 1, True)])
+def test_a_mistyped_seed_is_noticed_when_dates_are_added(seed, warned):
+    make(ROOMY, "2031-01-01", 2)
+    made, boards = make(ROOMY, "2031-01-03", 1, seed=seed)
+    assert (len(boards), ["2031-01-02" in one for one in made.warnings]) == (3, [True] * warned)
+
+
 def test_a_layout_that_the_folder_has_on_another_date_is_refused():
     make(ROOMY, "2031-01-01", 1)
     Path("out/2031-01-01.json").rename("out/2030-01-01.json")
