@@ -37,6 +37,13 @@ def test_with_no_home_the_cache_is_a_temporary_one(homeless, tmp_path):
     assert jit._cache_folder.__wrapped__() == tmp_path / f"minebank-{os.getuid()}" / "kernels"
 
 
+def test_with_no_home_a_path_in_it_is_refused(homeless, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(minebank.BadInputError, match="home folder"):
+        minebank.export("builtin", out="~/boards.json", limit=1)
+    assert not (tmp_path / "~").exists()
+
+
 def test_with_no_home_play_has_its_defaults_and_says_why_it_cannot_save(homeless, tmp_path):
     assert load_preferences() == Preferences()
     with pytest.raises(minebank.JobFailedError, match=r"no home folder.*MINEBANK_CONFIG_DIR"):

@@ -1,6 +1,7 @@
 """Make puzzles for one solver, on paper and as links."""
 
 import json
+import logging
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -113,6 +114,11 @@ def puzzles(
             **{name: sheet.svg() for name, sheet in zip(images, sheets, strict=False)},
         }
         put_files(new, files)
+    if stale := sorted({path.name for path in user_path(out).glob("puzzle-*.svg")} - {*images}):
+        logging.getLogger(__name__).warning(
+            "%s is not of this booklet, and stays in %s%s.",
+            *(stale[0], out, f", with {len(stale) - 1:,} more like it" * bool(stale[1:])),
+        )
     return Booklet(puzzles=made, seed=wanted.seed, files=tuple(user_path(out) / n for n in files))
 
 

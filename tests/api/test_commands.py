@@ -85,7 +85,7 @@ def test_campaign_daily_and_web(printed):
     Path("plan.toml").write_text('[[chapter]]\nlevels = 2\nsize = "6x6"\nmines = 4')
     Path("week.toml").write_text('size = "8x8"\nmines = 8')
     made = minebank.campaign("plan.toml", out="c:1", seed=1)
-    assert made.as_json() == printed("campaign plan.toml --out c:1 --seed 1")
+    assert made.as_json() == printed("campaign plan.toml --out c:1 --seed 1") | {"changed": None}
     days = minebank.daily("week.toml", first=date(2020, 3, 1), days=2, out="~/d", seed=2**40)
     assert days.as_json() == printed(
         f"daily week.toml --from 2020-03-01 --days 2 --out ~/d --seed {2**40}"

@@ -138,6 +138,7 @@ def test_every_column_and_metadata_key_is_described():
         "origin",
         *data,
         *data["settings"],
+        *("opened", "par", "like"),  # which would contradict the filters above
         "rated",  # a filter implies it, and it is then left out
         *data["starts"],
     ]

@@ -16,6 +16,7 @@ from tier_twin import TIERS, next_step
 import minebank
 from minebank import BadInputError, JobFailedError
 from minebank.cli import cli
+from minebank.pipeline.outputs.rule import MARKER
 from minebank.print.page import MARGIN, PAPERS
 from minebank.print.puzzle_page import arrange
 from minebank.print.puzzles import Sheet, puzzles_pdf
@@ -297,3 +298,13 @@ def test_boards_and_puzzles_are_audited_in_order():
     assert kinds == [minebank.PuzzleAudit, minebank.Audit, minebank.PuzzleAudit]
     with pytest.raises(BadInputError, match="a puzzle has no start"):
         minebank.audit(sources, start=(0, 0))
+
+
+def test_images_of_an_earlier_booklet_are_named_if_they_must_stay(tmp_path, caplog):
+    options = {"size": (5, 5), "mines": 4, "seed": 1, "svg": True, "out": tmp_path, "force": True}
+    minebank.puzzles(count=2, **options)
+    assert not caplog.messages
+    (tmp_path / MARKER).unlink()
+    minebank.puzzles(count=1, **options)
+    assert ["puzzle-002.svg" in message for message in caplog.messages] == [True]
+    assert (tmp_path / "puzzle-002.svg").exists()

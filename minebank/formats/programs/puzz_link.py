@@ -15,6 +15,7 @@ from minebank.formats.parsed_board import located, shorten, tidy
 from minebank.formats.tables.fields import whole_number
 from minebank.formats.tables.geometry import check_geometry
 from minebank.formats.tables.json_reading import JSON_START, values_of
+from minebank.formats.text.lines import without_fences
 
 PUZZLES_FILE = "puzzles.json"
 
@@ -52,7 +53,7 @@ def puzzle_link(givens: Givens) -> str:
 
 def read_puzzles(text: str, source: str, is_file: bool = True) -> list[ParsedPuzzle]:
     """Return the puzzles of JSON, or of lines with links. Any other text has none."""
-    if _CLUES_KEY.search(text) and (start := JSON_START.search(text := tidy(text))):
+    if _CLUES_KEY.search(text) and (start := JSON_START.search(text := without_fences(tidy(text)))):
         values = list(values_of(text, start.start(), source))
         if any(_is_puzzle(value) for _, value in values):
             return [_from_json(value, origin) for origin, value in values]

@@ -19,6 +19,10 @@ _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around what was copied from a 
 CELL = re.compile(r"""[^\s,;|"'\[\]]+""")
 
 
+def without_fences(text: str) -> str:
+    return _FENCE.sub("", text) if "```" in text else text
+
+
 class Line(NamedTuple):
     """A line of a file. `text` is `raw` without the space around it."""
 
@@ -64,7 +68,7 @@ class Lines:
         if self._skipped:
             parts = enumerate(text.split("\n", max(self._skipped)), 1)
             text = "\n".join("" if number in self._skipped else part for number, part in parts)
-        self.text = _FENCE.sub("", text) if "```" in text else text
+        self.text = without_fences(text)
 
     def __iter__(self) -> Iterator[Line]:
         number, end = 0, -1

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from minebank.engine.board import Layout, count_around, squares_of
 from minebank.engine.errors import BadInputError, shown
 from minebank.formats.advice import advised
-from minebank.formats.choices import NO_CHOICES, Choices
+from minebank.formats.choices import LONGEST_MARK, NO_CHOICES, Choices
 from minebank.formats.parsed_board import ReadingError, TwoReadingsError, shorten
 from minebank.formats.programs import jsminesweeper, metasweeper
 from minebank.formats.reading import FILE_LIMIT, read_stdin
 from minebank.formats.text import boards
 from minebank.formats.text.grids import find_grids
-from minebank.formats.text.lines import Line, Lines
+from minebank.formats.text.lines import CELL, Line, Lines
 from minebank.formats.text.marks import CLUES, HIDDEN, Letters, letters_of, marked, numbers_in
 from minebank.formats.text.remarks import Statement, check_stated_size
 from minebank.formats.text.rows import BLANK, Row, marks_in, row_of
@@ -102,8 +102,15 @@ def _positions(text: str, source: str, choices: Choices) -> Iterator[ParsedPosit
             raise ReadingError(
                 f"{source} holds no position: minebank reads .mine and .board files, and grids "
                 "of numbers whose hidden squares are ?, #, x, . or H",
-                mark=row_of(lines.head[-1]).stray()[:1] if lines.head else "",
+                mark=_strange_mark(lines.head[-1]) if lines.head else "",
             )
+
+
+def _strange_mark(line: Line) -> str:
+    """Return what is no mark in a line: a cell such as -2, or else one character."""
+    cells = CELL.findall(line.text)
+    long = [cell for cell in cells if 1 < len(cell) <= LONGEST_MARK]
+    return long[0] if long and cells[1:] else row_of(line).stray()[:1]
 
 
 def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedPosition:
