@@ -85,9 +85,9 @@ def parse_save(saved: object) -> Save:
         )
     if unknown := [key for key in saved if key not in _KEYS]:
         raise BadInputError(f"a saved game has no key {shown(unknown[0])}, only {', '.join(_KEYS)}")
-    board = _board(saved.get("board"))
-    moves, latest = _moves(saved.get("moves"), board)
-    given_up, hints = saved.get("given_up"), saved.get("hints")
+    board = _board(_with_ints(saved.get("board")))
+    moves, latest = _moves(_with_ints(saved.get("moves")), board)
+    given_up, hints = saved.get("given_up"), _with_ints(saved.get("hints"))
     return Save(
         board,
         moves,
@@ -96,6 +96,15 @@ def parse_save(saved: object) -> Save:
         None if given_up is None else _time("given_up", given_up, latest),
         None if hints is None else _hints(hints, board, len(moves)),
     )
+
+
+def _with_ints(value: object, depth: int = 3) -> object:
+    """JSON has one kind of number, and some game engines write every 7 as 7.0."""
+    if isinstance(value, list) and depth:
+        return [_with_ints(each, depth - 1) for each in value]
+    if isinstance(value, dict) and depth:
+        return {key: _with_ints(each, depth - 1) for key, each in value.items()}
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _check_move_count(count: int) -> None:

@@ -164,6 +164,14 @@ def test_a_damaged_save_is_refused(run, tmp_path, text, named):
     assert "game.json" in error and named in error
 
 
+def test_whole_numbers_may_have_a_point():
+    game = saved(GUESSED)
+    pointed = json.loads(json.dumps(game), parse_int=float)
+    assert json.dumps(minebank.review(pointed).as_json()) == json.dumps(
+        minebank.review(game).as_json()
+    )
+
+
 def test_the_page_replaces_no_input(tmp_path):
     (path := tmp_path / "game.html").write_text(text := json.dumps(saved(GUESSED)))
     with pytest.raises(BadInputError, match="input"):
