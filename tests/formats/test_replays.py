@@ -154,6 +154,9 @@ def test_a_binary_replay_gives_its_moves_and_its_board(evf, run):
     assert moves == [FLAG, ("chord", (2, 2)), ("reveal", (6, 1))]
     assert minebank.review(evf).result == "lost"
     assert [audit.board for audit in minebank.audit(evf)] == [BOARD]
+    run("import", evf, "--out", evf.with_name("bank.parquet"))
+    with minebank.open_bank(evf.with_name("bank.parquet")) as bank:
+        assert bank.pick().mines == BOARD.mines
 
 
 def test_one_process_reads_a_folder_and_another_follows_an_abort(evf):

@@ -459,7 +459,7 @@ def test_closing_the_menu_keeps_a_finished_board(visit, screen):
     player.click(0, 3)
     player.choose(wait=7, then="Close")
     player.choose("Easy", wait=7, then="Close")
-    assert (player.board, player.label(0, 3)) == (parse_id(SMALL), "hit mine")
+    assert (player.board, player.rows[3][0]) == (parse_id(SMALL), "!")
     player.press("New game")
     assert player.rows == ["#" * 8] * 8
 
