@@ -198,7 +198,10 @@ def render(title: str, footer: str, parts: Iterable[Part]) -> bytes:
         story += [NextPageTemplate(name), PageBreak(), *part.story] if story else part.story
     file = io.BytesIO()
     about = {"title": title, "author": "", "subject": "", "creator": "minebank", "lang": "en"}
-    BaseDocTemplate(file, pageTemplates=templates, printScaling="None", **about).build(story)
+    # `invariant` leaves out the time, so that a seed gives the same bytes.
+    BaseDocTemplate(
+        file, pageTemplates=templates, printScaling="None", invariant=True, **about
+    ).build(story)
     return file.getvalue()
 
 

@@ -15,7 +15,7 @@ from minebank.engine.options import option
 from minebank.engine.sampling.recipe import DifficultyLimits, Recipe
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.metadata import Budget
-from minebank.pipeline.generation.advice import HOPELESS, advice
+from minebank.pipeline.generation.advice import HOPELESS, advice, crowded_advice
 from minebank.pipeline.generation.budget import affordable, original_budget, work_unit
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.settings.filters import Filters
@@ -143,7 +143,7 @@ def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
     if not lengths:
         raise JobFailedError(f"{HOPELESS}: no walk reached such a board ({tries:,} tried). {cure}")
     if lengths.count(most) > len(lengths) / 2:
-        if settings.method == Method.WALK:
+        if settings.method == Method.WALK and not crowded_advice(settings):
             cure += f" On a small board, {option('method', Method.UNIFORM)} may work."
         raise JobFailedError(
             f"these settings look hopeless: most walks stay stuck for {most:,} proposals, so their "

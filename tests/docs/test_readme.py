@@ -1,6 +1,7 @@
 """The README's examples, taken from the file itself."""
 
 import doctest
+import json
 import os
 import re
 import shlex
@@ -11,6 +12,8 @@ from urllib.request import urlopen
 
 import pytest
 from programs import MINEBANK
+
+import minebank
 
 README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"^```(\w*)\n(.*?)^```$", README, re.MULTILINE | re.DOTALL)
@@ -49,6 +52,9 @@ def test_commands_run_in_order(script, tmp_path):
         "BROWSER": "true",
         "MINEBANK_CONFIG_DIR": str(tmp_path / "config"),
     }
+    (tmp_path / "game.json").write_text(
+        json.dumps(minebank.Game(minebank.deal((0, 0), seed=1)).save())
+    )
     for line in script:
         if arguments(line)[0] == "play":
             check_serves(arguments(line), cwd=tmp_path, env=env)

@@ -33,7 +33,9 @@ def plain(out, version):
 def report(out, version):
     bank = Path(f"{version}.parquet")
     if not bank.exists():
-        minebank.generate("small.toml", start="0,0", per_start=3, seed=version, out=bank).close()
+        minebank.generate(
+            "small.toml", starts=[(0, 0)], per_start=3, seed=version, out=bank
+        ).close()
     minebank.report(bank, out=out)
 
 
@@ -50,6 +52,11 @@ def feedback(out, version):
     minebank.feedback(write_results(Path("results.csv"), rows), bank="season", out=out)
 
 
+def export(out, version):
+    (board := Path(f"{version}.txt")).write_text(BOARDS[version])
+    minebank.export(board, format="mine", split="start", out=out)
+
+
 WRITERS = {
     "plain": plain,
     "campaign": lambda out, n: minebank.campaign("plan.toml", seed=n, out=out),
@@ -59,12 +66,12 @@ WRITERS = {
     "puzzles": lambda out, n: minebank.puzzles(
         size="5x5", tier=1, count=3 - n, svg=True, seed=n, out=out
     ),
-    "print": lambda out, n: minebank.print_kit(BOARDS[n], out=out),
+    "print": lambda out, n: minebank.print_kit(BOARDS[n], seed=n, out=out),
     "web": lambda out, n: minebank.write_site(out=out, packs=["board.txt"] * (n - 1)),
     "report": report,
     "feedback": feedback,
     "tune": lambda out, n: minebank.tune("easy", mines=n + 5, logic="simple", seed=n, out=out),
-    "export": lambda out, n: minebank.export(BOARDS[n], format="mine", split="start", out=out),
+    "export": export,
 }
 TIMED = "report", "tune"  # no two runs write the same bytes
 

@@ -59,7 +59,7 @@ def read_binary(data: bytes, suffix: str, source: str) -> Replay:
             f"{suffix} that the library does not know"
         )
     found = json.loads(answer)
-    with located(source):
+    with located(f"{what} that is damaged"):
         board = Board(found["layout"])
     return Replay(board, [Event(ms, what, (x, y)) for ms, what, (x, y) in found["events"]])
 

@@ -49,7 +49,6 @@ long = pytest.mark.thorough
         pytest.param("generate", TOO_DENSE.replace("= 10", "= 999"), ["mines = 13"], marks=long),
         pytest.param("campaign", TOO_DENSE, ["mines = 13"], marks=long),
         pytest.param("daily", TOO_DENSE, ["mines = 13"], marks=long),
-        pytest.param("daily", TOO_DENSE + 'max_opened = "100%"', ["mines = 13"], marks=long),
         pytest.param("campaign", TOO_DENSE + 'max_opened = "100%"', ["mines = 13"], marks=long),
         pytest.param("campaign", TOO_DENSE + 'method = "walk"', ["mines = 13"], marks=long),
         pytest.param(

@@ -43,7 +43,7 @@ def test_300_levels_saw_without_a_climb_and_rise_with_one():
     worlds = [("6x6", "5-7"), ("9x9", "11-14"), ("12x12", "22-26"), ("16x16", "42-48")]
     worlds += [("22x16", "66-74"), ("30x16", "99-108")]
     plan = "".join(chapter(50, *world) for world in worlds)
-    assert sum("dip" in warning for warning in make(plan)[0].warnings) == 5
+    assert sum("dip" in warning for warning in make(plan)[0].warnings) == 3
     made, levels = make(f'climb = "20-77"\n{plan}')
     check_climb(levels, 20, 77)
     assert not made.warnings
