@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from minebank.api.arguments import PathLike, Sources, check_names_a_file, read_boards
+from minebank.api.arguments import PathLike, Sources, check_names_a_file, parsed_boards
 from minebank.api.banks import Bank
-from minebank.api.played import sources_of, told_of
+from minebank.api.played import Skip, board_finder, sources_of, told_of
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.sources import SourceKind, bank_path, source_kind
 from minebank.formats.tables.times import Played, Time, read_times
 from minebank.pipeline.bank.file import BankFile
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.files import user_path
 from minebank.pipeline.number_text import counted
@@ -24,6 +25,7 @@ from minebank.pipeline.outputs.rule import check_file
 from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.pace.calibration import FAR_OFF, FEWEST_COMPARISONS, far_off, fit_pace
 from minebank.pipeline.pace.fit import GAME, Games, features
+from minebank.pipeline.packs.stated import labels_of
 from minebank.pipeline.version import VERSION
 
 _log = logging.getLogger(__name__)
@@ -115,17 +117,20 @@ def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
 
 def _games(times: Played[Time], sources: list[PathLike | Board]) -> Games:
     """Join the times to their boards, and add the rows that are of no use to `times.left_out`."""
-    ids = {game.id for game in times.games}
-    found = {board.id: features(board.layout) for board in _boards_with_ids(sources, ids)}
+    ids = set(map(id_in, {game.board.id for game in times.games}))
+    labelled = list(_boards(sources, ids))
+    find = board_finder([(board.id, labels) for board, labels in labelled])
+    played = {find(game.board) for game in times.games}
+    counts = {board.id: features(board.layout) for board, _ in labelled if board.id in played}
     names = sorted({game.player for game in times.games})
     players = {name: number for number, name in enumerate(names)}
     joined, lines = [], []
     for game in times.games:
-        if game.id in found:
-            joined.append((players[game.player], *found[game.id], game.seconds))
-            lines.append(game.line)
+        if isinstance(found := find(game.board), Skip):
+            times.left_out[found.why].append(game.line)
         else:
-            times.left_out["whose board is not in the bank"].append(game.line)
+            joined.append((players[game.player], *counts[found], game.seconds))
+            lines.append(game.line)
     games = np.array(joined, GAME)
     if (wild := far_off(games)).any():
         why = f"over {FAR_OFF} times slower or faster than is usual for the player"
@@ -134,14 +139,19 @@ def _games(times: Played[Time], sources: list[PathLike | Board]) -> Games:
     return kept
 
 
-def _boards_with_ids(sources: list[PathLike | Board], ids: Collection[str]) -> Iterator[Board]:
-    wanted = {each.encode() for each in ids}
+def _boards(
+    sources: list[PathLike | Board], ids: Collection[str | None]
+) -> Iterator[tuple[Board, dict[str, Any]]]:
+    """Yield, with their labels, the boards that have one of the ids, or a level or a date."""
+    wanted = {each.encode() for each in ids if each}
     for source in sources:
         kind = SourceKind.BOARD if isinstance(source, Board) else source_kind(source)
         if isinstance(source, Board) or kind not in (SourceKind.BANK, SourceKind.PRESET):
-            yield from (board for board in read_boards(source) if board.id in ids)
+            for one in parsed_boards([source]):
+                if (labels := labels_of(one.fields)) or one.board.id in ids:
+                    yield one.board, labels
             continue
         with BankFile(bank_path(source)) as file:
             for rows in file.batches():
                 chosen = [each in wanted for each in rows["id"].tolist()]
-                yield from map(board_of, rows[chosen])
+                yield from ((board_of(row), {}) for row in rows[chosen])

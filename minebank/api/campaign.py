@@ -63,8 +63,8 @@ def campaign(
     """Write `levels.json` and `report.html` in the folder `out`, as `minebank campaign` does.
 
     With no plan it makes the default one's 200 levels. No level is like a board of `exclude`.
-    A chapter that cannot be filled raises JobFailedError, and nothing is written. A plan with
-    `[[replace]]` changes no other level that is in `out`, unless `force` allows it.
+    A chapter that cannot be filled raises JobFailedError, and nothing is written. Once a level is
+    replaced, only `[[replace]]` changes those in `out`, and none goes back, unless `force` allows.
     """
     read = load_campaign(plan)
     heading, chapters = read.heading, read.chapters
@@ -100,7 +100,7 @@ def campaign(
         levels = [one._replace(row=paced.applied(one.row)) for one in levels]
         records = proved_records((one.row for one in levels), (one.labels for one in levels), paced)
         shipped = _shipped(file := user_path(out) / CAMPAIGN_FILE)
-        if read.replacements and not force:
+        if not force and (read.replacements or any(map(_earlier_ids, shipped))):
             _check_only_replaced(file, shipped, records)
         write_json(text := io.BytesIO(), records, compact)
         curve = Curve.of([(one.row[0], one.labels) for one in levels], chapters)
@@ -144,7 +144,7 @@ def _changed(shipped: Sequence[ParsedBoard], records: Sequence[Record]) -> tuple
 def _check_only_replaced(
     file: Path, shipped: Sequence[ParsedBoard], records: Sequence[Record]
 ) -> None:
-    """Refuse to change a level by anything but a table that was added, edited or taken out."""
+    """Refuse to change a level by anything but a table that was added or edited."""
     firsts = {
         level: (one.columns.get("replaces") or [one.board.id])[0]
         for level, one in enumerate(records, 1)
@@ -152,7 +152,7 @@ def _check_only_replaced(
     others = [
         level
         for level, old in enumerate(shipped, 1)
-        if (labels_of(old.fields).get("replaces") or [old.board.id])[0] != firsts.get(level)
+        if (_earlier_ids(old) or [old.board.id])[0] != firsts.get(level)
     ]
     if others:
         raise BadInputError(
@@ -160,3 +160,13 @@ def _check_only_replaced(
             f"chapters, {option('seed')} and {option('exclude')} that made it, or add "
             f"{option('force', True)}"
         )
+    pairs = enumerate(zip(shipped, records, strict=False), 1)
+    if undone := [level for level, (old, new) in pairs if new.board.id in _earlier_ids(old)]:
+        raise BadInputError(
+            f"{level_list(undone)} of {file} would go back to a board that was replaced; keep "
+            f"each [[replace]] table in the plan, or add {option('force', True)}"
+        )
+
+
+def _earlier_ids(level: ParsedBoard) -> list[str]:
+    return labels_of(level.fields).get("replaces") or []

@@ -2,16 +2,14 @@
 
 import logging
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import replace
-from datetime import date, datetime
-from functools import cache
 
 import numpy as np
 
 from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
-from minebank.api.played import sources_of, told_of
+from minebank.api.played import Skip, board_finder, sources_of, told_of
 from minebank.api.shipping import REPORT_FILE
 from minebank.formats.packs import is_pack, open_boards
 from minebank.formats.sources import bank_path
@@ -27,13 +25,6 @@ from minebank.pipeline.files import user_path
 from minebank.pipeline.nightly.nights import BANK, RECORD
 from minebank.pipeline.outputs.folder import put_files, write_folder
 from minebank.pipeline.packs.board_set import Level
-from minebank.pipeline.packs.stated import labels_of
-
-_UNKNOWN = "whose board is not in the bank"
-_UNNAMED = "with no id, level or date (YYYY-MM-DD) that the bank knows"
-_ZERO = "for level 0 (levels count from 1; if yours count from 0, every verdict is off by one)"
-_REPLACED = "whose board has since been replaced"
-_UNCLEAR = "with no id, for a level or date that has had more than one board"
 
 _log = logging.getLogger(__name__)
 
@@ -60,7 +51,7 @@ def feedback(
         else write_folder(out, names, command="feedback", inputs=inputs, force=force) as folder
     ):
         played = read_attempts(path)
-        ids = set(map(id_in, {game.board[0] for game in played.games}))
+        ids = set(map(id_in, {game.board.id for game in played.games}))
         boards = [board for source in sources for board in _boards(source, ids, progress)]
         attempts, levels = _joined(played, boards)
         skipped = told_of(played.left_out, path, used=len(attempts))
@@ -106,38 +97,15 @@ def _joined(played: Played[Attempt], boards: list[Level]) -> tuple[Attempts, lis
     distinct: dict[str, Level] = {}
     for board in boards:
         distinct.setdefault(board.row["id"].decode(), board)
-    # For each name, the board's number, or why it has none.
-    places: dict[object, int | str] = {name: number for number, name in enumerate(distinct)}
-    places.update(dict.fromkeys(replaced, _REPLACED))
-    places["level", 0] = _ZERO
-    has_levels = any(labels.get("level") for _, labels in boards)
-    for row, labels in boards:
-        number, earlier = places[row["id"].decode()], labels.get("replaces")
-        for key in ("level", labels.get("level")), ("date", _day(labels.get("date") or "")):
-            if key[1] is not None and (places.setdefault(key, number) != number or earlier):
-                places[key] = _UNCLEAR
-
-    @cache
-    def place(name: str, level: str, day: str) -> int | str:
-        if found := id_in(name):
-            return places.get(found, _UNKNOWN)
-        if level and has_levels:  # then a date is only the day of play
-            return places.get(("level", labels_of({"level": level})["level"]), _UNNAMED)
-        return places.get(("date", _day(day)), _UNNAMED)
-
+    find = board_finder([(row["id"].decode(), labels) for row, labels in boards])
+    places = {name: number for number, name in enumerate(distinct)}
     players: dict[str, int] = {}
 
     def rows() -> Iterator[tuple[float, ...]]:
-        for line, names, player, *outcome in played.games:
-            if isinstance(found := place(*names), str):
-                played.left_out[found].append(line)
+        for line, name, player, *outcome in played.games:
+            if isinstance(found := find(name), Skip):
+                played.left_out[found.why].append(line)
             else:
-                yield players.setdefault(player, len(players)), found, *outcome
+                yield players.setdefault(player, len(players)), places[found], *outcome
 
     return np.fromiter(rows(), ATTEMPT), list(distinct.values())
-
-
-def _day(text: str) -> date | None:
-    with suppress(ValueError):
-        return datetime.fromisoformat(text).date()
-    return None

@@ -1,17 +1,66 @@
 """What `calibrate` and `feedback` do alike with a game's results."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from minebank.api.arguments import listed
 from minebank.api.banks import Bank
 from minebank.engine.errors import BadInputError
+from minebank.formats.tables.times import BoardName
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.number_text import counted
+from minebank.pipeline.packs.stated import labels_of
 
 _LINES_NAMED = 5
 _log = logging.getLogger(__name__)
+
+
+class Skip(NamedTuple):
+    why: str
+
+
+_UNKNOWN = Skip("whose board is not in the bank")
+_UNNAMED = Skip("with no id, level or date (YYYY-MM-DD) that the bank knows")
+_ZERO = Skip("for level 0 (levels count from 1; if yours count from 0, every board is off by one)")
+_REPLACED = Skip("whose board has since been replaced")
+_UNCLEAR = Skip("with no id, for a level or date that has had more than one board")
+
+
+def board_finder(
+    boards: Sequence[tuple[str, Mapping[str, Any]]],
+) -> Callable[[BoardName], str | Skip]:
+    """From each board's id and labels, make the function that gives the id that a row means."""
+    ids: dict[object, str | Skip] = {("level", 0): _ZERO}
+    for name, labels in boards:
+        earlier = labels.get("replaces") or ()
+        ids[name] = name
+        for old in earlier:
+            ids.setdefault(old, _REPLACED)
+        for key in ("level", labels.get("level")), ("date", _day(labels.get("date") or "")):
+            if key[1] is not None and (ids.setdefault(key, name) != name or earlier):
+                ids[key] = _UNCLEAR
+    has_levels = any(labels.get("level") for _, labels in boards)
+
+    @cache
+    def find(name: BoardName) -> str | Skip:
+        if found := id_in(name.id):
+            return ids.get(found, _UNKNOWN)
+        if name.level and has_levels:  # then a date is only the day of play
+            return ids.get(("level", labels_of({"level": name.level})["level"]), _UNNAMED)
+        return ids.get(("date", _day(name.date)), _UNNAMED)
+
+    return find
+
+
+def _day(text: str) -> date | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).date()
+    return None
 
 
 def sources_of(bank: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from minebank.formats.parsed_board import located, shorten
 from minebank.formats.programs import rawvf, toollib
 from minebank.formats.reading import as_text
 from minebank.formats.tables.json_reading import tidy_around_strings, values_of
-from minebank.formats.tables.times import NOTHING, TIME_NAMES, Shape, read_table
+from minebank.formats.tables.log import NOTHING, TIME_NAMES, Shape, read_table
 from minebank.formats.text.lines import Lines
 
 _COLUMNS = {

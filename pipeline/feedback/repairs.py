@@ -43,8 +43,9 @@ def repairs(found: Feedback) -> str:
     parts = [f"\n# From minebank feedback. {advice(found)}\n"]
     mendable = is_campaign(found)
     for board in sorted(found.named, key=lambda board: board.level or 0):
-        note = f"# {board}" if board.name == board.id else f"# {board.id}: {board}"
+        note = f"# {board}" if mendable or board.name == board.id else f"# {board.id}: {board}"
         if mendable:
-            note += f"\n[[replace]]\nlevel = {board.level}\nshift = {shift(board, found.boards)}"
+            note += f'\n[[replace]]\nlevel = {board.level}\nid = "{board.id}"'
+            note += f"\nshift = {shift(board, found.boards)}"
         parts.append(f"{note}\n")
     return "\n".join(parts)

@@ -105,7 +105,8 @@ def headline(found: Feedback) -> str:
     if not judged:
         return "Too few attempts to judge any board"
     verb = "play" if named > 1 else "plays"
-    return f"{named or 'None'} of {counted(judged, 'board')} {verb} harder or easier than rated"
+    among = f"{counted(judged, 'board')}{' that can be judged' * (judged < len(found.boards))}"
+    return f"{named or 'None'} of {among} {verb} harder or easier than rated"
 
 
 def remarks(found: Feedback) -> list[str]:

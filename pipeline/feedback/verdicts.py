@@ -95,6 +95,8 @@ def judge(attempts: Attempts, tries: NDArray[np.int64], levels: Levels) -> Judge
     if named.any():  # these boards do stray, so another that seems far off most likely is
         likely = _beyond_chance(deviations, _FAR_ALARMS, _ON_HARDER)
         named[enough] |= likely & (np.abs(excess[enough]) > _FAR)
+    # An easy board does little harm, so it can wait until it is known how easy.
+    named &= (excess > 0) | (variance <= WORST_ERROR**2)
     # A trap is lost far too often, yet its wins take the usual time. The average would hide it.
     signs = excesses / np.sqrt(spreads)
     for at in np.flatnonzero(enough & ~named & (signs.max(axis=0) > _ALONE)):

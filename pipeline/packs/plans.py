@@ -13,6 +13,7 @@ from typing import Any
 
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.errors import BadInputError, shown
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.files import user_path
 from minebank.pipeline.packs.rules import RULE_KEYS, Rules, naming, read_rules, read_values
 from minebank.pipeline.settings import parse
@@ -28,7 +29,7 @@ SHORT_LESSON = 3  # levels
 
 _HIGHEST = 1000  # rating of a climb
 _CHAPTER_KEYS = (*RULE_KEYS, "name", "levels", "taught_only", "climb")
-_REPLACE_KEYS = (*_CHAPTER_KEYS, "level", "shift")
+_REPLACE_KEYS = (*_CHAPTER_KEYS, "level", "id", "shift")
 _TABLES = ("chapter", "chapters=chapter", "replace", "replaces=replace")
 _CAMPAIGN_KEYS = (*_CHAPTER_KEYS, *_TABLES)
 _DAY_NAMES = (*WEEKDAYS, *(f"{day[:3]}={day}" for day in WEEKDAYS))
@@ -69,6 +70,7 @@ class Replacement:
     """A `[[replace]]` table, whose keys lie over those that its level had."""
 
     level: int
+    id: str | None  # of the board that it is meant to replace
     shift: int | None  # in hundredths of rating; with none, the nearest rating will do
     rules: Rules
     taught_only: bool
@@ -202,7 +204,10 @@ def _climbing(chapters: Sequence[Chapter], value: object) -> Iterator[Chapter]:
             for one in chapters
         ]
         if not (total := sum(counts)):
-            raise BadInputError("each chapter states a rating, or is a short lesson")
+            raise BadInputError(
+                "no chapter is left to climb, since each states a rating or is a short lesson; "
+                "take the key rating out of those that should"
+            )
     ratings = (low + (high - low) * place // max(total - 1, 1) for place in range(total))
     for chapter, count in zip(chapters, counts, strict=True):
         yield replace(chapter, climb=tuple(islice(ratings, count)))
@@ -224,6 +229,7 @@ def _replacements(
             if key := next((key for key in ("name", "levels") if key in own), None):
                 raise BadInputError(f"key {key}: it is one level, which stays in its chapter")
             shift = _shift(own.pop("shift")) if "shift" in own else None
+            meant = _id(own.pop("id")) if "id" in own else None
             _drop_unused(own, title, heading)
             before = had.get(level, {**chapter.table, "taught_only": chapter.taught_only})
             _check_lesson(before, own)
@@ -232,7 +238,13 @@ def _replacements(
             own = dict(had[level])
             taught_only = parse.parse_switch("taught_only", own.pop("taught_only"))
             rules = read_rules(title, own)
-        yield Replacement(level, shift, rules, taught_only, place)
+        yield Replacement(level, meant, shift, rules, taught_only, place)
+
+
+def _id(value: object) -> str:
+    if not (found := id_in(str(value))):
+        raise BadInputError(f"key id: write a board's 16 hex digits in quotes, not {shown(value)}")
+    return found
 
 
 def _shift(value: object) -> int:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from minebank.engine.difficulty.patterns import OFFERED, Pattern
-from minebank.engine.errors import JobFailedError, MinebankError
+from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
 from minebank.pipeline.bank.rows import Rows, board_of
 from minebank.pipeline.packs.campaign import Level, hundredths, taught_by
 from minebank.pipeline.packs.candidates import Source, keyed
@@ -46,6 +46,12 @@ def replace_levels(
     for done, one in enumerate(plan.replacements, len(levels) + 1):
         old = levels[one.level - 1]
         earlier = [*old.labels.get("replaces", ()), old.row["id"][0].decode()]
+        if one.id not in (None, earlier[-1]):
+            why = "an earlier table has replaced" if one.id in earlier else "this level never had"
+            raise BadInputError(
+                f"{one.rules.title} is for the board {one.id}, which {why}; take the table out, or "
+                "its id to replace the level anyway"
+            )
         own_seed = keyed(seed, "replace", one.level, len(earlier))
         allowed = taught[one.chapter] if one.taught_only else OFFERED
         with naming(f"{one.rules.title} cannot be met"):

@@ -63,6 +63,11 @@ def read_rules(title: str, table: Mapping[str, Any]) -> Rules:
     if offers is not None:
         _check_offers(offers, settings)
     shares = {key: values.get(key, default) for key, default in _SHARES.items()}
+    if (opened := settings.filters.opened) and opened.low > 100 * shares["max_opened"]:
+        raise BadInputError(
+            f"key opened: max_opened keeps out all that open over {float(shares['max_opened']):.0%}"
+            f'; write max_opened = "{min(opened.high, 100):g}%"'
+        )
     return Rules(title, settings, mines, offers=offers, **shares)
 
 

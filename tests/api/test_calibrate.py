@@ -12,6 +12,7 @@ from minebank import BadInputError
 from minebank.cli import cli
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, Weights
 from minebank.formats.tables.times import read_times
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.pace.fit import features
 
@@ -86,6 +87,19 @@ def test_every_row_is_used_or_named(tmp_path, boards, caplog):
     assert all(f"(line {line})" in caplog.text for line in range(7, 14))
 
 
+@pytest.mark.parametrize("column", ["level", "date"])
+def test_a_level_or_a_date_may_stand_for_the_id(tmp_path, boards, column):
+    names = {"level": range(1, 29), "date": [f"2031-01-{day:02}" for day in range(1, 29)]}[column]
+    named = {board.id: name for (board, _), name in zip(boards, names, strict=False)}
+    pack = [board.as_json() | {column: named[board.id]} for board, _ in boards[:28]]
+    (bank := tmp_path / "pack.json").write_text(json.dumps(pack))
+    rows = rows_of(boards[:28])
+    by_id = minebank.calibrate(write(tmp_path, rows), bank=bank)
+    rows = [f"{named[row[:16]]}{row[16:]}" for row in rows]
+    assert minebank.calibrate(write(tmp_path, rows, f"{column},player,seconds"), bank=bank) == by_id
+    assert by_id.games == 84
+
+
 def test_nothing_is_written_over_an_input_or_without_games(tmp_path):
     path = write(tmp_path, [f"{ID},Ann,9"])
     with pytest.raises(BadInputError, match="which is an input"):
@@ -109,7 +123,8 @@ def test_nothing_is_written_over_an_input_or_without_games(tmp_path):
 )
 def test_times_as_people_save_them(tmp_path, header, row):
     times = read_times(write(tmp_path, [row], header))
-    assert [game[1:] for game in times.games] == [(ID, "Ann", 1083.5)] and not times.left_out
+    [(_, board, *rest)] = times.games
+    assert (id_in(board.id), *rest) == (ID, "Ann", 1083.5) and not times.left_out
 
 
 @pytest.mark.parametrize(

@@ -52,9 +52,8 @@ def test_commands_run_in_order(script, tmp_path):
         "BROWSER": "true",
         "MINEBANK_CONFIG_DIR": str(tmp_path / "config"),
     }
-    (tmp_path / "game.json").write_text(
-        json.dumps(minebank.Game(minebank.deal((0, 0), seed=1)).save())
-    )
+    game = minebank.Game(minebank.deal((0, 0), seed=1))
+    (tmp_path / "game.json").write_text(json.dumps(game.save()))
     for line in script:
         if arguments(line)[0] == "play":
             check_serves(arguments(line), cwd=tmp_path, env=env)

@@ -46,7 +46,33 @@ def test_only_the_named_levels_change_and_more_can_be_added(run):
     assert again[8]["rating"] == pytest.approx(mended[8]["rating"] + 3, abs=1)
     assert make(plan, "afresh", workers=2)[1] == again
     assert [again[place]["id"][:4] for place in (1, 6, 8)] == ["de71", "f559", "4b0b"]  # for ever
-    assert make(PLAN + table(7, 1.5))[0].changed == (2, 9)  # tables may be taken out
+
+
+def test_an_old_plan_undoes_no_repair():
+    make(CALM + table(2))
+    assert make(CALM + table(2, 1) + table(4))[0].changed[-1] == 4  # a table may be edited
+    mended = Path("out/levels.json").read_text()
+    for plan, seed, message in (
+        (CALM, 1, "levels 2, 4 .*go back"),
+        (CALM + table(2, 1), 1, "level 4 .*go back"),
+        (CALM, 2, "levels 1 to 6 .*would change"),
+    ):
+        with pytest.raises(minebank.BadInputError, match=message):
+            make(plan, seed=seed)
+    assert Path("out/levels.json").read_text() == mended
+    assert make(CALM, force=True)[0].changed == (2, 4)
+
+
+def test_a_table_with_an_id_replaces_only_that_board():
+    keys = f'id = "{make(CALM)[1][1]["id"]}"\n'
+    assert make(CALM + table(2, keys=keys))[1] == make(CALM + table(2), "other")[1]
+    for tables, message in (
+        (2 * table(2, keys=keys), "replacement 2 .*earlier table"),
+        (table(3, keys=keys), "never had"),
+        (table(2, keys="id = 7"), "16 hex digits"),
+    ):
+        with pytest.raises(minebank.BadInputError, match=message):
+            make(CALM + tables)
 
 
 def test_no_layout_comes_back_or_is_like_another_where_layouts_are_few():
@@ -94,6 +120,7 @@ def test_a_forgotten_or_wrong_seed_loses_no_shipped_level():
     ("plan", "message"),
     [
         (PLAN + "[[replace]]\nshift = 1", "replacement 1: key level is missing"),
+        (PLAN + table(1, keys='opened = "70-80"'), 'key opened.*max_opened = "80%"'),
         (PLAN + table(1) + table(19), "replacement 2: level .* 1 to 18, not 19"),
         (PLAN + table("[1, 2]"), "level must be a whole number"),
         *((PLAN + table(3, bad), r"\(level 3\): key shift") for bad in ("'a'", "nan", "true", 101)),
