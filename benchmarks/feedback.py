@@ -24,9 +24,11 @@ from players import CROWDS, idlers, racers, season, write_results
 LEVELS, PLANTED, FIRST_SEED, ROWS = 120, 5, 10_000, 10**6
 
 
-def accuracy(folder: Path, levels: list[Any], crowd: Any, attempts: int, runs: int) -> list[str]:
+def accuracy(
+    folder: Path, levels: list[Any], crowd: Any, attempts: int, scatter: int, runs: int
+) -> list[str]:
     def judged(seed: int, planted: int) -> tuple[minebank.Feedback, set[int]]:
-        rows, _, truth = season(crowd, levels, seed, planted, attempts)
+        rows, _, truth = season(crowd, levels, seed, planted, attempts, scatter)
         results = write_results(folder / "results.csv", rows)
         return minebank.feedback(results, bank=folder / "levels.json"), truth
 
@@ -40,7 +42,7 @@ def accuracy(folder: Path, levels: list[Any], crowd: Any, attempts: int, runs: i
         quiet += not judged(seed + runs, 0)[0].named
     good = sum(hit >= PLANTED - 1 and alarm <= 2 for hit, alarm in zip(hits, alarms, strict=True))
     means = (f"{mean(each):.1f}" for each in (hits, alarms, points))
-    return [crowd.__name__, str(attempts), str(good), *means, str(quiet)]
+    return [crowd.__name__, str(attempts), str(scatter), str(good), *means, str(quiet)]
 
 
 def timings(folder: Path, levels: list[Any]) -> Iterator[list[str]]:
@@ -67,10 +69,11 @@ def main(runs: int) -> None:
         minebank.campaign(seed=2, out=folder / "campaign")
         levels = json.loads((folder / "campaign" / "levels.json").read_text())[:LEVELS]
         (folder / "levels.json").write_text(json.dumps(levels))
-        cases = [*((crowd, 100) for crowd in CROWDS), (idlers, 500)]
+        cases = [(crowd, 100, 2) for crowd in CROWDS]
+        cases += [(idlers, 500, 2), (racers, 100, 3), (racers, 100, 4)]
         print_table(
             f"Feedback on {runs} seasons with {PLANTED} planted levels, and {runs} with none",
-            ["Players", "Attempts", "Runs that pass", "Found", "False", "Points", "Quiet runs"],
+            ["Players", "Attempts", "Scatter", "Pass", "Found", "False", "Points", "Quiet"],
             (accuracy(folder, levels, *case, runs) for case in cases),
         )
         header = ["Boards", "Seconds", "CPU s", "Peak MB"]

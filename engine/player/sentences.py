@@ -184,10 +184,12 @@ class Teller:
             mines = result.least + self._it.numbers[place] - self._it.needs[place]
             amount = self._say_of("amount", mines)
             return self._say(step.kind if mines else "no_room", clue=clue, amount=amount)
+        count, squares = len(result.squares), self._list(result.squares)
         if not result.most:
-            return self._say_of(
-                "filled", len(result.squares), clue=clue, squares=self._list(result.squares)
-            )
+            return self._say_of("filled", count, clue=clue, squares=squares)
+        # A step names only the squares that the proof uses, so the clue may have more mines.
+        if result.least == count and all(each.least == each.most for each in step.given):
+            return self._say_of("crowded", count, clue=clue, squares=squares)
         return self._say(
             "must_have" if result.least else "can_have", clue=clue, bound=self._bounds([result])
         )

@@ -89,6 +89,8 @@ WORDS = {
     "at_most": "at most {amount} among {squares}",
     "filled_one": "{clue} can take no more {mines}, so {squares} is safe",
     "filled": "{clue} can take no more {mines}, so {squares} are safe",
+    "crowded_one": "{clue} needs every square left to it, so {squares} is {a_mine}",
+    "crowded": "{clue} needs every square left to it, so {squares} are {mines}",
     "must_have": "{clue} needs {bound}",
     "can_have": "{clue} allows {bound}",
     "too_many": "{clue} would touch {amount}",

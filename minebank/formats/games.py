@@ -20,6 +20,7 @@ _COLUMNS = {
     "x": ["x", "column", "col"],
     "y": ["y", "row"],
     "seconds": TIME_NAMES,
+    "game": ["game", "gameid"],
 }
 _MOVES = Shape(_COLUMNS, [["action"], ["x"], ["y"]], "moves", "action,x,y", "give one game's")
 _WHOLE = re.compile(r"'?([+-]?\d{1,9})(?:[.,]0+)?")
@@ -56,8 +57,12 @@ def not_a_game(source: str) -> BadInputError:
 def read_moves(path: Path, board: Board) -> list[Move]:
     """Read a CSV with a move in each row."""
     table, moves = read_table(path, _MOVES, MOST_MOVES), []
+    games = set[str]()
     for number, (line, row) in enumerate(table.rows, 1):
         with located(f"{path}, line {line}: move {number}"):
+            games.add(row.get("game", ""))
+            if len(games - {""}) > 1:
+                raise BadInputError("it is of a second game; give each a file of its own")
             if (action := row["action"].lower()) not in ACTIONS:
                 raise BadInputError(
                     f"unknown action {shorten(row['action'])!r}; choose from {', '.join(ACTIONS)}"

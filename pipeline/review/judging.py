@@ -43,6 +43,8 @@ class JudgedGame:
     loss: Loss | None
     hidden_until: NDArray[np.int32]  # [y, x]: the last position in which each square is hidden
     meant_start: Square | None = None  # the board's own, where the player chose the first click
+    first_click: int = 0  # the number of that move
+    given_up: bool = False
 
     @property
     def end(self) -> int:
@@ -80,6 +82,7 @@ class JudgedGame:
             (after - before, step)
             for before, after, step in zip(times, times[1:], self.steps, strict=False)
             if before is not None and after is not None and after > before
+            if step.number > self.first_click
         ]
         longest = sorted(waits, key=lambda wait: -wait[0])[:count]
         return [Pause(wait / 1000, step, self.offer(step.number)) for wait, step in longest]
@@ -101,15 +104,17 @@ def judge_game(
 ) -> JudgedGame:
     """Judge each move. On a board with no start, the first reveal is the start."""
     check_work(save.board, len(save.moves))
+    first_click = 0
     if save.board.start is None:
         first = next((move for move in save.moves if move.action == "reveal"), None)
         if first is None:
             raise BadInputError("the board has no start, and no move reveals a square")
+        first_click = save.moves.index(first) + 1
         if save.board.layout[first.square[::-1]]:
-            return _lost_at_once(save, save.moves.index(first) + 1, meant_start)
+            return _lost_at_once(save, first_click, meant_start)
         save = replace(save, board=Board(save.board.layout, first.square))
     game = Game.restore(save.as_json())
-    if game.state == "given_up":  # which shows the whole solution
+    if given_up := game.state == "given_up":  # which shows the whole solution
         game = Game.restore(replace(save, given_up=None).as_json())
     board, steps = game.board, []
     hidden_until, mine_count = np.zeros(board.layout.shape, np.int32), board.mine_count
@@ -122,7 +127,9 @@ def judge_game(
             progress(number, len(save.moves))
     hidden_until += ~np.char.isdigit([list(row) for row in game.rows])
     result: Result = "won" if game.state == "won" else "lost" if game.loss else "unfinished"
-    return JudgedGame(board, steps, result, game.loss, hidden_until, meant_start)
+    return JudgedGame(
+        board, steps, result, game.loss, hidden_until, meant_start, first_click, given_up
+    )
 
 
 def _lost_at_once(save: Save, number: int, meant_start: Square | None) -> JudgedGame:
@@ -134,7 +141,7 @@ def _lost_at_once(save: Save, number: int, meant_start: Square | None) -> Judged
     steps = [Step(at, move, [], None) for at, move in enumerate(save.moves[:-1], 1)]
     steps.append(Step(number, last, [last.square], judgement))
     hidden_until = np.full(board.layout.shape, number + 1, np.int32)
-    return JudgedGame(board, steps, "lost", "mine", hidden_until, meant_start)
+    return JudgedGame(board, steps, "lost", "mine", hidden_until, meant_start, number)
 
 
 @contextmanager

@@ -89,6 +89,8 @@ def _move(game: JudgedGame, step: Step) -> list[Any]:
         said = words.about(game, step)
     elif judgement:
         said = f"Sure, at tier {judgement.tier}."
+    elif step.number == game.first_click:
+        said = "The first click."
     else:
         said = "" if step.move.action == "flag" else "It opened nothing new."
     return [step.move.action, *step.move.square, step.move.milliseconds, said]

@@ -19,6 +19,9 @@ def position(game: JudgedGame, number: int, offer: Sequence[Hint] = ()) -> Drawi
             drawing.shown[y, x] = FOUND_MINE
     for hint in offer:
         drawing.shown[hint.square[::-1]] = FOUND_MINE if hint.mine else FOUND_SAFE
+    judgement = game.steps[number - 1].judgement if offer and number < game.end else None
+    if judgement and judgement.verdict == "blunder":
+        drawing.shown[judgement.square[::-1]] = FOUND_MINE
     return replace(drawing, highlighted=sorted({clue for hint in offer for clue in hint.clues}))
 
 

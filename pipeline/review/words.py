@@ -29,10 +29,12 @@ def summary(game: JudgedGame) -> str:
     count = len(game.doubts)
     guesses = {0: "no guess", 1: "1 guess"}.get(count, f"{count:,} guesses")
     if game.result == "unfinished":
-        offer = game.offer(game.end)
-        now = safe_by(offer, "is") if offer else _nothing_sure(game, "is")
+        offer, verb = game.offer(game.end), "was" if game.given_up else "is"
+        way_on = safe_by(offer, verb) if offer else _nothing_sure(game, verb)
         moves = counted(len(game.steps), "move")
-        return f"The game is unfinished after {moves}, with {guesses} so far; now {now}."
+        if game.given_up:
+            return f"The game was given up after {moves}, with {guesses}, when {way_on}."
+        return f"The game is unfinished after {moves}, with {guesses} so far; now {way_on}."
     if not count:
         return "The game was won with no guess: each square was sure to be safe when it was opened."
     step, judgement = riskiest(game)
@@ -76,7 +78,8 @@ def about(game: JudgedGame, step: Step) -> str:
     if game.board.start is None:
         return f"The first click, at {at(judgement.square)}, hit a mine{_from_elsewhere(game)}."
     kind = "a forced guess" if judgement.verdict == "forced" else "a guess"
-    return f"{move} was {kind}, with {_risk(judgement.risk)}{instead}."
+    hit = f"; it hit the mine at {at(judgement.square)}" if loss == "mine" else ""
+    return f"{move} was {kind}, with {_risk(judgement.risk)}{instead}{hit}."
 
 
 def about_pause(pause: Pause) -> str:
@@ -91,6 +94,9 @@ def tally(game: JudgedGame) -> str:
     parts = [
         f"{counts[verdict]:,} {name}" for verdict, name in _VERDICTS.items() if counts[verdict]
     ]
+    if game.first_click and game.board.start:
+        parts.insert(0, "the first click")
+        counts[None] -= 1
     parts += [f"{counts[None]:,} that opened nothing, such as flags"] * bool(counts[None])
     return counted(len(game.steps), "move") + (f": {', '.join(parts)}" if parts else "")
 

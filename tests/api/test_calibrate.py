@@ -136,6 +136,7 @@ def test_times_as_people_save_them(tmp_path, header, row):
         ("id,player,seconds", f"{ID},Ann,12,5", "4 cells"),
         ("id,player,seconds", f'{ID},Ann,"1,250"', "decimals or thousands"),
         ("id,player,seconds", f'{ID},"Ann,9\n{ID},Bo,8', "line 2: this is not valid CSV"),
+        ("id,player,ms", f"{ID},Ann,72.150", "decimals or thousands"),
         ("id,player,seconds,won", f"{ID},Ann,9,perhaps", "is a win"),
         ("id,player,score", f"{ID},Ann,9", "no seconds column"),
         ("id,player,seconds,seconds", f"{ID},Ann,9,9", "more than one"),

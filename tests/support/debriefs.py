@@ -34,12 +34,16 @@ def check_debrief_of_a_loss(player):
     assert marked(player, "sure") == set(found.safe) == {(3, 1), (1, 3), (2, 3)}
     assert player.sees(player.page.locator("#status"), "#message")
 
-    player.press("Next step")
-    assert player.rows == before and player.page.locator(".clue").count()
+    pages = int(re.search(r"1/(\d)", player.status)[1])
+    for _ in range(1, pages):
+        player.press("Next step")
+        assert player.rows == before and player.page.locator(".clue").count()
+        assert player.sees(player.page.locator("#status"), "#message")
     (safe,) = marked(player, "safe")
     assert safe in found.safe
     assert f" {player.cell(*safe).get_attribute('data-letter')} is safe" in player.status
-    player.press("Previous step")
+    for _ in range(1, pages):
+        player.press("Previous step")
     assert player.rows == ended
 
     told = player.status

@@ -51,14 +51,14 @@ def read_binary(data: bytes, suffix: str, source: str) -> Replay:
     with _lock:
         began = time.monotonic()
         answer = _ask(suffix, data)
-    if not answer:
+    found = json.loads(answer) if answer else {}
+    if not any(found.get("layout", ())):  # it takes some junk for a board with no squares
         if time.monotonic() - began > SECONDS:
             raise BadInputError(f"{what} that ms-toollib did not read within {SECONDS} seconds")
         raise BadInputError(
             f"{what} that ms-toollib cannot read: it is damaged, or is of a version of "
             f"{suffix} that the library does not know"
         )
-    found = json.loads(answer)
     with located(f"{what} that is damaged"):
         board = Board(found["layout"])
     return Replay(board, [Event(ms, what, (x, y)) for ms, what, (x, y) in found["events"]])

@@ -68,7 +68,7 @@ def read_table(path: Path, shape: Shape, most: float = inf) -> _Table:
             cell = record[at] if at < len(record) else ""
             cells[column].append(name(cell) if column == "player" else tidied(cell))
     unit = 0.001 if "seconds" in columns and names[columns["seconds"]] in _IN_MILLISECONDS else 1
-    mark = _decimal_mark(cells.get("seconds", []), delimiter)
+    mark = _decimal_mark(cells.get("seconds", []), delimiter, unit)
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*cells.values(), strict=True))
     seconds = cache(lambda cell: _seconds(cell, unit, mark))
     return _Table(columns, zip(lines, rows, strict=True), seconds)
@@ -107,7 +107,7 @@ def _columns(names: Sequence[str], shape: Shape) -> dict[str, int]:
     return columns
 
 
-def _decimal_mark(cells: Sequence[str], delimiter: str) -> str | None:
+def _decimal_mark(cells: Sequence[str], delimiter: str, unit: float) -> str | None:
     """Return the decimal mark that a column shows, or None if `1,234` could be read either way."""
     for cell in cells:
         # Thousands come in threes, after one to three digits.
@@ -116,7 +116,7 @@ def _decimal_mark(cells: Sequence[str], delimiter: str) -> str | None:
         ):
             return shown[1] or shown[2]
     if not any("," in cell for cell in cells):
-        return "."
+        return "." if unit == 1 else None  # 1.400 ms is more likely 1,400 than not
     return "," if delimiter == ";" else None
 
 
@@ -132,6 +132,11 @@ def _seconds(cell: str, unit: float, mark: str | None) -> float:
             raise BadInputError(
                 f"the comma in {shorten(cell)!r} may mark decimals or thousands; write a point for "
                 "decimals, and nothing for thousands"
+            )
+        if mark is None and unit != 1 and re.fullmatch(r"\d+(\.\d{3})+", text):
+            raise BadInputError(
+                f"the point in {shorten(cell)!r} may mark decimals or thousands; write whole "
+                "milliseconds, with nothing for thousands"
             )
         thousands = "." if mark == "," else ","
         text = re.sub(rf"(?<=\d)[{thousands} '\u2019](?=\d{{3}}(?!\d))", "", text).replace(",", ".")

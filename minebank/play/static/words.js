@@ -9,6 +9,7 @@ import { counterWords, pagesOf } from "./proof.js";
 /** @typedef {{tone: string, lead: string, text: string, pages?: import("./proof.js").Page[]}} Status */
 
 const SQUARE = /\((\d+,\d+)\)/;
+const STOP = /^[,.]/; // which must not begin a line
 const LOSSES = {
   mine: "That square held a mine.",
   wild_click: "That square touched nothing revealed, and a wild click always finds a mine.",
@@ -117,11 +118,13 @@ export function withLetters(text, whole = text) {
   const names = [...new Set(whole.split(SQUARE).filter((_, index) => index % 2))];
   /** @type {Map<string, string>} */
   const letters = new Map();
-  const parts = text.split(SQUARE).map((part, index) => {
-    if (index % 2 === 0) return part;
+  const parts = text.split(SQUARE).map((part, index, all) => {
+    if (index % 2 === 0) return index ? part.replace(STOP, "") : part;
     const place = names.indexOf(part);
     letters.set(part, String.fromCharCode(65 + (place % 26)) + (place < 26 ? "" : Math.floor(place / 26) + 1));
-    return make("b", { className: "letter", textContent: letters.get(part) });
+    const unbroken = make("span", { className: "unbroken" });
+    unbroken.append(make("b", { className: "letter", textContent: letters.get(part) }), ...(all[index + 1].match(STOP) ?? []));
+    return unbroken;
   });
   return { parts, letters };
 }

@@ -146,13 +146,15 @@ export function explain(it, words) {
   }
 
   /** @param {Step} step @param {Square} at */
-  function claim({ kind, result }, at) {
+  function claim({ kind, given, result }, at) {
     const clue = number(at);
     if (kind !== "force") {
       const mines = result.least + it.numbers[placeOf(at)] - it.needs[placeOf(at)];
       return say(mines ? kind : "no_room", { clue, amount: sayOf("amount", mines) });
     }
-    if (!result.most) return sayOf("filled", result.squares.length, { clue, squares: list(result.squares) });
+    const [count, squares] = [result.squares.length, list(result.squares)];
+    if (!result.most) return sayOf("filled", count, { clue, squares });
+    if (result.least === count && given.every(({ least, most }) => least === most)) return sayOf("crowded", count, { clue, squares });
     return say(result.least ? "must_have" : "can_have", { clue, bound: bounds([result]) });
   }
 

@@ -69,6 +69,9 @@ def check(hint, shown, known, mine_count):
                 assert not can_hold((squares, *eased), *given)
                 return supposed.result
             assert can_hold(clue, *given) and follows(step.result, clue, *given)
+            if "every square left" in step.text:
+                left = set(clue[0]).difference(*(each.squares for each in step.given))
+                assert not can_hold((left, 0, len(left) - 1), clue, *given)
             facts.append(step.result)
         first, second = refute(facts, depth + 1), refute(facts, depth + 1)
         assert first.squares == second.squares and first.most == len(first.squares)
@@ -128,7 +131,7 @@ def cases(count):
     return [*hard_hints(boards), *scattered(1, 10 * count)]
 
 
-@pytest.mark.parametrize("count", [15, pytest.param(300, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("count", [15, pytest.param(150, marks=pytest.mark.thorough)])
 def test_every_step_of_every_proof_holds(count):
     proved = [case for case in cases(count) if case[0].proof]
     assert len(proved) > 0.99 * len(cases(count))

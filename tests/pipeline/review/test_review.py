@@ -71,7 +71,11 @@ def test_the_json_of_a_saved_game_and_of_its_csv(run, tmp_path):
     [
         (lambda: saved(finished([])), "won", ["no guess"]),
         (lambda: saved(finished(reveals((6, 4)))), "won", ["1 guess", "move 1", "was safe by"]),
-        (lambda: saved(GUESSED), "lost", ["Move 4 was a guess", "% risk", "was safe by"]),
+        (
+            lambda: saved(GUESSED),
+            "lost",
+            ["Move 4 was a guess", "was safe by", "hit the mine at 6,1"],
+        ),
         (lambda: saved(reveals((3, 2))), "lost", ["3,2", "sure to be a mine", "3,3 was safe"]),
         (
             lambda: saved([["flag", 3, 3], ["chord", 2, 2]]),
@@ -86,7 +90,7 @@ def test_the_json_of_a_saved_game_and_of_its_csv(run, tmp_path):
         (lambda: saved(reveals((3, 1)), FIFTY_FIFTY), "won", ["1 guess", "needs a guess"]),
         (lambda: saved([], FIFTY_FIFTY), "unfinished", ["no square is sure"]),
         (lambda: saved(reveals((3, 3))), "unfinished", ["1 move", "no guess", "is safe by"]),
-        (lambda: saved([], given_up=5), "unfinished", ["3,3 is safe"]),
+        (lambda: saved([], given_up=5), "unfinished", ["given up", "3,3 was safe"]),
         (lambda: saved(reveals((6, 4)), rules="strict", logic="both"), "lost", ["away", "strict"]),
         (
             lambda: saved([["flag", 6, y] for y in range(5)], rules="strict"),
@@ -112,6 +116,17 @@ def test_a_first_click_that_is_not_the_start(run, tmp_path):
     command = write_moves(tmp_path, "action,x,y\nreveal,6,1\n")
     [move] = json.loads(run(*command, "--own-start", "--json", "--out", "a.html").stdout)["moves"]
     assert (move["verdict"], move["risk"]) == ("forced", pytest.approx(5 / 35))
+
+
+def test_the_players_own_first_click_is_no_idle_move_and_ends_no_pause(run, tmp_path):
+    command = write_moves(tmp_path, "action,x,y,ms\nreveal,0,0,9000\nreveal,3,3,9500\n")
+    said = run(*command, "--own-start").stdout
+    assert "the first click, 1 sure." in said and "0.5 s before move 2" in said
+
+
+def test_the_moves_of_two_games_are_not_joined(run, tmp_path):
+    command = write_moves(tmp_path, "game,action,x,y\na,reveal,3,3\nb,reveal,4,2\n")
+    assert "line 3: move 2" in run(*command, code=2).stderr
 
 
 def test_a_level_of_a_pack(run, tmp_path):
