@@ -52,7 +52,7 @@ def test_commands_run_in_order(script, tmp_path):
         "BROWSER": "true",
         "MINEBANK_CONFIG_DIR": str(tmp_path / "config"),
     }
-    game = minebank.Game(minebank.deal((0, 0), seed=1))
+    game = minebank.Game(minebank.deal((0, 0), seed=1).board)
     (tmp_path / "game.json").write_text(json.dumps(game.save()))
     for line in script:
         if arguments(line)[0] == "play":
