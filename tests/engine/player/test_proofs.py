@@ -131,7 +131,7 @@ def cases(count):
     return [*hard_hints(boards), *scattered(1, 10 * count)]
 
 
-@pytest.mark.parametrize("count", [15, pytest.param(150, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("count", [15, pytest.param(300, marks=pytest.mark.thorough)])
 def test_every_step_of_every_proof_holds(count):
     proved = [case for case in cases(count) if case[0].proof]
     assert len(proved) > 0.99 * len(cases(count))

@@ -74,7 +74,7 @@ def test_the_json_of_a_saved_game_and_of_its_csv(run, tmp_path):
         (
             lambda: saved(GUESSED),
             "lost",
-            ["Move 4 was a guess", "was safe by", "hit the mine at 6,1"],
+            ["Move 4 was a guess", "% risk", "was safe by", "hit the mine at 6,1"],
         ),
         (lambda: saved(reveals((3, 2))), "lost", ["3,2", "sure to be a mine", "3,3 was safe"]),
         (
