@@ -10,14 +10,13 @@ import numpy as np
 
 from minebank.api.arguments import PathLike, Sources, check_names_a_file, parsed_boards
 from minebank.api.banks import Bank
-from minebank.api.played import Skip, board_finder, sources_of, told_of
+from minebank.api.played import Skip, board_finder, ids_named, sources_of, told_of
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.sources import SourceKind, bank_path, source_kind
 from minebank.formats.tables.times import Played, Time, read_times
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.files import user_path
 from minebank.pipeline.number_text import counted
@@ -117,8 +116,7 @@ def _target(out: PathLike, inputs: list[object], force: bool) -> Path:
 
 def _games(times: Played[Time], sources: list[PathLike | Board]) -> Games:
     """Join the times to their boards, and add the rows that are of no use to `times.left_out`."""
-    ids = set(map(id_in, {game.board.id for game in times.games}))
-    labelled = list(_boards(sources, ids))
+    labelled = list(_boards(sources, ids_named(times.games)))
     find = board_finder([(board.id, labels) for board, labels in labelled])
     played = {find(game.board) for game in times.games}
     counts = {board.id: features(board.layout) for board, _ in labelled if board.id in played}
@@ -140,10 +138,9 @@ def _games(times: Played[Time], sources: list[PathLike | Board]) -> Games:
 
 
 def _boards(
-    sources: list[PathLike | Board], ids: Collection[str | None]
+    sources: list[PathLike | Board], ids: Collection[str]
 ) -> Iterator[tuple[Board, dict[str, Any]]]:
     """Yield, with their labels, the boards that have one of the ids, or a level or a date."""
-    wanted = {each.encode() for each in ids if each}
     for source in sources:
         kind = SourceKind.BOARD if isinstance(source, Board) else source_kind(source)
         if isinstance(source, Board) or kind not in (SourceKind.BANK, SourceKind.PRESET):
@@ -152,6 +149,4 @@ def _boards(
                     yield one.board, labels
             continue
         with BankFile(bank_path(source)) as file:
-            for rows in file.batches():
-                chosen = [each in wanted for each in rows["id"].tolist()]
-                yield from ((board_of(row), {}) for row in rows[chosen])
+            yield from ((board_of(row), {}) for rows in file.with_ids(ids) for row in rows)

@@ -9,13 +9,12 @@ import numpy as np
 
 from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank
-from minebank.api.played import Skip, board_finder, sources_of, told_of
+from minebank.api.played import Skip, board_finder, ids_named, sources_of, told_of
 from minebank.api.shipping import REPORT_FILE
 from minebank.formats.packs import is_pack, open_boards
 from minebank.formats.sources import bank_path
 from minebank.formats.tables.times import Attempt, Played, read_attempts
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.bank.rows import rated
 from minebank.pipeline.feedback.attempts import ATTEMPT, Attempts, seem_reversed
 from minebank.pipeline.feedback.page import feedback_page
@@ -51,7 +50,7 @@ def feedback(
         else write_folder(out, names, command="feedback", inputs=inputs, force=force) as folder
     ):
         played = read_attempts(path)
-        ids = set(map(id_in, {game.board.id for game in played.games}))
+        ids = ids_named(played.games)
         boards = [board for source in sources for board in _boards(source, ids, progress)]
         attempts, levels = _joined(played, boards)
         skipped = told_of(played.left_out, path, used=len(attempts))
@@ -73,21 +72,16 @@ def feedback(
     )
 
 
-def _boards(
-    source: PathLike, ids: Collection[str | None], progress: Progress | None
-) -> Iterator[Level]:
+def _boards(source: PathLike, ids: Collection[str], progress: Progress | None) -> Iterator[Level]:
     """Yield every board of a pack; of a bank, only those that were played."""
     path = bank_path(source)
     nights = sorted(record.with_name(BANK) for record in path.rglob(RECORD))
     if not nights and is_pack(source):
         yield from open_boards(source, progress).levels()
         return
-    wanted = {each.encode() for each in ids if each}
     for each in nights or [path]:
         with BankFile(each) as file:
-            for rows in file.batches():
-                chosen = [name in wanted for name in rows["id"].tolist()]
-                yield from (Level(row, {}) for row in rated(rows[chosen]))
+            yield from (Level(row, {}) for rows in file.with_ids(ids) for row in rated(rows))
 
 
 def _joined(played: Played[Attempt], boards: list[Level]) -> tuple[Attempts, list[Level]]:

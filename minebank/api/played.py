@@ -1,7 +1,7 @@
 """What `calibrate` and `feedback` do alike with a game's results."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cache
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from minebank.api.arguments import listed
 from minebank.api.banks import Bank
 from minebank.engine.errors import BadInputError
-from minebank.formats.tables.times import BoardName
+from minebank.formats.tables.times import Attempt, BoardName, Time
 from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.packs.stated import labels_of
@@ -29,6 +29,10 @@ _UNNAMED = Skip("with no id, level or date (YYYY-MM-DD) that the bank knows")
 _ZERO = Skip("for level 0 (levels count from 1; if yours count from 0, every board is off by one)")
 _REPLACED = Skip("whose board has since been replaced")
 _UNCLEAR = Skip("with no id, for a level or date that has had more than one board")
+
+
+def ids_named(games: Iterable[Time | Attempt]) -> set[str]:
+    return set(filter(None, map(id_in, {game.board.id for game in games})))
 
 
 def board_finder(

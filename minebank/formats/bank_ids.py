@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -36,10 +34,10 @@ def look_up(wanted: Sequence[tuple[str, str]], choices: Choices) -> Iterator[Par
     ids = {each.lower() for each, _ in wanted}
     boards: dict[str, Board] = {}
     for source in filter(None, (choices.bank, BUILTIN)):
-        if missing := np.array(sorted(ids - boards.keys()), "S16").tolist():
+        if missing := ids - boards.keys():
             with BankFile(bank_path(source), check_index=False) as bank:
-                for rows in bank.batches():
-                    for row in rows[np.isin(rows["id"], missing)]:
+                for rows in bank.with_ids(missing):
+                    for row in rows:
                         boards.setdefault(row["id"].decode(), board_of(row))
     for each, origin in wanted:
         if each.lower() not in boards:

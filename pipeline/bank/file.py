@@ -5,7 +5,7 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -175,6 +175,12 @@ class BankFile:
     def batches(self) -> Iterator[Rows]:
         """Yield all the rows in order, a row group at a time."""
         return map(self._group, range(len(self._group_starts) - 1))
+
+    def with_ids(self, ids: Collection[str]) -> Iterator[Rows]:
+        """Yield the rows that have one of the ids, a row group at a time."""
+        wanted = {each.encode() for each in ids}
+        for rows in self.batches():
+            yield rows[[each in wanted for each in rows["id"].tolist()]]
 
     def read(self, first: int, count: int) -> Rows:
         """Return `count` rows from row number `first` on."""

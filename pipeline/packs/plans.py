@@ -13,7 +13,7 @@ from typing import Any
 
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.errors import BadInputError, shown
-from minebank.pipeline.bank.ids import id_in
+from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.files import user_path
 from minebank.pipeline.packs.rules import RULE_KEYS, Rules, naming, read_rules, read_values
 from minebank.pipeline.settings import parse
@@ -229,7 +229,8 @@ def _replacements(
             if key := next((key for key in ("name", "levels") if key in own), None):
                 raise BadInputError(f"key {key}: it is one level, which stays in its chapter")
             shift = _shift(own.pop("shift")) if "shift" in own else None
-            meant = _id(own.pop("id")) if "id" in own else None
+            with naming("key id"):
+                meant = checked_id(str(own.pop("id"))) if "id" in own else None
             _drop_unused(own, title, heading)
             before = had.get(level, {**chapter.table, "taught_only": chapter.taught_only})
             _check_lesson(before, own)
@@ -239,12 +240,6 @@ def _replacements(
             taught_only = parse.parse_switch("taught_only", own.pop("taught_only"))
             rules = read_rules(title, own)
         yield Replacement(level, meant, shift, rules, taught_only, place)
-
-
-def _id(value: object) -> str:
-    if not (found := id_in(str(value))):
-        raise BadInputError(f"key id: write a board's 16 hex digits in quotes, not {shown(value)}")
-    return found
 
 
 def _shift(value: object) -> int:

@@ -59,7 +59,7 @@ def read_binary(data: bytes, suffix: str, source: str) -> Replay:
             f"{what} that ms-toollib cannot read: it is damaged, or is of a version of "
             f"{suffix} that the library does not know"
         )
-    with located(f"{what} that is damaged"):
+    with located(source):
         board = Board(found["layout"])
     return Replay(board, [Event(ms, what, (x, y)) for ms, what, (x, y) in found["events"]])
 
