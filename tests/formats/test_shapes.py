@@ -112,6 +112,36 @@ def test_near_relatives(text, board):
 
 
 @pytest.mark.parametrize(
+    ("title", "rows"),
+    [
+        ("# a\n", "#..\n..#\n...\n"),
+        ("(4)\n", "#.#\n...\n"),
+        ("1)\n", "__\n*_\n__\n"),
+        ("2.\n", "*\n.\n.\n"),
+        ("Level 1\n", "*1\n11\n"),
+        ("No. 2\n", "*2*\n121\n"),
+        ("*** Hard ***\n\n", "2*\n*2\n"),
+        ("1)\n5 4\n", "*23*2\n2*4*3\n224*3\n*12*2\n"),
+        ("--- 1 ---\n", ";;x;x;;;;\nx;;;;;;;x\n"),
+        ("Easy\n\n", "M\n1\n1\nM\n"),
+        ("1 3\n\n", "1\n*\n1\n"),
+    ],
+)
+def test_a_title_above_a_small_grid_is_a_title(title, rows):
+    assert read(title + rows) == read(rows)
+
+
+def test_spaces_before_one_grid_of_several_are_its_zeros():
+    found = read("1**3*\n1223*\n\nNext\n 2*4*\n 2**2\n 1221\n")
+    assert [board.width for board in found] == [5, 5]
+
+
+def test_a_line_of_a_grids_own_marks_is_never_dropped():
+    with pytest.raises(BadInputError, match="line 1"):
+        read("OOOOX\n\nOX\nOO\nOX\nOO\n")
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("Level 1: 4x3, 2 mines\n....\n....\n...*\n", "line 1: the mine count is given as 2"),

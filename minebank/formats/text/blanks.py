@@ -45,7 +45,8 @@ def _only_lay_out(rows: list[Row]) -> bool:
     ]
     step = min((other.line.number - one.line.number for one, other in pairwise(rows)), default=1)
     return not any(BLANK in row.line.text and not row.delimiter for row in rows) and all(
-        shape(one) == shape(other) or other.line.number > one.line.number + step
+        shape(one) == shape(other)
+        or (other.line.number > one.line.number + step and shape(one)[1] == shape(other)[1])
         for one, other in pairs
     )
 
@@ -108,11 +109,16 @@ def check_indents(grids: Sequence[list[Row]], boards: list[Board]) -> None:
             raise TwoReadingsError(problem, "safe=blank", "padding")
 
 
-def check_column(rows: list[Row], board: Board, lines: Lines) -> None:
+def check_column(rows: list[Row], gap_below: bool, board: Board, lines: Lines) -> None:
     """In a single column with no mark for a zero, an empty line may be one."""
-    marks = set(marks_in(rows)) if board.width == 1 else {"."}
+    if board.width > 1 or (marks := set(marks_in(rows))) - set("*M12S"):
+        return
+    ends = [(rows[0].line.gap > 0, board.layout[0, 0]), (gap_below, board.layout[-1, 0])]
+    has_clues = bool(marks & set("12"))  # then no zero touches a mine
+    is_open = any(gap and not (has_clues and is_mine) for gap, is_mine in ends)
+    is_spaced = rows[-1].line.number - rows[0].line.number >= len(rows)
     # An empty line between two boards with a start each can only part them.
-    if marks <= set("*M12S") and (lines.has_empty_end if "S" in marks else lines.has_empty):
+    if lines.has_empty_end if "S" in marks else is_open or is_spaced:
         raise BadInputError(
             f"{rows[0].line.origin}: this board has one column, so the file's empty lines may be "
             "squares; write a dot on each that is, and remove the others"

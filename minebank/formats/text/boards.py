@@ -45,10 +45,15 @@ def read_grids(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
         else:
             blanks.check_indents(rows, boards)
     for grid, board in chain(first, found):
-        blanks.check_column(grid.rows, board, lines)
+        if not _is_sized(grid):
+            blanks.check_column(grid.rows, grid.gap_below, board, lines)
         header = [row.line for row in grid.above[-1:] if row.line.text[:1].isdigit()]
         is_sized = any(each.field == "size" and each.line in header for each in grid.stated)
         yield ParsedBoard(board, header[0].origin if is_sized else grid.origin)
+
+
+def _is_sized(grid: Grid) -> bool:
+    return any(each.field in ("size", "height") for each in grid.stated)
 
 
 def _boards(lines: Lines, choices: Choices) -> Iterator[tuple[Grid, Board]]:

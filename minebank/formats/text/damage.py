@@ -5,6 +5,7 @@ line was a row, with a slip or a remark in it.
 """
 
 import re
+from string import digits
 
 from minebank.formats.parsed_board import shorten
 from minebank.formats.text.lines import Line
@@ -22,6 +23,9 @@ from minebank.formats.text.rows import (
 )
 
 _BANNER = re.compile(r"(\*+)[^*.]+\1|([#_-]{2,}) .*\w\w.* \2")
+_COMMENT = re.compile(r"#(?: [^\W\d_]+)+")
+_BRACKETED = re.compile(r"[(\[]\d+[)\]]")
+_POINTED = re.compile(r"\d+[.)]")
 _RULE = re.compile(r"([\W_])\1+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
@@ -53,7 +57,7 @@ class Look:
 
     def check_halves(self, rows: list[Row]) -> None:
         """Refuse two lines that are one row, cut in two."""
-        if len(rows) < 2 or self._is_exempt(rows[0]):
+        if len(rows) < 2 or self._is_exempt(rows[0]) or SIZES.fullmatch(rows[1].line.text):
             return
         (begun, _, _), (rest, stray, _) = map(self._parts, rows)
         is_part = begun and not stray and self._squares(rest) < self._width + rest.startswith(BLANK)
@@ -69,7 +73,7 @@ class Look:
     def _is_damaged(self, row: Row, touching: bool) -> bool:
         if self._is_exempt(row):
             return False
-        if self._has_strange_marks(row):
+        if self._has_strange_marks(row) or self._has_only_own_marks(row):
             return True
         first, stray, last = self._parts(row)
         if touching and self._squares(row.line.raw) == self._width:
@@ -95,6 +99,11 @@ class Look:
         has_own = bool(set(row.marks) & self._marks - {"S", BLANK})
         return is_as_wide and has_own and not self._has_words(row)
 
+    def _has_only_own_marks(self, row: Row) -> bool:
+        """Whether it mixes the grid's own marks and no other, as a board of one row would."""
+        marks = set(row.marks)
+        return len(marks) > 1 and marks <= self._marks and not NUMBERING.fullmatch(row.line.text)
+
     def _has_words(self, row: Row) -> bool:
         return len(set("".join(_WORD.findall(row.line.raw))) - set(self._typed)) > 1
 
@@ -107,10 +116,18 @@ class Look:
         return sum(cell in known for cell in cells) >= max(self._width - 2, 3)
 
     def _is_exempt(self, row: Row) -> bool:
-        """Whether it is a rule, a banner, a date, or a size, which is held against the grid."""
+        """Whether it has a form that only a remark has. A size is held against the grid."""
         marks = set(row.marks)
         is_rule = _RULE.fullmatch(row.marks) and not marks & self._marks - {"*"}
-        forms = (SIZES, DATE) if self._blanks else (SIZES, DATE, _BANNER)
+        squares = self._squares(row.line.raw)
+        forms = [SIZES, DATE, _BRACKETED]
+        if not self._blanks or squares > 2 * self._width:
+            forms.append(_BANNER)
+        if not self._marks & set(digits) and (squares != self._width or not marks & self._marks):
+            forms.append(_POINTED)
+        is_bare = row.line.raw == row.line.text and row.line.raw[-1] not in self._typed
+        if is_bare and ("#" not in self._marks or self._width > 1):
+            forms.append(_COMMENT)
         return bool(is_rule) or any(form.fullmatch(row.line.text) for form in forms)
 
     def _parts(self, row: Row) -> tuple[str, str, str]:
@@ -119,7 +136,10 @@ class Look:
         if len(raw.strip(self._typed)) > 1 and not self._has_letters:  # a word's S is no start
             raw = _WORD.sub("~~", raw)
         stray = raw.strip(self._typed)
-        return raw.partition(stray) if stray else (raw, "", "")
+        first, stray, last = raw.partition(stray) if stray else (raw, "", "")
+        if len(stray) > 1 and not first and re.fullmatch(r"\.? \d+", last):  # as in Level 12
+            last = last.lstrip(". ")
+        return first, stray, last
 
     def _squares(self, text: str) -> int:
         keep_spaces = self._blanks and not self._like.has_cells

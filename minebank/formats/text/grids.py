@@ -24,6 +24,7 @@ _SURE = re.compile("[.*XMS]")  # marks that make a line a row by themselves
 _WORD = re.compile(r"[A-Z]{2}(?<![XMS]{2})")
 _HEX = re.compile(r"(?:0x\w\w[\s,]*)+", re.IGNORECASE)
 _RULE = re.compile(r"([#_-])\1+")
+_NUMBERED_RULE = re.compile(r"([#_-]{3,}) \d+ \1")
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Grid:
     above: list[Row] = field(default_factory=list)  # the remarks since the grid before
     blanks_are_squares: bool = False
     stated: list[Statement] = field(default_factory=list)
+    gap_below: bool = False
 
     @property
     def origin(self) -> str:
@@ -81,6 +83,8 @@ def find_grids(
                 before.stated += grid.stated
                 _check_limits(before)
                 continue
+            below = (grid.above + grid.rows)[:1]
+            before.gap_below = below[0].line.gap > 0 if below else lines.text.endswith("\n\n")
             yield before
         before = grid
 
@@ -92,6 +96,7 @@ class _Reader:
         self._known = MARKS + choices.marks + "!" * hidden
         self._blanks, self._spaces, self._spacing = False, False, 0
         whole = [row for row in self._rows(top) if not row.stray(self._known)]
+        whole = [row for row in whole if not _NUMBERED_RULE.fullmatch(row.line.text)]
         plain = [row for row in whole if not _RULE.fullmatch(row.marks)]
         mixed = (row for row in plain if len(set(row.marks)) > 1 and not _is_number(row))
         self._in_use, marks = set(marks_in(mixed) + choices.marks), set(marks_in(plain)) - {"S"}
@@ -107,7 +112,8 @@ class _Reader:
         ]
         rows = sorted({*(found or whole), *alike})
         self._blanks = blanks.are_squares(rows, top, choices, hidden)
-        self._spaces = self._blanks and 2 * sum(row.has_cells for row in rows) <= len(rows)
+        wide = [row for row in rows if len(row.line.raw) > 1]
+        self._spaces = self._blanks and 2 * sum(row.has_cells for row in wide) <= len(wide)
         if not all("S" in row.marks for row in rows):  # which would be boards of one row
             pairs = pairwise(self._sorted(top))
             gaps = [row.line.gap for (_, was_row), (row, is_row) in pairs if was_row and is_row]

@@ -90,10 +90,6 @@ class Lines:
         short = CELL.sub(lambda cell: self._long_marks.get(cell[0].lower(), cell[0]), raw)
         return short if all(len(mark) == 1 or mark == "-1" for mark in CELL.findall(short)) else raw
 
-    @cached_property
-    def has_empty(self) -> bool:
-        return self.has_empty_end or any(line.gap for line in self)
-
     @property
     def has_empty_end(self) -> bool:
         return any(line.gap for line in islice(self, 1)) or self.text.endswith("\n\n")
