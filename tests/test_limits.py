@@ -40,9 +40,16 @@ CASES = {
     ),
     "long list": (
         "audit",
-        lambda: json.dumps({"width": 9, "height": 9, "mines": [[1, 1]] * 1_000_000}),
+        lambda: json.dumps({"width": 9, "height": 9, "mines": [[1, 1]] * 4_000_000}),
         "65,025",
     ),
+    "long list of objects": (
+        "audit",
+        lambda: '[{"mines": [' + repeated('{"x":1,"y":1},') + '{}], "width": 9, "height": 9}]',
+        "65,025",
+    ),
+    "tall matrix": ("audit", lambda: "[" + repeated("[0,1,0],") + "[]]", "65,025"),
+    "tall list of rows": ("audit", lambda: '{"map": [' + repeated('"..*.",') + '""]}', "65,025"),
     "large empty boards": (
         "audit",
         lambda: "width,height,mines\n" + '255,255,"[[1,1]]"\n' * 100_000,
@@ -89,6 +96,15 @@ def test_an_input_past_its_limit_is_refused_under_a_cap(run_apart, tmp_path, cas
     assert re.search(stated, REFERENCE.read_text().partition("## Limits")[2].partition("\n## ")[0])
     assert [path.name for path in tmp_path.iterdir()] == [name]
     (tmp_path / name).unlink()
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("blank", [" \n", ",,,\n"])
+def test_millions_of_blank_lines_are_passed_under_the_cap(run_apart, tmp_path, blank):
+    (tmp_path / "input.txt").write_text(repeated(blank) + "*.\n.q\n..\n")
+    few_threads = {"OPENBLAS_NUM_THREADS": "1"}
+    done = run_apart("audit", "input.txt", code=2, env=few_threads, preexec_fn=capped)
+    assert f"line {LARGE // len(blank) + 2}:" in done.stderr
 
 
 @pytest.mark.thorough

@@ -51,6 +51,14 @@ def test_rows_of_hidden_squares_are_no_remarks():
     assert (found.height, found.mines, found.safe) == (3, ((1, 1),), ((0, 1), (2, 1)))
 
 
+@pytest.mark.parametrize("between", ", ")
+def test_a_row_of_one_long_mark_is_no_title(between):
+    text = "-2,-2,-2\n1,1,1\n0,0,0\n".replace(",", between)
+    with pytest.raises(BadInputError, match=r"line 1.*hidden=-2"):
+        read_shown(text)
+    assert read_shown(text, "hidden=-2").shown.shape == (3, 3)
+
+
 def test_a_lost_game_is_the_position_before_its_last_click():
     assert read_shown(text_of("lost-screen.txt")).shown.tolist() == P
     game = minebank.Game(Board(A.layout, (0, 0)))

@@ -4,7 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, pairwise
 
+from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
 from minebank.formats.bank_ids import look_up
 from minebank.formats.choices import NO_CHOICES, Choices
@@ -24,6 +26,13 @@ _LIST_OF_OBJECTS = re.compile(r"\[\s*+[{\]]")
 _STRING_OR_WIDE = re.compile(r'(")(?:\\.|[^"\\\n])*+"|[^\x00-\x7f]+')
 _GAP = re.compile(r"[\s,]*")
 
+_MOST_ITEMS = MAX_SIDE**2
+_KEYED_LIST = re.compile(r":\s*+\[")
+# A number, a square, or a row of numbers or marks: nothing that could be a whole board.
+_PART = r'[-.\d]++|\[[-.\d\s,]*+\]|\{(?:\s*+"\w{1,6}"\s*+:[\d\s,]++)++\}|"[.*#SXMxm ]++"'
+_LONG_LIST = re.compile(rf"[:\s]*+\[(?:\s*+(?:{_PART})\s*+,){{{_MOST_ITEMS}}}+")
+_COLUMN = re.compile(r'"width"\s*+:\s*+\[')
+
 
 def tidy_around_strings(text: str) -> str:
     """Tidy what a word processor did to the syntax. A string may be a name, and stays as it is."""
@@ -35,6 +44,7 @@ def tidy_around_strings(text: str) -> str:
 def read_json(text: str, position: int, source: str, choices: Choices) -> Iterator[ParsedBoard]:
     """Read the boards of each value from `position` on."""
     ids: list[tuple[str, str]] = []  # looked up together, since that reads a whole bank
+    _check_lists(text, position, source)
     for origin, value in values_of(text, position, source, choices):
         with located(origin):
             try:
@@ -56,6 +66,18 @@ def read_json(text: str, position: int, source: str, choices: Choices) -> Iterat
             yield ParsedBoard(board, where, fields)
     if ids:
         yield from look_up(ids, choices)
+
+
+def _check_lists(text: str, position: int, source: str) -> None:
+    """Refuse a list that is too long for a board, before decoding takes 20 times its size."""
+    keyed = (each.start() for each in _KEYED_LIST.finditer(text, position))
+    for begin, end in pairwise(chain([position], keyed, [len(text)])):
+        if end - begin > 2 * _MOST_ITEMS and _LONG_LIST.match(text, begin):
+            if _COLUMN.search(text):  # a table by columns, whose lists have an item for each board
+                return
+            line = text.count("\n", 0, begin) + 1
+            problem = f"this list is past the limit of {_MOST_ITEMS:,} items"
+            raise BadInputError(f"{source}, line {line}: {problem}")
 
 
 def values_of(

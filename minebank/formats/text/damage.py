@@ -8,7 +8,7 @@ import re
 from string import digits
 
 from minebank.formats.parsed_board import shorten
-from minebank.formats.text.lines import Line
+from minebank.formats.text.lines import CELL, Line
 from minebank.formats.text.marks import HIDDEN
 from minebank.formats.text.remarks import DATE, NUMBERING, SIZES
 from minebank.formats.text.rows import (
@@ -44,6 +44,10 @@ class Look:
 
     def check(self, remarks: list[Row], touching: bool) -> None:
         """Check the remarks on one side of the grid. The nearest comes first, and may touch it."""
+        cells = CELL.findall(remarks[0].line.raw)
+        is_one_mark = len(set(cells)) == 1 < len(cells) and len(cells[0]) > 1  # as in -2,-2,-2
+        if touching and is_one_mark and len(cells) == self._width and cells[0][-1].isalnum():
+            raise remarks[0].line.fault(f"{shorten(cells[0])!r} is not a square", cells[0])
         for at, row in enumerate(remarks):
             stray = self._parts(row)[1]
             if (at and stray) or not self._is_damaged(row, touching and not at):

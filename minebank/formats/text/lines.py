@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
+from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import LONGEST_MARK, NO_CHOICES, Choices
 from minebank.formats.parsed_board import ReadingError, tidy
@@ -16,6 +17,8 @@ LINE_LIMIT = 2**20  # characters, which the largest board stays under; JSON has 
 HEAD_LINES, HEAD_WIDTH = 1000, 2000
 
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around what was copied from a chat
+# More blank lines than a grid has rows, as a spreadsheet may write a million of, count as empty.
+_LINE = re.compile(rf'(?:[ \t\xa0,;"]++\n++){{{2 * MAX_SIDE},}}+|\n++|(.+)')
 CELL = re.compile(r"""[^\s,;|"'\[\]]+""")
 
 
@@ -72,8 +75,10 @@ class Lines:
 
     def __iter__(self) -> Iterator[Line]:
         number, end = 0, -1
-        for match in re.finditer(".+", self.text):
-            gap, end = match.start() - end - 1, match.end()
+        for match in _LINE.finditer(self.text):
+            if not match[1]:
+                continue
+            gap, end = self.text.count("\n", end + 1, match.start()), match.end()
             number += gap + 1
             if gap:
                 gap -= sum(number - gap <= each < number for each in self._skipped)
