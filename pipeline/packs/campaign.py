@@ -36,6 +36,7 @@ _DOUBLINGS = 3  # of a pool that has no board near enough to a level's target
 # The ends of a ramp, as percentiles of its pools: by default, and where the plan gives ratings.
 _USUAL, _ASKED = Span(10, 90), Span(2, 98)
 _NEAR, _REACH = 30, 200  # of a level to a climb; of a climb beyond the boards that have turned up
+_OVERSHOOT = 100  # if rising at every level would end further above the ramp, levels may tie
 _HIGHEST_JOIN = 75  # the percentile up to which a ramp begins where the last one ended
 
 
@@ -221,6 +222,7 @@ def _choose(pools: list[_Pool], targets: list[int], taken: Taken) -> tuple[Rows,
 def _match(pools: list[_Pool], targets: list[int], taken: Taken) -> list[int | None]:
     """Take the best board for each level in turn, and return their places in their pools."""
     places: list[int | None] = []
+    may_tie = len(targets) - 1 > targets[-1] - targets[0] + _OVERSHOOT
     floor, untried = -1, {pool: array("i", range(len(pool.ratings))) for pool in set(pools)}
     for pool, target in zip(pools, targets, strict=True):
         places.append(None)
@@ -228,6 +230,6 @@ def _match(pools: list[_Pool], targets: list[int], taken: Taken) -> list[int | N
             place = pool.pop_nearest(untried[pool], target, floor)
             if not taken.has_like(layout := pool.layout(place)):
                 taken.add(layout)
-                places[-1], floor = place, pool.ratings[place]
+                places[-1], floor = place, pool.ratings[place] - may_tie
                 break
     return places

@@ -74,6 +74,12 @@ def test_chapters_rise_evenly_and_no_level_is_dull_or_like_another():
     assert minebank.verify("out").ok
 
 
+def test_a_chapter_with_more_levels_than_ratings_keeps_to_its_ramp():
+    plan = '[[chapter]]\nlevels = 300\nsize = "12x12"\nmines = 20\nrating = "35-36"\n'
+    ratings = [level["rating"] for level in make(plan)[1]]
+    assert ratings == pytest.approx(np.linspace(35, 36, 300), abs=0.06)
+
+
 def test_a_plan_and_seed_give_these_levels_for_ever():
     assert digest(make(CALM + WALLS, workers=2)[1]) == "c850926408ec65c4"
 
