@@ -25,6 +25,14 @@ def hyparquet():
     return NODE_MODULES / "hyparquet"
 
 
+def bundler(name):
+    """Return a command. Both versions of Vite call theirs `vite`, so `.bin` will not do."""
+    script = NODE_MODULES / name / "bin" / ("esbuild" if name == "esbuild" else "vite.js")
+    if not script.is_file():
+        pytest.skip(f"{name} is not installed: run npm ci --prefix tests")
+    return script
+
+
 def typescript():
     if not (NODE_MODULES / "typescript").is_dir():
         pytest.skip("TypeScript is not installed: run npm ci --prefix tests")

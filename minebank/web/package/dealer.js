@@ -5,7 +5,6 @@
 /** @import { Recipe } from "./settings.js" */
 import { around, boardInBuffer, checkSquare, grade } from "./boards.js";
 import { BadInputError, checkOptions, choice, JobFailedError, MinebankError, shown, whole } from "./errors.js";
-import { fromNode } from "./host.js";
 import { hopeless, limitOf, pilot, sliceOf, suitsAnyStart } from "./plan.js";
 import { recipeOf, SETTINGS } from "./settings.js";
 import { PRESETS } from "./tables.js";
@@ -155,16 +154,10 @@ export class Dealer {
   }
 }
 
-/** @returns {Promise<any>} a browser's worker, or Node's with the same handlers */
-async function newWorker() {
-  if (globalThis.Worker) {
-    return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-  }
-  const threads = await fromNode("worker_threads");
-  const worker = new threads.Worker(new URL("./worker.js", import.meta.url), { execArgv: [] });
-  worker.on("message", (/** @type {unknown} */ data) => worker.onmessage({ data }));
-  worker.on("error", (/** @type {Error} */ error) => worker.onerror(error));
-  return worker;
+/** A browser gives no message for a script that it could not load. @param {Error} cause */
+function workerFailure(cause) {
+  const cure = "give the address of worker.js as load({ worker }), and allow it in any Content Security Policy";
+  return new MinebankError(`the worker failed: ${cause.message ?? "it could not be loaded"}; ${cure}`, { cause });
 }
 
 /** Each deal has a worker to itself, and one is kept for the next. */
@@ -172,9 +165,10 @@ export class Workers {
   /** @type {any} */
   #idle = null;
 
-  /** @param {Dealer} dealer */
-  constructor(dealer) {
+  /** @param {Dealer} dealer @param {() => Promise<any>} newWorker */
+  constructor(dealer, newWorker) {
     this.dealer = dealer;
+    this.newWorker = newWorker;
   }
 
   /** @param {Square} start @param {WorkerOptions} options */
@@ -195,7 +189,7 @@ export class Workers {
   async #ask(start, options, { maxWait }, signal) {
     const kept = this.#idle;
     this.#idle = null;
-    const worker = kept ?? (await newWorker());
+    const worker = kept ?? (await this.newWorker().catch((error) => Promise.reject(workerFailure(error))));
     return new Promise((resolve, reject) => {
       // The worker watches the clock too, and is kept once it answers.
       const timer = setTimeout(resolve, Math.min(1000 * maxWait, LONGEST_TIMER), {});
@@ -216,7 +210,7 @@ export class Workers {
       };
       worker.onerror = (/** @type {Error} */ error) => {
         end(false);
-        reject(new MinebankError(`the worker failed: ${error.message ?? "it could not be loaded"}`));
+        reject(workerFailure(error));
       };
       if (signal?.aborted) return abort();
       signal?.addEventListener("abort", abort);

@@ -46,6 +46,12 @@ export function checkObject(value, what = "the options") {
   throw new BadInputError(`${what} must be an object, not ${shown(value)}`);
 }
 
+/** @param {unknown} value */
+export function checkAddress(value, what = "an address") {
+  if (typeof value === "string" || value instanceof URL) return String(value);
+  throw new BadInputError(`${what} must be a URL or a path, not ${shown(value)}`);
+}
+
 /** Refuse a misspelt option, which would otherwise do nothing. Return those that are set.
  * @template {object} T @param {T} options @param {readonly string[]} known @returns {T} */
 export function checkOptions(options, known) {

@@ -1,3 +1,8 @@
+// These come from the DOM's types or from Node's, and a project may have neither.
+type Global<Name extends string> = typeof globalThis extends Record<Name, { prototype: infer T }> ? T : never;
+type CompiledModule = typeof globalThis extends { WebAssembly: { Module: { prototype: infer T } } } ? T : never;
+export {}; // keeps those two private
+
 /** `[x, y]`, from 0,0 at the top-left. */
 export type Square = readonly [x: number, y: number];
 export type Range = readonly [low: number, high: number];
@@ -87,7 +92,7 @@ export interface DealOptions extends Settings {
 }
 
 export interface WorkerOptions extends DealOptions {
-  signal?: AbortSignal;
+  signal?: Global<"AbortSignal">;
 }
 
 /** Some undecided squares, and the least and the most mines among them. */
@@ -219,14 +224,16 @@ export interface Minebank {
 
 export interface LoadOptions {
   /** The module's bytes or address, where a bundler has moved it. */
-  wasm?: BufferSource | WebAssembly.Module | URL | string;
+  wasm?: ArrayBuffer | ArrayBufferView | CompiledModule | Address;
+  /** The address of `worker.js`, where a bundler has moved it. It may be on another origin. */
+  worker?: Address;
   levels?: Record<string, Level>;
 }
 
 export function load(options?: LoadOptions): Promise<Minebank>;
 
 /** A URL, or in Node a path. */
-export type Address = string | URL;
+export type Address = string | Global<"URL">;
 
 /** A board as its file states it, with the mines as pairs. `grade` proves it again. */
 export interface PackBoard extends ProvedBoard {

@@ -1,26 +1,17 @@
 // Loading the module, and the functions that rest on it.
 
 /** @import { Board, GameOptions, LoadOptions, Minebank, Square } from "./index.js" */
+import { findModule, findWorker } from "./addresses.js";
 import { grade } from "./boards.js";
 import { Dealer, Workers } from "./dealer.js";
 import { Engine } from "./engine.js";
-import { BadInputError, checkObject, checkOptions } from "./errors.js";
+import { checkObject, checkOptions } from "./errors.js";
 import { Game } from "./game.js";
-import { readBytes } from "./host.js";
 import { LEVELS } from "./levels.js";
 
 export { BadInputError, JobFailedError, MinebankError } from "./errors.js";
 export { WORDS } from "./hints.js";
 export { loadCampaign, loadDaily, loadNightly, loadPack, loadStart } from "./packs.js";
-
-/** @param {NonNullable<LoadOptions["wasm"]>} wasm */
-async function compiled(wasm) {
-  if (wasm instanceof WebAssembly.Module) return wasm;
-  const isAddress = typeof wasm === "string" || wasm instanceof URL;
-  return WebAssembly.compile(isAddress ? await readBytes(wasm) : wasm).catch((cause) => {
-    throw new BadInputError(`cannot run ${isAddress ? wasm : "wasm"}: ${cause.message}`, { cause });
-  });
-}
 
 /** A deal's settings may be named before its options, as in Python.
  * @param {any} [settings] @param {object} [options] */
@@ -32,10 +23,10 @@ function optionsOf(settings, options) {
 /** @param {LoadOptions} options
  * @returns {Promise<Minebank>} */
 export async function load(options = {}) {
-  const { wasm, levels = {} } = checkOptions(options, ["wasm", "levels"]);
-  const engine = await Engine.of(await compiled(wasm ?? new URL("minebank.wasm", import.meta.url)));
+  const { wasm, worker, levels = {} } = checkOptions(options, ["wasm", "worker", "levels"]);
+  const engine = await Engine.of(await findModule(wasm));
   const dealer = new Dealer(engine, { ...LEVELS, ...checkObject(levels, "levels") });
-  const workers = new Workers(dealer);
+  const workers = new Workers(dealer, findWorker(worker));
   return {
     /** @param {Square} start @param {any[]} rest */
     deal: (start, ...rest) => dealer.deal(dealer.request(start, optionsOf(...rest))),

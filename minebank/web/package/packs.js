@@ -2,21 +2,15 @@
 
 /** @import { Address, Night, NightlyOptions, PackBoard, Square } from "./index.js" */
 import { layoutOf, squareAt } from "./boards.js";
-import { BadInputError, checkOptions, choice, shown } from "./errors.js";
+import { BadInputError, checkAddress, checkOptions, choice, shown } from "./errors.js";
 import { readBytes } from "./host.js";
 
 /** @type {Square[][]} by width and place. Boards share them, or a bank would hold millions */
 const squares = [];
 
-/** @param {Address} address */
-function checked(address) {
-  if (typeof address === "string" || address instanceof URL) return String(address);
-  throw new BadInputError(`an address must be a URL or a path, not ${shown(address)}`);
-}
-
 /** @param {Address} folder @param {string} name */
 function inside(folder, name) {
-  const text = checked(folder);
+  const text = checkAddress(folder);
   const isUrl = globalThis.location || /^\w{2,}:/.test(text);
   if (!isUrl) return `${text || "."}/${name}`;
   const path = name.split("/").map(encodeURIComponent).join("/");
@@ -25,7 +19,7 @@ function inside(folder, name) {
 
 /** Return a file's JSON values: one, or one for each line. @param {Address} address @returns {Promise<any[]>} */
 async function read(address) {
-  const text = new TextDecoder().decode(await readBytes(checked(address)));
+  const text = new TextDecoder().decode(await readBytes(checkAddress(address)));
   try {
     return [JSON.parse(text)];
   } catch {
@@ -58,7 +52,7 @@ export async function loadPack(address) {
 
 /** @param {Address} folder */
 export async function loadCampaign(folder) {
-  return loadPack(/\.json$/.test(checked(folder)) ? folder : inside(folder, "levels.json"));
+  return loadPack(/\.json$/.test(checkAddress(folder)) ? folder : inside(folder, "levels.json"));
 }
 
 /** @param {Address} folder @param {string | Date} date */
@@ -110,7 +104,7 @@ async function levelFolder(folder, level) {
 export async function loadNightly(address, options = {}) {
   const { level, start } = checkOptions(options, ["level", "start"]);
   const wanted = start === undefined ? null : nameOf(start);
-  let folder = checked(address).replace(/(^|\/)(manifest|index)\.json$/, "$1");
+  let folder = checkAddress(address).replace(/(^|\/)(manifest|index)\.json$/, "$1");
   if (level !== undefined) folder = await levelFolder(folder, level);
   const { date, exports } = await readListing(folder, "manifest.json").catch(async (error) => {
     if (!error.cause || level !== undefined) throw error;
