@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 # Kernels are cached by what they import with `from`. This way, an edit to it recompiles nothing.
 import minebank.engine.drawing as drawing
 from minebank.engine.errors import BadInputError, shown, text_of
-from minebank.engine.packing import layout_ids, pack
+from minebank.engine.packing import layout_id
 
 Square: TypeAlias = tuple[int, int]
 Layout: TypeAlias = NDArray[np.bool_]  # layout[y, x] is True where a mine lies
@@ -92,7 +92,8 @@ def count_around(marked: NDArray[np.bool_]) -> NDArray[np.int8]:
 
 def squares_of(marked: NDArray[np.bool_]) -> list[Square]:
     """List the marked squares, row by row."""
-    return [(x, y) for y, x in np.argwhere(marked).tolist()]
+    ys, xs = np.nonzero(marked)
+    return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
 def check_size(width: int, height: int) -> None:
@@ -105,7 +106,8 @@ def check_size(width: int, height: int) -> None:
 def check_square(what: str, square: Square, width: int, height: int) -> Square:
     """Return a square of the board as plain numbers. `what` names it, such as "the start"."""
     try:
-        x, y = map(operator.index, square)
+        x, y = square
+        x, y = operator.index(x), operator.index(y)
     except (TypeError, ValueError):
         raise BadInputError(
             f"{what} must be two whole numbers (x, y), not {shown(square)}"
@@ -120,11 +122,13 @@ def check_square(what: str, square: Square, width: int, height: int) -> Square:
 
 def _as_layout(rows: object) -> Layout:
     """Return a copy as bools. Other values are refused: a grid of numbers would be all mines."""
+    if type(rows) is np.ndarray and rows.ndim == 2 and rows.dtype.kind == "b":
+        return rows.copy()
     with suppress(ValueError):
         grid = np.asarray(rows)
         if grid.ndim == 2 and grid.dtype.kind in "biuf":
             layout = np.array(grid, dtype=np.bool_, order="C")
-            if grid.dtype.kind == "b" or np.array_equal(layout, grid):
+            if np.array_equal(layout, grid):
                 return layout
     raise BadInputError(
         "a layout is rows of equal length, with True or 1 for a mine and False or 0 elsewhere"
@@ -140,11 +144,12 @@ class Board:
 
     def __post_init__(self) -> None:
         layout = _as_layout(self.layout)
-        layout.flags.writeable = False
+        layout.setflags(write=False)
         object.__setattr__(self, "layout", layout)
-        check_size(self.width, self.height)
+        height, width = layout.shape
+        check_size(width, height)
         if self.start is not None:
-            x, y = check_square("the start", self.start, self.width, self.height)
+            x, y = check_square("the start", self.start, width, height)
             object.__setattr__(self, "start", (x, y))
             if layout[y, x]:
                 raise BadInputError(f"the start {x},{y} is on a mine")
@@ -155,13 +160,13 @@ class Board:
     ) -> Self:
         """Make a board from a list of its mines."""
         check_size(width, height)
-        layout = np.zeros((height, width), np.bool_)
+        squares = bytearray(width * height)
         for mine in mines:
             x, y = check_square("the mine", mine, width, height)
-            if layout[y, x]:
+            if squares[y * width + x]:
                 raise BadInputError(f"the mine {x},{y} is listed twice")
-            layout[y, x] = True
-        return cls(layout, start)
+            squares[y * width + x] = True
+        return cls(np.frombuffer(squares, np.bool_).reshape(height, width), start)
 
     @property
     def width(self) -> int:
@@ -173,7 +178,7 @@ class Board:
 
     @property
     def mine_count(self) -> int:
-        return int(self.layout.sum())
+        return int(np.count_nonzero(self.layout))
 
     @property
     def mines(self) -> list[Square]:
@@ -188,7 +193,7 @@ class Board:
     @property
     def id(self) -> str:
         """A stable hash of the size and layout, as 16 hex digits."""
-        return str(layout_ids(pack(self.layout[None]), self.width, self.height)[0].decode())
+        return layout_id(np.packbits(self.layout).tobytes(), self.width, self.height)
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -27,9 +27,9 @@ def pack(layouts: NDArray[np.bool_]) -> Packed:
 
 
 def unpack(packed: Packed, width: int, height: int) -> NDArray[np.bool_]:
-    """Return the layouts, indexed [board, y, x]."""
-    bits = np.unpackbits(packed, axis=1, count=width * height)
-    return bits.view(np.bool_).reshape(len(packed), height, width)
+    """Return the layouts, indexed [board, y, x], or [y, x] for the bytes of one."""
+    bits = np.unpackbits(packed, axis=-1, count=width * height)
+    return np.ndarray((*packed.shape[:-1], height, width), np.bool_, np.ascontiguousarray(bits))
 
 
 def safe_starts(packed: Packed, width: int, height: int, x: Any, y: Any) -> NDArray[np.bool_]:
@@ -46,6 +46,14 @@ def game_id(
     """Return a board's ID as Tatham's Mines writes it. `kind` is `m` if the bytes are masked."""
     where = "" if start is None else "{},{},".format(*start)
     return f"{width}x{height}:{where}{kind}{packed.hex()[: (width * height + 3) // 4]}"
+
+
+def layout_id(packed: bytes, width: int, height: int) -> str:
+    """Return one of `layout_ids`, for which numpy would take far longer."""
+    fnv, prime = int(FNV_BASIS), int(FNV_PRIME)
+    for byte in (width, height, *packed):
+        fnv = (fnv ^ byte) * prime & 0xFFFFFFFFFFFFFFFF
+    return f"{fnv:016x}"
 
 
 def layout_ids(packed: Packed, width: int, height: int) -> NDArray[np.bytes_]:

@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from minebank.api.campaign import campaign as campaign
     from minebank.api.daily import Calendar as Calendar
     from minebank.api.daily import daily as daily
+    from minebank.api.deal import Deal as Deal
+    from minebank.api.deal import deal as deal
     from minebank.api.export import ExportResult as ExportResult
     from minebank.api.export import export as export
     from minebank.api.feedback import feedback as feedback
-    from minebank.api.generate import Deal as Deal
     from minebank.api.generate import GeneratedBank as GeneratedBank
-    from minebank.api.generate import deal as deal
     from minebank.api.generate import generate as generate
     from minebank.api.generate import remake as remake
     from minebank.api.grades import Grade as Grade
@@ -87,7 +87,8 @@ else:
         "api.daily": ["Calendar", "daily"],
         "api.export": ["ExportResult", "export"],
         "api.feedback": ["feedback"],
-        "api.generate": ["Deal", "GeneratedBank", "deal", "generate", "remake"],
+        "api.deal": ["Deal", "deal"],
+        "api.generate": ["GeneratedBank", "generate", "remake"],
         "api.grades": ["Grade", "grade"],
         "api.hint": ["hint"],
         "describe.position": ["PositionHints"],

@@ -5,6 +5,7 @@ LLVM lowers these vectors for any CPU. Kernels combine planes with `&`, `|`, `^`
 
 import operator
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from llvmlite import ir
@@ -27,6 +28,7 @@ class PlaneShape(NamedTuple):
     height: int
 
     @classmethod
+    @cache
     def holding(cls, width: int, height: int) -> "PlaneShape":
         """Return the smallest shape that holds a board."""
         return next(s for s in SHAPES if width <= s.width and height <= s.height)

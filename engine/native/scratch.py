@@ -6,6 +6,7 @@ kernel is compiled for the shape in use and no other.
 """
 
 import mmap
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -29,6 +30,7 @@ Length: TypeAlias = int | Callable[[int], int]  # or a function of the squares t
 _ALIGNMENT = 64
 NO_PLANES = PlaneShape(32, 16)  # any shape will do for a scratch that holds none
 _BYTE = ir.IntType(8)
+_NUMBER = struct.Struct("=q")
 
 
 @dataclass
@@ -60,15 +62,18 @@ class _Field:
 
     def __get__(self, scratch: "Scratch", _: type) -> Any:
         offset = scratch.offsets[self.name]
-        if issubclass(self.kind, Scratch):
-            if self.name not in scratch.parts:
-                scratch.parts[self.name] = self.kind(scratch.shape, scratch.memory[offset:])
-            return scratch.parts[self.name]
-        items = np.frombuffer(scratch.memory, self.kind, self.length(scratch.shape) or -1, offset)
-        return items.item() if self.count is None else items
+        if self.count is not None:
+            return np.frombuffer(
+                scratch.memory, self.kind, self.length(scratch.shape) or -1, offset
+            )
+        if self.kind is np.int64:
+            return _NUMBER.unpack_from(scratch.memory, offset)[0]
+        if self.name not in scratch.parts:
+            scratch.parts[self.name] = self.kind(scratch.shape, scratch.memory[offset:])
+        return scratch.parts[self.name]
 
     def __set__(self, scratch: "Scratch", value: int) -> None:
-        np.frombuffer(scratch.memory, self.kind, 1, scratch.offsets[self.name])[0] = value
+        _NUMBER.pack_into(scratch.memory, scratch.offsets[self.name], value)
 
 
 # These say what a field is to the kernels, which is what the type checker should see.

@@ -1,6 +1,6 @@
 """Putting a layout through the filters, and writing down what was found."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,8 +51,9 @@ class Acceptor(Scratch):
     solver = part(Solver)
 
     def follow(self, recipe: Recipe) -> None:
-        for name in self.fields.keys() & recipe._fields:
-            setattr(self, name, getattr(recipe, name))
+        self.width, self.height, self.step_limit = recipe.width, recipe.height, recipe.step_limit
+        self.easiest, self.hardest = recipe.easiest, recipe.hardest
+        self.least_bbbv, self.most_bbbv = recipe.least_bbbv, recipe.most_bbbv
 
 
 def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
@@ -77,15 +78,14 @@ def room_for(count: int, recipe: Recipe) -> tuple[Results, Packed]:
     return np.zeros(count, result), np.zeros((count, size), np.uint8)
 
 
-def check_not_too_hard(acceptor: Acceptor, recipe: Recipe, start: Square, index: int) -> None:
-    """Fail the run if the solver passed its limits on this candidate."""
-    if acceptor.solver.search.steps_left < 0:
-        drop_scratch()  # the search stopped half-way, and left its scratch dirty
-        raise TooHardError(
-            f"candidate {index:,} of start {start[0]},{start[1]} with seed {recipe.seed} is past "
-            f"the solver's limits ({recipe.step_limit:,} steps, or its memory for count). Skipping "
-            f"it would skew the bank; use another {option('seed')} or a weaker {option('logic')}"
-        )
+def give_up(recipe: Recipe, start: Square, index: int) -> NoReturn:
+    """Fail the run, since the solver passed its limits on this candidate."""
+    drop_scratch()  # the search stopped half-way, and left its scratch dirty
+    raise TooHardError(
+        f"candidate {index:,} of start {start[0]},{start[1]} with seed {recipe.seed} is past "
+        f"the solver's limits ({recipe.step_limit:,} steps, or its memory for count). Skipping "
+        f"it would skew the bank; use another {option('seed')} or a weaker {option('logic')}"
+    )
 
 
 @subkernel

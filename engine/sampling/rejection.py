@@ -14,8 +14,8 @@ from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
     Acceptor,
     Results,
-    check_not_too_hard,
     difficulty_filter_for,
+    give_up,
     room_for,
     scratch_for,
     set_start,
@@ -35,13 +35,12 @@ def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Pac
     acceptor, sampler = scratch_for(Acceptor, recipe), scratch_for(Sampler, recipe)
     acceptor.follow(recipe)
     sampler.follow(recipe)
-    most = np.minimum(chunks["wanted"], chunks["end"] - chunks["first"]).sum()
+    most = sum(min(wanted, end - first) for *_, first, end, wanted in chunks.tolist())
     results, layouts = room_for(most, recipe)
     difficulty, batch = difficulty_filter_for(recipe), scratch_for(Batch, recipe)
     count = _draw(acceptor, difficulty, sampler, batch, recipe.seed, chunks, results, layouts)
-    last = results[count - 1]
-    chunk = chunks[chunks["start"] == last["start"]][0]
-    check_not_too_hard(acceptor, recipe, (chunk["x"], chunk["y"]), last["index"])
+    if acceptor.solver.search.steps_left < 0:
+        give_up(recipe, (acceptor.x, acceptor.y), results["index"][count - 1])
     return results[:count], layouts[:count]
 
 
@@ -61,11 +60,13 @@ def _draw(
         chunk = chunks[i]
         set_start(acceptor, chunk.x, chunk.y)
         allow_squares(sampler, acceptor.width, acceptor.height, chunk.x, chunk.y)
-        passed = 0
+        passed = place = size = wide(0)
         for index in range(chunk.first, chunk.end):
-            place, result = (index - chunk.first) % BATCH, results[count]
-            if not place:
-                size = min(BATCH, chunk.end - index)
+            place, result = place + 1, results[count]
+            if place >= size:
+                # Where few boards are wanted, batches begin small, so that few are solved in vain.
+                place, size = 0, 2 * (chunk.wanted - passed) + (index - chunk.first) // 2
+                size = min(size, BATCH, chunk.end - index)
                 for ahead in range(size):
                     draw_layout(sampler, stream(seed, chunk.x, chunk.y, index + ahead))
                     batch.mines[ahead] = from_words(acceptor.solver.board, sampler.layout)

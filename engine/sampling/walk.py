@@ -21,9 +21,9 @@ from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
     Acceptor,
     Results,
-    check_not_too_hard,
     difficulty_filter_for,
     difficulty_gap,
+    give_up,
     room_for,
     scratch_for,
     set_start,
@@ -127,7 +127,8 @@ def walk(
     begin_chain(chain, recipe.seed, *start, index)
     while (verdict := _walk_on(chain, difficulty, stride or most, most, result, layout)) == WALKING:
         yield chain
-    check_not_too_hard(acceptor, recipe, start, index)
+    if acceptor.solver.search.steps_left < 0:
+        give_up(recipe, start, index)
     result["verdict"] = verdict
     yield chain
 

@@ -1,8 +1,10 @@
 """Grade boards that were made elsewhere. The solver loads at the first board."""
 
-from collections.abc import Iterator, Sequence
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard, located
 from minebank.formats.programs.puzz_link import ParsedPuzzle
 from minebank.formats.puzzle_reading import read_puzzles_or_boards
+from minebank.formats.tables.records import pairs_texts
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.pace.file import Pace, load_pace
 from minebank.pipeline.settings.parse import parse_whole
@@ -43,14 +46,16 @@ class Audit:
 
     def as_json(self) -> dict[str, Any]:
         """Return one object of the list that `minebank audit --json` prints."""
+        return self._json(list(map(list, self.board.mines)))
+
+    def _json(self, mines: object) -> dict[str, Any]:
         board, ways = self.board, self.grade.solvable_from
-        mines = np.argwhere(board.layout)[:, ::-1].tolist()
         return {
             "origin": self.origin,
             "id": self._id,
             "width": board.width,
             "height": board.height,
-            "mine_count": len(mines),
+            "mine_count": board.mine_count,
             "mines": mines,
             "start": None if board.start is None else list(board.start),
             **vars(self.grade),
@@ -60,6 +65,21 @@ class Audit:
             else [{"start": list(at), "technique": needs} for at, needs in ways],
             "stuck": self.stuck,
         }
+
+
+def json_texts(results: Iterable[Audit | PuzzleAudit]) -> Iterator[str]:
+    """Yield each result's `as_json` as text. The mines, which are most of it, go many at a time."""
+    for shape, alike in groupby(
+        results, lambda one: isinstance(one, Audit) and one.board.layout.shape
+    ):
+        if not shape:
+            yield from (json.dumps(one.as_json()) for one in alike)
+            continue
+        audits = (one for one in alike if isinstance(one, Audit))
+        while some := list(islice(audits, _SQUARES_AT_ONCE // math.prod(shape))):
+            mines = pairs_texts(np.array([one.board.layout for one in some]), ", ")
+            for one, pairs in zip(some, mines, strict=True):
+                yield json.dumps(one._json(None)).replace('"mines": null', f'"mines": {pairs}', 1)
 
 
 def stuck_drawing(audit: Audit) -> Drawing | None:

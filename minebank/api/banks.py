@@ -7,21 +7,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, Unpack
 
+import numpy as np
 import pyarrow as pa
 
-from minebank.engine.board import Board, Square, check_square
+from minebank.engine.board import Board, Square, Technique, check_square
 from minebank.engine.difficulty.facts import RATED, difficulty_of, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades, plain_facts
+from minebank.engine.packing import unpack
 from minebank.formats.sources import BUILTIN, bank_path
-from minebank.formats.tables.records import Record, record_of, records_of
+from minebank.formats.tables.records import Record, record_of
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.bank.query import NoMatchError, Query
-from minebank.pipeline.bank.rows import Rows, is_rated
 from minebank.pipeline.bank.sample import pick_row
 from minebank.pipeline.settings.keywords import FilterOptions
 from minebank.pipeline.settings.parse import parse_seed
+
+_TECHNIQUES = [str(technique) for technique in Technique]
+_NUMBERS = [fact.name for fact in GRADES[1:]]  # the grades that follow the technique in a row
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -85,12 +89,14 @@ class ProvedBoard(Board, Grades[str, int]):
         return plain | rated_json(self._stored) if self._stored else plain
 
 
-def proved_boards(rows: Rows) -> Iterator[ProvedBoard]:
-    for board, columns in records_of([rows]):
-        start = columns["start_x"], columns["start_y"]
-        grades = {fact.name: columns[fact.name] for fact in GRADES}
-        stored = {fact.name: columns[fact.name] for fact in RATED} if is_rated(rows) else None
-        yield ProvedBoard(board.layout, start=start, **grades, _stored=stored)
+def proved_board(row: np.void) -> ProvedBoard:
+    values: Any = row.item()
+    _, width, height, x, y, _, mines, technique, *facts = values
+    grades = dict(zip(_NUMBERS, facts, strict=False))
+    if rated := facts[len(_NUMBERS) :]:
+        grades["_stored"] = dict(zip((fact.name for fact in RATED), rated, strict=True))
+    layout = unpack(mines, width, height)
+    return ProvedBoard(layout, start=(x, y), technique=_TECHNIQUES[technique], **grades)
 
 
 def proved_record(board: ProvedBoard, rated: bool | None) -> Record:
@@ -164,7 +170,7 @@ class Bank:
             raise BadInputError("served must be a set of ids, such as set()")
         wanted = Query.parse([] if start is None else [start], **filters)
         seed = None if seed is None else parse_seed(seed)
-        return next(proved_boards(pick_row(file_of(self), wanted, seed, served)))
+        return proved_board(pick_row(file_of(self), wanted, seed, served)[0])
 
     def boards(
         self, start: Square | None = None, **filters: Unpack[FilterOptions]
@@ -182,8 +188,8 @@ class Bank:
         """Return the board with this id, or raise `NoMatchError`. It reads until it finds it."""
         wanted = checked_id(id)
         for rows in file_of(self).batches():
-            for board in proved_boards(rows[rows["id"] == wanted.encode()]):
-                return board
+            for row in rows[rows["id"] == wanted.encode()]:
+                return proved_board(row)
         raise NoMatchError(f"{self.path} has no board with the id {wanted}")
 
     def to_arrow(self) -> Any:
@@ -224,7 +230,7 @@ class Bank:
         while first < end:
             count = min(end - first, GROUP_ROWS - first % GROUP_ROWS)
             rows = file_of(self).read(first, count)
-            yield from proved_boards(wanted.narrow(rows)[1])
+            yield from map(proved_board, wanted.narrow(rows)[1])
             first += count
 
 

@@ -218,8 +218,7 @@ def _write(
 ) -> None:
     records = records_of(batches)
     if chosen.label_names:
-        pairs = zip(records, chosen.labels(), strict=True)
-        records = (Record(board, {**columns, **labels}) for (board, columns), labels in pairs)
+        records = map(Record.labelled, records, chosen.labels())
     if isinstance(target, Path):
         write_records(records, form, target, compact, by_start)
     else:

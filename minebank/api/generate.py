@@ -1,38 +1,21 @@
-"""Make new boards: one for a game, or a whole bank. numba loads only when that work begins."""
+"""Make a bank. numba loads only when that work begins."""
 
 import os
 import time
-from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-import numpy as np
-
 from minebank.api.arguments import PathLike, Progress
-from minebank.api.banks import Bank, ProvedBoard, file_of, open_bank, path_of, proved_boards
-from minebank.engine.board import Square
+from minebank.api.banks import Bank, path_of
 from minebank.engine.errors import BadInputError
-from minebank.formats.sources import BUILTIN
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.naming import default_bank_path
 from minebank.pipeline.files import user_path
-from minebank.pipeline.generation import deal as dealing
 from minebank.pipeline.outputs.rule import Inputs, Kind, check_file
 from minebank.pipeline.outputs.whole import check_writable
-from minebank.pipeline.settings.filters import FILTERS
-from minebank.pipeline.settings.keywords import BankOptions, FilterOptions, given
+from minebank.pipeline.settings.keywords import BankOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, load_settings
 from minebank.pipeline.settings.model import Settings, default_path
-from minebank.pipeline.settings.parse import parse_seconds, parse_square
-
-
-@dataclass(frozen=True, kw_only=True)
-class Deal:
-    """A new game's board. It is `fresh` if it was made just now, and not taken from the bank."""
-
-    board: ProvedBoard
-    fresh: bool
 
 
 class GenerationSummary(TypedDict):
@@ -74,39 +57,6 @@ class GeneratedBank(Bank):
             "proposals": metadata.proposals,
             "seconds": round(self._seconds, 3),
         }
-
-
-def deal(
-    start: Square,
-    settings: PathLike = DEFAULT_PRESET,
-    *,
-    size: tuple[int, int] | None = None,
-    mines: int | None = None,
-    logic: str | None = None,
-    max_wait: float = 60.0,
-    bank: Bank | PathLike | None = BUILTIN,
-    seed: int | None = None,
-    **filters: Unpack[FilterOptions],
-) -> Deal:
-    """Make a board for a clicked square, by a preset or settings file and the options on top.
-
-    After `max_wait` seconds, even while kernels compile, take a random board for that square from
-    `bank`. If it has none that fits, raise `JobFailedError`.
-    """
-    options = {"size": size, "mines": mines, "logic": logic, **given(filters, FILTERS)}
-    square, wait = parse_square(start), parse_seconds("max_wait", max_wait)
-    asked = load_settings(os.fspath(settings), start=[square], seed=seed, **options)
-    with ExitStack() as stack:
-        if not (bank is None or isinstance(bank, Bank) or bank == BUILTIN):
-            bank = stack.enter_context(open_bank(bank))  # a wrong path fails now, not some day
-
-        def backup() -> BankFile | None:
-            if bank is None:
-                return None
-            return file_of(bank if isinstance(bank, Bank) else stack.enter_context(open_bank()))
-
-        row, fresh = dealing.deal(asked, square, wait, backup)
-    return Deal(board=next(proved_boards(np.frombuffer(row.tobytes(), row.dtype))), fresh=fresh)
 
 
 def generate(

@@ -12,9 +12,11 @@ from minebank.engine.board import Board, Layout, Square, Technique
 from minebank.engine.difficulty.facts import difficulty_of
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.grades import GRADES, Grades, plain_facts
+from minebank.engine.grades import GRADES, Grades
 from minebank.pipeline.bank.rows import graded_rows
 from minebank.pipeline.pace.file import Pace
+
+_PLAIN = [*(fact.name for fact in GRADES), "islands", "zini"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +77,8 @@ def _grade_alike(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
     for at, found in enumerate(_dicts(pace.applied(records, size))):
         if at in unplayed:
             raise TooHardError(unplayed[at])
-        facts = plain_facts(GRADES, found) | {name: found[name] for name in ("islands", "zini")}
+        facts = {name: found[name] for name in _PLAIN}
+        facts["technique"] = str(Technique(found["technique"]))
         if found["technique"] == Technique.GUESS:
             yield Graded(Grade(**facts), ids[at], _where_logic_ends(boards[at]))
         else:

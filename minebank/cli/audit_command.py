@@ -1,12 +1,11 @@
 """`minebank audit`: grade boards that were made elsewhere."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
-from minebank.api.audit import Audit, audit_in_order, read_for_audit, stuck_drawing
+from minebank.api.audit import Audit, audit_in_order, json_texts, read_for_audit, stuck_drawing
 from minebank.api.grades import Grade
 from minebank.api.puzzle_audit import PuzzleAudit
 from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
@@ -67,9 +66,8 @@ def command(
     if as_json:
         with progress_bar() as progress:
             # As text at once: millions of small lists would keep the garbage collector busy.
-            audits = audit_in_order(found, start, par, progress)
-            results = [json.dumps(one.as_json()) for one in audits]
-        click.echo(f"[{', '.join(results)}]")
+            results = list(json_texts(audit_in_order(found, start, par, progress)))
+        click.echo(f"[{', '.join(results)}]", color=True)  # which spares a search for colours
         return
     tally: Counter[str | None] = Counter()
     puzzles: Counter[str] = Counter()

@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
-from minebank.formats.reading import read_boards
 from minebank.formats.tables import sqlite_update
 from minebank.formats.tables.records import Record
 from minebank.pipeline.outputs.switch import LOCK, OUTBOX, aside, locked, switch
@@ -68,6 +67,8 @@ def _is_exported(path: Path) -> bool:
     name = _BOARD_FILE.fullmatch(path.name) or _START_FILE.fullmatch(path.name)
     if not name or not path.is_file():
         return False
+    from minebank.formats.reading import read_boards  # all the readers, which take a while
+
     with suppress(BadInputError, OSError):
         with path.open("rb") as file:
             if not file.read(32).startswith(_FIRST_BYTES.get(path.suffix, b"")):

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, shorten
-from minebank.formats.reading import read_boards
 from minebank.formats.sources import PARQUET_MAGIC, bank_path
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.verify import PackVerification
@@ -87,6 +86,8 @@ def check_pack(
 
 
 def _read_pack(source: str | os.PathLike[str]) -> list[ParsedBoard]:
+    from minebank.formats.reading import read_boards  # all the readers, which a bank does without
+
     path = bank_path(source)
     try:
         return list(read_boards(["-" if source == "-" else path]))

@@ -89,7 +89,7 @@ def build_module() -> bytes:
             value.linkage = "internal"
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
     manager = passes.getModulePassManager()
-    manager.add_merge_functions_pass()  # code without planes is the same for both shapes
+    manager.add_merge_functions_pass()  # code without planes is the same for all shapes
     manager.run(module, passes)
     with tempfile.TemporaryDirectory() as folder:
         code, linked = Path(folder, "minebank.o"), Path(folder, MODULE)

@@ -13,7 +13,7 @@ from minebank.engine.difficulty.stalls import UP_TO_TECHNIQUE
 from minebank.engine.grid import cell_at
 from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, subkernel
-from minebank.engine.native.planes import Plane, from_rows, from_words
+from minebank.engine.native.planes import from_words
 from minebank.engine.player.analysis import DIRECT_HINT, HINT, PROVED, Analysis, answer
 from minebank.engine.player.position import MINE, NO_FIT, NO_ROOM
 from minebank.engine.player.solving import play_rounds
@@ -27,6 +27,7 @@ from minebank.web.hint_proof import write_hints_proof
 from minebank.web.memory import (
     DEALER_BYTES,
     LARGE,
+    MIDDLE,
     PLAYER_AT,
     SMALL,
     STATE_AT,
@@ -51,7 +52,7 @@ _LEAST_PAR, _MOST_PAR, _LEAST_OPENED, _MOST_OPENED = range(15, 19)  # those of `
 
 _COUNT, _PATTERNS = int(Technique.COUNT), len(Pattern)
 _BUFFER, _RESULTS = (STATE_AT + State.offset_of(name) for name in ("buffer", "results"))
-_small_chain, _large_chain = placed(Chain, SMALL), placed(Chain, LARGE)
+_small_chain, _middle_chain, _large_chain = (placed(Chain, s) for s in (SMALL, MIDDLE, LARGE))
 _difficulty_at, _analysis_at = placed(DifficultyFilter), placed(Analysis)
 _effort_for, _begin_chain = inlined(effort_for), subkernel(inspect.unwrap(begin_chain))
 
@@ -151,18 +152,21 @@ def work(steps: int) -> int:
     state = state_at(STATE_AT)
     if not state.begun or steps < 1:
         return BAD_ARGUMENT
-    large = wide(state.settings[_WIDTH] > SMALL.width or state.settings[_HEIGHT] > SMALL.height)
+    width, height = state.settings[_WIDTH], state.settings[_HEIGHT]
+    shape = wide(2 if max(width, height) > MIDDLE.width else wide(height > SMALL.height))
     while True:
         at = dealer_at(state)
-        if not reach(at + DEALER_BYTES[large, wide(state.settings[_HARDEST] == _COUNT)]):
+        if not reach(at + DEALER_BYTES[shape, wide(state.settings[_HARDEST] == _COUNT)]):
             return NO_MEMORY
-        if state.cleared != large + 1:
-            state.cleared = large + 1
-            for word in range(DEALER_BYTES[large, 0] // 8):
+        if state.cleared != shape + 1:
+            state.cleared = shape + 1
+            for word in range(DEALER_BYTES[shape, 0] // 8):
                 if words_at(at)[word]:  # a page that is only read takes no memory
                     words_at(at)[word] = 0
-        if large:
+        if shape == 2:
             status = _work(state, _large_chain(at), steps)
+        elif shape == 1:
+            status = _work(state, _middle_chain(at), steps)
         else:
             status = _work(state, _small_chain(at), steps)
         state.results[0] = state.index
@@ -185,7 +189,7 @@ def _work(state: State, chain: Chain, steps: int) -> int:
             verdict, mines = _walk(state, chain, difficulty, steps), chain.trail.mines
         else:
             draw_layout(chain.sampler, stream(state.seed, state.x, state.y, state.index))
-            mines = _drawn(chain)
+            mines = from_words(acceptor.solver.board, chain.sampler.layout)
             verdict = verdict_on(acceptor, difficulty, mines)
         if acceptor.solver.search.steps_left < 0:
             return TOO_HARD
@@ -197,17 +201,6 @@ def _work(state: State, chain: Chain, steps: int) -> int:
             out[4], out[5], out[6] = solver.pair_rounds, solver.search_rounds, solver.count_rounds
             return DONE
     return NOTHING
-
-
-@inlined
-def _drawn(chain: Chain) -> Plane:
-    """Return the sampler's layout, whose rows may be half as wide as the plane's."""
-    acceptor, words = chain.acceptor, chain.sampler.layout
-    if chain.sampler.row_bits > SMALL.width or acceptor.height <= SMALL.height:
-        return from_words(acceptor.solver.board, words)
-    for y in range(LARGE.height):
-        acceptor.rows[y] = words[y >> 1] >> 32 * (y & 1) & 0xFFFFFFFF
-    return from_rows(acceptor.solver.board, acceptor.rows)
 
 
 @subkernel

@@ -23,8 +23,7 @@ from minebank.engine.sampling.difficulty import DifficultyFilter
 from minebank.engine.sampling.walk import Chain
 
 PAGE = 1 << 16
-# The middle shape is left out, since it would add a quarter to the download.
-SMALL, LARGE = SHAPES[0], SHAPES[-1]
+SMALL, MIDDLE, LARGE = SHAPES
 STATE_AT = 12 * PAGE  # past the stack and the constants
 
 
@@ -51,7 +50,7 @@ _PLAYER_BYTES = max(DifficultyFilter.size_for(), Analysis.size_for())
 
 # By shape. The tables for `count` come last and are most of it, so other logics go without.
 _TABLES = "acceptor.solver.count.bucket"
-DEALER_BYTES = np.array([(Chain.offset_of(_TABLES, s), Chain.size_for(s)) for s in (SMALL, LARGE)])
+DEALER_BYTES = np.array([(Chain.offset_of(_TABLES, s), Chain.size_for(s)) for s in SHAPES])
 assert len(set(DEALER_BYTES[:, 1] - DEALER_BYTES[:, 0])) == 1, "the tables must come last"
 
 

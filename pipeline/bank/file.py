@@ -5,12 +5,13 @@ import json
 import os
 import sys
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.resources import files
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,6 +32,7 @@ GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
 MAGIC = b"PAR1"
 
 _BLOCK_BYTES = 1 << 20  # of rows that go to the writer at once
+_KEPT_BYTES = 32 << 20  # of decoded rows, for picks
 _KEY = b"minebank"
 _BOARD_COLUMNS = {"width", "height", "mines"}
 _START_COLUMNS = ["start_x", "start_y"]
@@ -124,6 +126,7 @@ class BankFile:
     def __init__(self, path: Path | str, *, check_index: bool = True) -> None:
         self.path = Path(path)
         self._lock = threading.Lock()
+        self._kept: dict[int, Rows] = {}
         self._check_index = check_index
         self.rewritten = False  # by a program other than minebank
         self._check_ends()
@@ -141,7 +144,7 @@ class BankFile:
             keys = self._file.metadata.metadata or {}
             self._text: bytes = keys.get(_KEY, b"")
             groups = map(self._file.metadata.row_group, range(self._file.num_row_groups))
-            self._group_starts = np.cumsum([0, *(group.num_rows for group in groups)])
+            self._group_starts = [0, *accumulate(group.num_rows for group in groups)]
             columns = self._file.schema_arrow
             by_arrow = "parquet-cpp" in self._file.metadata.created_by
         self.rewritten = set(columns.names) >= _BOARD_COLUMNS and not (
@@ -160,7 +163,7 @@ class BankFile:
         self._index_squares = np.array([start.square for start in self.metadata.starts])
 
     def __len__(self) -> int:
-        return int(self._group_starts[-1])
+        return self._group_starts[-1]
 
     def __enter__(self) -> Self:
         return self
@@ -171,6 +174,7 @@ class BankFile:
     def close(self) -> None:
         with self._lock:
             self._source.close()
+            self._kept.clear()
 
     def batches(self) -> Iterator[Rows]:
         """Yield all the rows in order, a row group at a time."""
@@ -184,10 +188,13 @@ class BankFile:
 
     def read(self, first: int, count: int) -> Rows:
         """Return `count` rows from row number `first` on."""
-        begin = int(np.searchsorted(self._group_starts, first, side="right")) - 1
-        end = int(np.searchsorted(self._group_starts, min(first + count, len(self))))
-        groups = [np.empty(0, self._row_type), *map(self._group, range(begin, end))]
-        return join(groups)[first - self._group_starts[begin] :][:count]
+        begin = bisect_right(self._group_starts, first) - 1
+        end = bisect_left(self._group_starts, min(first + count, len(self)))
+        parts = [
+            self._kept_group(number)[max(first - at, 0) : first + count - at]
+            for number, at in enumerate(self._group_starts[begin:end], begin)
+        ]
+        return join(parts) if parts else np.empty(0, self._row_type)
 
     def check_digest(self) -> None:
         """Read everything, and refuse a bank whose rows or metadata have changed."""
@@ -201,6 +208,16 @@ class BankFile:
         digest.update(self._text.replace(self.digest.encode(), _BLANK_DIGEST.encode(), 1))
         if digest.hexdigest() != self.digest:
             raise self._misfit("its rows or metadata do not match its digest")
+
+    def _kept_group(self, number: int) -> Rows:
+        """Return a row group, which is decoded again only once later ones have pushed it out."""
+        if (rows := self._kept.get(number)) is None:
+            rows = self._group(number)
+            with self._lock:
+                self._kept[number] = rows
+                while sum(each.nbytes for each in self._kept.values()) > _KEPT_BYTES:
+                    del self._kept[next(iter(self._kept))]
+        return rows
 
     def _group(self, number: int) -> Rows:
         first, end = self._group_starts[number : number + 2]

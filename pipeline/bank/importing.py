@@ -54,7 +54,7 @@ def select_boards(
     fitting = {at: b.layout for at, (_, b) in enumerate(boards) if b.layout.shape == size[::-1]}
     if start is None:
         check_openings(boards[at] for at in fitting)
-    packed = pack(np.stack(list(fitting.values())))
+    packed = pack(np.array(list(fitting.values())))
     keys = dict(zip(fitting, mirror_keys(packed, *size).tolist(), strict=True))
     firsts: dict[int, str] = {}
     for first in range(0, len(boards), step):

@@ -13,6 +13,8 @@ from minebank.pipeline.bank.rows import Rows, rated, select
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
 
+_ANY = Filters()
+
 
 class NoMatchError(JobFailedError, LookupError):
     """A bank has no board, or too few, of the kind that was asked for."""
@@ -30,7 +32,7 @@ class Query:
     def parse(cls, starts: Iterable[object] = (), **filters: object) -> Self:
         """Read the starts that a user gave, and the filters as `Filters.parse` takes them."""
         squares = tuple(dict.fromkeys(map(parse.parse_square, starts)))
-        return cls(squares, Filters.parse(**filters))
+        return cls(squares, Filters.parse(**filters) if filters else _ANY)
 
     @property
     def unrated(self) -> Self:

@@ -1,6 +1,7 @@
 """A bank's rows in memory: a numpy record for each board, with the file's columns as fields."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ from minebank.engine.packing import Packed, layout_ids, pack, packed_size, unpac
 Rows: TypeAlias = NDArray[np.void]
 
 
+@lru_cache(maxsize=64)
 def row_type(width: int, height: int, rated: bool = False) -> np.dtype[np.void]:
     """Return the record of one row. A bank's digest covers its bytes as they lie, but `opened`.
 
@@ -39,8 +41,7 @@ def make_rows(width: int, height: int, mines: Packed, **columns: Any) -> Rows:
     """
     rows = np.empty(len(mines), row_type(width, height, rated="tier" in columns))
     columns |= {"width": width, "height": height, "mines": mines}
-    if "id" not in columns:
-        columns["id"] = layout_ids(mines, width, height)
+    columns["id"] = layout_ids(mines, width, height)
     for name in rows.dtype.names or ():
         rows[name] = columns[name]
     return rows
@@ -48,7 +49,7 @@ def make_rows(width: int, height: int, mines: Packed, **columns: Any) -> Rows:
 
 def graded_rows(boards: Sequence[Board], **wanted: Any) -> tuple[Rows, Grading]:
     """Make rows of boards of one size that have starts. `wanted` goes to `grade_packed`."""
-    packed = pack(np.stack([board.layout for board in boards]))
+    packed = pack(np.array([board.layout for board in boards]))
     width, height = boards[0].width, boards[0].height
     x, y = np.array([board.start for board in boards]).T
     with compiling_ahead(PLAYER):
@@ -109,7 +110,7 @@ def select(rows: Rows, chosen: NDArray[np.bool_]) -> Rows:
 
 def board_of(row: np.void) -> Board:
     """Return the board that one row holds."""
-    layout = unpack(row["mines"][None], int(row["width"]), int(row["height"]))[0]
+    layout = unpack(row["mines"], int(row["width"]), int(row["height"]))
     return Board(layout, (int(row["start_x"]), int(row["start_y"])))
 
 

@@ -108,7 +108,7 @@ def pick_row(
     """
     for start in wanted.starts:
         check_square("the start", start, *bank.metadata.size)
-    dice = random.Random(seed)  # without a seed it is fresh, even in a forked process
+    dice = random.SystemRandom() if seed is None else random.Random(seed)
 
     def one(among: int) -> Numbers:
         return np.array([dice.randrange(among)] if among else [], np.int64)

@@ -21,7 +21,8 @@ from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.bank.sample import Choice, at_random, every, sample
 from minebank.pipeline.generation.advice import HOPELESS, advice
-from minebank.pipeline.settings.model import Settings
+from minebank.pipeline.generation.first_try import FirstTry
+from minebank.pipeline.settings.model import Method, Settings
 from minebank.pipeline.settings.parse import seed_or_drawn
 
 if TYPE_CHECKING:
@@ -69,6 +70,18 @@ def deal(
             f"{start[0]},{start[1]}. Wait longer, or give such a bank."
         )
     return Dealt(rows[0], fresh=False)
+
+
+def first_try_for(settings: Settings) -> FirstTry | None:
+    """Return the quick way to deal again, for settings that have just given a fresh board."""
+    from minebank.pipeline.generation.plan import make_plan
+
+    plan = make_plan(replace(_for_any_click(settings), seed=0))
+    return (
+        FirstTry(plan.recipe)
+        if plan.method == Method.UNIFORM and not plan.settings.starts
+        else None
+    )
 
 
 def warm_up(settings: Settings) -> "Future[np.void]":

@@ -2,15 +2,15 @@
 
 It works in waves of tasks. A wave tries the same run of indexes for every start that needs boards,
 and its results are taken in the order (index, start). So what is kept does not depend on how the
-work was cut up.
+work was cut up. Workers go on with the next wave while one is entered.
 """
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import takewhile
-from typing import Any, TypeAlias
+from itertools import chain, islice, takewhile
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,6 +39,7 @@ _TASK_BYTES = 300_000  # of rows, which bounds a wave's memory where most candid
 _WAVE_TASKS = 32
 _TASKS_PER_WORKER = 4
 _LEAST_WAVE_SHARE = 256  # a wave below this part of a task costs more to set up than to run
+_MOST_WAVES = 16  # that are planned at once
 _NO_LIMIT = sys.maxsize
 
 
@@ -51,6 +52,11 @@ class End(Enum):
     STOPPED = auto()
     REPEAT = auto()
     HOPELESS = auto()
+
+
+class _Wave(NamedTuple):
+    tasks: list[NDArray[np.void]]
+    end: int  # the index that it takes each start to, at the most
 
 
 @dataclass(frozen=True)
@@ -135,37 +141,49 @@ class Loop:
                 return End.BUDGET
             if self.counters["scanned"][active].min() >= pause_at:
                 return End.PAUSED
-            tasks = self._next_wave(active, wanted, total - boards, pause_at, workers)
+            waves = self._next_waves(active, wanted, total - boards, pause_at, workers)
+            tasks = chain.from_iterable(wave.tasks for wave in waves)
             calls = ((self.recipe, task) for task in takewhile(lambda _: not stop(), tasks))
-            outputs, passed = [], 0
-            for output in workers.map(run_task, calls):
-                outputs.append(output)
-                if on_progress:
-                    passed += int(np.count_nonzero(output.results["verdict"] == PASSED))
-                    new_share = (boards + 1) / (boards + int(self._repeats().sum()) + 1)
-                    on_progress(min(int(boards + new_share * passed), goal))
-            if not outputs:
-                return End.STOPPED
-            halted = self._enter(_joined(outputs), wanted, total - boards, repeats)
-            on_wave()
-            if halted:
-                return End.REPEAT
+            coming = workers.map(run_task, calls)
+            for wave in waves:
+                outputs = self._gather(islice(coming, len(wave.tasks)), goal, on_progress)
+                if not outputs:
+                    return End.STOPPED
+                halted = self._enter(_joined(outputs), wanted, total - self.boards, repeats)
+                on_wave()
+                if halted:
+                    return End.REPEAT
+                # The next wave holds only if it begins where every start now stands.
+                if self.boards >= total or (self.counters["scanned"][active] != wave.end).any():
+                    break
         return End.FULL
+
+    def _gather(
+        self, coming: Iterator[TaskOutput], goal: int, on_progress: Callable[[int], None] | None
+    ) -> list[TaskOutput]:
+        outputs, boards, passed = [], self.boards, 0
+        new_share = (boards + 1) / (boards + int(self._repeats().sum()) + 1)
+        for output in coming:
+            outputs.append(output)
+            if on_progress:
+                passed += int(np.count_nonzero(output.results["verdict"] == PASSED))
+                on_progress(min(int(boards + new_share * passed), goal))
+        return outputs
 
     def _repeats(self) -> NDArray[np.int64]:
         counts = self.counters["rejected"] + self.counters["since"]
         repeats: NDArray[np.int64] = counts[:, Rejection.REPEAT] + counts[:, Rejection.EXCLUDED]
         return repeats
 
-    def _next_wave(
+    def _next_waves(
         self,
         active: NDArray[np.bool_],
         quotas: NDArray[np.int64],
         room: int,
         pause_at: int,
         workers: Workers,
-    ) -> Iterator[Any]:
-        """Return the tasks of a wave. Only their sizes rest on estimates, never the rows."""
+    ) -> list[_Wave]:
+        """Plan a wave, and more if no start is near its end. No row rests on these estimates."""
         numbers = np.flatnonzero(active)
         scanned, counts = self.counters["scanned"][numbers], self.counters["count"][numbers]
         repeats, lacking = self._repeats()[numbers], quotas[numbers] - counts
@@ -178,13 +196,23 @@ class Loop:
 
         enough = int(min(int(lacking.max()), room / len(numbers)) * tried / kept * 1.2)
         enough = max(enough, min(whole // _LEAST_WAVE_SHARE, short) // len(numbers))
-        end = min(int(scanned.min()) + max(min(enough, most // len(numbers)), 1), pause_at)
-        ends = np.minimum(end, self.limits[numbers])
-        # A start that has met repeats will meet more, and asks for that many spare results.
-        runs = np.array([numbers, scanned, ends, lacking + repeats]).T[scanned < ends][:most]
-        even = -(-int((runs[:, 2] - runs[:, 1]).sum()) // tasks)
-        chunks = [(start, *self.starts[start], *run) for start, *run in runs.tolist()]
-        return into_tasks(chunks, min(size, max(even, short // 8)))
+        step, begin = max(min(enough, most // len(numbers)), 1), int(scanned.min())
+        # How far every start surely goes, by the rate at which each has kept boards so far.
+        sure = float(((lacking * scanned) / (counts + 3 * np.sqrt(counts) + 1)).min())
+        sure = min(sure, room / len(numbers) * tried / kept)
+        count = min(max(int(sure // step), 1), _MOST_WAVES) if workers.count > 1 else 1
+        waves = []
+        for end in range(begin + step, begin + step * count + 1, step):
+            ends = np.minimum(min(end, pause_at), self.limits[numbers])
+            # A start that has met repeats will meet more, and asks for that many spare results.
+            runs = np.array([numbers, scanned, ends, lacking + repeats]).T[scanned < ends][:most]
+            even = -(-int((runs[:, 2] - runs[:, 1]).sum()) // tasks)
+            chunks = [(start, *self.starts[start], *run) for start, *run in runs.tolist()]
+            waves.append(_Wave(list(into_tasks(chunks, min(size, max(even, short // 8)))), end))
+            if end >= min(pause_at, self.limits[numbers].min()):
+                break
+            scanned = ends
+        return waves
 
     def _enter(
         self, output: TaskOutput, quotas: NDArray[np.int64], room: int, repeats: Repeats

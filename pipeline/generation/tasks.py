@@ -1,18 +1,18 @@
 """The one task that workers run: trying some chunks of candidates."""
 
 import time
-from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.difficulty.facts import RATING
-from minebank.engine.grades import GRADE_FIELDS
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.engine.sampling.verdict import CHUNK, PASSED, RESULT, Rejection
-from minebank.pipeline.bank.rows import Rows, make_rows, rated, row_type, select
+from minebank.pipeline.bank.rows import Rows, rated, row_type, select
 
 Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
 
@@ -48,37 +48,31 @@ def task_size(recipe: Recipe) -> int:
 
 
 def run_task(recipe: Recipe, chunks: NDArray[np.void]) -> TaskOutput:
-    # Kernels are loaded only when they are used.
-    from minebank.engine.sampling.hashes import ids_and_keys
-
-    if recipe.proposals is None:
-        from minebank.engine.sampling.rejection import draw_uniform as draw
-    else:
-        from minebank.engine.sampling.walk import draw_by_walk as draw
-
+    draw, rows_and_keys = _kernels(walks=recipe.proposals is not None)
     began = time.perf_counter()
     results, layouts = draw(recipe, chunks)
-    chunk = np.searchsorted(chunks["start"], results["start"])
-    ids, keys = ids_and_keys(layouts, recipe.width, recipe.height)
+    rows, keys = rows_and_keys(recipe, chunks, results, layouts)
     if recipe.left_out is not None:
         left_out = (keys == recipe.left_out) & (results["verdict"] == PASSED)
         results["verdict"][left_out] = Rejection.OUTSIDE_DIFFICULTY
-    rows = make_rows(
-        recipe.width,
-        recipe.height,
-        layouts,
-        id=ids,
-        start_x=chunks["x"][chunk],
-        start_y=chunks["y"][chunk],
-        mine_count=recipe.mines,
-        **{name: results[name] for name, _ in GRADE_FIELDS},
-    )
     if recipe.difficulty:
         rows = rated(rows, results["rating"].view(RATING)) if recipe.rated else rows
         results = results[list(RESULT.names or ())].astype(RESULT)
     elif recipe.rated:
         rows = _with_ratings(rows, results["verdict"] == PASSED, recipe)
     return TaskOutput(results, rows, keys, time.perf_counter() - began)
+
+
+@cache
+def _kernels(walks: bool) -> tuple[Callable[..., Any], Callable[..., Any]]:
+    """Import kernels only when they are used."""
+    from minebank.pipeline.generation.task_rows import rows_and_keys
+
+    if walks:
+        from minebank.engine.sampling.walk import draw_by_walk as draw
+    else:
+        from minebank.engine.sampling.rejection import draw_uniform as draw
+    return draw, rows_and_keys
 
 
 def _with_ratings(rows: Rows, passed: NDArray[np.bool_], recipe: Recipe) -> Rows:

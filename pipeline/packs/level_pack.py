@@ -109,7 +109,7 @@ class Pack:
 
     @property
     def sizes(self) -> list[tuple[int, int]]:
-        return [divmod(size, 256) for size in np.unique(self.index["size"]).tolist()]
+        return [divmod(size, 256) for size in sorted(set(self.index["size"].tolist()))]
 
     def batches(self, rate: bool = False) -> Iterator[Rows]:
         """Yield the rows in order, rated or plain, in batches of one size each."""
@@ -118,13 +118,13 @@ class Pack:
         for first in range(0, len(self), step):
             index = self.index[first : first + step]
             rows, places = {}, np.empty(len(index), np.int64)
-            for bank in np.unique(index["bank"]).tolist():
+            for bank in set(index["bank"].tolist()):
                 own = index["bank"] == bank
                 read = read_rows(banks[bank], index["row"][own])
                 rows[bank] = _rated(banks[bank], read) if rate else unrated(read)
                 places[own] = np.arange(len(rows[bank]))
             changes = np.flatnonzero(np.diff(index["bank"])) + 1
-            cuts = np.union1d(changes, np.arange(0, len(index), GROUP_ROWS)).tolist()
+            cuts = sorted({*changes.tolist(), *range(0, len(index), GROUP_ROWS)})
             for begin, end in zip(cuts, [*cuts[1:], len(index)], strict=True):
                 yield rows[index["bank"][begin]][places[begin:end]]
 

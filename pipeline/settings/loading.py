@@ -1,8 +1,10 @@
 """Loading settings from a preset or a TOML file, with overrides on top."""
 
+import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from numbers import Integral
@@ -11,11 +13,11 @@ from typing import Any
 
 from minebank.engine.board import Logic, Square
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.files import user_path
+from minebank.pipeline.files import read_bytes, user_path
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS, Filters
 from minebank.pipeline.settings.model import Method, Settings
-from minebank.pipeline.settings.toml_file import read_toml
+from minebank.pipeline.settings.toml_file import FILE_LIMIT, read_toml
 
 PRESETS = ("easy", "normal", "expert", "evil")
 DEFAULT_PRESET = "expert"
@@ -45,6 +47,16 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):
         name = "{}x{}-{}".format(*changed["size"], changed["mines"])
     return make_settings(name, changed)
+
+
+def content_of(source: str) -> str | bytes | None:
+    """Return what changes whenever a preset's or a file's settings do, or None if it is unread."""
+    if source.strip().lower() in PRESETS:
+        return source
+    with suppress(BadInputError):
+        if os.path.isfile(path := user_path(source)):  # noqa: PTH113 - a pipe can be read once
+            return read_bytes(path, FILE_LIMIT)
+    return None
 
 
 def _shape_of(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -24,6 +24,7 @@ MOST_WORKERS = 1024
 # Not `isprintable`, which is false for wide spaces, joiners, direction marks and new emoji.
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")  # and line breaks
 
+_TOO_LARGE = 10**MOST_DIGITS
 _DASH = r"-|–|—|−|\.\."
 
 
@@ -150,6 +151,10 @@ def parse_size(value: object) -> tuple[int, int]:
 
 def parse_square(value: object, what: str = "start") -> Square:
     """Return (x, y) from `15,8` or `[15, 8]`."""
+    if type(value) is tuple and len(value) == 2:  # as from a game, at each deal
+        x, y = value
+        if type(x) is type(y) is int and abs(x) + abs(y) < _TOO_LARGE:
+            return x, y
     text = value.strip("()[] ") if isinstance(value, str) else value
     return _two(what, text, ",", "X,Y, such as 15,8")
 
@@ -216,8 +221,8 @@ def parse_needs(value: object) -> Needs:
 
 
 def _whole(value: object) -> int | None:
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        return int(value) if abs(int(value)) < 10**MOST_DIGITS else None
+    if isinstance(value, int | Integral) and not isinstance(value, bool):  # int is quicker to tell
+        return int(value) if abs(int(value)) < _TOO_LARGE else None
     if isinstance(value, str) and re.fullmatch(rf"\s*[+-]?[0-9]{{1,{MOST_DIGITS}}}\s*", value):
         return int(value)
     return None

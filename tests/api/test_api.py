@@ -120,10 +120,12 @@ def test_every_board_of_the_start_is_as_likely(tmp_path, filters):
     assert 70 < min(counts.values()) <= max(counts.values()) < 130  # 100 each, give or take 9
 
 
-def test_a_pick_reads_only_its_starts_row_groups(bank, monkeypatch):
+def test_a_pick_reads_only_its_starts_row_groups_and_those_once(bank, monkeypatch):
     read, original = [], BankFile._group
     monkeypatch.setattr(BankFile, "_group", lambda file, n: read.append(n) or original(file, n))
-    bank.pick((0, 0)), bank.pick((2, 3), needs="pair")
+    with minebank.open_bank(bank.path) as anew:
+        for _ in range(2):
+            anew.pick((0, 0)), anew.pick((2, 3), needs="pair")
     assert read == [0, 1, 2]
 
 

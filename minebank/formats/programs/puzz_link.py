@@ -60,7 +60,8 @@ def read_puzzles(text: str, source: str, is_file: bool = True) -> list[ParsedPuz
     if _BARE.fullmatch(bare := text.strip()):
         with located(origin := source if is_file else shorten(bare, 200)):
             return [ParsedPuzzle(_parse_link(bare), origin)]
-    if "mines" not in text.lower() or not _LINK.search(text):
+    # The search for a whole link would take a third of the time of reading a pack.
+    if "/" not in text or "mines" not in text.lower() or not _LINK.search(text):
         return []
     return list(_from_lines(text, source, is_file))
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
 from difflib import get_close_matches
+from itertools import chain
+from typing import TypeGuard
 
 import numpy as np
 
@@ -148,6 +150,13 @@ def _is_id(value: object) -> bool:
     return isinstance(value, str) and is_pasted(value)
 
 
+def _are_pairs(value: object) -> TypeGuard[list[Square]]:
+    """Whether this is a list of [x, y] in whole numbers, as most are. It takes no Python loop."""
+    if type(value) is not list or set(map(type, value)) != {list} or set(map(len, value)) != {2}:
+        return False
+    return set(map(type, chain.from_iterable(value))) == {int}
+
+
 def _is_grid(key: str, value: object) -> bool:
     pairs = isinstance(value, list) and all(map(is_square, value))
     return (not pairs or key in ("grid", "board", "matrix")) and is_matrix(value)
@@ -159,8 +168,8 @@ def _whole_board(
     """Return the board of an ID or a matrix among the fields, unless `mines` gives the layout."""
     mines = known.get("mines")
     is_count = _is_number(mines)
-    lists = (
-        mines is not None and not is_count and not _is_grid("mines", mines) and not _is_id(mines)
+    lists = _are_pairs(mines) or not (
+        mines is None or is_count or _is_grid("mines", mines) or _is_id(mines)
     )
     if lists and "width" in known and "height" in known:
         return None
@@ -265,6 +274,8 @@ def _square(value: object, what: str, swapped: bool) -> Square:
 
 
 def _squares(mines: object, swapped: bool) -> list[Square]:
+    if not swapped and _are_pairs(mines):
+        return mines
     if isinstance(mines, str):
         if re.search(r"[^\s\[\](),;]", _PAIR.sub("", mines)):
             raise BadInputError(f"mines must be [x, y] pairs, not {shorten(mines)!r}")

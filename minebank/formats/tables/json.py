@@ -2,32 +2,42 @@
 
 import json
 from collections.abc import Iterable
+from itertools import islice, repeat
+from operator import itemgetter
 from typing import BinaryIO
 
 from minebank.engine.difficulty.facts import rated_json
+from minebank.engine.grades import GRADES
 from minebank.formats.tables.records import COLUMNS, Record, mines_text
 from minebank.pipeline.packs import LABELS
 
-_LEADING = ("width", "height", "start_x", "start_y", "mines")
-_TRAILING = [name for name in COLUMNS if name not in _LEADING]
+_BOARDS_A_WRITE = 100
+_LEADING = ("width", "height", "start_x", "start_y")
+_TRAILING = [name for name in COLUMNS if name not in (*_LEADING, "mines")]
+_WORDS = {"id", *(fact.name for fact in GRADES if fact.words)}  # none of which needs escaping
+_HEAD, _TAIL = itemgetter(*_LEADING), itemgetter(*_TRAILING)
+# Filling this in takes a fifth of the time of `json.dumps`.
+_PLAIN = '{"width":%d,"height":%d,"start":[%d,%d],"mines":%s,' + ",".join(
+    f'"{name}":"%s"' if name in _WORDS else f'"{name}":%d' for name in _TRAILING
+)
 
 
 def object_text(record: Record, compact: bool) -> str:
-    head = '{{"width":{width},"height":{height},"start":[{start_x},{start_y}],"mines":'
-    mines = mines_text(record, compact)
-    columns = record.columns
-    fields = {name: columns[name] for name in _TRAILING}
-    if "tier" in columns:
-        fields |= rated_json(columns)
-    fields |= {name: columns[name] for name in LABELS if name in columns}
-    if not fields.get("replaces"):  # a level that was never replaced stays as it was
-        fields.pop("replaces", None)
-    tail = json.dumps(fields, separators=(",", ":"))
-    return head.format_map(columns) + (f'"{mines}",' if compact else f"{mines},") + tail[1:]
+    columns, mines = record.columns, mines_text(record, compact)
+    plain = _PLAIN % (*_HEAD(columns), f'"{mines}"' if compact else mines, *_TAIL(columns))
+    if len(columns) == len(COLUMNS):
+        return plain + "}"
+    more = rated_json(columns) if "tier" in columns else {}
+    more |= {name: columns[name] for name in LABELS if name in columns}
+    if not more.get("replaces"):  # a level that was never replaced stays as it was
+        more.pop("replaces", None)
+    return plain + "," * bool(more) + json.dumps(more, separators=(",", ":"))[1:]
 
 
 def write_json(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    texts, before = map(object_text, records, repeat(compact)), "\n"
     file.write(b"[")
-    for i, record in enumerate(records):
-        file.write((",\n" if i else "\n").encode() + object_text(record, compact).encode())
+    while some := list(islice(texts, _BOARDS_A_WRITE)):
+        file.write((before + ",\n".join(some)).encode())
+        before = ",\n"
     file.write(b"\n]\n")

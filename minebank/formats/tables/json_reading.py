@@ -13,6 +13,7 @@ from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import ParsedBoard, located, shorten, tidy
 from minebank.formats.tables.fields import board_from_fields, holds_layout
 from minebank.formats.tables.json_shapes import records_in
+from minebank.formats.tables.usual_json import usual_board
 from minebank.pipeline.bank.ids import id_in
 
 # A title may stand above, but one such as "[Level 1]" does not begin the data.
@@ -45,7 +46,12 @@ def read_json(text: str, position: int, source: str, choices: Choices) -> Iterat
     """Read the boards of each value from `position` on."""
     ids: list[tuple[str, str]] = []  # looked up together, since that reads a whole bank
     _check_lists(text, position, source)
-    for origin, value in values_of(text, position, source, choices):
+    for origin, value in values_of(text, position, source, choices, not choices.read_as):
+        if isinstance(value, tuple):
+            yield from look_up(ids, choices) if ids else ()
+            ids = []
+            yield ParsedBoard(value[0], origin, value[1])
+            continue
         with located(origin):
             try:
                 records = list(records_in(value))
@@ -81,12 +87,15 @@ def _check_lists(text: str, position: int, source: str) -> None:
 
 
 def values_of(
-    text: str, position: int, source: str, choices: Choices = NO_CHOICES
+    text: str, position: int, source: str, choices: Choices = NO_CHOICES, boards: bool = False
 ) -> Iterator[tuple[str, object]]:
-    """Yield each value from `position` on, with its origin."""
+    """Yield each value from `position` on, with its origin.
+
+    With `boards`, an object that `usual_board` reads comes as a tuple of its board and fields.
+    """
     line, counted = 1, 0
     try:
-        for begin, value in _values(text, position, choices):
+        for begin, value in _values(text, position, choices, boards):
             line, counted = line + text.count("\n", counted, begin), begin
             yield f"{source}, line {line}", value
     except json.JSONDecodeError as error:
@@ -97,11 +106,17 @@ def values_of(
         ) from error
 
 
-def _values(text: str, position: int, choices: Choices) -> Iterator[tuple[int, object]]:
+def _values(
+    text: str, position: int, choices: Choices, boards: bool
+) -> Iterator[tuple[int, object]]:
     """Yield each value and where it begins. Objects in a list come singly, each with its line."""
     decoder = json.JSONDecoder(object_pairs_hook=partial(_fields, choices))
     in_list = False
     while (position := _after_gap(text, position)) < len(text):
+        if boards and (usual := usual_board(text, position, decoder)):
+            yield position, usual[:2]
+            position = usual[2]
+            continue
         if text[position] == "]" if in_list else _LIST_OF_OBJECTS.match(text, position):
             in_list, position = not in_list, position + 1
             continue

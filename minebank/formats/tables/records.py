@@ -2,40 +2,64 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import chain, islice, repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minebank.engine.board import Board
-from minebank.engine.grades import GRADES, plain_facts
+from minebank.engine.grades import GRADES
 from minebank.engine.packing import pack, unpack
 from minebank.pipeline.bank.rows import Rows, row_type
 
 COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
-_WORDED = [fact for fact in GRADES if fact.words]
+_SQUARES_AT_ONCE = 100_000  # so that their text stays in the CPU's cache
 
 
-class Record(NamedTuple):
+@dataclass
+class Record:
     """A board to write, and its row of the bank as plain values. Labels may follow those."""
 
-    board: Board
+    _board: Board | None  # made only for a format that asks
     columns: dict[str, Any]
+    pairs: str | None = None  # its mines as JSON, if they were written along with others
+
+    @property
+    def board(self) -> Board:
+        if self._board is None:
+            row = self.columns
+            layout = unpack(row["mines"], row["width"], row["height"])
+            self._board = Board(layout, (row["start_x"], row["start_y"]))
+        return self._board
+
+    def labelled(self, labels: Mapping[str, Any]) -> "Record":
+        return Record(self._board, {**self.columns, **labels}, self.pairs)
 
 
 def records_of(batches: Iterable[Rows]) -> Iterator[Record]:
     """Yield each row. A batch holds one size, but the next may hold another."""
-    for rows in batches:
-        if not len(rows):
-            continue
-        width, height = int(rows["width"][0]), int(rows["height"][0])
-        for values in rows.tolist():
-            columns = dict(zip(rows.dtype.names or (), values, strict=True))
-            columns["id"] = columns["id"].decode()
-            columns |= plain_facts(_WORDED, columns)
-            layout = unpack(columns["mines"][None], width, height)[0]
-            yield Record(Board(layout, (columns["start_x"], columns["start_y"])), columns)
+    for batch in filter(len, batches):
+        size = int(batch["width"][0]), int(batch["height"][0])
+        step = max(_SQUARES_AT_ONCE // (size[0] * size[1]), 1)
+        for rows in np.split(batch, range(step, len(batch), step)):
+            columns = _columns_of(rows)
+            each = map(dict, map(zip, repeat(list(columns)), zip(*columns.values(), strict=True)))
+            yield from map(Record, repeat(None), each, pairs_texts(unpack(rows["mines"], *size)))
+
+
+def _columns_of(rows: Rows) -> dict[str, list[Any]]:
+    columns = {
+        name: list(rows[name]) if name == "mines" else rows[name].tolist()
+        for name in rows.dtype.names or ()
+    }
+    columns["id"] = list(map(bytes.decode, columns["id"]))
+    for fact in GRADES:
+        if fact.words:
+            columns[fact.name] = [fact.words[number] for number in columns[fact.name]]
+    return columns
 
 
 def with_header(records: Iterable[Record]) -> tuple[list[str], Iterator[Record]]:
@@ -65,10 +89,21 @@ def mines_text(record: Record, compact: bool) -> str:
     """Return the mines as JSON pairs, or as the hex of the bank's bytes."""
     if compact:
         return str(record.columns["mines"].tobytes().hex())
-    pairs = _pair_texts(record.board.width, record.board.height)
-    return f"[{','.join(pairs[record.board.layout.ravel()].tolist())}]"
+    return record.pairs or pairs_texts(record.board.layout[None])[0]
+
+
+def pairs_texts(layouts: NDArray[np.bool_], comma: str = ",") -> list[str]:
+    """Return the mines of each layout as JSON pairs."""
+    count, height, width = layouts.shape
+    # A last square that is always set ends each board's text.
+    marked = np.ones((count, height * width + 1), np.bool_)
+    marked[:, :-1] = layouts.reshape(count, -1)
+    pieces = np.tile(_pieces(width, height, comma), count).take(np.flatnonzero(marked))
+    lines = pieces.tobytes().translate(None, b"\0").decode().split("\n")[:-1]
+    return [f"[{line[: -len(comma)]}]" for line in lines]
 
 
 @lru_cache(maxsize=16)
-def _pair_texts(width: int, height: int) -> Any:
-    return np.array([f"[{x},{y}]" for y in range(height) for x in range(width)], object)
+def _pieces(width: int, height: int, comma: str) -> NDArray[np.bytes_]:
+    pairs = [f"[{x}{comma}{y}]{comma}" for y in range(height) for x in range(width)]
+    return np.array([*pairs, "\n"], "S")

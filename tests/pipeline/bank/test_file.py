@@ -11,7 +11,7 @@ import pytest
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import mirror_keys, pack
-from minebank.pipeline.bank.file import BankFile, DamagedBankError, write_bank
+from minebank.pipeline.bank.file import BankFile, DamagedBankError, builtin_path, write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 from minebank.pipeline.bank.rows import board_of, make_rows
 
@@ -165,3 +165,14 @@ def test_columns_are_taken_by_name_and_unknown_ones_passed_over(written):
     pq.write_table(table.drop_columns("bbbv"), path)
     with pytest.raises(BadInputError, match="bbbv"):
         BankFile(path)
+
+
+def test_reading_keeps_few_row_groups_and_hands_out_copies(monkeypatch):
+    monkeypatch.setattr("minebank.pipeline.bank.file._KEPT_BYTES", 400_000)
+    with BankFile(builtin_path()) as bank:
+        whole = np.concatenate(list(bank.batches()))
+        for first in np.random.default_rng(1).integers(len(bank), size=60).tolist() * 2:
+            rows = bank.read(first, 900)
+            assert rows.tobytes() == whole[first : first + 900].tobytes()
+            rows["bbbv"] = 0
+        assert len(bank._kept) == 2

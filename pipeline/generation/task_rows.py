@@ -1,0 +1,100 @@
+"""A task's rows and mirror keys: what `make_rows` and `mirror_keys` give, but compiled."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebank.engine.grades import GRADES
+from minebank.engine.native.intrinsics import from_index, items_of, keep_loops_plain
+from minebank.engine.native.jit import inlined, kernel
+from minebank.engine.packing import FNV_BASIS, FNV_PRIME, MirrorKeys, Packed, byte_weights, size_key
+from minebank.engine.sampling.recipe import Recipe
+from minebank.engine.sampling.verdict import RESULT
+from minebank.pipeline.bank.rows import Rows, row_type
+
+
+def _offset(record: np.dtype[np.void], name: str) -> int:
+    assert record.fields
+    return int(record.fields[name][1])
+
+
+# Places in a row's bytes. The id comes first, and the grades follow the mines.
+_SIZE, _START, _COUNT, _MINES = (
+    _offset(row_type(1, 1), name) for name in ("width", "start_x", "mine_count", "mines")
+)
+# Where a result has each byte of those grades.
+_GRADES = np.array(
+    [_offset(RESULT, fact.name) + byte for fact in GRADES for byte in range(fact.dtype.itemsize)]
+)
+_HEX_DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
+
+
+def rows_and_keys(
+    recipe: Recipe, chunks: NDArray[np.void], results: NDArray[np.void], layouts: Packed
+) -> tuple[Rows, MirrorKeys]:
+    """Return an unrated row and a mirror key for each result of these chunks."""
+    record, weights, of_size = _for_size(recipe.width, recipe.height)
+    rows, keys = np.empty(len(results), record), np.empty(len(results), np.uint64)
+    shape = recipe.width, recipe.height, recipe.mines, weights, of_size
+    _fill(rows.view(np.uint8), keys, chunks, results, results.view(np.uint8), layouts, *shape)
+    return rows, keys
+
+
+@lru_cache(maxsize=16)
+def _for_size(width: int, height: int) -> tuple[np.dtype[np.void], NDArray[np.uint64], int]:
+    return row_type(width, height), byte_weights(width, height, 0), int(size_key(width, height))
+
+
+@kernel
+def _fill(
+    rows: NDArray[np.uint8],
+    keys: MirrorKeys,
+    chunks: Any,
+    results: Any,
+    result_bytes: NDArray[np.uint8],
+    layouts: Packed,
+    width: int,
+    height: int,
+    mines: int,
+    weights: NDArray[np.uint64],
+    of_size: int,
+) -> None:
+    keep_loops_plain()
+    size, chunk = layouts.shape[1], 0
+    basis = ((FNV_BASIS ^ np.uint64(width)) * FNV_PRIME ^ np.uint64(height)) * FNV_PRIME
+    for i in range(len(results)):
+        while chunks[chunk].start != results[i].start:
+            chunk += 1
+        row = from_index(items_of(rows), i * (_MINES + size + len(_GRADES)))
+        layout = from_index(items_of(layouts), i * size)
+        key = _copy_and_name(row, layout, size, basis, items_of(weights), weights.shape[2])
+        keys[i] = key + np.uint64(of_size)
+        row[_SIZE], row[_SIZE + 1], row[_COUNT], row[_COUNT + 1] = width, height, mines, mines >> 8
+        row[_START], row[_START + 1] = chunks[chunk].x, chunks[chunk].y
+        result = from_index(items_of(result_bytes), i * results.itemsize)
+        for byte in range(len(_GRADES)):
+            row[_MINES + size + byte] = result[_GRADES[np.uint64(byte)]]
+
+
+@inlined
+def _copy_and_name(
+    row: Any, layout: Any, size: int, basis: np.uint64, weights: Any, copies: int
+) -> np.uint64:
+    """Write a layout and its id. Return the least hash among its copies."""
+    keep_loops_plain()
+    fnv, key = basis, ~np.uint64(0)
+    for copy in range(0, copies, 4):
+        fnv = basis  # each of its steps waits for the last, so here it costs nothing
+        plain = across = down = both = np.uint64(0)
+        for place in range(size):
+            row[_MINES + place] = byte = layout[place]
+            fnv = (fnv ^ byte) * FNV_PRIME
+            added = from_index(weights, (place * 256 + byte) * copies + copy)
+            plain, across = plain + added[0], across + added[1]
+            down, both = down + added[2], both + added[3]
+        key = min(key, plain, across, down, both)
+    for digit in range(16):
+        row[digit] = _HEX_DIGITS[fnv >> np.uint64(60 - 4 * digit) & np.uint64(15)]
+    return key
