@@ -34,6 +34,13 @@ class Turn(NamedTuple):
     opens: list[Square]  # the hidden squares that it clicks or chords, before zeros spread
 
 
+class _Change(NamedTuple):
+    """What `undo` needs of a move that did something."""
+
+    after: int  # moves
+    flags: dict[Square, bool]  # the squares that it touched, all hidden then, and their flags
+
+
 class Game:
     """One game, which begins with the board's start revealed and the clock running.
 
@@ -67,6 +74,8 @@ class Game:
         self._hint_taken = self._helped = False
         self._mark: Mark | None = None
         self._moves: list[Move] = []
+        self._changes: list[_Change] = []
+        self._undos = 0
         self._last_square = board.start
         self._began = self._ended = time.monotonic()
         self._open([board.start])
@@ -117,6 +126,15 @@ class Game:
     def move_count(self) -> int:
         """How many moves a save would list. A hint or a check that changes a square makes one."""
         return len(self._moves)
+
+    @property
+    def can_undo(self) -> bool:
+        return self._state in ("playing", "lost") and bool(self._changes)
+
+    @property
+    def undos(self) -> int:
+        """How many moves were taken back."""
+        return self._undos
 
     @property
     def seconds(self) -> float:
@@ -185,12 +203,29 @@ class Game:
             return
         self._helped = True
         if self._thumb_down:
-            wrong = squares_of(self._flags & ~self._board.layout)
-            self._moves += [Move("flag", square, self._milliseconds()) for square in wrong]
+            for square in squares_of(self._flags & ~self._board.layout):
+                self._changes.append(_Change(len(self._moves), {square: True}))
+                self._moves.append(Move("flag", square, self._milliseconds()))
             self._flags &= self._board.layout
         self._thumb_down = self._any_flag_wrong()
         if self._thumb_down or self._hint_taken:
             self._hint = None
+
+    def undo(self) -> None:
+        """Take back the last move that did something, even one that lost. The clock goes on."""
+        if not self.can_undo:
+            return
+        after, flags = self._changes.pop()
+        del self._moves[after:]
+        for (x, y), flag in flags.items():
+            self._revealed[y, x], self._flags[y, x] = False, flag
+        self._hit[:] = self._proved[:] = False  # a proof may rest on a number that is hidden again
+        self._began = time.monotonic() - self.seconds
+        self._state, self._loss, self._hint = "playing", None, None
+        self._thumb_down &= self._any_flag_wrong()
+        self._undos += 1
+        last = self._moves[self._changes[-1].after].square if self._changes else self._board.start
+        self._last_square = last or self._last_square
 
     def give_up(self) -> None:
         """End the game unwon, and show the solution."""
@@ -213,14 +248,15 @@ class Game:
             mark, proved = self._mark if self._hint else None, squares_of(self._proved)
             hints = Helped(self._last_square, proved, self._thumb_down, mark, self._hint_taken)
         given_up = self._milliseconds() if self._state == "given_up" else None
-        return Save(self._board, self._moves, self._rules, self._logic, given_up, hints).as_json()
+        how = self._rules, self._logic, given_up, hints, self._undos
+        return Save(self._board, self._moves, *how).as_json()
 
     @classmethod
     def restore(cls, saved: dict[str, Any]) -> Self:
         """Return the game that `save` gave. Its clock goes on from the last move."""
         save = parse_save(saved)
         game = cls(save.board, logic=save.logic, rules=save.rules)
-        hints, hint = save.hints, None
+        hints, hint, game._undos = save.hints, None, save.undos
         for x, y in hints.proved if hints else ():
             game._proved[y, x] = True
         mark = hints.mark if hints else None
@@ -261,18 +297,21 @@ class Game:
         self._make(move)
 
     def _make(self, move: Move) -> None:
+        after = len(self._moves)
         self._moves.append(move)
         x, y = square = move.square
         if move.action == "flag" and not self._revealed[y, x]:
+            self._changes.append(_Change(after, {square: bool(self._flags[y, x])}))
             self._toggle_flag(square)
         elif squares := self._opened_by(move):
+            self._changes.append(_Change(after, {}))
             self._last_square = square
             near = any(self._revealed[ny, nx] for nx, ny in self._around(square))
             if move.action == "reveal" and not near and self.wild_clicks_lose:
                 self._hit[y, x] = True
                 self._end("lost", "wild_click")
             else:
-                self._open(squares)
+                self._changes[-1].flags.update(self._open(squares))
 
     def _opened_by(self, move: Move) -> list[Square]:
         x, y = square = move.square
@@ -305,13 +344,15 @@ class Game:
         position = self._shown(), self._board.mine_count, self._flags, self._proved
         return find_hint(*position, self._hardest, mark.near, mark.direct)
 
-    def _open(self, squares: list[Square]) -> None:
-        self._hint = None
+    def _open(self, squares: list[Square]) -> dict[Square, bool]:
+        """Return the squares that opened, and whether each had a flag."""
+        self._hint, opened = None, {}
         while squares:
             x, y = square = squares.pop()
             if self._board.layout[y, x]:
                 self._hit[y, x] = True
             elif not self._revealed[y, x]:
+                opened[square] = bool(self._flags[y, x])
                 self._revealed[y, x], self._flags[y, x] = True, False
                 if self._numbers[y, x] == 0:
                     squares += self._around(square)
@@ -320,6 +361,7 @@ class Game:
             self._end("lost", "mine")
         elif (self._revealed | self._board.layout).all():
             self._end("won")
+        return opened
 
     def _end(self, state: State, loss: Loss | None = None) -> None:
         self._state, self._loss, self._ended = state, loss, time.monotonic()

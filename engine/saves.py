@@ -10,7 +10,7 @@ KIND, FORMAT = "minebank game", 1
 ACTIONS = ("reveal", "flag", "chord")
 MOST_MOVES = 100_000
 _LONGEST = 2**53  # milliseconds
-_KEYS = ("kind", "format", "rules", "logic", "board", "moves", "given_up", "hints")
+_KEYS = ("kind", "format", "rules", "logic", "board", "moves", "given_up", "hints", "undos")
 
 
 class Move(NamedTuple):
@@ -45,6 +45,7 @@ class Save:
     logic: str | None = None
     given_up: float | None = None  # when
     hints: Helped | None = None
+    undos: int = 0  # moves that were taken back, which `moves` leaves out
 
     def __post_init__(self) -> None:
         _check_move_count(len(self.moves))
@@ -64,6 +65,7 @@ class Save:
             },
             "moves": [[do, *at] + [when] * (when is not None) for do, at, when in self.moves],
             "given_up": self.given_up,
+            "undos": self.undos or None,
             "hints": hints
             and {
                 "near": list(hints.near),
@@ -88,6 +90,9 @@ def parse_save(saved: object) -> Save:
     board = _board(_with_ints(saved.get("board")))
     moves, latest = _moves(_with_ints(saved.get("moves")), board)
     given_up, hints = saved.get("given_up"), _with_ints(saved.get("hints"))
+    undos = _with_ints(saved.get("undos", 0))
+    if type(undos) is not int or not 0 <= undos < _LONGEST:
+        raise BadInputError(f"a saved game's undos are a whole number from 0, not {shown(undos)}")
     return Save(
         board,
         moves,
@@ -95,6 +100,7 @@ def parse_save(saved: object) -> Save:
         saved.get("logic"),
         None if given_up is None else _time("given_up", given_up, latest),
         None if hints is None else _hints(hints, board, len(moves)),
+        undos,
     )
 
 

@@ -45,6 +45,7 @@ class JudgedGame:
     meant_start: Square | None = None  # the board's own, where the player chose the first click
     first_click: int = 0  # the number of that move
     given_up: bool = False
+    undos: int = 0
 
     @property
     def end(self) -> int:
@@ -128,7 +129,15 @@ def judge_game(
     hidden_until += ~np.char.isdigit([list(row) for row in game.rows])
     result: Result = "won" if game.state == "won" else "lost" if game.loss else "unfinished"
     return JudgedGame(
-        board, steps, result, game.loss, hidden_until, meant_start, first_click, given_up
+        board,
+        steps,
+        result,
+        game.loss,
+        hidden_until,
+        meant_start,
+        first_click,
+        given_up,
+        game.undos,
     )
 
 

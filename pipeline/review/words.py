@@ -23,7 +23,12 @@ _VERDICTS = {"sure": "sure", "guess": "guessed", "forced": "forced", "blunder": 
 
 
 def summary(game: JudgedGame) -> str:
-    """Return one sentence on how the game ended."""
+    """Return one sentence on how the game ended, and another if moves were taken back."""
+    undone = f" That leaves out {counted(game.undos, 'move')} that the player took back."
+    return _ending(game) + undone * bool(game.undos)
+
+
+def _ending(game: JudgedGame) -> str:
     if game.result == "lost":
         return about(game, game.steps[-1])
     count = len(game.doubts)

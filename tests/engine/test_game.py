@@ -309,3 +309,24 @@ print(game.loss, "numba" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "wild_click False\n", done.stderr
+
+
+def test_undo_takes_back_a_loss_and_the_clock_goes_on(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: now)
+    monkeypatch.setattr(rules, "time", clock)
+    now = 0
+    game = small(*[(x, 4) for x in range(4)])
+    now = 3
+    game.toggle_flag((4, 4))
+    assert game.loss == "flags"
+    now = 50
+    game.undo()
+    now = 52
+    assert (game.state, game.loss, game.mines_left, game.seconds) == ("playing", None, 1, 5)
+    for _ in range(9):
+        game.undo()
+    assert (game.rows, game.undos, game.can_undo) == (OPENED, 5, False)
+    game.toggle_flag((3, 0))
+    game.give_up()
+    game.undo()
+    assert (game.state, game.undos) == ("given_up", 5)

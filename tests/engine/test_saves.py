@@ -31,11 +31,12 @@ def test_classic_rules_forgive_wrong_flags():
     assert (game.state, game.mines_left, game.wild_clicks_lose) == ("playing", -1, False)
 
 
-def test_a_restored_game_is_the_same_and_goes_on_the_same():
+@pytest.mark.parametrize("undo", [0, 3])
+def test_a_restored_game_is_the_same_and_goes_on_the_same(undo):
     met = set()
     for seed in range(25):
         twin = None
-        for game, move in played_at_random(seed):
+        for game, move in played_at_random(seed, undo):
             if twin:
                 move(twin)
                 assert all_of(twin) == all_of(game)
@@ -44,6 +45,27 @@ def test_a_restored_game_is_the_same_and_goes_on_the_same():
             assert all_of(twin) == all_of(game) and twin.save() == saved
             met |= {game.state, game.loss, *saved, "thumb" * game.thumb_down}
     assert met >= {"won", "given_up", "mine", "wild_click", "logic", "hints", "thumb"}
+    assert ("undos" in met) == bool(undo)
+
+
+def test_undo_gives_the_game_that_never_had_the_move():
+    losses = set()
+    for seed in range(25):
+        for game, _ in played_at_random(seed):
+            saved = game.save()
+            saved.pop("hints", None)
+            twin, moves = Game.restore(saved), saved["moves"]
+            twin.undo()
+            if not game.can_undo:
+                assert twin.save() == saved
+                continue
+            losses.add(game.loss)
+            left = moves[: twin.move_count]
+            never, once = (Game.restore(saved | {"moves": moves[: len(left) + n]}) for n in (0, 1))
+            assert all_of(twin) == all_of(never) and twin.rows != game.rows == once.rows
+            assert twin.save() == saved | {"moves": left, "undos": 1}
+            assert (twin.hint(), twin.hint()) == (never.hint(), never.hint())
+    assert losses >= {None, "mine", "wild_click"}
 
 
 @pytest.mark.parametrize(("change", "named"), DAMAGED)

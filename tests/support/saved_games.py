@@ -29,6 +29,7 @@ DAMAGED = [
     ({"moves": [["flag", 3, 2]] * 100_001}, "100,000"),
     ({"given_up": 5000}, "given_up"),
     ({"hints": HINTS}, "hints"),
+    *(({"undos": undos}, "undos") for undos in (-1, 1.5, True, "1", None)),
     ({"moves": [], "hints": 1}, "hints"),
     ({"moves": [], "hints": HINTS | {"proved": [[6, 0]]}}, "hints"),
     ({"moves": [], "hints": HINTS | {"mark": [1, 0, 0, True]}}, "hints"),
@@ -43,7 +44,7 @@ DAMAGED = [
 ]
 
 
-def played_at_random(seed):
+def played_at_random(seed, undo=0):
     """Yield a game after each move, and that move, as a function."""
     draw = random.Random(seed)
     [(layout, start)] = random_boards(seed, 1, 8, 6, 9)
@@ -57,10 +58,11 @@ def played_at_random(seed):
             methodcaller("toggle_flag", square): 8,
             methodcaller("chord", square): 10,
             methodcaller("reveal", square): 1 if layout[square[::-1]] else 10,
+            methodcaller("undo"): undo * (100 if game.loss else 1),
             methodcaller("give_up"): 0.3,
         }
         [move] = draw.choices(list(moves), list(moves.values()))
         move(game)
         yield game, move
-        if game.state != "playing":
+        if game.state != "playing" and not (undo and game.loss):
             return

@@ -16,7 +16,7 @@ RESTORE = """return data.map((saved) => {
     const told = hint && [hint.square, hint.reason];
     const seen = [game.rows, game.state, game.loss, game.thumbDown, told];
     const [odds, again] = [game.odds(), game.save()];
-    for (const move of ["hint", "check", "hint", "hint"]) game[move]();
+    for (const move of "hint check hint hint undo undo hint hint".split(" ")) game[move]();
     return { seen, odds, again, later: game.save() };
 });"""
 
@@ -34,7 +34,8 @@ def untimed(saved):
 def test_saves_and_odds_cross_between_the_languages():
     saves = [SAVED, Game(Board(*next(random_boards(5, 1, 64, 64, 700)))).save()]
     saves += [game.save() for seed in range(12) for game, _ in played_at_random(seed)]
-    assert {"hints", "given_up", "logic"} <= {key for saved in saves for key in saved}
+    saves += [game.save() for seed in range(6) for game, _ in played_at_random(seed, undo=15)]
+    assert {"hints", "given_up", "logic", "undos"} <= {key for saved in saves for key in saved}
     for saved, theirs in zip(saves, in_node(RESTORE, saves), strict=True):
         game = Game.restore(saved)
         assert (theirs["seen"], theirs["odds"], theirs["again"]) == (
@@ -42,7 +43,14 @@ def test_saves_and_odds_cross_between_the_languages():
             game.odds(),
             saved,
         )
-        for move in (game.hint, game.check, game.hint, game.hint):
+        for move in (
+            game.hint,
+            game.check,
+            game.hint,
+            game.hint,
+            *[game.undo] * 2,
+            *[game.hint] * 2,
+        ):
             move()
         assert untimed(theirs["later"]) == untimed(game.save())
         assert seen_in(Game.restore(theirs["later"])) == seen_in(game)

@@ -26,6 +26,10 @@ export class Game {
   #flagCount = 0;
   /** @type {SavedMove[]} */
   #moves = [];
+  /** @type {{after: number, flags: Map<number, number>}[]} for each move that did something: the
+   * squares that it touched, all hidden then, and their flags */
+  #changes = [];
+  #undos = 0;
   /** @type {[after: number, x: number, y: number, direct: boolean] | null} how the hint was asked for */
   #asked = null;
   #helped = false;
@@ -101,6 +105,14 @@ export class Game {
     return this.#moves.length;
   }
 
+  get canUndo() {
+    return ["playing", "lost"].includes(this.#state) && this.#changes.length > 0;
+  }
+
+  get undos() {
+    return this.#undos;
+  }
+
   get seconds() {
     return ((this.#state === "playing" ? performance.now() : this.#ended) - this.#began) / 1000;
   }
@@ -163,10 +175,30 @@ export class Game {
     for (const [at, flag] of this.#thumbDown ? this.#flags.entries() : []) {
       if (flag <= this.#mines[at]) continue;
       this.#moves.push(["flag", ...this.#squareAt(at), this.#milliseconds()]);
+      this.#noteChange().set(at, 1);
       this.#setFlag(at, 0);
     }
     this.#thumbDown = this.#anyFlagWrong();
     if (this.#thumbDown || this.#hintTaken) this.#hint = null;
+  }
+
+  undo() {
+    const change = this.canUndo && this.#changes.pop();
+    if (!change) return;
+    this.#moves.length = change.after;
+    for (const [at, flag] of change.flags) {
+      this.#safeLeft += this.#revealed[at];
+      this.#revealed[at] = 0;
+      this.#setFlag(at, flag);
+    }
+    this.#hit.fill(0);
+    this.#proved.fill(0); // a proof may rest on a number that is hidden again
+    this.#began = performance.now() - 1000 * this.seconds;
+    [this.#state, this.#loss, this.#hint] = ["playing", null, null];
+    this.#thumbDown &&= this.#anyFlagWrong();
+    this.#undos++;
+    const last = this.#moves[this.#changes.at(-1)?.after ?? -1];
+    this.#last = this.#checked(last ? [last[1], last[2]] : this.#board.start);
   }
 
   giveUp() {
@@ -203,6 +235,7 @@ export class Game {
       moves: this.#moves,
       ...(this.#state === "given_up" && { given_up: this.#milliseconds() }),
       ...(hints && { hints }),
+      ...(this.#undos > 0 && { undos: this.#undos }),
     });
   }
 
@@ -216,6 +249,7 @@ export class Game {
     // biome-ignore lint/complexity/noThisInStatic: the subclass is meant
     const game = Reflect.construct(this, [board, { ...checkOptions(options, ["words"]), logic, rules }]);
     for (const square of hints?.proved ?? []) game.#proved[game.#checked(square)] = 1;
+    game.#undos = saved.undos ?? 0;
     const mark = hints?.mark;
     let hint = null;
     for (let made = 0; made <= moves.length; made++) {
@@ -256,13 +290,21 @@ export class Game {
     else if (action === "reveal" && !this.#flags[at]) this.#reveal(at);
   }
 
+  /** Note that the last move does something. Return where to put the squares that it touches. */
+  #noteChange() {
+    const flags = new Map();
+    this.#changes.push({ after: this.#moves.length - 1, flags });
+    return flags;
+  }
+
   /** @param {number} at */
   #reveal(at) {
+    const touched = this.#noteChange();
     this.#last = at;
     if (!this.#around(at).some((n) => this.#revealed[n]) && this.wildClicksLose) {
       this.#hit[at] = 1;
       this.#end("lost", "wild_click");
-    } else this.#open([at]);
+    } else this.#open([at], touched);
   }
 
   /** @param {number} at */
@@ -271,12 +313,13 @@ export class Game {
     const unflagged = hidden.filter((n) => !this.#flags[n]);
     if (unflagged.length && hidden.length - unflagged.length === this.#numbers[at]) {
       this.#last = at;
-      this.#open(unflagged);
+      this.#open(unflagged, this.#noteChange());
     }
   }
 
   /** @param {number} at */
   #toggleFlag(at) {
+    this.#noteChange().set(at, this.#flags[at]);
     this.#setFlag(at, 1 - this.#flags[at]);
     this.#last = at;
     // A mark stays while the player flags other squares to think it through.
@@ -324,13 +367,14 @@ export class Game {
     return hint;
   }
 
-  /** @param {number[]} squares */
-  #open(squares) {
+  /** @param {number[]} squares @param {Map<number, number>} [touched] */
+  #open(squares, touched) {
     const hit = squares.some((at) => this.#mines[at]);
     this.#hint = null;
     for (let at = squares.pop(); at !== undefined; at = squares.pop()) {
       if (this.#mines[at]) this.#hit[at] = 1;
       else if (!this.#revealed[at]) {
+        touched?.set(at, this.#flags[at]);
         this.#revealed[at] = 1;
         this.#safeLeft--;
         this.#setFlag(at, 0);

@@ -166,6 +166,8 @@ export interface SavedGame {
   moves: SavedMove[];
   /** When the player gave up, in milliseconds. */
   given_up?: number;
+  /** How many moves were taken back. `moves` leaves them out. */
+  undos?: number;
   /** What hints and checks have left in a game that goes on. */
   hints?: {
     near: Square;
@@ -187,6 +189,9 @@ export interface Game {
   readonly minesLeft: number;
   /** How many moves a save would list. */
   readonly moveCount: number;
+  readonly canUndo: boolean;
+  /** How many moves were taken back. */
+  readonly undos: number;
   readonly seconds: number;
   readonly wildClicksLose: boolean;
   readonly thumbDown: boolean;
@@ -197,6 +202,8 @@ export interface Game {
   /** Mark a deduction; or, if one is marked, apply it. `direct` skips mines that one clue settles. */
   hint(options?: { direct?: boolean }): Hint | null;
   check(): void;
+  /** Take back the last move that did something, even one that lost. The clock goes on. */
+  undo(): void;
   giveUp(): void;
   /** `odds()[y][x]` is the chance of a mine by the numbers and the total, or null if revealed. */
   odds(): (number | null)[][];

@@ -6,7 +6,7 @@ import { BadInputError, shown } from "./errors.js";
 
 export const [KIND, FORMAT] = /** @type {const} */ (["minebank game", 1]);
 const ACTIONS = ["reveal", "flag", "chord"];
-const KEYS = ["kind", "format", "rules", "logic", "board", "moves", "given_up", "hints"];
+const KEYS = ["kind", "format", "rules", "logic", "board", "moves", "given_up", "hints", "undos"];
 const MOST_MOVES = 100_000;
 
 /** @param {string} message @returns {never} */
@@ -29,7 +29,8 @@ export function checkSave(saved) {
   for (const key of Object.keys(saved)) {
     if (!KEYS.includes(key)) refuse(`a saved game has no key ${shown(key)}, only ${KEYS.join(", ")}`);
   }
-  const { board, moves, given_up: givenUp = null, hints = null } = saved;
+  const { board, moves, given_up: givenUp = null, hints = null, undos = 0 } = saved;
+  if (!Number.isSafeInteger(undos) || undos < 0) refuse(`a saved game's undos are a whole number from 0, not ${shown(undos)}`);
   if (!Array.isArray(board?.mines)) {
     refuse(`a saved game's board has a width, height, start and list of mines, not ${shown(board)}`);
   }

@@ -245,3 +245,12 @@ def test_real_games_are_won_with_no_forced_move_or_blunder(shared_boards):
         assert review.result == "won"
         verdicts |= {move.verdict for move in review.moves}
     assert verdicts == {None, "sure", "guess"}
+
+
+def test_moves_that_were_taken_back_are_owned_up_to():
+    game = Game.restore(saved(GUESSED))
+    assert "took back" not in minebank.review(game).summary
+    game.undo()
+    reviewed = minebank.review(game)
+    assert (reviewed.result, len(reviewed.moves)) == ("unfinished", 3)
+    assert "1 move that the player took back" in reviewed.summary
