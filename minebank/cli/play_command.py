@@ -16,6 +16,9 @@ from minebank.engine.background import in_background
 )
 @click.option("--level", type=int, metavar="N", help="The level of a PACK to begin at.")
 @click.option(
+    "--rules", metavar="strict|classic", help="Under classic rules, only opening a mine loses."
+)
+@click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="A free one by default."
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
@@ -29,6 +32,7 @@ def command(
     source: str | None,
     bank: str | None,
     level: int | None,
+    rules: str | None,
     port: int,
     no_browser: bool,
     **flags: Any,
@@ -49,7 +53,7 @@ def command(
     from minebank.play.preferences import load_preferences
     from minebank.play.server import HOST, listen, make_app
 
-    menu = make_menu(load_preferences(), source, bank, level, **as_keywords(flags))
+    menu = make_menu(load_preferences(), source, bank, level, rules, **as_keywords(flags))
     server = listen(make_app(menu), port)
     address = f"http://{HOST}:{server.effective_port}/"
     click.echo(f"Play at {address} (Ctrl-C stops the game)")

@@ -27,6 +27,17 @@ from minebank.pipeline.number_text import counted
     help="A campaign, a daily calendar or a pack to play. Repeatable.",
 )
 @click.option("--future", is_flag=True, help="Also publish a calendar's days after today.")
+@click.option(
+    "--name",
+    metavar="TEXT",
+    help="Keep players' progress under this name, so that it outlasts a change of address.",
+)
+@click.option(
+    "--rules",
+    default="strict",
+    metavar="strict|classic",
+    help="The rules that the menu opens with. Under classic, only opening a mine loses.",
+)
 @pace_option
 @force_option
 @json_option

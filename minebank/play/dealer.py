@@ -18,6 +18,7 @@ from minebank.pipeline.generation.deal import deal, fitting_rows, warm_up
 from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import SEED_LIMIT
 from minebank.play.levels import SHARED, Menu
+from minebank.play.preferences import Preferences
 
 
 class Hand(NamedTuple):
@@ -39,9 +40,9 @@ class Dealer:
         self._deals = itertools.count()
         self.hints_ready: Future[None] = in_background(self._warm_up)
 
-    def deal_for(self, settings: Settings, start: Square, max_wait: float) -> Deal:
+    def deal_for(self, settings: Settings, start: Square, chosen: Preferences) -> Deal:
         """Return a click's deal. With no bank to fall back on, it goes on past the wait."""
-        due = time.monotonic() + max_wait
+        due = time.monotonic() + chosen.max_wait
         seed = self._menu.seed
         # Each game moves the seed on, or a new game would bring the same board back.
         seed = None if seed is None else (seed + next(self._deals)) % SEED_LIMIT
@@ -51,19 +52,20 @@ class Dealer:
             backup = self._backup(settings, start)
             wait_left = math.inf if backup is None else due - time.monotonic()
             row, fresh = deal(settings, start, wait_left, lambda: backup, abandoned)
-            game = Game(board_of(row), logic=settings.logic)
+            game = Game(board_of(row), logic=settings.logic, rules=chosen.rules)
             return Hand(game, int(row["bbbv"]), "fresh" if fresh else "bank")
 
         return run
 
-    def deal_shared(self, board: Board) -> Hand:
+    def deal_shared(self, board: Board, rules: str) -> Hand:
         self.hints_ready.result()
 
         from minebank.play.shared_board import graded  # loads numba, after the page is served
 
         board, technique, bbbv = graded(board)
         logic = Logic.BOTH if technique <= Logic.BOTH.hardest else Logic.COUNT
-        return Hand(Game(board, logic=logic), bbbv, SHARED, technique == Technique.GUESS)
+        game = Game(board, logic=logic, rules=rules)
+        return Hand(game, bbbv, SHARED, technique == Technique.GUESS)
 
     def _backup(self, settings: Settings, start: Square) -> AnyBank | None:
         fitting = (bank for bank in self._menu.banks if bank.metadata.size == settings.size)

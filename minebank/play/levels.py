@@ -68,10 +68,12 @@ def make_menu(
     source: str | None = None,
     bank: str | None = None,
     level: int | None = None,
+    rules: str | None = None,
     **options: Unpack[SettingsOptions],
 ) -> Menu:
     """Add what was asked for to the three sizes. Give only the options that the player chose."""
     sizes = {name: load_settings(name) for name in SIZES}
+    saved = saved.updated({"rules": rules}) if rules else saved
     menu = Menu({**sizes}, saved, [BankFile(builtin_path())])
     is_boards = source is not None and not source_kind(source).is_settings
     if source and is_boards and "starts" not in options and is_pack(source):

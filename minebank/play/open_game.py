@@ -26,6 +26,7 @@ SQUARE_MOVES = {"reveal": Game.reveal, "chord": Game.chord, "flag": Game.toggle_
 BUTTON_MOVES: dict[str, Callable[[Game], object]] = {
     "hint": Game.hint,
     "check": Game.check,
+    "undo": Game.undo,
     "give_up": Game.give_up,
 }
 
@@ -49,11 +50,12 @@ class OpenGame:
         self._asked_at, self._longest_silence = time.monotonic(), _ABANDONED_AFTER
         self._last_square: Square | None = None
         self._last_move: str | None = None  # of those made before the end
+        self._winning_hint: Hint | None = None  # a game that is over has no hint of its own
         self._paused = False
         self._seconds = self._ticked = 0.0  # those that count, and the game's when last read
         self._times: list[int] = []  # of the game's moves, in milliseconds that count
         if isinstance(level, Board):
-            self._begin(lambda _: dealer.deal_shared(level))
+            self._begin(lambda _: dealer.deal_shared(level, preferences.rules))
 
     @property
     def won(self) -> bool:
@@ -80,7 +82,7 @@ class OpenGame:
                 self._move(hand.game, move, square, direct)
             elif move in ("reveal", "hint") and isinstance(level, Settings) and self._is_ready():
                 start = square or (level.width // 2, level.height // 2)
-                self._begin(self._dealer.deal_for(level, start, self._preferences.max_wait))
+                self._begin(self._dealer.deal_for(level, start, self._preferences))
         return True
 
     def view(self) -> dict[str, Any]:
@@ -110,13 +112,13 @@ class OpenGame:
             if hand is None or hand.game.state == "playing":
                 raise BadInputError("a game has its debrief only once it is over")
             self._tick(hand.game)
-        saved, told = hand.game.save(), {"guesses": None, "lost_by": None}
-        for move, when in zip(saved["moves"], self._times, strict=True):
-            move[3] = when
-        if "given_up" in saved:
-            saved["given_up"] = round(1000 * self._seconds)
+            saved, told = hand.game.save(), {"guesses": None, "lost_by": None}
+            for move, when in zip(saved["moves"], self._times, strict=True):
+                move[3] = when
+            if "given_up" in saved:
+                saved["given_up"] = round(1000 * self._seconds)
         with suppress(TooHardError):
-            told = debrief(hand.game)
+            told = debrief(Game.restore(saved))  # a copy, since an undo may come meanwhile
         return told | {"saved": saved}
 
     def close(self) -> None:
@@ -124,7 +126,7 @@ class OpenGame:
         self._longest_silence = -1
 
     def _move(self, game: Game, move: str, square: Square | None, direct: bool) -> None:
-        if game.state != "playing":
+        if not (game.can_undo if move == "undo" else game.state == "playing"):
             return
         self._tick(game)
         self._last_move = move
@@ -133,8 +135,10 @@ class OpenGame:
         elif move == "hint":
             hint = game.hint(direct=direct)
             square = hint.square if hint else None
+            self._winning_hint = hint if game.state == "won" else None
         else:
             BUTTON_MOVES[move](game)
+        del self._times[game.move_count :]
         self._times += [round(1000 * self._seconds)] * (game.move_count - len(self._times))
         # A flag may stand far from anything revealed, which is no place to come back to.
         if square is not None and game.rows[square[1]][square[0]] not in "#F":
@@ -191,25 +195,29 @@ class OpenGame:
             **dict.fromkeys(["mine_count", "mines_left"], mine_count_of(self._level)),
             "logic": self._level.logic if isinstance(self._level, Settings) else None,
             "seconds": 0,
+            "undos": 0,
             "untouched": self._untouched,
-            **dict.fromkeys(["overdue", "thumb_down", "needs_guess"], False),
+            **dict.fromkeys(["overdue", "thumb_down", "needs_guess", "can_undo"], False),
             **dict.fromkeys(["problem", "source", "bbbv", "wild_clicks_lose"]),
             **dict.fromkeys(["hint", "loss", "board_id", "ended_by", "last_square"]),
         }
 
     def _game_view(self, hand: Hand) -> dict[str, Any]:
         game = hand.game
+        hint = game.current_hint or self._winning_hint
         return {
             "state": game.state,
             "rows": game.rows,
             "mines_left": game.mines_left,
             "seconds": round(self._seconds, 2),
             "thumb_down": game.thumb_down,
+            "can_undo": game.can_undo,
+            "undos": game.undos,
             "needs_guess": hand.needs_guess,
             "source": hand.source,
             "bbbv": hand.bbbv,
             "wild_clicks_lose": game.wild_clicks_lose,
-            "hint": game.current_hint and _hint_view(game.current_hint),
+            "hint": hint and _hint_view(hint),
             "loss": game.loss,
             "ended_by": None if game.state == "playing" else self._last_move,
             "last_square": self._last_square or game.board.start,

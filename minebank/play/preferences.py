@@ -12,6 +12,7 @@ from platformdirs import user_config_path
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.game import RULES
 from minebank.pipeline.files import decode, read_bytes, reason
 from minebank.pipeline.outputs.whole import write_whole
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
@@ -32,6 +33,7 @@ class Preferences:
     level: str = DEFAULT_PRESET
     logic: Logic = Logic.BOTH
     max_wait: float = 5
+    rules: str = "strict"
 
     def updated(self, changes: Mapping[str, Any], levels: Collection[str] = SIZES) -> Self:
         """Return these with the changes checked and made."""
@@ -46,6 +48,7 @@ class Preferences:
             level=parse_choice("level", wanted["level"], levels),
             logic=Logic(parse_choice("logic", wanted["logic"], LOGICS)),
             max_wait=max_wait,
+            rules=parse_choice("rules", wanted["rules"], RULES),
         )
 
 

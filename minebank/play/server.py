@@ -7,7 +7,6 @@ import re
 import socket
 from dataclasses import asdict, replace
 from typing import Any
-from urllib.parse import unquote
 
 from flask import Flask, Response, abort, request
 from flask.typing import ResponseReturnValue
@@ -16,12 +15,13 @@ from werkzeug.exceptions import HTTPException
 
 from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.errors import BadInputError, MinebankError
+from minebank.engine.game import RULES
 from minebank.engine.options import option
-from minebank.formats.programs.tatham import parse_id
 from minebank.pipeline.files import reason
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
 from minebank.play.levels import FREE_LOGIC, SHARED, Menu, check_playable, level_as_json
+from minebank.play.links import parse_link
 from minebank.play.open_game import BUTTON_MOVES, SQUARE_MOVES, OpenGame, OpenGames
 from minebank.play.page import render_page
 from minebank.play.preferences import save_preferences
@@ -31,7 +31,6 @@ BODY_LIMIT = 1024
 SHARED_BODY_LIMIT = BODY_LIMIT + MAX_SIDE**2 // 4  # an ID has a digit for every four squares
 
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")
-_LINK = re.compile(r"^[^#]*#(?=.*:)")  # what a link to a static game has before its ID
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -66,8 +65,10 @@ class _Api:
 
     def shared_game(self) -> ResponseReturnValue:
         request.max_content_length = SHARED_BODY_LIMIT
-        preferences = replace(self.preferences, level=SHARED)
-        return self._open(OpenGame(self.dealer, _parse_board(_body()), preferences))
+        body = _body()
+        rules = parse_choice("rules", body.pop("rules", self.preferences.rules), RULES)
+        preferences = replace(self.preferences, level=SHARED, rules=rules)
+        return self._open(OpenGame(self.dealer, _parse_board(body), preferences))
 
     def game(self, game_id: str) -> ResponseReturnValue:
         return self._find(game_id).view()
@@ -101,7 +102,7 @@ def make_app(menu: Menu) -> Flask:
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(MinebankError, _own_error)
-    app.add_url_rule("/", "page", lambda: render_page(static=False))
+    app.add_url_rule("/", "page", render_page)
     app.get("/api/settings")(api.settings)
     app.put("/api/settings")(api.save_settings)
     app.post("/api/games")(api.new_game)
@@ -177,8 +178,7 @@ def _body() -> dict[str, Any]:
 def _parse_board(body: dict[str, Any]) -> Board:
     match body:
         case {"board": str(text)} if len(body) == 1:
-            bare = unquote("".join(text.split()))  # mail and chat break long lines
-            board = parse_id(_LINK.sub("", bare))
+            board = parse_link(text)
             check_playable(board)
             return board
     raise BadInputError('give one ID, as in "board": "4x3:0,0,u001"')

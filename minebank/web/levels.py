@@ -59,9 +59,12 @@ def with_sizes(levels: Mapping[str, Level]) -> dict[str, Level]:
     return {name: Level(load_settings(name), True) for name in SIZES} | dict(levels)
 
 
-def levels_script(levels: Mapping[str, Level]) -> bytes:
-    """Return levels.js. Working out the plans may take some seconds."""
-    planned = {name: _options(one.settings) for name, one in levels.items() if not one.is_plain}
+def plans_of(levels: Mapping[str, Level]) -> dict[str, Any]:
+    """Return the levels as the package takes them. This may take some seconds."""
+    return {name: _options(one.settings) for name, one in levels.items() if not one.is_plain}
+
+
+def levels_script(planned: Mapping[str, Any]) -> bytes:
     lines = "".join(f"  {json.dumps(name)}: {json.dumps(one)},\n" for name, one in planned.items())
     return f"// Written by `minebank web`.\nexport const LEVELS = {{\n{lines}}};\n".encode()
 

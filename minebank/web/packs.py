@@ -2,9 +2,10 @@
 
 import json
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 from io import BytesIO
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
 from minebank.formats.packs import open_boards
 from minebank.formats.reading import CAMPAIGN_FILE
-from minebank.formats.tables.json import object_text, write_json
+from minebank.formats.tables.json import write_json
 from minebank.formats.tables.records import Record, mines_text, records_of
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.rows import rated
@@ -71,8 +72,7 @@ def read_pack(
     listing = {"level": name, "boards": len(due)}
     if not all(days):
         kind = "campaign" if any(one.columns.get("level") for one in records) else "pack"
-        write_json(file := BytesIO(), (one for _, one in due), compact=True)
-        files = {f"{path}.json": file.getvalue()}
+        files = {f"{path}.json": _as_json(due)}
         return Pack(listing | {"kind": kind, "path": f"{path}.json", "days": []}, files, held_back)
     if len(set(days)) < len(days):
         twice = next(day for day in days if days.count(day) > 1)
@@ -81,9 +81,20 @@ def read_pack(
         _log.warning(
             "%s begins on %s, so the game has none of it yet.", source, min(map(str, days))
         )
-    files = {f"{path}/{day}.json": f"{object_text(one, True)}\n".encode() for day, one in due}
+    # A month to a file, since a host may limit their number: itch.io takes 1,000.
+    months = groupby(sorted(due, key=lambda pair: str(pair[0])), lambda pair: str(pair[0])[:7])
+    files = {f"{path}/{month}.json": _as_json(its) for month, its in months}
     listing |= {"kind": "calendar", "path": path, "days": sorted(str(day) for day, _ in due)}
     return Pack(listing, files, held_back)
+
+
+def _as_json(dated: Iterable[tuple[date | None, Record]]) -> bytes:
+    # The page finds a day by its date, which a pack may spell in another way.
+    records = (
+        Record(one.board, one.columns | {"date": str(day)}) if day else one for day, one in dated
+    )
+    write_json(file := BytesIO(), records, compact=True)
+    return file.getvalue()
 
 
 def _records(boards: BoardSet, pace: Pace) -> list[Record]:

@@ -1,5 +1,7 @@
 """What every static game has: the scripts of `play`, their second back end, and the package."""
 
+import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 
 _HERE = Path(__file__).parent
@@ -19,3 +21,8 @@ def code_files() -> dict[str, bytes]:
         for path in sorted(source.iterdir())
         if path.suffix in _SUFFIXES
     }
+
+
+def build_of(code: Mapping[str, bytes], page: str) -> str:
+    """Return a short name that changes whenever the code or its page does."""
+    return hashlib.sha256(b"".join([*code.values(), page.encode()])).hexdigest()[:12]

@@ -320,7 +320,7 @@ def test_saved_settings_open_the_next_run(visit, tmp_path):
         player.choose("Normal", "Simplest Only", wait=2.5, then="Save settings")
         player.page.get_by_text("Saved for next time").wait_for()
     saved = json.loads((tmp_path / "play.json").read_text())
-    assert saved == {"level": "normal", "logic": "simple", "max_wait": 2.5}
+    assert saved == {"level": "normal", "logic": "simple", "max_wait": 2.5, "rules": "strict"}
     with serving(tmp_path) as address:
         player = visit(address=address)
         player.click(0, 0)
@@ -609,7 +609,7 @@ def test_settings_saved_in_mid_game_outlive_a_reload(visit, tmp_path):
     player.press("Save settings")
     player.page.get_by_text("Saved for next time").wait_for()
     saved = json.loads((tmp_path / "play.json").read_text())
-    assert saved == {"level": "easy", "logic": "simple", "max_wait": 1}
+    assert saved == {"level": "easy", "logic": "simple", "max_wait": 1, "rules": "strict"}
 
 
 @pytest.mark.thorough
@@ -675,7 +675,7 @@ def test_how_to_play_explains_every_icon_and_the_clock(visit):
     icons = "uses => uses.map(use => use.getAttribute('href'))"
     toolbar = page.locator("header use").evaluate_all(icons)
     explained = page.locator("details dt use").evaluate_all(icons)
-    assert len(toolbar) == 6 and {*toolbar, "#i-simple", "#i-complex"} <= set(explained)
+    assert len(toolbar) == 8 and {*toolbar, "#i-simple", "#i-complex"} <= set(explained)
     assert "ticks every 5 seconds" in page.locator("details").text_content()
 
 

@@ -234,11 +234,29 @@ def test_arguments_choose_the_level_over_the_saved_one(source, flags, level, log
     assert made.levels.keys() == {"easy", "normal", "expert", level}
 
 
+def test_the_rules_come_from_the_flag_or_else_the_saved_settings():
+    saved_path().write_text('{"rules": "classic"}')
+    for flags, loss in ({}, None), ({"rules": "strict"}, "wild_click"):
+        client = serve("6x5:0,0,u10012014", **flags)
+        tab = Tab(client)
+        while client.get(tab.url).json["state"] == "dealing":
+            pass
+        wild = {"move": "reveal", "square": [5, 0]}
+        assert client.post(f"{tab.url}/moves", json=wild).json["loss"] == loss
+    with pytest.raises(BadInputError, match="lax"):
+        menu(rules="lax")
+
+
 def test_a_tuned_file_is_a_custom_level_that_is_not_saved(tmp_path):
     (tmp_path / "tuned.toml").write_text('size = "12x9"\nmines = 20\nmax_seconds = 60')
     client = serve(str(tmp_path / "tuned.toml"))
     offer = client.get("/api/settings").json
-    assert offer["settings"] == {"level": "custom", "logic": "both", "max_wait": 5}
+    assert offer["settings"] == {
+        "level": "custom",
+        "logic": "both",
+        "max_wait": 5,
+        "rules": "strict",
+    }
     assert offer["levels"][-1] == {
         "level": "custom",
         "name": "tuned",

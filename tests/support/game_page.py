@@ -1,6 +1,7 @@
 """The game's page: a server for it in this process, and a player who uses it."""
 
 import threading
+import time
 from contextlib import contextmanager
 
 from minebank.formats.programs.tatham import parse_id
@@ -150,6 +151,26 @@ class Player:
     def flag(self, *squares):
         for square in squares:
             self.click(*square, button="right")
+
+    def hold(self, x, y):
+        """Flag a square with a finger."""
+        self.fingers("touchStart", middle(self.cell(x, y)))
+        self.wait(400)
+        self.fingers("touchEnd")
+        self.settle()
+
+    def flick(self, start, end, then_tap):
+        """Flick and tap. The events bear their own times, so a busy machine changes nothing."""
+        (x, y), (to_x, to_y) = start, end
+        path = [(x + (to_x - x) * n / 8, y + (to_y - y) * n / 8) for n in range(1, 9)]
+        events = [("touchStart", start), *(("touchMove", at) for at in path), ("touchEnd", None)]
+        events += [("touchStart", then_tap), ("touchEnd", None)]
+        now = time.time()
+        for step, (event, at) in enumerate(events):
+            points = [{"x": at[0], "y": at[1]}] if at else []
+            sent = {"type": event, "touchPoints": points, "timestamp": now + step / 100}
+            self._devtools.send("Input.dispatchTouchEvent", sent)
+        self.settle()
 
     def press(self, name):
         self.hit(*middle(self.button(name)))

@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from minebank.formats.programs.tatham import parse_id
 
+DAYS = ["2021-02-28", "2021-03-01", "2021-03-02"]
 MARKUP = "<img src=x onerror=alert(1)> & </script>"
 LESSONS = {
     "1-2-1": "9x9:3,5,ua06240408008210810010",
@@ -39,7 +40,39 @@ def write_calendar(folder, days):
     return folder
 
 
+def set_date(context, day):
+    context.add_init_script(
+        f"""Date = class extends Date {{
+            constructor(...given) {{ super(...(given.length ? given : ["{day}T12:00"])); }}
+        }}"""
+    )
+
+
+def win_by_hints(player):
+    player.hint_until_the_end()
+    assert player.status.startswith("You won!")
+
+
+def link_of(player):
+    return player.page.get_by_label("Link", exact=True).input_value()
+
+
+def pick(player, pack, tile=None):
+    """Choose a pack in the menu, and play the tile whose name begins so, or else its next."""
+    player.press("Menu")
+    player.page.get_by_role("radio", name=pack).check()
+    if tile:
+        player.page.locator(f"button.tile[aria-label^='{tile}']").tap()
+        player.settle()
+    else:
+        player.press("Play")
+
+
 class _Quiet(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=600")  # as GitHub Pages does
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 

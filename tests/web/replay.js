@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 
 function newStorage(items = new Map()) {
-  return { getItem: (key) => items.get(key), setItem: (key, text) => items.set(key, text) };
+  return { getItem: (key) => items.get(key), setItem: (key, text) => items.set(key, text), removeItem: (key) => items.delete(key) };
 }
 
 export async function replay({ site, seed, transcript, stored = {} }) {
@@ -39,7 +39,7 @@ export async function replay({ site, seed, transcript, stored = {} }) {
     offer: () => backEnd.offer(),
     save: (settings) => backEnd.save(settings),
     new: (settings) => dealt(backEnd.newGame(settings)),
-    shared: (text) => dealt(backEnd.sharedGame(text)),
+    shared: (text, rules) => dealt(backEnd.sharedGame(text, rules)),
     view: (other) => dealt(backEnd.view(other ?? id)),
     move: (move, square) => dealt(backEnd.move(id, move, square)),
     debrief: () => backEnd.debrief(id),

@@ -1,5 +1,6 @@
 """The page's two back ends give the same answers to one transcript of requests."""
 
+import hashlib
 import json
 import random
 from dataclasses import replace
@@ -31,10 +32,11 @@ PACK = [
 # The static game names a level as its file is named, and has words for a pack's progress.
 LEVELS = {"custom": "cramped", "shared": "pack"}
 PROGRESS = ("note", "verdict", "onwards")
+CHECKED = f"{hashlib.sha1(SMALL.encode()).hexdigest()[:6]}/{SMALL}"
 
 
-def settings(level="easy", logic="both", max_wait=3600):
-    return {"level": level, "logic": logic, "max_wait": max_wait}
+def settings(level="easy", logic="both", max_wait=3600, rules="strict"):
+    return {"level": level, "logic": logic, "max_wait": max_wait, "rules": rules}
 
 
 # Each with a word that both refusals must have.
@@ -49,6 +51,9 @@ BAD_REQUESTS = [
     (["new", settings(logic="count")], "count"),
     (["new", settings(max_wait=-1)], "-1"),
     (["save", settings(max_wait=3601)], "wait"),
+    (["new", settings(rules="lax")], "lax"),
+    (["shared", SMALL, "lax"], "lax"),
+    (["shared", f"https://games.test/#{CHECKED[:-2]}04"], "damaged"),
     (["shared", "hello"], "4x3:0,0,u001"),
     (["shared", "9x9#12345"], "ID"),
     (["shared", SMALL[:-1]], "8 digits"),
@@ -132,6 +137,27 @@ def careless_games(draw):
     yield from [["reload"], ["debrief"]]
 
 
+def undone_games(draw):
+    """Take moves back, after each kind of loss too, and under both rules."""
+    losses = (
+        [["reveal", [0, 3]]],
+        [["reveal", [5, 0]]],
+        [["flag", [3, 1]], ["chord", [2, 0]]],
+        [["flag", [x, 4]] for x in range(5)],
+    )
+    for rules in "classic", "strict":
+        for made in losses:
+            yield from [["shared", SMALL, rules], *moves(["undo"], *made), ["wait", 5]]
+            yield from [*moves(["undo"]), ["wait", 1], ["reload"]]
+            for request in random_play(parse_id(SMALL), draw):
+                yield request
+                if request[0] == "wait" and draw.random() < 0.15:
+                    yield ["move", "undo"]
+    yield from [["new", settings(rules="classic")], *moves(["undo"])]
+    for text in CHECKED, f"(https://games.test/#{CHECKED}).", f"https://games.test/#{SMALL}%5D":
+        yield ["shared", text]
+
+
 def dealt_games(draw):
     levels = [("easy", "simple"), ("easy", "both"), ("normal", "simple"), ("expert", "both")]
     for seed, (level, logic) in enumerate(levels * 2, SEED):
@@ -159,6 +185,7 @@ def make_transcript():
         ["offer"],
         *shared_games(draw),
         *careless_games(draw),
+        *undone_games(draw),
         *dealt_games(draw),
         *pack_games(),
         *bad_requests(),
@@ -193,8 +220,9 @@ class ServedPage:
     def new(self, settings):
         return self.call("POST", "games", settings)
 
-    def shared(self, text):
-        return self.call("POST", "shared-games", {"board": text})
+    def shared(self, text, rules=None):
+        more = {"rules": rules} if rules else {}
+        return self.call("POST", "shared-games", {"board": text} | more)
 
     def view(self, other=None):
         return self.call("GET", f"games/{other or self.id}")
@@ -281,6 +309,8 @@ def test_the_transcript_reaches_every_kind_of_view(exchanges):
     assert {view["loss"] for view in views} == {None, "mine", "wild_click", "flags"}
     assert {view["ended_by"] for view in views} >= {"reveal", "chord", "flag", "hint", "give_up"}
     assert {view["pack"]["level"] for view in views if view["pack"]} == {1, 2, 3}
+    assert {view["settings"]["rules"] for view in views if view["undos"]} == {"strict", "classic"}
+    assert any(view["hint"] for view in views if view["state"] == "won")
     for key in "thumb_down", "needs_guess", "wild_clicks_lose", "untouched", "problem", "hint":
         assert {bool(view[key]) for view in views} == {True, False}, key
 
@@ -317,6 +347,7 @@ def test_the_debrief_has_every_verdict_and_saves_the_game_with_the_pages_times(e
     told = [served for request, served, _ in exchanges if request == ["debrief"]]
     verdicts = {each["lost_by"]["verdict"] for each in told if each["lost_by"]}
     assert verdicts >= {"guess", "forced", "blunder", None}
+    assert any("undos" in each["saved"] for each in told)
     assert {each["guesses"] for each in told if not each["lost_by"]} >= {0, 1}
     assert [["flag", 3, 0, 0], ["reveal", 3, 2, 1500]] in [each["saved"]["moves"] for each in told]
     for at, (request, served, _) in enumerate(exchanges):

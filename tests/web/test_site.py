@@ -27,7 +27,8 @@ def call(*command, cwd):
 
 
 def published(out):
-    return sorted(path.stem for path in out.glob("boards/*/*.json"))
+    months = sorted(out.glob("boards/*/*.json"))
+    return [board["date"] for path in months for board in json.loads(path.read_text())]
 
 
 @pytest.fixture
@@ -46,6 +47,20 @@ def test_no_day_is_published_before_its_date_unless_asked(tmp_path, days):
     assert days[2] not in (out / "site.json").read_text()
     with pytest.raises(minebank.BadInputError, match="published before their dates"):
         minebank.write_site(packs=write_calendar(out / "daily", days), out=out)
+
+
+def test_a_calendar_has_a_file_for_each_month(tmp_path):
+    days = ["2021-03-31", "20210228", "2021-03-01"]
+    minebank.write_site(packs=write_calendar(tmp_path / "daily", days), out=tmp_path / "site")
+    assert {path.stem for path in tmp_path.glob("site/boards/*/*")} == {"2021-02", "2021-03"}
+    assert published(tmp_path / "site") == ["2021-02-28", "2021-03-01", "2021-03-31"]
+
+
+@pytest.mark.parametrize("given", [{"name": " "}, {"name": "n" * 101}, {"rules": "lax"}])
+def test_a_bad_name_or_rules_are_refused(tmp_path, given):
+    with pytest.raises(minebank.BadInputError, match=next(iter(given))):
+        minebank.write_site(out=tmp_path / "site", **given)
+    assert not (tmp_path / "site").exists()
 
 
 def test_a_users_page_is_kept_unless_forced(tmp_path):

@@ -1,73 +1,17 @@
 """The static game, played in Chromium behind a plain file server, under a sub-path."""
 
 import json
-from contextlib import ExitStack
 
 import pytest
-from browser import chromium
 from debriefs import GUESSED_AT, check_debrief_of_a_loss, check_debrief_of_a_win
-from game_page import Player, new_context
-from static_site import LESSONS, MARKUP, file_server, write_calendar, write_campaign
+from static_site import DAYS, LESSONS, MARKUP, link_of, set_date, win_by_hints
 
 import minebank
 from minebank.formats.programs.tatham import parse_id, tatham_id
 
-DAYS = ["2021-02-28", "2021-03-01", "2021-03-02"]
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    root, inputs = tmp_path_factory.mktemp("served"), tmp_path_factory.mktemp("inputs")
-    packs = [write_campaign(inputs / "campaign"), write_calendar(inputs / "daily", DAYS)]
-    (inputs / "tiny.toml").write_text('size = "7x6"\nmines = 6\ntier = 2\nmethod = "uniform"\n')
-    minebank.write_site(out=root / "my games" / "plain")
-    minebank.write_site(inputs / "tiny.toml", packs=packs, out=root / "my games" / "packs")
-    with file_server(root) as served:
-        yield f"{served}my%20games/"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def phone(browser):
-    with new_context(browser, 390, 720, touch=True) as context:
-        yield context
-
-
-@pytest.fixture
-def visit(phone, address):
-    """Open a new tab of one browser."""
-    faults = []
-
-    def visit(path):
-        page = tabs.enter_context(phone.new_page())
-        page.on("pageerror", faults.append)
-        page.on("response", lambda answer: answer.status < 400 or faults.append(answer.url))
-        page.goto(address + path.removeprefix(address))
-        player = Player(page, touch=True)
-        player.settle()
-        return player
-
-    with ExitStack() as tabs:
-        yield visit
-    assert not faults
-
-
-def win_by_hints(player):
-    player.hint_until_the_end()
-    assert player.status.startswith("You won!")
-
-
-def link_of(player):
-    return player.page.get_by_label("Link", exact=True).input_value()
-
 
 def board_of(player):
-    return parse_id(link_of(player).partition("#")[2])
+    return parse_id(link_of(player).rpartition("/")[2])
 
 
 @pytest.mark.thorough
@@ -138,11 +82,7 @@ def test_a_star_takes_a_win_within_par(visit):
 
 @pytest.mark.thorough
 def test_a_calendar_offers_no_day_before_its_date(visit, phone):
-    phone.add_init_script(
-        f"""Date = class extends Date {{
-            constructor(...given) {{ super(...(given.length ? given : ["{DAYS[1]}T12:00"])); }}
-        }}"""
-    )
+    set_date(phone, DAYS[1])
     player = visit("packs/")
     player.press("Menu")
     player.page.get_by_role("radio", name="Daily").check()

@@ -30,7 +30,8 @@ export const backEnd = {
   offer: () => call("GET", "settings"),
   save: async (settings) => (await call("PUT", "settings", settings)).saved,
   newGame: (settings) => call("POST", "games", settings).then(begun),
-  sharedGame: (board) => call("POST", "shared-games", { board }).then(begun),
+  checkShared: (board) => call("POST", "shared-games", { board }),
+  sharedGame: (board, rules) => call("POST", "shared-games", { board, rules }).then(begun),
   view: (id) => call("GET", `games/${id}`),
   move: (id, move, square) =>
     call("POST", `games/${id}/moves`, move === "hint" ? { move, direct: true } : { move, square }),

@@ -26,7 +26,7 @@ const STEPS = {
 /** @type {Record<string, "reveal" | "flag">} */
 const SQUARE_KEYS = { " ": "reveal", enter: "reveal", f: "flag" };
 /** @type {Record<string, string>} */
-const BUTTON_KEYS = { m: "menu", n: "new", h: "hint", c: "check", "+": "zoom-in", "=": "zoom-in", "-": "zoom-out" };
+const BUTTON_KEYS = { m: "menu", n: "new", h: "hint", c: "check", u: "undo", r: "rules", "+": "zoom-in", "=": "zoom-in", "-": "zoom-out" };
 
 /** @param {Event} event @returns {HTMLElement | null} */
 const cellOf = (event) => /** @type {Element} */ (event.target).closest('[role="gridcell"]');
@@ -56,7 +56,7 @@ function listenToKeys(act) {
   addEventListener("keydown", () => grid.classList.add("keyed"));
   addEventListener("pointerdown", () => grid.classList.remove("keyed"));
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof HTMLInputElement || document.querySelector("dialog[open]");
+    const typing = (event.target instanceof HTMLInputElement && !event.target.readOnly) || document.querySelector("dialog[open]");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     const cell = cellOf(event);
     const key = event.key.toLowerCase();

@@ -15,9 +15,16 @@ const wait = input("max-wait");
 let offer;
 /** @type {Settings} */
 let settings;
+/** @type {string | undefined} the stage whose tile is submitting the form */
+let picked;
 
 /** What the next game will use. */
 export const chosenSettings = () => ({ ...settings });
+
+/** Go back to a level, whichever was looked at since. @param {string} level */
+export function chooseLevel(level) {
+  choose({ ...settings, level });
+}
 
 /** Take a back end's offer. This tab's own choices stand, unless the offer has changed since.
  * @param {Offer} next @param {boolean} afresh whether to drop those choices anyway */
@@ -33,7 +40,7 @@ export function takeOffer(next, afresh) {
 
 /**
  * @param {object} actions
- * @param {() => void} actions.play
+ * @param {(stage?: string) => void} actions.play
  * @param {(boardId: string) => Promise<void>} actions.playShared rejects for a bad ID
  * @param {(warning: string) => void} actions.closed for a menu that was left without playing
  */
@@ -50,8 +57,9 @@ export function listenToMenu(actions) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     takeWait();
+    if (!picked && input("paste").value.trim()) return openPasted();
     closeDialog(menu);
-    actions.play();
+    actions.play(picked);
   });
   const leave = () => {
     takeWait();
@@ -71,15 +79,25 @@ export function listenToMenu(actions) {
       byId("saved").textContent = words.sentenceOf(error);
     }
   });
-  byId("paste-form").addEventListener("submit", async (event) => {
+  byId("paste-form").addEventListener("submit", (event) => {
     event.preventDefault();
+    openPasted();
+  });
+  async function openPasted() {
     try {
       await actions.playShared(input("paste").value);
     } catch (error) {
       byId("paste-note").textContent = words.sentenceOf(error);
       byId("paste-note").scrollIntoView({ block: "nearest" });
     }
-  });
+  }
+}
+
+/** @param {string} stage */
+function pick(stage) {
+  picked = stage;
+  form.requestSubmit();
+  picked = undefined;
 }
 
 export function openMenu() {
@@ -92,7 +110,7 @@ export function openMenu() {
 async function showPicker() {
   const { level } = settings;
   const picker = await backEnd
-    .picker?.(level, () => form.requestSubmit())
+    .picker?.(level, pick)
     .catch((error) => make("small", { className: "problem", textContent: words.sentenceOf(error) }));
   if (level !== settings.level) return;
   if (picker && !wait.validity.valid) fillForm(); // out of sight, it could not be put right
@@ -116,6 +134,7 @@ function check(name, value) {
 
 function fillForm() {
   check("level", settings.level);
+  check("rules", settings.rules ?? "strict");
   wait.value = String(settings.max_wait);
   showNotes();
 }

@@ -6,6 +6,8 @@ import { backEnd } from "./back-end.js";
 import { cellAt, cellNamed, cursorCell, drawBoard, drawMarks, grid, markOf, moveCursor } from "./board.js";
 import { button, byId, input, make } from "./dom.js";
 import { bringIntoSight, fit, frame, listenToZoom } from "./frame.js";
+import { PATTERNS } from "./patterns.js";
+import { drawingOf, linkTo } from "./rules.js";
 import * as words from "./words.js";
 
 /** @type {View} the view on the screen */
@@ -25,7 +27,9 @@ let stopTime = null;
 export function show(next, asked) {
   const before = view?.id === next.id ? view : undefined;
   [view, viewTime, stopTime] = [next, performance.now(), null];
-  if (!before) debrief = undefined;
+  if (!before || `${before.rows}` !== `${view.rows}`) debrief = undefined;
+  document.body.classList.toggle("teaching", words.isTeaching(view));
+  document.body.classList.toggle("won", view.state === "won");
   letters = tell(debrief ? words.endOf(view, debrief) : words.statusOf(view, asked, before));
   drawToolbar();
   drawFooter();
@@ -34,11 +38,22 @@ export function show(next, asked) {
   const opened = view.last_square && !before?.last_square;
   // The board must not move from under a finger that has just opened it.
   const clicked = asked === "reveal";
-  if (hint && (asked === "hint" || !before)) {
+  if (view.state === "lost" && before?.state !== "lost") {
+    lookAt([...squaresWith("!"), ...squaresWith("X")], !before);
+  } else if (hint && (asked === "hint" || !before)) {
     lookAt([markOf(hint), ...hint.clues, ...hint.known_mines], !before);
   } else if (!before || (opened && !clicked)) {
     lookAt([view.last_square ?? [view.rows[0].length >> 1, view.rows.length >> 1]], true);
   }
+}
+
+/** @param {string} mark @returns {Square[]} */
+const squaresWith = (mark) => view.rows.flatMap((row, y) => [...row].flatMap((each, x) => (each === mark ? [[x, y]] : [])));
+
+/** Tell something in place of the view's own words, and take their letters off the board. @param {Status} status */
+export function warn(status) {
+  letters = tell(status);
+  drawPage();
 }
 
 /** @param {Debrief} ofView */
@@ -65,7 +80,10 @@ export function tell(status, at = status.text === told?.text ? page : 0) {
   button("page-back").ariaDisabled = String(at === 0);
   button("page-on").ariaDisabled = String(at === pages.length - 1);
   const line = make("span");
-  line.append(make("strong", { textContent: lead }), " ", ...parts);
+  const pattern = (pages[at]?.view ?? view)?.hint?.pattern;
+  line.append(make("strong", { textContent: lead }), " ", ...parts.flatMap((part) => withLink(part, pattern)));
+  byId("lesson").hidden = !status.lesson;
+  if (status.lesson) byId("lesson").replaceChildren(linkTo(status.lesson, "thumbnail", drawingOf(status.lesson)));
   // A screen reader would read the same words out again.
   if (line.textContent !== byId("status").textContent) byId("status").replaceChildren(line);
   const message = byId("message");
@@ -73,6 +91,12 @@ export function tell(status, at = status.text === told?.text ? page : 0) {
   // The message keeps its height, or the board would move. So long words get smaller type.
   message.classList.toggle("long", message.scrollHeight > message.clientHeight);
   return letters;
+}
+
+/** Make the name of a hint's pattern lead to its drawing. @param {string | Node} part @param {string | null} [pattern] */
+function withLink(part, pattern) {
+  const named = typeof part === "string" && /^(.*\bBy )([^:]+)(:.*)$/s.exec(part);
+  return named && pattern && pattern in PATTERNS ? [named[1], linkTo(pattern, "link", named[2]), named[3]] : [part];
 }
 
 /** @param {number} by */
@@ -116,6 +140,7 @@ function drawToolbar() {
   button("hint").disabled = !playing && view.state !== "ready";
   button("hint").classList.toggle("off", view.thumb_down);
   button("check").disabled = button("give-up").disabled = !playing;
+  button("undo").disabled = !view.can_undo;
   button("give-up").hidden = view.board_id !== null;
   button("save-game").hidden = view.board_id === null;
   button("check").classList.toggle("down", view.thumb_down);

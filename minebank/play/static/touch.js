@@ -3,14 +3,12 @@
 /** @import { Act } from "./input.js" */
 import { cellUnder, isNumber, sink } from "./board.js";
 import { frame, zoom, zoomedForFinger } from "./frame.js";
+import { distance, ignoreRepeat } from "./guard.js";
 
 const LONG_PRESS = 350; // milliseconds
 // Pixels that a finger may drift. Between the two it may still flag, but never reveals.
 const TAP_DRIFT = 10;
 const PRESS_DRIFT = 18;
-
-/** @param {PointerEvent} one @param {PointerEvent} other */
-const distance = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 
 /** @param {Act} act */
 export function listenToTouch(act) {
@@ -67,7 +65,10 @@ export function listenToTouch(act) {
     if (press?.down.pointerId !== up.pointerId) return;
     // On a busy phone the timer can be late.
     if (up.timeStamp - press.down.timeStamp >= LONG_PRESS) hold();
-    if (press && press.drift <= TAP_DRIFT && !zoomedForFinger(up)) act("press", press.cell);
+    if (press && press.drift <= TAP_DRIFT) {
+      if (zoomedForFinger(up)) ignoreRepeat(up);
+      else act("press", press.cell);
+    }
     endPress();
   });
 

@@ -11,22 +11,27 @@
  * @property {(settings: Settings) => Promise<Settings>} save Store settings. Returns what the next
  *   visit will open with, which differs if the level cannot be stored.
  * @property {() => Promise<View | null>} resume The game that this tab last began, if it is kept.
- * @property {(settings: Settings) => Promise<View>} newGame A game that awaits its first click.
- * @property {(boardId: string) => Promise<View>} sharedGame A game on the board with this ID or link.
+ * @property {(settings: Settings, stage?: string) => Promise<View>} newGame A game that awaits its
+ *   first click, or the one that is kept for that level. A stage comes from the picker.
+ * @property {(level: string, stage?: string) => boolean} [keeps] Whether the game on the screen is
+ *   kept for later, if that one begins.
+ * @property {(boardId: string, rules?: Settings["rules"]) => Promise<View>} sharedGame A game on the
+ *   board with this ID or link.
+ * @property {(boardId: string) => Promise<unknown>} [checkShared] Fails as that would, but ends no game.
  * @property {(id: string) => Promise<View>} view A game as it is now. The page asks again at once
  *   while the state is `dealing`, so in that state wait a moment for the board before answering.
  * @property {(id: string, move: Move, square?: Square) => Promise<View | null>} move Make a move.
  *   Hints are direct ones. Null, after a short wait, means that hints are not ready: ask again.
  * @property {(id: string) => Promise<Debrief>} debrief How a game that is over was played.
- * @property {(level: string, play: () => void) => Promise<HTMLElement | null>} [picker] For a level
- *   that is a pack, what the menu shows to pick a board from it. `play` begins the next game.
+ * @property {(level: string, play: (stage: string) => void) => Promise<HTMLElement | null>} [picker]
+ *   For a level that is a pack, what the menu shows to pick a board from it. `play` begins it.
  * @property {{to: (boardId: string) => string, take: () => string}} [links] Where boards are shared
  *   by link: a board's link, and the ID in the page's own address, which is given only once.
  */
 
 /** @typedef {readonly [x: number, y: number]} Square */
-/** @typedef {"reveal" | "chord" | "flag" | "hint" | "check" | "give_up"} Move */
-/** @typedef {{level: string, logic: string, max_wait: number}} Settings */
+/** @typedef {"reveal" | "chord" | "flag" | "hint" | "check" | "undo" | "give_up"} Move */
+/** @typedef {{level: string, logic: string, max_wait: number, rules?: "strict" | "classic"}} Settings */
 /** @typedef {{settings: Settings, levels: Level[]}} Offer */
 
 /**
@@ -46,6 +51,7 @@
  * @typedef {object} Hint
  * @property {Square} square
  * @property {"single" | "pair" | "search" | "count"} technique
+ * @property {string | null} pattern Null until the second step.
  * @property {Square[]} clues
  * @property {Square[]} known_mines The proved mines that it leans on, flagged or not.
  * @property {Square[]} found_mines For a count, all the proved mines.
@@ -56,7 +62,7 @@
  */
 
 /**
- * A game's place in its pack. The last three are words, from a back end that keeps progress.
+ * A game's place in its pack. The last four are words, from a back end that keeps progress.
  *
  * @typedef {object} Place
  * @property {number} level
@@ -65,6 +71,7 @@
  * @property {string | null} teaches
  * @property {string | null} date
  * @property {string} [note] For the footer.
+ * @property {string} [notice] For the message, before the first move.
  * @property {string} [verdict] What follows the time, after a win.
  * @property {string} [onwards] The name of a button for the next game, once this one is over.
  */
@@ -83,6 +90,8 @@
  * @property {number} seconds
  * @property {boolean} untouched The clock waits for the first move, and there is nothing to lose.
  * @property {boolean} thumb_down
+ * @property {boolean} [can_undo]
+ * @property {number} [undos]
  * @property {boolean | null} wild_clicks_lose
  * @property {"mine" | "wild_click" | "flags" | null} loss
  * @property {Move | null} ended_by

@@ -1,12 +1,13 @@
 // What the page says about a view.
 
 /** @import { Debrief, Level, Move, Settings, View } from "./types.js" */
+import { coaching } from "./coach.js";
 import { make } from "./dom.js";
 import { guessWords, pagesOfLoss } from "./ending.js";
 import { LESSONS } from "./lessons.js";
 import { counterWords, pagesOf } from "./proof.js";
 
-/** @typedef {{tone: string, lead: string, text: string, pages?: import("./proof.js").Page[]}} Status */
+/** @typedef {{tone: string, lead: string, text: string, lesson?: string, pages?: import("./proof.js").Page[]}} Status */
 
 const SQUARE = /\((\d+,\d+)\)/;
 const STOP = /^[,.]/; // which must not begin a line
@@ -40,6 +41,11 @@ const messageOf = (error) => (error instanceof Error ? error.message : String(er
 /** @param {unknown} error */
 export const trouble = (error) => say("bad", "That did not work:", messageOf(error));
 /** @param {unknown} error */
+export function noStart(error) {
+  const isOld = error instanceof Error && error.cause instanceof WebAssembly.CompileError;
+  return say("bad", "The game cannot start.", isOld ? `This browser cannot run minebank.wasm. ${document.documentElement.dataset.browsers}` : messageOf(error));
+}
+/** @param {unknown} error */
 export const sentenceOf = (error) => capital(messageOf(error)).replace(/[^.?]$/, "$&.");
 /** @param {string} text */
 export const warning = (text) => say("bad", "", text);
@@ -49,6 +55,7 @@ export const waitKept = (seconds) => `${WAIT_RANGE} It stays at ${count(seconds,
 export const WAIT_RANGE = "The maximum wait must be from 0 to 3,600 seconds.";
 export const GONE = say("plain-words", "That game is gone,", "as happens when minebank restarts. Here is a new one.");
 export const COPY_BY_HAND = say("plain-words", "The ID is selected.", "This browser leaves the copying to you.");
+export const RULES_LATER = say("plain-words", "This game keeps its rules.", "The next one has those that you chose.");
 export const WARMING = say("hint", "One moment.", "Hints are warming up; you can play on meanwhile.");
 
 /** Return the status line.
@@ -72,17 +79,39 @@ export function statusOf(view, asked, before) {
  * @returns {Status} */
 export function endOf(view, debrief) {
   if (view.state === "given_up") return say("plain-words", "Game over.", "This is the solution.");
-  if (view.state === "won") {
-    const guesses = typeof debrief?.guesses === "number" ? `, with ${guessWords(debrief.guesses)}` : "";
-    return say("good", "You won!", `Every safe square revealed in ${view.seconds.toFixed(2)} seconds${guesses}.${nextOf(view)}`);
-  }
+  if (view.state === "won") return winOf(view, debrief);
   const cause = view.ended_by === "chord" ? CHORD_LOSS : LOSSES[view.loss ?? "mine"];
   if (!debrief?.lost_by) return say("bad", "You lost.", debrief ? `${cause} ${TANGLED}` : cause);
   const pages = pagesOfLoss(view, debrief.lost_by, cause);
   return { ...say("bad", "You lost.", pages.map(({ text }) => text).join(" ")), pages };
 }
 
-/** @param {View} view @param {Move} [asked] @param {View} [before] */
+/** @param {View} view @param {Debrief} [debrief] @returns {Status} */
+function winOf(view, debrief) {
+  const { undos, hint } = view;
+  // A guess that was taken back is not counted, so after an undo "no guess" may be untrue.
+  const guesses = typeof debrief?.guesses === "number" && (debrief.guesses || !undos) && guessWords(debrief.guesses);
+  const how = [guesses, undos && count(undos, "undo")].filter(Boolean).join(" and ");
+  const lead = `You won! ${titleOf(view)}${view.pack ? "" : " board"}`;
+  const text = `cleared in ${view.seconds.toFixed(2)} seconds${how && `, with ${how}`}.${nextOf(view)}`;
+  if (!hint?.reason) return say("good", lead, text);
+  const pages = pagesOfHint(view, hint, hint.reason);
+  pages[0].text = `${text} The last hint: ${pages[0].text}`;
+  return { ...say("good", lead, `${text} ${hint.reason}`), pages };
+}
+
+/** @param {View} view @param {import("./types.js").Hint} hint @param {string} reason */
+function pagesOfHint(view, hint, reason) {
+  const pages = hint.proof.length ? pagesOf(hint, reason) : [{ text: reason, marks: new Map() }];
+  // A win flags every mine, so its counter says nothing.
+  if (hint.technique === "count" && view.state === "playing") pages.unshift({ text: counterWords(view, hint), marks: new Map() });
+  return pages;
+}
+
+/** Whether a game has a lesson or a coach, which take more room. @param {View} view */
+export const isTeaching = (view) => LESSONS.has(view.pack?.teaches ?? "") || Boolean(coaching(view));
+
+/** @param {View} view @param {Move} [asked] @param {View} [before] @returns {Status} */
 function whilePlaying(view, asked, before) {
   const { hint } = view;
   if (view.thumb_down) {
@@ -93,9 +122,7 @@ function whilePlaying(view, asked, before) {
   }
   const counter = hint?.technique === "count" ? counterWords(view, hint) : "";
   if (hint?.reason) {
-    const pages = hint.proof.length ? pagesOf(hint, hint.reason) : [{ text: hint.reason, marks: new Map() }];
-    if (counter) pages.unshift({ text: counter, marks: new Map() });
-    return { ...say("hint", hint.mine ? "Flagged." : "Revealed.", hint.reason), pages };
+    return { ...say("hint", hint.mine ? "Flagged." : "Revealed.", hint.reason), pages: pagesOfHint(view, hint, hint.reason) };
   }
   if (hint) {
     const lead = hint.technique === "single" ? "Simple hint." : "Complex hint.";
@@ -105,9 +132,14 @@ function whilePlaying(view, asked, before) {
   if (asked === "hint" && before?.state === "playing") {
     return say("hint", "No hint.", "Nothing can be deduced here, so you have to guess.");
   }
-  const lesson = LESSONS.get(view.pack?.teaches ?? "");
-  if (lesson) return say("hint", `Lesson: ${view.pack?.teaches}.`, lesson);
-  if (view.wild_clicks_lose) return say("plain-words", "", "No guess is needed. Work outwards from the revealed area.");
+  const [coached, lesson] = [coaching(view), view.pack?.teaches ?? ""];
+  if (view.untouched && view.pack?.notice) return say("hint", view.pack.notice, `This is the board of ${view.pack.date}.`);
+  if (coached) return say("hint", "", coached);
+  if (LESSONS.has(lesson)) return { ...say("hint", `Lesson: ${lesson}.`, `${LESSONS.get(lesson)} Press the picture for more.`), lesson };
+  if (view.wild_clicks_lose) return say("plain-words", "", "No guess is needed. Work outwards from the revealed area: a click away from it loses.");
+  if (view.settings.rules === "classic") {
+    return say("plain-words", "", `${view.needs_guess ? "This board needs a guess" : "No guess is needed"}. Only opening a mine loses.`);
+  }
   const needs = view.needs_guess ? "needs a guess" : "may need the number of mines left";
   return say("plain-words", "The wild-click rule is off.", `This board ${needs}, so you may click anywhere.`);
 }
@@ -133,15 +165,19 @@ export function withLetters(text, whole = text) {
 export function sourceOf(view) {
   const { pack } = view;
   const source = pack ? (pack.note ?? `${count(pack.left, "level")} after this`) : view.source && SOURCES[view.source];
-  return (source ?? "") + (view.wild_clicks_lose === false ? " · wild clicks allowed" : "");
+  const rules = view.settings.rules === "classic" ? "classic rules" : view.wild_clicks_lose === false && "wild clicks allowed";
+  return [source, rules].filter(Boolean).join(" · ");
 }
 
 /** @param {View} view */
-export function levelOf({ settings, rows, mine_count, pack }) {
-  const names = pack ? [pack.date ?? `Level ${pack.level}`, pack.chapter] : [nameOf(settings.level)];
+const titleOf = ({ settings, pack }) => (pack ? (pack.date ?? `Level ${pack.level}`) : nameOf(settings.level));
+
+/** @param {View} view */
+export function levelOf(view) {
+  const { rows, mine_count, pack } = view;
   // On a phone there is no room for this beside a note.
   const size = !pack?.note && sizeOf(rows[0].length, rows.length, mine_count);
-  return [...names, size].filter(Boolean).join(" · ");
+  return [titleOf(view), pack?.chapter, size].filter(Boolean).join(" · ");
 }
 
 /** @param {View} view */
@@ -161,7 +197,7 @@ export function logicNoteOf({ level, logic }) {
 
 /** @param {Settings} saved @param {Settings} chosen */
 export function savedOf(saved, chosen) {
-  const rest = `logic ${LOGICS[saved.logic]} and a wait of ${count(saved.max_wait, "second")}`;
+  const rest = `${saved.rules ?? "strict"} rules, logic ${LOGICS[saved.logic]} and a wait of ${count(saved.max_wait, "second")}`;
   if (saved.level === chosen.level) return `Saved for next time: ${nameOf(saved.level)}, ${rest}.`;
   return `Saved for next time: ${rest}. ${nameOf(chosen.level)} lasts for this run; the next opens on ${nameOf(saved.level)}.`;
 }

@@ -1,4 +1,5 @@
-// A board's ID, as minebank play and Tatham's Mines write it. Links hold one after the #.
+// A board's ID, as minebank play and Tatham's Mines write it. After its #, a link has a
+// check, a slash and an ID. An older link has the ID alone.
 
 /** @import { Square } from "./types.js" */
 import { squareAt } from "../minebank/boards.js";
@@ -34,14 +35,29 @@ export function idOf({ width, height, start, mines }) {
   const squares = width * height;
   const bytes = Array(Math.ceil(squares / 8)).fill(0);
   for (const [x, y] of mines) bytes[(y * width + x) >> 3] |= 128 >> ((y * width + x) & 7);
-  const digits = mask(bytes, squares, false).map((byte) => byte.toString(16).padStart(2, "0"));
-  return `${width}x${height}:${start},m${digits.join("").slice(0, Math.ceil(squares / 4))}`;
+  const digits = hex(mask(bytes, squares, false));
+  return `${width}x${height}:${start},m${digits.slice(0, Math.ceil(squares / 4))}`;
 }
+
+/** @param {number[]} bytes */
+function hex(bytes) {
+  return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Return an ID as a link holds it. @param {string} id */
+export const withCheck = (id) => `${hex(sha1([...new TextEncoder().encode(id)])).slice(0, 6)}/${id}`;
 
 /** Read an ID, or a link that ends in one. @param {string} text @returns {Layout & {start: Square | null}} */
 export function parseId(text) {
-  const bare = text.slice(text.indexOf("#") + 1).replace(/\s/g, "").toLowerCase();
-  const match = ID.exec(bare.replaceAll("%3a", ":").replaceAll("%2c", ","));
+  const bare = text
+    .slice(text.indexOf("#") + 1)
+    .replace(/\s/g, "")
+    .replace(/%([0-9a-f]{2})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .toLowerCase()
+    .replace(/(?<=[0-9a-z])[^0-9a-z]+$/, ""); // the end of a sentence, or a bracket
+  const id = /^[^/:]*\/(.*:.*)$/.exec(bare)?.[1];
+  if (id && withCheck(id) !== bare) throw new Error("this link is damaged; copy all of it, or ask for it again");
+  const match = ID.exec(id ?? bare);
   if (!match) throw new Error("this is not a board's link, nor an ID such as 4x3:0,0,u001");
   const [, across, down = across, count, x, y, kind, digits] = match;
   const [width, height] = [Number(across), Number(down)];

@@ -7,7 +7,7 @@ import { around, squareAt } from "../minebank/boards.js";
 import { JobFailedError, loadPack } from "../minebank/index.js";
 import { TECHNIQUES } from "../minebank/tables.js";
 import { parseId } from "./board-id.js";
-import { addressOf, ready } from "./site.js";
+import { addressOf, ready, refreshWorker } from "./site.js";
 
 /** @typedef {{board: Board, logic: Logic, bbbv: number | null, source: "fresh" | "bank" | "shared", needsGuess: boolean}} Hand */
 
@@ -18,6 +18,7 @@ const MINE = 9; // above every number
  * @param {AbortSignal} signal @returns {Promise<Hand>} */
 export async function dealFor(level, settings, start, signal) {
   const { site, minebank } = await ready;
+  await refreshWorker(site);
   const logic = /** @type {Logic} */ (level.logic ?? settings.logic);
   // Naming a level's own logic again would set its plan aside.
   const options = { settings: level.settings, logic: level.logic ? undefined : logic };

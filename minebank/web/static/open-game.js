@@ -18,11 +18,13 @@ import { debrief } from "./debrief.js";
  * @property {[Move, Square?][]} moves
  * @property {number} seconds
  * @property {(number | null)[]} [times] Of the moves that a save lists, in milliseconds that count.
+ * @property {number} [stamp] Grows with each change, so that the newer of two copies is known.
+ * @property {boolean} [peeked] Whether it was won after a look at this level's solution.
  */
 
 const LONGEST_POLL = 300; // milliseconds for which a view waits for a deal
 const SQUARE_MOVES = ["reveal", "chord", "flag"];
-const BUTTON_MOVES = ["hint", "check", "give_up"];
+const BUTTON_MOVES = ["hint", "check", "undo", "give_up"];
 
 /** A pattern's name can give the answer away: a 1-1 settles only safe squares. @param {Hint} hint @returns {any} */
 const hintView = ({ knownMines, foundMines, minesToFind, pattern, ...hint }) => ({
@@ -46,6 +48,8 @@ export class OpenGame {
   #problem = null;
   /** @type {Square | null} */
   #lastSquare = null;
+  /** @type {Hint | null} a game that is over has no hint of its own */
+  #winningHint = null;
   /** @type {number | null} when the clock was last read, if it runs */
   #ticked = null;
 
@@ -55,6 +59,7 @@ export class OpenGame {
     this.#minebank = minebank;
     this.#level = level;
     this.record = record;
+    record.settings.rules ??= "strict"; // 1.1.0 had no other
     if (record.hand) this.#begin(record.hand);
   }
 
@@ -66,8 +71,9 @@ export class OpenGame {
     return Math.round(100 * this.record.seconds) / 100;
   }
 
-  get hinted() {
-    return this.record.moves.some(([move]) => move === "hint");
+  /** Whether it had a hint, an undo or a look at the solution. */
+  get helped() {
+    return Boolean(this.record.peeked) || this.record.moves.some(([move]) => ["hint", "undo"].includes(move));
   }
 
   /** Whether a board that was not dealt for a click still awaits the first move. */
@@ -87,7 +93,7 @@ export class OpenGame {
     const { width = 0, height = 0 } = this.#game?.board ?? this.#level ?? {};
     if (SQUARE_MOVES.includes(move)) checkSquare("the square", square, width, height);
     else if (square || !BUTTON_MOVES.includes(move)) throw new Error(`${move} is not a move${square ? " on a square" : ""}`);
-    if (this.#game?.state === "playing") {
+    if (this.#game && (move === "undo" ? this.#game.canUndo : this.#game.state === "playing")) {
       const made = this.#game.moveCount;
       this.#move(this.#game, move, square);
       this.record.moves.push(square ? [move, square] : [move]);
@@ -127,7 +133,7 @@ export class OpenGame {
     const [game, level, { id, settings, hand, moves }] = [this.#game, this.#level, this.record];
     const over = game && game.state !== "playing";
     const mines = game?.board.mines.length ?? level?.mine_count ?? 0;
-    const hint = game?.currentHint;
+    const hint = game?.currentHint ?? this.#winningHint;
     return {
       id,
       settings,
@@ -139,6 +145,8 @@ export class OpenGame {
       seconds: this.seconds,
       untouched: this.untouched,
       thumb_down: game?.thumbDown ?? false,
+      can_undo: game?.canUndo ?? false,
+      undos: game?.undos ?? 0,
       wild_clicks_lose: game?.wildClicksLose ?? null,
       loss: game?.loss ?? null,
       ended_by: over ? (moves.at(-1)?.[0] ?? null) : null,
@@ -170,7 +178,7 @@ export class OpenGame {
 
   /** @param {Hand} hand */
   #begin(hand) {
-    const game = new this.#minebank.Game(hand.board, { logic: hand.logic });
+    const game = new this.#minebank.Game(hand.board, { logic: hand.logic, rules: this.record.settings.rules });
     [this.#game, this.record.hand, this.#lastSquare] = [game, hand, hand.board.start];
     for (const [move, square] of this.record.moves) this.#move(game, move, square);
     this.tick();
@@ -178,12 +186,14 @@ export class OpenGame {
 
   /** @param {Game} game @param {Move} move @param {Square} [square] */
   #move(game, move, square) {
-    const hinted = move === "hint" ? game.hint({ direct: true })?.square : null;
+    const hinted = move === "hint" ? game.hint({ direct: true }) : null;
+    if (game.state === "won") this.#winningHint = hinted;
     if (square) game[move === "flag" ? "toggleFlag" : move === "chord" ? "chord" : "reveal"](square);
     else if (move === "check") game.check();
+    else if (move === "undo") game.undo();
     else if (move === "give_up") game.giveUp();
     // A flag may stand far from anything revealed, which is no place to come back to.
-    const at = square ?? hinted;
+    const at = square ?? hinted?.square;
     if (at && !"#F".includes(game.rows[at[1]][at[0]])) this.#lastSquare = at;
   }
 }

@@ -3,7 +3,7 @@
 /** @import { PackBoard } from "../minebank/index.js" */
 /** @import { SitePack } from "./site.js" */
 /** @import { View } from "./types.js" */
-import { loadDaily, loadPack } from "../minebank/index.js";
+import { loadPack } from "../minebank/index.js";
 import { addressOf } from "./site.js";
 import { inBrowser } from "./storage.js";
 import { count } from "./words.js";
@@ -15,13 +15,15 @@ import { count } from "./words.js";
 /** Return a date as the calendar's files name it, in the player's time zone. */
 export const dayOf = (date = new Date()) => new Date(+date - 60_000 * date.getTimezoneOffset()).toJSON().slice(0, 10);
 
+export const STAR_RULE = "A star takes a win within par, with no hint, no undo and no look at the solution.";
+
 /** @param {number} seconds */
 const brief = (seconds) => `${seconds.toFixed(1)}\u00a0s`;
 
 export class Pack {
   /** @type {Stage[] | undefined} */
   #stages;
-  /** @type {string | null} the stage that the next game plays, unless the player has won it since */
+  /** @type {string | null} the stage that was played last, or after a win the one that follows */
   chosen = null;
 
   /** @param {SitePack} listed */
@@ -67,7 +69,14 @@ export class Pack {
 
   /** @param {Stage} stage */
   async boardOf(stage) {
-    return (stage.board ??= await loadDaily(addressOf(this.listed.path), stage.key));
+    stage.board ??= (await loadPack(addressOf(`${this.listed.path}/${stage.key.slice(0, 7)}.json`))).find(({ date }) => date === stage.key);
+    if (!stage.board) throw new Error(`${this.listed.level} has no board for ${stage.key}`);
+    return stage.board;
+  }
+
+  /** What a calendar says while it lacks today. */
+  get notice() {
+    return this.isCalendar && !this.listed.days.includes(dayOf()) ? "Today's board is not out yet." : undefined;
   }
 
   /** Return what follows a win: the next level, or the newest day that is not won. @param {Stage} stage */
@@ -77,19 +86,32 @@ export class Pack {
     return stages[stages.indexOf(stage) + 1];
   }
 
-  /** @param {Stage} stage @param {number} seconds @param {boolean} hinted */
-  noteWin(stage, seconds, hinted) {
-    const before = this.wins[stage.key];
-    const star = Boolean(before?.star) || (!hinted && seconds <= (stage.board?.par_seconds ?? 0));
-    const win = { seconds: Math.min(seconds, before?.seconds ?? seconds), star };
-    inBrowser.set(`wins ${this.listed.level}`, { ...this.wins, [stage.key]: win });
+  /** Keep the best of each win, old or new. @param {Record<string, Win | undefined>} added */
+  addWins(added) {
+    const { wins } = this;
+    for (const [key, win] of Object.entries(added)) {
+      const times = [win, wins[key]].flatMap((each) => each?.seconds ?? []);
+      wins[key] = { ...(times.length > 0 && { seconds: Math.min(...times) }), star: Boolean(win?.star || wins[key]?.star) };
+    }
+    inBrowser.set(`wins ${this.listed.level}`, wins);
   }
 
-  /** @param {Stage} stage @param {View} view @param {boolean} hinted @returns {View["pack"]} */
-  describe(stage, { state, seconds }, hinted) {
+  /** Note how a game ended. A look at the solution costs the star of the next win.
+   * @param {Stage} stage @param {import("./open-game.js").OpenGame} game */
+  noteEnd({ key, board }, game) {
+    const seen = `seen ${this.listed.level} ${key}`;
+    if (game.state === "given_up") inBrowser.set(seen, true);
+    if (game.state !== "won") return;
+    game.record.peeked ||= Boolean(inBrowser.get(seen));
+    inBrowser.set(seen, null);
+    this.addWins({ [key]: { seconds: game.seconds, star: !game.helped && game.seconds <= (board?.par_seconds ?? 0) } });
+  }
+
+  /** @param {Stage} stage @param {View} view @param {boolean} helped @returns {View["pack"]} */
+  describe(stage, { state, seconds }, helped) {
     const { chapter = null, teaches = null, date = null, par_seconds: par = 0 } = stage.board ?? {};
     const [best, after] = [this.wins[stage.key]?.seconds, this.after(stage)];
-    const star = seconds > par ? "" : hinted ? " A star takes a win without hints." : " ★ A star for you!";
+    const star = seconds > par ? "" : helped ? ` ${STAR_RULE}` : " ★ A star for you!";
     const end = after ? "" : this.isCalendar ? " No other day is left to win." : " That was the last level.";
     const onwards = after && (this.isCalendar ? "Another day" : "Next level");
     return {
@@ -99,6 +121,7 @@ export class Pack {
       teaches,
       date,
       note: `Par ${brief(par)}${typeof best === "number" ? ` · Best ${brief(best)}` : ""}`,
+      notice: this.notice,
       verdict: ` Par is ${brief(par)}.${star}${end}`,
       onwards: state === "won" ? onwards : "Try again",
     };

@@ -2,7 +2,8 @@
 
 /** @import { Pack, Stage } from "./pack.js" */
 import { make } from "./dom.js";
-import { dayOf } from "./pack.js";
+import { keptIn, slotOf } from "./kept-games.js";
+import { dayOf, STAR_RULE } from "./pack.js";
 import { count } from "./words.js";
 
 /** @typedef {(stage: Stage, text: string, name: string) => HTMLButtonElement} Tile */
@@ -10,23 +11,22 @@ import { count } from "./words.js";
 const GROUP = 100; // levels, where no chapter groups them
 const A_MONDAY = new Date(2024, 0, 1);
 
-/** @param {Pack} pack @param {() => void} play */
+/** @param {Pack} pack @param {(stage: string) => void} play */
 export function pickerOf(pack, play) {
   const { stages, wins, next } = pack;
   /** @type {Tile} */
   const tile = (stage, text, name) => {
     const [win, lesson] = [wins[stage.key], stage.board?.teaches];
-    const label = [name, lesson && `lesson on ${lesson}`, win && "won", win?.star && "with a star"];
+    const begun = keptIn(slotOf(pack.listed.level, stage.key)) && "begun";
+    const label = [name, lesson && `lesson on ${lesson}`, win && "won", win?.star && "with a star", begun];
     const made = make("button", { type: "button", textContent: text, className: "tile" });
     made.title = made.ariaLabel = label.filter(Boolean).join(", ");
     made.ariaCurrent = String(stage === next);
     made.classList.toggle("won", Boolean(win));
-    if (win || lesson) made.append(make("small", { textContent: win ? (win.star ? "★" : "✓") : lesson ?? "" }));
+    const note = win ? (win.star ? "★" : "✓") : (begun ?? lesson);
+    if (note) made.append(make("small", { textContent: note }));
     made.classList.toggle("star", Boolean(win?.star));
-    made.onclick = () => {
-      pack.chosen = stage.key;
-      play();
-    };
+    made.onclick = () => play(stage.key);
     return made;
   };
   const won = stages.filter(({ key }) => wins[key]);
@@ -36,8 +36,9 @@ export function pickerOf(pack, play) {
   picker.append(
     make("b", { textContent: `${won.length} of ${stages.length} won · ${stars}${streak}` }),
     make("progress", { max: stages.length, value: won.length, ariaHidden: "true" }),
+    pack.notice ?? "",
     ...(pack.isCalendar ? [monthOf(stages, next.key.slice(0, 7), tile)] : chaptersOf(pack, tile)),
-    make("small", { textContent: "Beat par without a hint to earn a star." }),
+    make("small", { textContent: STAR_RULE }),
   );
   return picker;
 }

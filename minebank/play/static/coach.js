@@ -1,0 +1,69 @@
+// What a pack's first levels tell a newcomer. It sees only what the player sees.
+
+/** @import { Square, View } from "./types.js" */
+
+const FIRST_LEVELS = 3;
+const GOAL = "Reveal every square that has no mine. A number counts the mines in the 8 squares around it.";
+
+/** @param {View} view */
+const isEarly = ({ pack }) => pack !== null && !pack.date && pack.level <= FIRST_LEVELS;
+
+/** How this player reveals and flags. */
+const verbs = () => (matchMedia("(pointer: coarse)").matches ? ["tap", "press and hold"] : ["click", "right-click"]);
+
+/** @param {string[]} rows @param {Square} square @returns {Square[]} */
+function around(rows, [x, y]) {
+  const near = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => /** @type {Square} */ ([x + right, y + down])));
+  return near.filter(([nx, ny]) => rows[ny]?.[nx] && (nx !== x || ny !== y));
+}
+
+/** Whether revealing a square would be a wild click, on a level that forgives one. @param {View} view @param {Square} square */
+export function holdsBack(view, square) {
+  const { rows } = view;
+  const isWild = rows[square[1]][square[0]] === "#" && around(rows, square).every(([x, y]) => "#F".includes(rows[y][x]));
+  return isEarly(view) && Boolean(view.wild_clicks_lose) && isWild;
+}
+
+export const HELD_BACK = `That square touches nothing revealed, so it stays shut. Work outwards from the numbers. After level ${FIRST_LEVELS}, such a wild click loses the game.`;
+
+/** Return what to tell on one of the first levels, or else nothing. @param {View} view */
+export function coaching(view) {
+  const { pack, untouched } = view;
+  if (!pack || !isEarly(view) || (pack.teaches ?? "single") !== "single") return "";
+  const [tap, hold] = verbs();
+  const step = pack.level === 1 && pack.teaches ? nextStep(view) : "";
+  if (step) return untouched ? `${GOAL} ${step}` : step;
+  if (pack.level === 1) return `${GOAL} To flag a mine, ${hold} it.`;
+  if (pack.level === 2) {
+    const limit = view.settings.rules === "classic" ? "" : " Using up all the flags with one wrong loses.";
+    return `Now you lead: ${tap} safe squares, and ${hold} mines, or use Flag mode.${limit} If you are stuck, press Hint.`;
+  }
+  const wild = view.wild_clicks_lose ? ` Stay beside the revealed area: from the next level on, a ${tap} away from it loses.` : "";
+  return `When a number has all its flags, ${tap} it to reveal the rest around it.${wild}`;
+}
+
+/** Return a move that one number settles. It trusts no flag. @param {View} view */
+function nextStep({ rows }) {
+  const [tap, hold] = verbs();
+  const markAt = (/** @type {Square} */ [x, y]) => rows[y][x];
+  const squares = rows.flatMap((row, y) => [...row].map((_, x) => /** @type {Square} */ ([x, y])));
+  const clues = squares
+    .filter((at) => /[1-8]/.test(markAt(at)))
+    .map((at) => ({ at, number: Number(markAt(at)), hidden: around(rows, at).filter((each) => "#F".includes(markAt(each))) }));
+  const full = clues.filter(({ number, hidden }) => hidden.length === number);
+  const mines = new Set(full.flatMap(({ hidden }) => hidden.map(String)));
+  const doubted = squares.find((at) => markAt(at) === "F" && !mines.has(String(at)));
+  if (doubted) return `No single number shows that (${doubted}) is a mine. To take its flag off, ${hold} it.`;
+  for (const { at, number, hidden } of clues) {
+    const rest = hidden.filter((each) => markAt(each) === "#");
+    if (!rest.length || hidden.length - rest.length !== number) continue;
+    const found = number > 1 ? `its ${number} mines` : "its mine";
+    return `The ${number} at (${at}) already touches ${found}, so (${rest[0]}) is safe: ${tap} it.`;
+  }
+  for (const { at, number, hidden } of full) {
+    const mine = hidden.find((each) => markAt(each) === "#");
+    const only = number > 1 ? `${number} unopened squares` : "one unopened square";
+    if (mine) return `The ${number} at (${at}) touches just ${only}, so (${mine}) is a mine: ${hold} it to flag it.`;
+  }
+  return "";
+}
