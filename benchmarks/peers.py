@@ -82,16 +82,6 @@ def by_minebank(flags: str, bank: Path) -> Result:
     return Result(name, boards / done.cpu_seconds, list(sample), done.peak_mb)
 
 
-def by_deal(level: Level) -> Result:
-    """Time warm calls alone, one for each board, as for ms-toollib."""
-    start, boards = (level.width // 2, level.height // 2), []
-    minebank.deal(start, level.name, bank=None, max_wait=600)
-    began = time.process_time()
-    while (spent := time.process_time() - began) < PEER_SECONDS:
-        boards.append(minebank.deal(start, level.name, bank=None, seed=len(boards)).board)
-    return Result("minebank.deal", len(boards) / spent, boards[:CHECKED])
-
-
 def _row(board: str, result: Result, fastest_peer: float) -> list[str]:
     grades = [minebank.grade(board) for board in result.sample]
     return [
@@ -114,8 +104,6 @@ def _rows(folder: Path) -> Iterator[list[str]]:
         fastest = max(peer.rate for peer in peers)
         for result in ours, *peers:
             yield _row(level.name, result, fastest)
-        if level.name == "easy":
-            yield _row("easy, one board a call", by_deal(level), fastest)
         if level.name == "expert":
             shorter = by_minebank("expert --per-start 400", bank)
             yield _row("expert, 400 a start", shorter, fastest)

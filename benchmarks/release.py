@@ -34,13 +34,22 @@ import json, time, minebank
 bank = minebank.open_bank()
 def boards(count):
     return {}
-list(boards(1))
+list(boards(min(int(sys.argv[1]), 500)))
 began = time.process_time()
 found = list(boards(int(sys.argv[1])))
 print(json.dumps([time.process_time() - began, [(one.id, one.start) for one in found]]))
 """
-_DEALS = "(minebank.deal((15, 8), bank=None, seed=n).board for n in range(count))"
-_PICKS = "(bank.pick((n % 30, n % 16), seed=n) for n in range(count))"
+_DEALS = "(minebank.deal((n % {1}, n * 7 % {2}), '{0}', seed=n).board for n in range(count))"
+_PICKS = "(bank.pick((n * 7 % 30, n * 11 % 479 % 16), seed=n) for n in range(count))"
+_IN_NODE = """
+const [address, options, count] = JSON.parse(process.argv[1]);
+const { deal } = await (await import(address)).load(), [width, height] = options.size;
+const ids = () => Array.from({ length: count }, (_, seed) =>
+  deal([seed % width, (seed * 7) % height], { ...options, seed }).id);
+ids();
+const began = process.cpuUsage(), found = ids(), { user, system } = process.cpuUsage(began);
+console.log(JSON.stringify([(user + system) / 1e6, found]));
+"""
 
 Timed = tuple[float, object]  # seconds, and what both sides must agree on
 
@@ -98,13 +107,14 @@ def verify(turn: Turn) -> Timed:
 
 def import_json(turn: Turn) -> Timed:
     out = turn.folder / "bank.parquet"
-    done = turn.side.run("import", turn.pack("json", 10_000), "--out", out)
+    done = turn.side.run("import", turn.pack("json", 20_000), "--out", out)
     return done.cpu_seconds, pq.read_table(out)
 
 
 def audit(turn: Turn) -> Timed:
-    done = turn.side.run("audit", turn.pack("json", 10_000))
-    return done.cpu_seconds, done.json
+    done = turn.side.run("audit", turn.pack("json", 20_000))
+    # The release had no `opened`.
+    return done.cpu_seconds, [one | {"opened": None} for one in done.json]
 
 
 def export(turn: Turn) -> Timed:
@@ -120,6 +130,14 @@ def campaign(turn: Turn) -> Timed:
 
 def calls(boards: str, count: int, turn: Turn, *words: object) -> Timed:
     seconds, found = turn.side.script(_CALLS.format(boards), turn.scaled(count), *words).json
+    return seconds, found
+
+
+def node_deals(size: tuple[int, int], mines: int, turn: Turn) -> Timed:
+    package = turn.side.script("import minebank; print(minebank.__path__[0])").output.strip()
+    address = Path(package, "web", "package", "index.js").as_uri()
+    given = json.dumps([address, {"size": size, "mines": mines}, turn.scaled(3000)])
+    seconds, found = run("node", "--input-type=module", "-e", _IN_NODE, given).json
     return seconds, found
 
 
@@ -146,8 +164,11 @@ JOBS: dict[str, Callable[[Turn], Timed]] = {
     "text": read_text,
     "export": export,
     "campaign": campaign,
-    "deal": partial(calls, _DEALS, 500),
-    "pick": partial(calls, _PICKS, 1000),
+    "deal-easy": partial(calls, _DEALS.format("easy", 8, 8), 3000),
+    "deal-expert": partial(calls, _DEALS.format("expert", 30, 16), 3000),
+    "pick": partial(calls, _PICKS, 3000),
+    "js-upright": partial(node_deals, (16, 30), 99),
+    "js-evil": partial(node_deals, (30, 20), 130),
     "nightly": nightly,
 }
 
@@ -197,7 +218,7 @@ def compare(name: str, old: Side, inputs: Path, scale: float, repeats: int) -> l
         for side, times in [(old, before), (today, now)][:: -1 if turn % 2 else 1]:
             times.append(seconds(side))
     ratios = [was / has for was, has in zip(before, now, strict=True)]
-    medians = (f"{median(figures):.2f}" for figures in (before, now, ratios))
+    medians = (f"{median(figures):.3g}" for figures in (before, now, ratios))
     return [name, *medians, f"{min(ratios):.2f} to {max(ratios):.2f}"]
 
 

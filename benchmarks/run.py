@@ -8,10 +8,12 @@ import tempfile
 from pathlib import Path
 
 from campaigns import campaigns
+from cores import workers
+from deals import dealing
 from odds import odds
 from peers import peers
 from reviews import reviews
-from scaling import cpus, dealing, sizes, workers
+from scaling import cpus, sizes
 from stages import stages
 from webassembly import webassembly
 

@@ -1,33 +1,17 @@
-"""How a run's cost changes with workers, bank size and CPU, and what one deal takes."""
+"""How a run's cost changes with bank size and CPU."""
 
 import platform
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 from measure import MINEBANK, generate, print_table, run
-
-import minebank
 
 CPUS = {
     "this machine": {},
     "AVX2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+popcnt"},
     "generic": {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""},
 }
-
-
-def workers(folder: Path) -> None:
-    flags = "expert --per-start 4000 --workers"
-    one, two = (generate(f"{flags} {count}", folder / f"{count}.parquet") for count in (1, 2))
-    if (folder / "1.parquet").read_bytes() != (folder / "2.parquet").read_bytes():
-        sys.exit("One and two workers wrote different banks.")
-    rows = [
-        [1, f"{one.seconds:.1f}", 1],
-        [2, f"{two.seconds:.1f}", f"{one.seconds / two.seconds:.2f}"],
-    ]
-    print_table("Workers, on 1,920,000 expert boards", ["workers", "seconds", "speed-up"], rows)
 
 
 def _sizes(bank: Path) -> Iterator[list[str]]:
@@ -67,20 +51,3 @@ def _cpus(folder: Path) -> Iterator[list[str]]:
 def cpus(folder: Path) -> None:
     header = ["code built for", "boards per CPU s", "cold compile, s", "same file"]
     print_table("CPUs, on 192,000 expert boards", header, _cpus(folder))
-
-
-def _deals() -> Iterator[list[str]]:
-    clicks = np.random.default_rng(1)
-    for size, mines, count in ((8, 8), 10, 1000), ((30, 16), 99, 1000), ((30, 16), 170, 200):
-        times = []
-        for _ in range(count + 1):
-            x, y = clicks.integers(size).tolist()
-            began = time.perf_counter()
-            minebank.deal((x, y), size=size, mines=mines, bank=None)
-            times.append(1000 * (time.perf_counter() - began))
-        board = f"{size[0]}x{size[1]}, {mines}"
-        yield [board, *(f"{took:.1f}" for took in np.percentile(times[1:], [50, 99]))]
-
-
-def dealing(_: Path) -> None:
-    print_table("Dealing one board", ["board", "median, ms", "99th percentile, ms"], _deals())

@@ -36,11 +36,17 @@ def number_members(numbering: Numbering) -> None:
         count += ones(row)
         while row:
             # Four at a time, past the row's end if need be: most rows then take no branch.
-            for ahead in range(4):
-                numbering.x[member + ahead] = lowest_bit(row)
-                row &= row - 1
+            row = _number_first(numbering, member + 1, _number_first(numbering, member, row))
+            row = _number_first(numbering, member + 3, _number_first(numbering, member + 2, row))
             member += 4
     numbering.count = count
+
+
+@inlined
+def _number_first(numbering: Numbering, member: int, row: int) -> int:
+    """Give a row's first square a number, and return the rest."""
+    numbering.x[member] = lowest_bit(row)
+    return row & row - 1
 
 
 @inlined

@@ -37,6 +37,8 @@ _MENDED = DIGITS + 2  # the set of squares beside a clue that has had a fix
 _STATE = DIGITS + 3
 
 _NOTHING_BROKEN = 99
+_UNSURE = -1
+_LIGHT_STEPS, _CHOICE = 48, 5  # the most that a light repair takes; the words of an open choice
 
 
 class Search(Scratch):
@@ -56,6 +58,7 @@ class Search(Scratch):
     asked = array(np.int64, MAX_WORDS)  # the squares that no repair has flipped yet
     held = array(np.int16, SQUARES)  # the squares that this repair has decided, in order
     forced = array(np.int8, SQUARES)  # whether each has no other value left to try
+    choices = array(np.int64, _LIGHT_STEPS * _CHOICE)
     # The sets of each clue's squares and each square's clues, in turns. Only this field's size
     # depends on the plane, so WebAssembly needs the repairs' code just once.
     touches = array(np.int64, lambda squares: 2 * squares * squares // 64)
@@ -111,7 +114,10 @@ def _ask_each(search: Search, words: int) -> None:
         while search.asked[word]:
             square = word * 64 + lowest_bit(search.asked[word])
             search.asked[word] &= search.asked[word] - 1
-            if _repair(search, square, words):
+            found = _repair_lightly(search, square) if words == 1 else _UNSURE
+            if found == _UNSURE:
+                found = _repair(search, square, words)
+            if found:
                 _note_doubts(search, words)
                 continue
             search.settled[word] |= 1 << (square & 63)
@@ -145,6 +151,50 @@ def _squares_of(search: Search, clue: int, word: int, words: int) -> int:
 @inlined
 def _clues_of(search: Search, square: int, word: int, words: int) -> int:
     return int(search.touches[2 * (square * words + word) + 1])
+
+
+@inlined
+def _repair_lightly(search: Search, square: int) -> int:
+    """Try a repair with sets of one word, all in registers. Return True, False or _UNSURE.
+
+    It mends the first broken clue and not the narrowest, and follows none that is two mines off.
+    That decides nearly all repairs, and its steps cost less.
+    """
+    keep_loops_plain()
+    mines, asked, loose = search.mines[0], search.asked[0], ~search.settled[0]
+    # The clues with a mine too many, and those with one too few.
+    over = under = flipped = depth = answer = wide(0)
+    fixes, steps = wide(1 << (square & 63)), wide(_LIGHT_STEPS)
+    while steps:
+        steps -= 1
+        search.steps_left -= 1
+        if not fixes:  # go back to the last choice
+            if not depth:
+                return answer
+            depth -= _CHOICE
+            choice = from_index(search.choices, depth)
+            fixes, loose, flipped = choice[0], choice[1], choice[2]
+            over, under = choice[3], choice[4]
+        square = lowest_bit(_preferring(fixes, asked))
+        bit, clues = 1 << (square & 63), search.touches[2 * square + 1]
+        fixes, loose, choice = fixes ^ bit, loose ^ bit, from_index(search.choices, depth)
+        choice[0], choice[1], choice[2] = fixes, loose, flipped
+        choice[3], choice[4] = over, under
+        depth += _CHOICE * (fixes != 0)
+        flipped |= bit
+        gain = pick(mines & bit == 0, clues, 0)
+        loss = clues ^ gain
+        if gain & over | loss & under:
+            fixes, answer = 0, _UNSURE
+            continue
+        over, under = (over | gain & ~under) & ~loss, (under | loss & ~over) & ~gain
+        if not over | under:
+            search.repair[_FLIPPED] = flipped
+            return True
+        clue = lowest_bit(over | under)
+        beside = search.touches[2 * clue]
+        fixes = beside & loose & (mines ^ -(under >> (clue & 63) & 1))
+    return _UNSURE
 
 
 @inlined

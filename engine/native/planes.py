@@ -5,7 +5,7 @@ LLVM lowers these vectors for any CPU. Kernels combine planes with `&`, `|`, `^`
 
 import operator
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
 from typing import Any, NamedTuple, TypeVar
 
 from llvmlite import ir
@@ -138,8 +138,14 @@ def _as_words(builder: Llvm, value: Llvm) -> Llvm:
 
 
 def _some(builder: Llvm, value: Llvm) -> Llvm:
-    merged = _call(builder, "vector.reduce.or", _WORD, _as_words(builder, value))
-    return builder.icmp_unsigned("!=", merged, _WORD(0))
+    """Merge the registers, and test all lanes at once. LLVM's own reduction goes half by half."""
+    words, lanes = _as_words(builder, value), REGISTER_BITS // 64
+    firsts = range(0, words.type.count, lanes)
+    merged = reduce(builder.or_, [_shuffle(builder, words, [*range(i, i + lanes)]) for i in firsts])
+    filled = builder.icmp_unsigned("!=", merged, merged.type(None))
+    return builder.icmp_unsigned(
+        "!=", builder.bitcast(filled, ir.IntType(lanes)), ir.IntType(lanes)(0)
+    )
 
 
 def _size(builder: Llvm, value: Llvm) -> Llvm:

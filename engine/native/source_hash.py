@@ -42,7 +42,9 @@ def _read(module: str) -> tuple[bytes, list[str]]:
     path = _ROOT.joinpath(*module.split("."))
     path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
     if not path.is_file():
-        return _read_bytecode(module)
+        # Beside sources it is a name that a package defines, and asking would import the package.
+        has_sources = path.with_name("__init__.py").is_file()
+        return (b"", []) if has_sources else _read_bytecode(module)
     source = path.read_bytes().replace(b"\r\n", b"\n")
     imported = []
     for home, names in _IMPORT.findall(source):

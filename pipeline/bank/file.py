@@ -31,7 +31,7 @@ from minebank.pipeline.outputs.whole import write_whole
 GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
 MAGIC = b"PAR1"
 
-_BLOCK_BYTES = 1 << 20  # of rows that go to the writer at once
+_BLOCK_BYTES = 2 << 20  # of rows that go to the writer at once
 _KEPT_BYTES = 32 << 20  # of decoded rows, for picks
 _KEY = b"minebank"
 _BOARD_COLUMNS = {"width", "height", "mines"}
@@ -82,7 +82,10 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     }
     with (
         write_whole(path) as file,
-        pq.ParquetWriter(file, schema, **options) as writer,
+        open(file.fileno(), "wb", closefd=False) as same,  # Arrow closes what it is given
+        # Without a buffer, the encoder would wait for Python's lock at each small write.
+        pa.output_stream(same, buffer_size=_BLOCK_BYTES) as sink,
+        pq.ParquetWriter(sink, schema, **options) as writer,
         ExitStack() as before_closing,
     ):
         # One block is encoded while the next is made ready. An executor would refuse the work once

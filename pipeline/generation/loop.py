@@ -36,7 +36,7 @@ SKIP = np.dtype([("start", "i8"), ("index", "i8"), ("key", "u8")])
 Keep: TypeAlias = Callable[[Rows, NDArray[np.int64]], None]
 
 _TASK_BYTES = 300_000  # of rows, which bounds a wave's memory where most candidates pass
-_WAVE_TASKS = 32
+_WAVE_TASKS = 8
 _TASKS_PER_WORKER = 4
 _LEAST_WAVE_SHARE = 256  # a wave below this part of a task costs more to set up than to run
 _MOST_WAVES = 16  # that are planned at once
