@@ -17,11 +17,11 @@ from minebank.engine.board import MAX_SIDE, Board, Square
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.engine.game import RULES
 from minebank.engine.options import option
+from minebank.formats.programs.own_links import parse_shared
 from minebank.pipeline.files import reason
 from minebank.pipeline.settings.parse import parse_choice
 from minebank.play.dealer import Dealer
 from minebank.play.levels import FREE_LOGIC, SHARED, Menu, check_playable, level_as_json
-from minebank.play.links import parse_link
 from minebank.play.open_game import BUTTON_MOVES, SQUARE_MOVES, OpenGame, OpenGames
 from minebank.play.page import render_page
 from minebank.play.preferences import save_preferences
@@ -178,7 +178,7 @@ def _body() -> dict[str, Any]:
 def _parse_board(body: dict[str, Any]) -> Board:
     match body:
         case {"board": str(text)} if len(body) == 1:
-            board = parse_link(text)
+            board = parse_shared(text)
             check_playable(board)
             return board
     raise BadInputError('give one ID, as in "board": "4x3:0,0,u001"')

@@ -24,8 +24,9 @@ BOARD = "from_mines height id layout mine_count mines numbers start width"
 ROUNDS = "pair_rounds search_rounds count_rounds"
 RATED = "tier stalls patterns par_seconds rating opened"
 MEMBERS = {
-    "Game": "board check chord current_hint give_up hint loss mines_left move_count odds restore "
-    "reveal rows rules save seconds state thumb_down toggle_flag wild_clicks_lose",
+    "Game": "board can_undo check chord current_hint give_up hint loss mines_left move_count odds "
+    "restore reveal rows rules save seconds state thumb_down toggle_flag undo undos "
+    "wild_clicks_lose",
     "Bound": "least most squares",
     "Hint": "clues found_mines known_mines mine mines_to_find own pattern proof reason shared "
     "square technique tier",

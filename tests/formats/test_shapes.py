@@ -1,5 +1,6 @@
 """The shapes that people keep boards in."""
 
+import hashlib
 import json
 import re
 from pathlib import Path
@@ -236,3 +237,12 @@ def test_a_binary_replay_is_named(tmp_path, suffix):
     (path := tmp_path / f"game.{suffix}").write_bytes(bytes(range(200)))
     with pytest.raises(BadInputError, match="is a binary replay"):
         list(read_boards([path]))
+
+
+def test_a_static_games_link_is_held_to_its_check():
+    check = hashlib.sha1(b"4x3:0,0,u001").hexdigest()[:6]
+    link = f"https://example.org/game/#{check}/4x3:0,0,u001"
+    assert read(f"Try this ({link}).") == [STARTED]
+    for damaged in link.replace("u001", "u002"), link.replace("0,0", "0,1"):
+        with pytest.raises(BadInputError, match="link is damaged"):
+            read(damaged)

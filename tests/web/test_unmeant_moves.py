@@ -6,8 +6,8 @@ from node import in_node
 from static_site import LESSONS, link_of, pick, win_by_hints
 
 import minebank
+from minebank.formats.programs.own_links import parse_shared
 from minebank.formats.programs.tatham import parse_id, tatham_id
-from minebank.play.links import parse_link
 
 SMALL = "6x5:0,0,u10012014"  # mines at 3,0  3,2  0,3  3,4  5,4
 OPENED = ["001###", "002###", "111###", "######", "######"]
@@ -82,7 +82,7 @@ def test_a_link_is_checked_before_it_may_end_a_game(visit):
     player.click(0, 3)
     link = link_of(player)
     assert visit(f"{link}).").rows == OPENED
-    assert parse_link(link) == parse_id(SMALL)
+    assert parse_shared(link) == parse_id(SMALL)
     player = visit("packs/")
     player.hold(*parse_id(LESSONS["1-2-1"]).mines[0])
     rows, tail = player.rows, link.partition("#")[2]
@@ -113,7 +113,7 @@ def test_no_changed_character_opens_another_board(games):
     assert list(map(tuple, whole["mines"])) == list(board.mines)
     for text, read in changed:
         if read:
-            assert read == whole and parse_link(text) == board
+            assert read == whole and parse_shared(text) == board
         else:
             with pytest.raises(minebank.BadInputError):
-                parse_link(text)
+                parse_shared(text)

@@ -8,6 +8,7 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.programs.links import parse_link
+from minebank.formats.programs.own_links import CHECK_DIGITS, parse_shared
 from minebank.formats.programs.tatham import parse_id
 from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
@@ -33,6 +34,7 @@ _SPLIT_ID = re.compile(
     rf'({_ID_HEAD}) ?(\d{{1,9}})"?[,;\t] ?"?(\d{{1,9}})"?[,;\t] ?"?(?=\w)', re.IGNORECASE
 )
 _AROUND = "\"'`<>()[],;.\u201c\u201d\u2018\u2019"
+_OWN_CHECK = re.compile(f"#[0-9a-f]{{{CHECK_DIGITS}}}/", re.IGNORECASE)  # in a static game's link
 _LONG_HEX = re.compile("[0-9a-f]{17}", re.IGNORECASE)  # what is left of a board that lost its size
 
 
@@ -47,9 +49,13 @@ def parse_pasted(text: str) -> list[Board]:
     text = _SPLIT_ID.sub(r"\1\2,\3,", text)
     boards = []
     for match in _PASTED.finditer(text):
-        board = (parse_id if match["id"] else parse_link)(unquote(match[0].strip(_AROUND)))
+        bare, before = match[0].strip(_AROUND), text[max(match.start() - 8, 0) : match.start()]
+        if match["id"] and _OWN_CHECK.fullmatch(before):
+            board = parse_shared(before + bare)
+        else:
+            board = (parse_id if match["id"] else parse_link)(unquote(bare))
         if match["id"] and not re.match(r"\d+x", match[0], re.IGNORECASE):
-            _check_not_cut(text[max(match.start() - 4, 0) : match.start()], board)
+            _check_not_cut(before[-4:], board)
         boards.append(board)
     if BROKEN_ID.search(rest := _PASTED.sub(" ", text)) or (not boards and _LONG_HEX.search(rest)):
         raise BadInputError(f"{shorten(rest.strip())!r} is not a whole ID or link")

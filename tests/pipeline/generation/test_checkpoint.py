@@ -33,6 +33,7 @@ def small_waves(monkeypatch, caplog):
     """Cut a small bank into many waves, with a checkpoint after each."""
     monkeypatch.setenv("MINEBANK_CHECKPOINT_SECONDS", "0")
     monkeypatch.setattr(loop, "_TASK_BYTES", 150)
+    monkeypatch.setattr(loop, "_WAVE_TASKS", 32)  # enough for a candidate of every start
     caplog.set_level(logging.INFO, "minebank")
 
 
