@@ -70,7 +70,8 @@ def pick(player, pack, tile=None):
 
 class _Quiet(SimpleHTTPRequestHandler):
     def end_headers(self):
-        self.send_header("Cache-Control", "max-age=600")  # as GitHub Pages does
+        self.send_header("Cache-Control", "max-age=600")  # both as GitHub Pages does
+        self.send_header("Access-Control-Allow-Origin", "*")
         super().end_headers()
 
     def log_message(self, *_):

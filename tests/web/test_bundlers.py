@@ -6,17 +6,14 @@ import re
 import shlex
 import shutil
 import subprocess
-import threading
 from contextlib import contextmanager
 
-import flask
 import pytest
 from browser import chromium
 from manual import examples
 from node import PACKAGE, in_node
 from programs import bundler, program, typescript
 from static_site import file_server
-from werkzeug.serving import make_server
 
 RECIPES = "Bundlers and other origins"
 VITES = ["vite", "vite-7"]
@@ -98,26 +95,6 @@ def dev_server(vite, game):
             server.kill()
 
 
-@contextmanager
-def open_server(folder):
-    """Yield the address of a file server that any origin may read."""
-    app = flask.Flask(__name__, static_folder=folder, static_url_path="")
-
-    @app.after_request
-    def allow(response):
-        response.access_control_allow_origin = "*"
-        return response
-
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    thread = threading.Thread(target=server.serve_forever, args=[0.05])
-    thread.start()
-    try:
-        yield f"http://127.0.0.1:{server.server_port}/"
-    finally:
-        server.shutdown()
-        thread.join()
-
-
 def vite_build(vite, game, *flags):
     assert not call(program("node"), bundler(vite), "build", *flags, cwd=game).stderr
     # The imports that are there for the dev server must add nothing to a build.
@@ -142,7 +119,7 @@ def test_vites_recipe_also_serves_another_origin(browser, board, tmp_path, vite,
     game = project(tmp_path, kept, *examples("front-ends.md", "js", RECIPES))
     with dev_server(vite, game) as address:
         assert said_at(browser, address) == [board] * 2
-    with open_server(game / "dist") as far:
+    with file_server(game / "dist") as far:
         assert said_in(browser, vite_build(vite, game, "--base", far)) == [board] * 2
 
 
@@ -188,7 +165,7 @@ def test_from_another_origin(browser, board, tmp_path):
         page.write_text(meta + page.read_text())
         return said_in(browser, tmp_path)
 
-    with open_server(PACKAGE) as far:
+    with file_server(PACKAGE) as far:
         (tmp_path / "main.js").write_text(reporting(PLAIN.replace("minebank", f"{far}index.js")))
         assert said_under("") == said_under(f"worker-src blob: {far}") == [board] * 2
         assert said_under("worker-src 'self'")[1].startswith("MinebankError: the worker failed")
