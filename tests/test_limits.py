@@ -48,6 +48,13 @@ CASES = {
         lambda: '[{"mines": [' + repeated('{"x":1,"y":1},') + '{}], "width": 9, "height": 9}]',
         "65,025",
     ),
+    "long list of labels": ("audit", lambda: '{"mines": [' + repeated('"B2",') + '""]}', "65,025"),
+    "long hex": (
+        "audit",
+        lambda: json.dumps({"width": 9, "height": 9, "mines": repeated("0f")}),
+        "1,048,576",
+    ),
+    "long title": ("audit", lambda: "a remark\n" * 1000 + "*..\n...\n...\n", "1,000"),
     "tall matrix": ("audit", lambda: "[" + repeated("[0,1,0],") + "[]]", "65,025"),
     "tall list of rows": ("audit", lambda: '{"map": [' + repeated('"..*.",') + '""]}', "65,025"),
     "large empty boards": (

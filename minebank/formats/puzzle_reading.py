@@ -37,20 +37,21 @@ def read_puzzles_or_boards(
     else:
         return list(reading.read_boards([source], choices))
     # A pipe can be read only once, so every reading comes from the same bytes.
-    if puzzles := read_puzzles(text := decode(data) or "", origin):
+    if puzzles := read_puzzles(decode(data) or "", origin):
         return puzzles
     if "puzzle" in choices or choices.values("hidden") or choices.values("flag"):
-        return _drawn_puzzles(text, origin, choices)
+        return _drawn_puzzles(data, origin, choices)
     try:
         return list(reading.at_least_one(reading.read_data(data, origin, name, choices), origin))
     except PositionError as error:
-        return _drawn_puzzles(text, origin, choices, None if has_total else error)
+        return _drawn_puzzles(data, origin, choices, None if has_total else error)
 
 
 def _drawn_puzzles(
-    text: str, origin: str, choices: Choices, if_played: BadInputError | None = None
+    data: bytes, origin: str, choices: Choices, if_played: BadInputError | None = None
 ) -> list[ParsedPuzzle]:
     """Read grids of numbers as puzzles. One that a game could have left is taken only if asked."""
+    text = decode(data) or ""
     if if_played and text.lstrip().startswith(("{", "[[")):
         raise if_played
     puzzles = []

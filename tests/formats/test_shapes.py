@@ -116,6 +116,7 @@ def test_near_relatives(text, board):
     ("title", "rows"),
     [
         ("# a\n", "#..\n..#\n...\n"),
+        ("第1关\n", "S..\n...\n..*\n"),
         ("(4)\n", "#.#\n...\n"),
         ("1)\n", "__\n*_\n__\n"),
         ("2.\n", "*\n.\n.\n"),

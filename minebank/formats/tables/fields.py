@@ -26,6 +26,7 @@ from minebank.formats.programs.pasted import is_pasted, parse_pasted
 from minebank.formats.tables.geometry import check_geometry
 from minebank.formats.tables.names import FIELDS, NEEDED, meaning_of
 from minebank.formats.tables.stored_mines import stored_bytes
+from minebank.formats.text.lines import LINE_LIMIT
 from minebank.formats.text.matrices import is_matrix, matrix_board
 from minebank.pipeline.settings.parse import parse_size, parse_square, parse_whole
 
@@ -37,14 +38,16 @@ _LAYOUT_KEY = re.compile("mine|bomb|solution|answer|layout|real")
 
 def board_from_fields(fields: Mapping[str, object], choices: Choices = NO_CHOICES) -> Board:
     """Return the board that a JSON object or a table's row describes. Scores are not read."""
+    for name, value in fields.items():
+        if isinstance(value, list) and len(value) > MAX_SIDE**2:
+            raise BadInputError(f"{shorten(name)} is past the limit of {MAX_SIDE**2:,} items")
+        if isinstance(value, str) and len(value) > LINE_LIMIT and meaning_of(name):
+            raise BadInputError(f"{shorten(name)} is past the limit of {LINE_LIMIT:,} characters")
     fields = {
         name: tidy(value) if isinstance(value, str) else value
         for name, value in fields.items()
         if value is not None and value != ""
     }
-    for name, value in fields.items():
-        if isinstance(value, list) and len(value) > MAX_SIDE**2:
-            raise BadInputError(f"{shorten(name)} is past the limit of {MAX_SIDE**2:,} items")
     check_geometry(fields)
     known = _known_fields(fields)
     if "start" not in known and "start_x" not in known:

@@ -29,10 +29,14 @@ _GAP = re.compile(r"[\s,]*")
 
 _MOST_ITEMS = MAX_SIDE**2
 _KEYED_LIST = re.compile(r":\s*+\[")
-# A number, a square, or a row of numbers or marks: nothing that could be a whole board.
-_PART = r'[-.\d]++|\[[-.\d\s,]*+\]|\{(?:\s*+"\w{1,6}"\s*+:[\d\s,]++)++\}|"[.*#SXMxm ]++"'
+# Nothing that could be a whole board, as an ID, a link or a bank's id is.
+_PART = (
+    r"[-.\w]++|\[[-.\w\s,]*+\]"  # a number, a square or a row
+    r'|\{(?:\s*+"\w{1,6}"\s*+:[\d\s,]++)++\}'  # a square by its names
+    r'|"(?!x?[\da-fA-F]{16}")[^":=%\\]*+"'  # either as text
+)
 _LONG_LIST = re.compile(rf"[:\s]*+\[(?:\s*+(?:{_PART})\s*+,){{{_MOST_ITEMS}}}+")
-_COLUMN = re.compile(r'"width"\s*+:\s*+\[')
+_COLUMN = re.compile(r'"width"\s*+:\s*+\[', re.IGNORECASE)
 
 
 def tidy_around_strings(text: str) -> str:

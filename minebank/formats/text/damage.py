@@ -109,7 +109,10 @@ class Look:
         return len(marks) > 1 and marks <= self._marks and not NUMBERING.fullmatch(row.line.text)
 
     def _has_words(self, row: Row) -> bool:
-        return len(set("".join(_WORD.findall(row.line.raw))) - set(self._typed)) > 1
+        letters = set("".join(_WORD.findall(row.line.raw)))
+        # In Chinese, say, one letter is a word.
+        letters.update(each for each in set(row.line.raw) if each.isalpha() and not each.isascii())
+        return len(letters - set(self._typed)) > 1
 
     def _has_the_cells(self, row: Row) -> bool:
         """Whether all of a row's cells are there, but for two that a slip may have joined."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from minebank.engine.errors import BadInputError
 from minebank.formats import bank_ids
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import ParsedBoard, TwoReadingsError, tidy
+from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, TwoReadingsError, tidy
 from minebank.formats.programs import jsminesweeper, mbf, metasweeper, pasted, rawvf, tatham
 from minebank.formats.tables import csv_reading, json_reading
 from minebank.formats.text import boards
@@ -55,6 +55,15 @@ def read_text(
         return boards.read_grids(lines, choices)
     if any(re.search(r"\d", line.text) or not row_of(line).stray() for line in head):
         return _read_digits(lines, choices, named)
+    return _no_boards(lines)
+
+
+def _no_boards(lines: Lines) -> Iterator[ParsedBoard]:
+    if len(lines.head) == HEAD_LINES:
+        raise NoBoardsError(
+            f"{lines.source} holds no board in its first {HEAD_LINES:,} lines, which is the limit "
+            "for what stands above one"
+        )
     return iter(())
 
 
@@ -84,7 +93,7 @@ def _read_digits(
     for outcome in (as_hex, as_grids) if like_hex else (as_grids, as_hex):
         if isinstance(outcome, BadInputError):
             raise outcome
-    return iter(())
+    return _no_boards(lines)
 
 
 def _attempt(boards: Iterator[ParsedBoard]) -> list[ParsedBoard] | BadInputError:
