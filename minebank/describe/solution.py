@@ -91,6 +91,8 @@ def _told(hints: Sequence[Hint]) -> list[str]:
     told = []
     for group in _by_clues(hints):
         first, *rest = sorted(group, key=lambda hint: (len(hint.proof), not hint.mine))
+        # The reason for a run settles both of its mines.
+        rest = [x for x in rest if f"so {square_text(x.square)} is " not in str(first.reason)]
         mines, safe = ([x.square for x in rest if x.mine == mine] for mine in (True, False))
         also = [_verdict(mines, "is a mine", "are mines"), _verdict(safe, "is safe", "are safe")]
         more = f" Likewise, {', and '.join(filter(None, also))}." if rest else ""

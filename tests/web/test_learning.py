@@ -56,6 +56,20 @@ def test_level_1_is_won_by_doing_as_it_says(visit, first_levels):
 
 
 @slow
+def test_level_1_heeds_flag_mode_and_says_how_to_go_on_after_a_loss(visit, first_levels):
+    player = visit(first_levels)
+    player.click(2, 1)
+    assert all(words in player.status for words in ("You lost", "Undo", "hold")) and fits(player)
+    player.press("Undo")
+    while "is a mine" in player.status:
+        cell = player.page.locator("[data-letter=B][data-proof]")
+        player.hold(*(int(cell.get_attribute(f"data-{axis}")) for axis in "xy"))
+    for is_on in True, False:
+        player.press("Flag mode")
+        assert ("Flag mode off" in player.status) == is_on
+
+
+@slow
 def test_the_first_levels_warn_of_a_wild_tap_and_later_ones_lose(visit, first_levels):
     player = visit(first_levels)
     for _ in range(2):

@@ -209,3 +209,44 @@ def test_a_calendar_says_when_today_is_not_out(visit, phone, today, is_out):
     assert DAYS[2] in player.status
     player.press("Menu")
     assert ("not out yet" in player.text(".picker")) != is_out
+
+
+def test_wins_that_an_older_page_adds_are_still_carried_over(visit, games, packs):
+    for path, name in ("late/1", None), ("late/2", "Late"):
+        minebank.write_site(packs=packs, name=name, out=games / path)
+    win_by_hints(older := visit("late/1/"))
+    assert progress(visit("late/2/"), "Campaign").startswith("1 of 3")
+    older.press("Next level")
+    win_by_hints(older)
+    assert progress(visit("late/2/"), "Campaign").startswith("2 of 3")
+
+
+def test_a_dealt_board_is_carried_over_from_an_earlier_upload(visit, games):
+    for path, name in ("dealt/1", None), ("dealt/2", "Dealt"):
+        minebank.write_site("easy", name=name, out=games / path)
+    (player := visit("dealt/1/")).click(3, 3)
+    assert visit("dealt/2/").rows == player.rows
+
+
+def test_the_rules_and_a_lost_game_outlast_the_tab(visit):
+    player = visit("packs/")
+    player.press("Menu")
+    player.page.get_by_role("radio", name="Classic").check()
+    player.press("Play")
+    rows = flag_mines(player, "1-2-1", 0, 2)
+    player.click(*parse_id(LESSONS["1-2-1"]).mines[2])
+    player.page.close()
+    pick(later := visit("packs/"), "Campaign", "Level 2,")
+    assert "classic" in later.text("#source")
+    pick(later, "Campaign", "Level 1,")
+    later.press("Undo")
+    assert later.rows == rows
+
+
+def test_a_page_that_no_cache_will_renew_says_so(phone, address, games):
+    minebank.write_site(out=(out := games / "stuck"))
+    site = json.loads((out / "site.json").read_text())
+    (out / "site.json").write_text(json.dumps(site | {"build": "newer"}))
+    with phone.new_page() as page:
+        page.goto(f"{address}stuck/")
+        page.get_by_text("new version").wait_for()

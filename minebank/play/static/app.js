@@ -3,7 +3,7 @@
 /** @import { Debrief, Move, Square, View } from "./types.js" */
 import { backEnd } from "./back-end.js";
 import { cursorCell, moveCursor } from "./board.js";
-import { HELD_BACK, holdsBack } from "./coach.js";
+import { coaching, HELD_BACK, holdsBack } from "./coach.js";
 import { askToEnd } from "./dialogs.js";
 import { button, download } from "./dom.js";
 import { GameGone, NoAnswer } from "./errors.js";
@@ -229,6 +229,8 @@ enqueue(async () => {
   listenToRules();
   watchScreen();
   listen(play, () => view.state !== "ready");
+  // The coach's words depend on it.
+  button("flag-mode").addEventListener("click", () => view.state === "playing" && coaching(view) && warn(words.statusOf(view)));
   listenToMenu({ play: askForNewGame, playShared, closed: menuClosed });
   button("menu").addEventListener("click", openMenu);
   button("new").addEventListener("click", () => askForNewGame());
@@ -246,5 +248,5 @@ enqueue(async () => {
   addEventListener("hashchange", playLinked);
   playLinked();
   await follow(view);
-  if (failure) report(failure);
+  if (failure) tell(words.noPack(failure));
 });

@@ -1,6 +1,7 @@
 // What a pack's first levels tell a newcomer. It sees only what the player sees.
 
 /** @import { Square, View } from "./types.js" */
+import { button } from "./dom.js";
 
 const FIRST_LEVELS = 3;
 const GOAL = "Reveal every square that has no mine. A number counts the mines in the 8 squares around it.";
@@ -9,7 +10,17 @@ const GOAL = "Reveal every square that has no mine. A number counts the mines in
 const isEarly = ({ pack }) => pack !== null && !pack.date && pack.level <= FIRST_LEVELS;
 
 /** How this player reveals and flags. */
-const verbs = () => (matchMedia("(pointer: coarse)").matches ? ["tap", "press and hold"] : ["click", "right-click"]);
+export const verbs = () => (matchMedia("(pointer: coarse)").matches ? ["tap", "press and hold"] : ["click", "right-click"]);
+
+/** @param {View} view */
+const flagLimit = ({ settings }) => (settings.rules === "classic" ? "" : " Using up all the flags with one wrong loses.");
+
+/** Return what a newcomer can do about a loss, on one of the first levels. @param {View} view */
+export function afterLoss(view) {
+  if (!isEarly(view)) return "";
+  const [tap, hold] = verbs();
+  return ` Press Undo to go on.${view.ended_by === "reveal" ? ` A ${tap} reveals; to flag, ${hold}.` : ""}`;
+}
 
 /** @param {string[]} rows @param {Square} square @returns {Square[]} */
 function around(rows, [x, y]) {
@@ -34,17 +45,15 @@ export function coaching(view) {
   const step = pack.level === 1 && pack.teaches ? nextStep(view) : "";
   if (step) return untouched ? `${GOAL} ${step}` : step;
   if (pack.level === 1) return `${GOAL} To flag a mine, ${hold} it.`;
-  if (pack.level === 2) {
-    const limit = view.settings.rules === "classic" ? "" : " Using up all the flags with one wrong loses.";
-    return `Now you lead: ${tap} safe squares, and ${hold} mines, or use Flag mode.${limit} If you are stuck, press Hint.`;
-  }
+  if (pack.level === 2) return `Now you lead: ${tap} safe squares, and ${hold} mines, or use Flag mode.${flagLimit(view)} If you are stuck, press Hint.`;
   const wild = view.wild_clicks_lose ? ` Stay beside the revealed area: from the next level on, a ${tap} away from it loses.` : "";
   return `When a number has all its flags, ${tap} it to reveal the rest around it.${wild}`;
 }
 
 /** Return a move that one number settles. It trusts no flag. @param {View} view */
-function nextStep({ rows }) {
-  const [tap, hold] = verbs();
+function nextStep(view) {
+  const [{ rows }, [tap, hold]] = [view, verbs()];
+  const reveal = button("flag-mode").ariaPressed === "true" ? `turn Flag mode off, and ${tap}` : tap;
   const markAt = (/** @type {Square} */ [x, y]) => rows[y][x];
   const squares = rows.flatMap((row, y) => [...row].map((_, x) => /** @type {Square} */ ([x, y])));
   const clues = squares
@@ -53,12 +62,12 @@ function nextStep({ rows }) {
   const full = clues.filter(({ number, hidden }) => hidden.length === number);
   const mines = new Set(full.flatMap(({ hidden }) => hidden.map(String)));
   const doubted = squares.find((at) => markAt(at) === "F" && !mines.has(String(at)));
-  if (doubted) return `No single number shows that (${doubted}) is a mine. To take its flag off, ${hold} it.`;
+  if (doubted) return `No single number shows that (${doubted}) is a mine. To take its flag off, ${hold} it.${flagLimit(view)}`;
   for (const { at, number, hidden } of clues) {
     const rest = hidden.filter((each) => markAt(each) === "#");
     if (!rest.length || hidden.length - rest.length !== number) continue;
     const found = number > 1 ? `its ${number} mines` : "its mine";
-    return `The ${number} at (${at}) already touches ${found}, so (${rest[0]}) is safe: ${tap} it.`;
+    return `The ${number} at (${at}) already touches ${found}, so (${rest[0]}) is safe: ${reveal} it.`;
   }
   for (const { at, number, hidden } of full) {
     const mine = hidden.find((each) => markAt(each) === "#");

@@ -1,7 +1,7 @@
 // What the page says about a view.
 
 /** @import { Debrief, Level, Move, Settings, View } from "./types.js" */
-import { coaching } from "./coach.js";
+import { afterLoss, coaching, verbs } from "./coach.js";
 import { make } from "./dom.js";
 import { guessWords, pagesOfLoss } from "./ending.js";
 import { LESSONS } from "./lessons.js";
@@ -43,8 +43,10 @@ export const trouble = (error) => say("bad", "That did not work:", messageOf(err
 /** @param {unknown} error */
 export function noStart(error) {
   const isOld = error instanceof Error && error.cause instanceof WebAssembly.CompileError;
-  return say("bad", "The game cannot start.", isOld ? `This browser cannot run minebank.wasm. ${document.documentElement.dataset.browsers}` : messageOf(error));
+  return say("bad", "The game cannot start.", isOld ? `This browser cannot run minebank.wasm. ${document.documentElement.dataset.browsers}` : `Reload the page. The cause: ${messageOf(error).split(";")[0]}.`);
 }
+/** @param {unknown} error */
+export const noPack = (error) => say("bad", "Your levels did not load.", `Reload the page to try again; your progress is kept. The cause: ${messageOf(error).replace(/\S*\/(?=\S+\.json)/, "")}.`);
 /** @param {unknown} error */
 export const sentenceOf = (error) => capital(messageOf(error)).replace(/[^.?]$/, "$&.");
 /** @param {string} text */
@@ -80,7 +82,8 @@ export function statusOf(view, asked, before) {
 export function endOf(view, debrief) {
   if (view.state === "given_up") return say("plain-words", "Game over.", "This is the solution.");
   if (view.state === "won") return winOf(view, debrief);
-  const cause = view.ended_by === "chord" ? CHORD_LOSS : LOSSES[view.loss ?? "mine"];
+  const why = view.ended_by === "chord" ? CHORD_LOSS : LOSSES[view.loss ?? "mine"];
+  const cause = why + afterLoss(view);
   if (!debrief?.lost_by) return say("bad", "You lost.", debrief ? `${cause} ${TANGLED}` : cause);
   const pages = pagesOfLoss(view, debrief.lost_by, cause);
   return { ...say("bad", "You lost.", pages.map(({ text }) => text).join(" ")), pages };
@@ -134,9 +137,12 @@ function whilePlaying(view, asked, before) {
   }
   const [coached, lesson] = [coaching(view), view.pack?.teaches ?? ""];
   if (view.untouched && view.pack?.notice) return say("hint", view.pack.notice, `This is the board of ${view.pack.date}.`);
-  if (coached) return say("hint", "", coached);
+  if (coached) {
+    const named = [...withLetters(coached).letters.keys()];
+    return { ...say("hint", "", coached), pages: [{ text: coached, marks: new Map(named.map((at) => [at, "at-work"])) }] };
+  }
   if (LESSONS.has(lesson)) return { ...say("hint", `Lesson: ${lesson}.`, `${LESSONS.get(lesson)} Press the picture for more.`), lesson };
-  if (view.wild_clicks_lose) return say("plain-words", "", "No guess is needed. Work outwards from the revealed area: a click away from it loses.");
+  if (view.wild_clicks_lose) return say("plain-words", "", `No guess is needed. Work outwards from the revealed area: a ${verbs()[0]} away from it loses.`);
   if (view.settings.rules === "classic") {
     return say("plain-words", "", `${view.needs_guess ? "This board needs a guess" : "No guess is needed"}. Only opening a mine loses.`);
   }

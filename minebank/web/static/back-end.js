@@ -54,7 +54,8 @@ const visit = ready.then(async ({ site, minebank }) => {
   const resumed = asRecord(inTab.get("game")) ?? lastGame();
   // The menu opens on that game's settings, unless this tab has saved others since it began.
   const latest = inTab.get("settings") ?? resumed?.settings;
-  const settings = usable(latest, usable(inBrowser.get("settings"), first));
+  const saved = usable(inBrowser.get("settings"), first);
+  const settings = usable(latest, usable({ rules: inBrowser.get("rules") }, saved));
   return { minebank, levels, settings, check, placeOf, resumed };
 });
 
@@ -114,7 +115,7 @@ function begin(next) {
   }
   current = { ...next, id: newId() };
   const { record } = next.game;
-  if (keptIn(slotFor(record))?.id === record.id) inBrowser.set("last game", slotFor(record));
+  if (keptIn(slotFor(record))?.id === record.id && next.game.state !== "lost") inBrowser.set("last game", slotFor(record));
   // A board can be won by its start alone.
   if (next.stage && !record.moves.length) next.pack?.noteEnd(next.stage, next.game);
   chooseNext(current);
@@ -154,6 +155,7 @@ export const backEnd = {
     const visiting = await visit;
     const settings = visiting.check(given, visiting.settings);
     if (!inBrowser.set("settings", settings)) throw new Error("this browser does not let the page store anything");
+    inBrowser.set("rules", null);
     inTab.set("settings", settings);
     visiting.settings = settings;
     return settings;
@@ -166,6 +168,8 @@ export const backEnd = {
   async newGame(given, picked) {
     const { minebank, check, placeOf, settings: usual } = await visit;
     const settings = check(given, usual);
+    // Other rules must not come back unasked at the next visit, even if nothing is saved.
+    if (settings.rules !== usual.rules || inBrowser.get("rules")) inBrowser.set("rules", settings.rules);
     const { pack, level } = placeOf(settings.level);
     await pack?.load();
     const stage = pack?.stages.find(({ key }) => key === picked) ?? pack?.next;
@@ -204,7 +208,9 @@ export const backEnd = {
     game.play(move, square);
     if (game.record.moves.length > made) {
       keep(game.record);
-      if (game.state !== "playing") forget(game.record);
+      // A lost level or day stays, since an undo may take it up. But no visit opens on it.
+      if (game.state === "lost" && stage) inBrowser.set("last game", null);
+      else if (game.state !== "playing") forget(game.record);
       if (stage) pack?.noteEnd(stage, game);
       chooseNext(at);
     }

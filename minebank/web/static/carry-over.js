@@ -9,11 +9,13 @@ export async function carryOver(packs, named) {
   if (takeSingleGame(inBrowser.get("game"))) inBrowser.set("game", null);
   if (!named) return;
   for (const [path, stored] of storedByPath()) {
-    // Once only, or a game that has ended since would come back. What was stored stays as it is.
-    if (inBrowser.get(`carried ${path}`) || !(await isOurs(path, stored, packs).catch(() => false))) continue;
+    const carried = inBrowser.get(`carried ${path}`);
+    if (!(carried || (await isOurs(path, stored, packs).catch(() => false)))) continue;
+    // An older page may still add wins. The rest comes once, or a game that has ended would come back.
     for (const [key, value] of stored) {
       const pack = packs.find(({ listed }) => key === `wins ${listed.level}`);
       if (pack) pack.addWins(Object(value));
+      else if (carried) continue;
       else if (key === "game") takeSingleGame(value);
       else if (inBrowser.get(key) === null) inBrowser.set(key, value);
     }
@@ -37,6 +39,8 @@ async function isOurs(path, stored, packs) {
   if (path === PATH) return true;
   const isUpload = path.replace(/\d+/g, "0") === PATH.replace(/\d+/g, "0");
   const records = [...stored.values()].flatMap((value) => asRecord(value) ?? []);
+  const hasNoPack = records.every(({ stage }) => !stage) && ![...stored.keys()].some((key) => key.startsWith("wins "));
+  if (isUpload && hasNoPack) return true; // settings and a dealt board suit any of our games
   for (const pack of packs) {
     const { level } = pack.listed;
     const begun = records.filter(({ settings }) => settings.level === level).map(({ stage }) => stage);

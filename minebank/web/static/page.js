@@ -6,9 +6,13 @@ const site = await fetch("site.json", { cache: "no-cache" })
   .then((answer) => answer.json())
   .catch(() => null); // site.js says what is wrong
 
-if (site?.build && ![document.documentElement.dataset.build, address.searchParams.get("build")].includes(site.build)) {
+const isStale = site?.build && site.build !== document.documentElement.dataset.build;
+
+if (isStale && address.searchParams.get("build") !== site.build) {
   address.searchParams.set("build", site.build); // no cache has this address yet
   location.replace(address);
+} else if (isStale) {
+  Object(document.getElementById("status")).textContent = "A new version of the game is on its way. Reload the page in a few minutes.";
 } else {
   if (address.searchParams.has("build")) {
     address.searchParams.delete("build");
