@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.grades import GRADES
-from minebank.engine.native.intrinsics import from_index, items_of, keep_loops_plain
+from minebank.engine.native.intrinsics import from_index, items_of
 from minebank.engine.native.jit import inlined, kernel
 from minebank.engine.packing import FNV_BASIS, FNV_PRIME, MirrorKeys, Packed, byte_weights, size_key
 from minebank.engine.sampling.recipe import Recipe
@@ -44,7 +44,10 @@ def rows_and_keys(
 
 @lru_cache(maxsize=16)
 def _for_size(width: int, height: int) -> tuple[np.dtype[np.void], NDArray[np.uint64], int]:
-    return row_type(width, height), byte_weights(width, height, 0), int(size_key(width, height))
+    # A byte weighs what its two halves do, and a table of those stays in the CPU's cache.
+    by_byte = byte_weights(width, height, 0)
+    weights = np.concatenate([by_byte[:, :16], by_byte[:, ::16]], axis=1)
+    return row_type(width, height), weights, int(size_key(width, height))
 
 
 @kernel
@@ -61,7 +64,6 @@ def _fill(
     weights: NDArray[np.uint64],
     of_size: int,
 ) -> None:
-    keep_loops_plain()
     size, chunk = layouts.shape[1], 0
     basis = ((FNV_BASIS ^ np.uint64(width)) * FNV_PRIME ^ np.uint64(height)) * FNV_PRIME
     for i in range(len(results)):
@@ -83,7 +85,6 @@ def _copy_and_name(
     row: Any, layout: Any, size: int, basis: np.uint64, weights: Any, copies: int
 ) -> np.uint64:
     """Write a layout and its id. Return the least hash among its copies."""
-    keep_loops_plain()
     fnv, key = basis, ~np.uint64(0)
     for copy in range(0, copies, 4):
         fnv = basis  # each of its steps waits for the last, so here it costs nothing
@@ -91,9 +92,10 @@ def _copy_and_name(
         for place in range(size):
             row[_MINES + place] = byte = layout[place]
             fnv = (fnv ^ byte) * FNV_PRIME
-            added = from_index(weights, (place * 256 + byte) * copies + copy)
-            plain, across = plain + added[0], across + added[1]
-            down, both = down + added[2], both + added[3]
+            low = from_index(weights, (place * 32 + (byte & 15)) * copies + copy)
+            high = from_index(weights, (place * 32 + 16 + (byte >> 4)) * copies + copy)
+            plain, across = plain + low[0] + high[0], across + low[1] + high[1]
+            down, both = down + low[2] + high[2], both + low[3] + high[3]
         key = min(key, plain, across, down, both)
     for digit in range(16):
         row[digit] = _HEX_DIGITS[fnv >> np.uint64(60 - 4 * digit) & np.uint64(15)]
