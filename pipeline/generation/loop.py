@@ -39,7 +39,7 @@ _TASK_BYTES = 300_000  # of rows, which bounds a wave's memory where most candid
 _WAVE_TASKS = 8
 _TASKS_PER_WORKER = 4
 _LEAST_WAVE_SHARE = 256  # a wave below this part of a task costs more to set up than to run
-_MOST_WAVES = 16  # that are planned at once
+_FEW_WAVES, _MOST_WAVES = 3, 16  # that are planned at once
 _NO_LIMIT = sys.maxsize
 
 
@@ -153,8 +153,9 @@ class Loop:
                 on_wave()
                 if halted:
                     return End.REPEAT
-                # The next wave holds only if it begins where every start now stands.
-                if self.boards >= total or (self.counters["scanned"][active] != wave.end).any():
+                # The next wave holds only if it begins where every start that goes on now stands.
+                stands = set(self.counters["scanned"][self.active(wanted)].tolist())
+                if self.boards >= total or stands != {wave.end}:
                     break
         return End.FULL
 
@@ -183,7 +184,7 @@ class Loop:
         pause_at: int,
         workers: Workers,
     ) -> list[_Wave]:
-        """Plan a wave, and more if no start is near its end. No row rests on these estimates."""
+        """Plan a wave, and for several workers some more. No row rests on these estimates."""
         numbers = np.flatnonzero(active)
         scanned, counts = self.counters["scanned"][numbers], self.counters["count"][numbers]
         repeats, lacking = self._repeats()[numbers], quotas[numbers] - counts
@@ -192,7 +193,7 @@ class Loop:
         whole = task_size(self.recipe)
         short = min(whole, int(self._task_rows / rows_per_candidate))
         size, tasks = short * workers.task_scale, _TASKS_PER_WORKER * workers.count
-        most = max(short * _WAVE_TASKS, size * 2 * tasks)
+        most = max(short * _WAVE_TASKS, size * tasks)
 
         enough = int(min(int(lacking.max()), room / len(numbers)) * tried / kept * 1.2)
         enough = max(enough, min(whole // _LEAST_WAVE_SHARE, short) // len(numbers))
@@ -200,7 +201,9 @@ class Loop:
         # How far every start surely goes, by the rate at which each has kept boards so far.
         sure = float(((lacking * scanned) / (counts + 3 * np.sqrt(counts) + 1)).min())
         sure = min(sure, room / len(numbers) * tried / kept)
-        count = min(max(int(sure // step), 1), _MOST_WAVES) if workers.count > 1 else 1
+        # A few waves are worth planning even if some start will end in them.
+        count = max(int(sure // step), min(enough // (2 * step), _FEW_WAVES), 1)
+        count = min(count, _MOST_WAVES) if workers.count > 1 else 1
         waves = []
         for end in range(begin + step, begin + step * count + 1, step):
             ends = np.minimum(min(end, pause_at), self.limits[numbers])
