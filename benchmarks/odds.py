@@ -31,8 +31,10 @@ def seconds_of(calls: list[Callable[[], object]]) -> float:
 
 
 def judge_all(saved: dict[str, object]) -> list[str]:
-    moves = turns(minebank.Game.restore(saved))
-    return [judge(turn.shown, 99, turn.opens).verdict for turn in moves if turn.opens]
+    moves = turns(game := minebank.Game.restore(saved))
+    return [
+        judge(game.board.grid, turn.shown, 99, turn.opens).verdict for turn in moves if turn.opens
+    ]
 
 
 def odds(_: Path) -> None:

@@ -49,9 +49,9 @@ def _timed_batch(batch: Batch, solver: Solver, spent: Any) -> None:
     moving = begin_batch(batch, solver, wide(BATCH), wide(SEARCH))
     _charge(spent, 1)
     while moving:
-        moving, stalled = single_sweep(batch, solver.board, moving)
+        moving, stalled = single_sweep(batch, solver.table, solver.board, moving)
         _charge(spent, 2)
-        moving = pair_sweep(batch, solver.board, moving, stalled)
+        moving = pair_sweep(batch, solver.table, solver.board, moving, stalled)
         _charge(spent, 3)
     for place in range(BATCH):
         if not batch.doomed[place]:
@@ -59,7 +59,9 @@ def _timed_batch(batch: Batch, solver: Solver, spent: Any) -> None:
             technique = technique_from(solver, mines, undecided, wide(0), wide(SEARCH))
             _charge(spent, 4)  # with the rounds that follow a search
             if technique != GUESS:
-                spent[-2] = bbbv_and_openings(solver.board, mines)[0]  # or it would be left out
+                spent[-2] = bbbv_and_openings(solver.table, solver.board, mines)[
+                    0
+                ]  # or it would be left out
                 _charge(spent, 5)
 
 
@@ -69,10 +71,10 @@ def _timed_run(
 ) -> None:
     solver = acceptor.solver
     solver.search.steps_left, spent[-1] = 1 << 60, cycles()
-    for start in range(acceptor.width * acceptor.height):
-        y, x = divmod(start, acceptor.width)
+    for start in range(acceptor.links.width * acceptor.links.height):
+        y, x = divmod(start, acceptor.links.width)
         set_start(acceptor, x, y)
-        allow_squares(sampler, acceptor.width, acceptor.height, x, y)
+        allow_squares(sampler, acceptor.links, x, y)
         for first in range(0, PER_START, BATCH):
             for place in range(BATCH):
                 draw_layout(sampler, stream(1, x, y, first + place))

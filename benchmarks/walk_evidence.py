@@ -8,8 +8,10 @@ import numpy as np
 from measure import print_table
 from numpy.typing import NDArray
 
-from minebank.engine.board import Square, Technique
+from minebank.engine.board import Technique
 from minebank.engine.grading import grade_packed
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.squares import Square
 from minebank.engine.packing import pack, unpack
 from minebank.engine.sampling.acceptance import room_for
 from minebank.engine.sampling.recipe import Recipe
@@ -130,7 +132,7 @@ def boards_along(usual: Recipe, start: Square, index: int) -> Rows:
             layouts.append(np.zeros(size[::-1], bool))
             layouts[-1][divmod(chain.sampler.squares[: usual.mines], chain.sampler.row_bits)] = True
     layouts, (x, y) = np.array(layouts), np.transpose([start] * len(layouts))
-    facts = grade_packed(pack(layouts), size, x, y, hardest=usual.hardest).facts
+    facts = grade_packed(pack(layouts), Grid(*size), x, y, hardest=usual.hardest).facts
     grades = {name: facts[name] for name in facts.dtype.names}
     rows = make_rows(*size, pack(layouts), start_x=x, start_y=y, **grades)
     return rated(rows)
@@ -160,7 +162,9 @@ def enumerations() -> Iterator[list[str]]:
         settings = load_settings(**flags, method="walk", seed=1)
         layouts = np.array([np.isin(range(20), chosen) for chosen in combinations(free, mines)])
         layouts, corner = layouts.reshape(-1, 4, 5), np.zeros(len(layouts), int)
-        found = grade_packed(pack(layouts), (5, 4), corner, corner, hardest=settings.logic.hardest)
+        found = grade_packed(
+            pack(layouts), Grid(5, 4), corner, corner, hardest=settings.logic.hardest
+        )
         solvable = pack(layouts[found.facts["technique"] != Technique.GUESS])
         rows = draw(settings, make_plan(settings).recipe, boards)
         drawn = Counter(layout.tobytes() for layout in rows["mines"])

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.figures import Figure, Letters, Outline
+from minebank.engine.grids.grid import Grid
+
+if TYPE_CHECKING:
+    from minebank.engine.board import Board
 
 # What a square shows, if not its number.
 MINE, COVERED, FLAG = -1, -2, -3
@@ -49,11 +53,20 @@ class Drawing:
     highlighted: Sequence[tuple[int, int]] = ()  # such as the clues of a hint
     classes: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # squares to colour
     notes: Mapping[tuple[int, int], str] = field(default_factory=dict)  # on covered squares
+    grid: Grid | None = None  # none for a plain one
 
     @classmethod
-    def of_position(cls, numbers: NDArray[np.int8], flags: NDArray[np.bool_]) -> Self:
+    def of_board(cls, board: "Board") -> Self:
+        return cls(board.numbers, board.start, grid=board.grid)
+
+    @classmethod
+    def of_position(
+        cls, numbers: NDArray[np.int8], flags: NDArray[np.bool_], grid: Grid | None = None
+    ) -> Self:
         """Draw a game in play. `numbers` is negative where a square is not revealed."""
-        return cls(np.select([flags, numbers < 0], [FLAG, COVERED], numbers).astype(np.int8))
+        return cls(
+            np.select([flags, numbers < 0], [FLAG, COVERED], numbers).astype(np.int8), grid=grid
+        )
 
     def rows(self) -> list[str]:
         """Return a letter a square: `.` a zero, `*` a mine, `?` covered, `F` a flag, `S` start.

@@ -7,16 +7,10 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import (
-    Board,
-    Logic,
-    Square,
-    Technique,
-    check_square,
-    neighbours,
-    squares_of,
-)
+from minebank.engine.board import Board, Logic, Technique
 from minebank.engine.errors import BadInputError, shown
+from minebank.engine.grids.grid import check_square, covered
+from minebank.engine.grids.squares import DIGITS, Square, squares_of
 from minebank.engine.hints import Hint, find_hint, first_step
 from minebank.engine.saves import Helped, Mark, Move, Save, parse_save
 
@@ -29,7 +23,7 @@ class Turn(NamedTuple):
     """A move of a saved game, and the position just before it."""
 
     move: Move
-    shown: NDArray[np.int8]  # [y, x]: a number, or -1 if hidden
+    shown: NDArray[np.int8]  # [y, x]: a number, HIDDEN, or BLANK in a gap
     flags: NDArray[np.bool_]
     opens: list[Square]  # the hidden squares that it clicks or chords, before zeros spread
 
@@ -102,13 +96,14 @@ class Game:
     def rows(self) -> list[str]:
         """What the player sees, indexed [y][x]: a digit, `#` for hidden, or `F` for a flag.
 
+        A gap is a space, and 10 to 12 are `a` to `c`.
         After the end there are also `*` for an unfound mine, `X` for a wrong flag, and `!` for
         a mine that was hit.
         """
         mines = self._board.layout
-        marks = np.full(mines.shape, "#")
-        seen = ~mines if self._state == "given_up" else self._revealed
-        marks[seen] = self._numbers[seen].astype(str)
+        marks = np.where(self._board.grid.cells, "#", " ")
+        seen = self._numbers >= 0 if self._state == "given_up" else self._revealed
+        marks[seen] = np.array(list(DIGITS))[self._numbers[seen]]
         if self._state != "playing":
             marks[mines] = "F" if self._state == "won" else "*"
         marks[self._flags] = "F"
@@ -235,11 +230,11 @@ class Game:
     def odds(self) -> list[list[float | None]]:
         """Each square's odds of being a mine, indexed [y][x], with None for a revealed square.
 
-        They go by the numbers and the total. Flags prove nothing.
+        They go by the numbers and the total. Flags prove nothing. A gap has None too.
         """
         from minebank.engine.player.odds import odds_as_rows
 
-        return odds_as_rows(self._shown(), self._board.mine_count)
+        return odds_as_rows(self._board.grid, self._shown(), self._board.mine_count)
 
     def save(self) -> dict[str, Any]:
         """Return the game as a JSON value, for `restore` or `review`. It holds the mines."""
@@ -338,11 +333,11 @@ class Game:
         return round(1000 * self.seconds)
 
     def _shown(self) -> NDArray[np.int8]:
-        return np.where(self._revealed, self._numbers, np.int8(-1))
+        return np.where(self._revealed, self._numbers, covered(self._board.grid))
 
     def _find_hint(self, mark: Mark) -> Hint | None:
         position = self._shown(), self._board.mine_count, self._flags, self._proved
-        return find_hint(*position, self._hardest, mark.near, mark.direct)
+        return find_hint(self._board.grid, *position, self._hardest, mark.near, mark.direct)
 
     def _open(self, squares: list[Square]) -> dict[Square, bool]:
         """Return the squares that opened, and whether each had a flag."""
@@ -359,7 +354,7 @@ class Game:
         self._thumb_down &= self._any_flag_wrong()
         if self._hit.any():
             self._end("lost", "mine")
-        elif (self._revealed | self._board.layout).all():
+        elif (self._revealed | (self._numbers < 0)).all():
             self._end("won")
         return opened
 
@@ -371,10 +366,10 @@ class Game:
         return bool((self._flags & ~self._board.layout).any())
 
     def _around(self, square: Square) -> list[Square]:
-        return list(neighbours(square, self._board.width, self._board.height))
+        return self._board.grid.neighbours(square)
 
     def _checked(self, square: Square) -> Square:
-        return check_square("the square", square, self._board.width, self._board.height)
+        return check_square("the square", square, self._board.grid)
 
 
 def turns(game: Game) -> Iterator[Turn]:

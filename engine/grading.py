@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from minebank.engine.board import Technique
 from minebank.engine.difficulty.facts import RATING
 from minebank.engine.grades import GRADE_FIELDS
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import Packed
 
 
@@ -24,7 +25,7 @@ class Grading(NamedTuple):
 
 def grade_packed(
     packed: Packed,
-    size: tuple[int, int],
+    grid: Grid,
     start_x: NDArray[np.integer[Any]],
     start_y: NDArray[np.integer[Any]],
     *,
@@ -36,7 +37,7 @@ def grade_packed(
     from minebank.engine.player.solving import solve_packed
 
     facts, unplayed = grading = Grading(np.zeros(len(packed), _record(rated, islands)), {})
-    boards, found = (packed, *size, start_x, start_y), []
+    boards, found = (packed, grid, start_x, start_y), []
     if rated:
         from minebank.engine.difficulty.rater import rate_many
 

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Layout, Square, Technique
+from minebank.engine.board import Layout, Technique
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.squares import Square
 
 if TYPE_CHECKING:
     from minebank.engine.player.deductions import Deduction
@@ -73,6 +75,7 @@ def first_step(hint: Hint) -> Hint:
 
 
 def find_hint(
+    grid: Grid,
     shown: NDArray[np.int8],
     mine_count: int,
     flags: Layout,
@@ -85,7 +88,7 @@ def find_hint(
     """Return a whole hint, or None if there is none. `proved` gains the flags it proves."""
     from minebank.engine.player.deductions import best_deduction
 
-    best = best_deduction(shown, mine_count, flags, proved, hardest, near, direct, partly)
+    best = best_deduction(grid, shown, mine_count, flags, proved, hardest, near, direct, partly)
     return None if best is None else hint_of(best)
 
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from minebank.engine.board import Board
 from minebank.engine.difficulty.rater import rate_board
+from minebank.engine.grids.grid import covered
 from minebank.engine.native.ahead import HINTS, PLAYER, RATER
-from minebank.engine.player import HIDDEN, solve
+from minebank.engine.player import solve
 from minebank.engine.player.deductions import forced
 
 _BOARD = Board.from_mines(3, 2, [(2, 0)], (0, 0))
 _RUNS: dict[str, Callable[[], object]] = {
     PLAYER: lambda: solve(_BOARD),
     RATER: lambda: rate_board(_BOARD),
-    HINTS: lambda: forced(np.full((2, 3), HIDDEN, np.int8), 1),
+    HINTS: lambda: forced(_BOARD.grid, covered(_BOARD.grid), 1),
 }
 
 

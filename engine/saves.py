@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from minebank.engine.board import Board, Square, check_square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, shown
+from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.squares import Square
 
 KIND, FORMAT = "minebank game", 1
 ACTIONS = ("reveal", "flag", "chord")
@@ -62,6 +64,7 @@ class Save:
                 "height": board.height,
                 "start": list(board.start or ()),
                 "mines": list(map(list, board.mines)),
+                **({} if board.grid.plain else {"grid": board.grid.as_json()}),
             },
             "moves": [[do, *at] + [when] * (when is not None) for do, at, when in self.moves],
             "given_up": self.given_up,
@@ -120,8 +123,15 @@ def _check_move_count(count: int) -> None:
 
 def _board(board: object) -> Board:
     match board:
-        case {"width": int(width), "height": int(height), "start": [*start], "mines": [*mines]}:
-            return Board.from_mines(width, height, mines, tuple(start))
+        case {
+            "width": int(width),
+            "height": int(height),
+            "start": [*start],
+            "mines": [*mines],
+            **rest,
+        }:
+            grid = Grid.from_json(width, height, rest.get("grid"))
+            return Board.from_mines(width, height, mines, tuple(start), grid=grid)
     raise BadInputError(
         f"a saved game's board has a width, height, start and list of mines, not {shown(board)}"
     )
@@ -145,7 +155,7 @@ def _moves(listed: object, board: Board) -> tuple[list[Move], float]:
             raise BadInputError(
                 f"move {number}: unknown action {shown(action)}; choose from {', '.join(ACTIONS)}"
             )
-        square = check_square(f"move {number}: the square", (x, y), board.width, board.height)
+        square = check_square(f"move {number}: the square", (x, y), board.grid)
         latest = _time(f"move {number}", when[0], latest) if when else latest
         moves.append(Move(action, square, *when))
     return moves, latest
@@ -161,7 +171,7 @@ def _time(what: str, when: Any, latest: float) -> float:
 
 def _hints(hints: object, board: Board, move_count: int) -> Helped:
     def square(pair: Any) -> Square:
-        return check_square("hints: the square", pair, board.width, board.height)
+        return check_square("hints: the square", pair, board.grid)
 
     match hints:
         case {

@@ -7,16 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Layout
-from minebank.engine.grid import (
-    CELLS,
-    Grid,
-    batches,
-    by_square,
-    cells_of,
-    count_marks,
-    load_layout,
-    step,
-)
+from minebank.engine.grids.grid import Grid
+from minebank.engine.links import CELLS, Links, by_square, cells_of, links_of, plain_step, steps_of
+from minebank.engine.minefield import Minefield, batches, count_all_marks, load_layout
 from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.per_thread import own_scratch
@@ -49,95 +42,103 @@ class Patches(Scratch):
     stack = array(np.int32, CELLS)
 
 
-def score(layout: Layout) -> Scores:
-    height, width = layout.shape
-    return Scores(*score_packed(pack(layout[None]), width, height, islands=True)[0].item())
+def score(layout: Layout, grid: Grid) -> Scores:
+    return Scores(*score_packed(pack(layout[None]), grid, islands=True)[0].item())
 
 
-def score_packed(packed: Packed, width: int, height: int, islands: bool = False) -> NDArray[Any]:
+def score_packed(packed: Packed, grid: Grid, islands: bool = False) -> NDArray[Any]:
     """Return the SCORES of packed layouts. Islands are counted only on request."""
-    grid, patches = own_scratch(Grid), own_scratch(Patches)
+    field, patches, links = own_scratch(Minefield), own_scratch(Patches), links_of(grid)
     packed, scores = np.array(packed, order="C"), np.zeros(len(packed), SCORES)
-    for run in batches(len(packed), width, height):
-        _score_each(grid, patches, packed[run], int(width), int(height), islands, scores[run])
+    for run in batches(len(packed), *grid.size):
+        _score_each(field, patches, links, packed[run], islands, scores[run])
     return scores
 
 
-def opening_labels(layout: Layout) -> NDArray[np.int32]:
+def opening_labels(layout: Layout, grid: Grid) -> NDArray[np.int32]:
     """Number the openings from 1, row by row. Each zero gets its opening's number, the rest 0."""
-    height, width = layout.shape
-    score_packed(pack(layout[None]), width, height)
+    score_packed(pack(layout[None]), grid)
     patches = own_scratch(Patches)
-    zeros = by_square(patches.kind, width, height) == ZERO
-    labels: NDArray[np.int32] = by_square(patches.flood_of, width, height) * zeros
+    zeros = by_square(patches.kind, *grid.size) == ZERO
+    labels: NDArray[np.int32] = by_square(patches.flood_of, *grid.size) * zeros
     return labels
 
 
 @kernel
 def _score_each(
-    grid: Grid,
+    field: Minefield,
     patches: Patches,
+    links: Links,
     packed: Packed,
-    width: int,
-    height: int,
     islands: bool,
     scores: NDArray[Any],
 ) -> None:
     for board in range(len(scores)):
-        load_layout(grid, packed[board], width, height)
-        find_patches(patches, grid)
+        load_layout(field, links, packed[board])
+        find_patches(patches, field)
         scores[board].bbbv, scores[board].openings = patches.bbbv, patches.openings
         if islands:
-            scores[board].islands = count_islands(patches, grid)
+            scores[board].islands = count_islands(patches, field)
 
 
 @subkernel
-def find_patches(patches: Patches, grid: Grid) -> None:
+def find_patches(patches: Patches, field: Minefield) -> None:
     """Give each square its kind, and count the openings and the 3BV."""
     keep_apart()
-    numbers, zeros, kind = grid.numbers, grid.marks, patches.kind
-    stride, cells, lone = grid.width + 2, cells_of(grid.width, grid.height), 0
+    numbers, zeros, kind = field.numbers, field.marks, patches.kind
+    cells, lone = cells_of(field.width, field.height), 0
     for cell in range(cells):
         zeros[cell] = kind[cell] = numbers[cell] == 0
     for cell in range(cells):
         patches.flood_of[cell] = 0
-    for cell in range(stride + 1, cells - stride - 1):
-        kind[cell] |= LONE * ((numbers[cell] > 0) & (count_marks(zeros, cell, stride) & 15 == 0))
+    count_all_marks(field)
+    for cell in range(cells):
+        kind[cell] |= LONE * ((numbers[cell] > 0) & (field.counts[cell] == 0))
     for cell in range(cells):
         lone += kind[cell] >> 1
     patches.floods = 0
-    patches.openings = _flood_all(patches, grid, wide(ZERO))
+    patches.openings = _flood_all(patches, field, wide(ZERO))
     patches.bbbv = patches.openings + lone
 
 
 @inlined
-def count_islands(patches: Patches, grid: Grid) -> int:
+def count_islands(patches: Patches, field: Minefield) -> int:
     """This follows `find_patches`."""
-    return _flood_all(patches, grid, wide(LONE))
+    return _flood_all(patches, field, wide(LONE))
 
 
 @subkernel
-def _flood_all(patches: Patches, grid: Grid, kind: int) -> int:
+def _flood_all(patches: Patches, field: Minefield, kind: int) -> int:
     before = patches.floods
-    for cell in range(cells_of(grid.width, grid.height)):
+    for cell in range(cells_of(field.width, field.height)):
         if (patches.kind[cell] == kind) & (patches.flood_of[cell] <= before):
-            flood(patches, grid, cell)
+            flood(patches, field, cell)
     return patches.floods - before
 
 
 @subkernel
-def flood(patches: Patches, grid: Grid, first: int) -> int:
+def flood(patches: Patches, field: Minefield, first: int) -> int:
     """List in `reached` the patch of a cell, and all that touches it. Return how many that is."""
     keep_apart()
+    # The compiler folds the second call into code for a plain grid.
+    if field.links.spacing:
+        return _flood(patches, field, first, field.links.spacing)
+    return _flood(patches, field, first, wide(0))
+
+
+@inlined
+def _flood(patches: Patches, field: Minefield, first: int, spacing: int) -> int:
     patches.floods += 1
-    this, kind, stride = patches.floods, patches.kind[first], grid.width + 2
+    stride = field.width + 2
+    this, kind, links = patches.floods, patches.kind[first], field.links
     patches.flood_of[first], patches.reached[0], patches.stack[0] = this, first, first
     depth = count = 1
     while depth:
         depth -= 1
         cell = patches.stack[depth]
-        for direction in range(8):
-            beside = cell + step(stride, direction)
+        steps = steps_of(links, cell)
+        for direction in range(spacing or 8):
+            beside = cell + (steps[direction] if spacing else plain_step(stride, direction))
             new = patches.flood_of[beside] != this
             patches.flood_of[beside] = this
             patches.reached[count] = patches.stack[depth] = beside

@@ -68,6 +68,7 @@ if TYPE_CHECKING:
     from minebank.engine.errors import JobFailedError as JobFailedError
     from minebank.engine.errors import MinebankError as MinebankError
     from minebank.engine.game import Game as Game
+    from minebank.engine.grids.grid import Grid as Grid
     from minebank.engine.hints import Bound as Bound
     from minebank.engine.hints import Hint as Hint
     from minebank.engine.hints import ProofStep as ProofStep
@@ -106,6 +107,7 @@ else:
         "engine.board": ["Board"],
         "engine.errors": ["BadInputError", "JobFailedError", "MinebankError"],
         "engine.game": ["Game"],
+        "engine.grids.grid": ["Grid"],
         "engine.hints": ["Bound", "Hint", "ProofStep"],
         "pipeline.bank.query": ["NoMatchError"],
         "pipeline.bank.verify": ["Verification"],

@@ -13,7 +13,9 @@ from minebank.engine.difficulty.rating import par_of, rating_of
 from minebank.engine.difficulty.stalls import UP_TO_TIER, find_stall
 from minebank.engine.difficulty.tally import Tally, add_stall, clear_tally
 from minebank.engine.difficulty.zini import Clicks, count_clicks
-from minebank.engine.grid import cell_at, load_layout
+from minebank.engine.grids.grid import Grid
+from minebank.engine.links import Links, cell_at
+from minebank.engine.minefield import load_layout
 from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.scratch import Scratch, number, part
@@ -47,8 +49,7 @@ class Rater(Scratch):
 
 def rate_many(
     packed: Packed,
-    width: int,
-    height: int,
+    grid: Grid,
     start_x: NDArray[np.integer[Any]],
     start_y: NDArray[np.integer[Any]],
     top_tier: int = TOP_TIER,
@@ -57,14 +58,14 @@ def rate_many(
     """Return a RATING for each packed layout, played from its start. See `play_each`."""
     ratings, starts = np.zeros(len(packed), RATING), np.stack([start_x, start_y], axis=1)
     records, options = ratings.view(KERNEL_RATING), [top_tier]
-    play_each(Rater, _rate_each, packed, (width, height), starts, records, options, unplayed)
+    play_each(Rater, _rate_each, packed, grid, starts, records, options, unplayed)
     return ratings
 
 
 def rate_board(board: Board) -> np.void:
     """Return the RATING of a board that has a start."""
     x, y = np.array([board.start]).T
-    rating: np.void = rate_many(pack(board.layout[None]), board.width, board.height, x, y)[0]
+    rating: np.void = rate_many(pack(board.layout[None]), board.grid, x, y)[0]
     return rating
 
 
@@ -72,9 +73,8 @@ def rate_board(board: Board) -> np.void:
 def _rate_each(
     rater: Rater,
     room: int,
+    links: Links,
     packed: Packed,
-    width: int,
-    height: int,
     starts: NDArray[np.int64],
     ratings: NDArray[Any],
     top_tier: int,
@@ -83,7 +83,7 @@ def _rate_each(
     for board in range(len(ratings)):
         x, y = starts[board, 0], starts[board, 1]
         if x != NO_START:
-            failure = rate(rater, packed[board], width, height, x, y, top_tier)
+            failure = rate(rater, links, packed[board], x, y, top_tier)
             if failure:
                 return board if board and failure == NO_ROOM else failure
             write_rating(rater, ratings[board])
@@ -104,9 +104,9 @@ def write_rating(rater: Rater, record: Any) -> None:
 
 
 @inlined
-def rate(rater: Rater, packed: Any, width: int, height: int, x: int, y: int, top_tier: int) -> int:
+def rate(rater: Rater, links: Links, packed: Any, x: int, y: int, top_tier: int) -> int:
     """Find out all about a packed layout and its start. Return 0, or a failure such as NO_ROOM."""
-    load_layout(rater.play.grid, packed, width, height)
+    load_layout(rater.play.field, links, packed)
     failure = play_stalls(rater, x, y, top_tier)
     add_scores(rater, x, y)
     return failure
@@ -114,15 +114,15 @@ def rate(rater: Rater, packed: Any, width: int, height: int, x: int, y: int, top
 
 @subkernel
 def play_stalls(rater: Rater, x: int, y: int, top_tier: int) -> int:
-    """Play the layout in `play.grid` with patterns up to a tier. Return 0, or a failure."""
+    """Play the layout in `play.field` with patterns up to a tier. Return 0, or a failure."""
     keep_apart()
-    play, position, grid = rater.play, rater.play.position, rater.play.grid
+    play, position, field = rater.play, rater.play.position, rater.play.field
     begin(play, x, y)
-    rater.first_stall = grid.width * grid.height - grid.mines - play.safe_left
+    rater.first_stall = field.links.cell_count - field.mines - play.safe_left
     clear_tally(rater.tally)
     while play.safe_left:
         drop_spent_clues(position)
-        offered = find_stall(position, play.diagram, grid.mines, UP_TO_TIER[top_tier])
+        offered = find_stall(position, play.diagram, field.mines, UP_TO_TIER[top_tier])
         if offered <= 0:
             rater.tally.tier = 0
             return offered
@@ -134,15 +134,15 @@ def play_stalls(rater: Rater, x: int, y: int, top_tier: int) -> int:
 @subkernel
 def add_scores(rater: Rater, x: int, y: int) -> None:
     keep_apart()
-    grid, patches = rater.play.grid, rater.clicks.patches
-    rater.zini = count_clicks(rater.clicks, grid)
+    field, patches = rater.play.field, rater.clicks.patches
+    rater.zini = count_clicks(rater.clicks, field)
     rater.bbbv, rater.openings = patches.bbbv, patches.openings
-    rater.par = par_of(grid.width, grid.height, rater.bbbv, rater.zini, rater.openings)
+    rater.par = par_of(field.width, field.height, rater.bbbv, rater.zini, rater.openings)
     rater.rating = rating_of(rater.par, rater.tally.thought)
-    start, revealed = cell_at(grid.width, x, y), 1
-    if grid.numbers[start] == 0:
+    start, revealed = cell_at(field.width, x, y), 1
+    if field.numbers[start] == 0:
         revealed = 0
-        for index in range(flood(patches, grid, start)):
-            revealed += grid.numbers[patches.reached[index]] >= 0
+        for index in range(flood(patches, field, start)):
+            revealed += field.numbers[patches.reached[index]] >= 0
     rater.first_click = revealed
-    rater.opened = _opened_tenths(revealed, grid.width * grid.height - grid.mines)
+    rater.opened = _opened_tenths(revealed, field.links.cell_count - field.mines)

@@ -5,20 +5,21 @@ import numpy as np
 from minebank.engine.board import Technique
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.difficulty.triples import by_three
-from minebank.engine.grid import AROUND, step
-from minebank.engine.native.intrinsics import keep_apart, lowest_bit, ones, wide
+from minebank.engine.links import are_side_by_side
+from minebank.engine.native.intrinsics import keep_apart, ones, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.player.counting import by_count
 from minebank.engine.player.diagram import Diagram
-from minebank.engine.player.position import CLUE, Position, give_reasons, need_of, squares_of
-from minebank.engine.player.rounds import (
-    SHARED,
-    by_search,
-    find_pairs,
-    first_place,
-    nearby,
-    note_pair,
+from minebank.engine.player.pairs import find_pairs, list_pairs, note_pair
+from minebank.engine.player.position import (
+    CLUE,
+    Position,
+    first_square,
+    give_reasons,
+    need_of,
+    squares_of,
 )
+from minebank.engine.player.rounds import by_search
 
 _ONE_ONE, _ONE_TWO = int(Pattern.ONE_ONE), int(Pattern.ONE_TWO)
 _ONE_TWO_ONE, _ONE_TWO_TWO_ONE = int(Pattern.ONE_TWO_ONE), int(Pattern.ONE_TWO_TWO_ONE)
@@ -33,10 +34,8 @@ UP_TO_TIER = np.array(
 )
 UP_TO_TECHNIQUE = np.array([sum(1 << p for p in Pattern if p.technique <= t) for t in Technique])
 
-_SIDE_BY_SIDE = np.zeros(256, np.bool_)
-for _one, _other in np.argwhere(np.abs(AROUND[:, None] - AROUND).sum(axis=2) == 1):
-    _SIDE_BY_SIDE[1 << _one | 1 << _other] = True
 _ABOVE, _BELOW, _LEFT, _RIGHT = 0x07, 0xE0, 0x29, 0x94  # a clue's three squares on one side
+_UP, _DOWN, _TO_LEFT, _TO_RIGHT = 0x02, 0x40, 0x08, 0x10
 
 
 @subkernel
@@ -63,27 +62,28 @@ def _by_pairs(position: Position, allowed: int) -> tuple[int, int]:
     offered, tier = 0, TOP_TIER
     for noting in range(2):
         for index in range(position.live_count):
-            clue, places = wide(position.live[index]), wide(position.pairs[index])
-            while places:
-                pattern = _pattern_of(position, clue, first_place(places))
+            clue = wide(position.live[index])
+            for at in range(list_pairs(position, index)):
+                pattern = _pattern_of(position, clue, at)
                 if allowed >> pattern & 1 and TIER_OF[pattern] <= tier:
                     tier = TIER_OF[pattern]
                     if noting:
-                        note_pair(position, clue, first_place(places), pattern)
+                        note_pair(position, clue, at, pattern)
                         offered |= 1 << pattern
-                places &= places - 1
-    if offered >> _ONE_TWO & 1:
+    if offered >> _ONE_TWO & 1 and position.links.of_squares:
         for index in range(position.live_count):
             offered |= _name_run(position, wide(position.live[index]))
     return offered, tier
 
 
 @inlined
-def _pattern_of(position: Position, clue: int, place: int) -> int:
-    other, shared = nearby(position, clue, place), squares_of(position, clue) & SHARED[place]
+def _pattern_of(position: Position, clue: int, at: int) -> int:
+    other, shared = wide(position.partners[at]), wide(position.shared[at])
     if ones(shared) > 2:
         return _TRIANGLE
-    if not _SIDE_BY_SIDE[shared]:
+    last = shared & shared - 1 or shared
+    two = first_square(position, clue, shared), first_square(position, clue, last)
+    if not are_side_by_side(position.links, *two):
         return _HOLE
     need, others_need = need_of(position, clue), need_of(position, other)
     if need == position.shown[clue] and others_need == position.shown[other]:
@@ -97,23 +97,25 @@ def _name_run(position: Position, two: int) -> int:
     keep_apart()
     side = squares_of(position, two)
     if side in (_ABOVE, _BELOW):
-        along = 1
+        back, on = _TO_LEFT, _TO_RIGHT
     elif side in (_LEFT, _RIGHT):
-        along = position.stride
+        back, on = _UP, _DOWN
     else:
         return 0
-    if not (_shows(position, two, wide(2)) and _shows(position, two - along, wide(1))):
+    first, third = first_square(position, two, wide(back)), first_square(position, two, wide(on))
+    if not (_shows(position, two, wide(2)) and _shows(position, first, wide(1))):
         return 0
-    pattern, last = _ONE_TWO_ONE, two + along
+    pattern, last = _ONE_TWO_ONE, third
     if _shows(position, last, wide(2)) and squares_of(position, last) == side:
-        pattern, last = _ONE_TWO_TWO_ONE, last + along
+        pattern, last = _ONE_TWO_TWO_ONE, first_square(position, last, wide(on))
     if not _shows(position, last, wide(1)):
         return 0
-    clues = two - along, two, two + along, last * (last != two + along)
-    for clue in range(two - along, last + 1, along):
+    clues = first, two, third, last * (last != third)
+    for place in range(3 + (last != third)):
+        clue = clues[place]
         squares = squares_of(position, clue)
         while squares:
-            cell = clue + step(position.stride, lowest_bit(squares))
+            cell = first_square(position, clue, squares)
             squares &= squares - 1
             if position.verdict[cell]:
                 position.pattern[cell] = pattern

@@ -1,29 +1,25 @@
 """What three clues settle together.
 
-Their squares are bits of one word: a window of 7 rows of 8 around the clue that links the others.
+Their squares are bits of one word: the first clue's by direction, then those that the second adds,
+and then those that the third adds.
 """
 
-import numpy as np
-
 from minebank.engine.difficulty.patterns import Pattern
-from minebank.engine.grid import AROUND
+from minebank.engine.links import direction_to
 from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, lowest_bit, ones, wide
 from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.player.pairs import list_partners
 from minebank.engine.player.position import (
-    CLUE,
     Position,
+    first_square,
     give_reasons,
     need_of,
     note,
     squares_of,
 )
-from minebank.engine.player.rounds import NEARBY, SHARED, nearby
 
 _THREE = int(Pattern.THREE)
-# The window's bits for each set of directions, of a clue in its top-left corner.
-_BITS = (np.arange(256)[:, None] >> np.arange(8) & 1) @ (1 << (AROUND + 1) @ (1, 8))
-_MIDDLE = 2 * 8 + 2
-_SHIFTS = NEARBY @ (1, 8) + _MIDDLE
+_PART = 16  # bits for each clue
 
 
 @subkernel
@@ -33,26 +29,28 @@ def by_three(position: Position) -> bool:
     keep_loops_plain()
     before = position.found_count
     for index in range(position.live_count):
-        clue, places = wide(position.live[index]), 0
-        for place in range(len(NEARBY)):
-            if squares_of(position, clue) & SHARED[place]:
-                places |= (position.state[nearby(position, clue, place)] == CLUE) << place
-        while places:
-            first = lowest_bit(places)
-            later = places = places & places - 1
-            while later:
-                _try_three(position, clue, first, lowest_bit(later))
-                later &= later - 1
+        clue = wide(position.live[index])
+        count = list_partners(position, clue)
+        for first in range(count):
+            for second in range(first + 1, count):
+                _try_three(position, clue, first, second)
     return position.found_count > before
 
 
 @inlined
 def _try_three(position: Position, a: int, first: int, second: int) -> None:
-    b, c = nearby(position, a, first), nearby(position, a, second)
+    b, c = wide(position.partners[first]), wide(position.partners[second])
+    own_b = squares_of(position, b) & ~position.others_shared[first]
+    own_c = squares_of(position, c) & ~position.others_shared[second]
+    of_c, left = wide(position.shared[second]), own_b
+    while left:
+        way = direction_to(position.links, c, first_square(position, b, left))
+        own_c, of_c = own_c & ~way, of_c | (left & -left) * (way != 0) << _PART
+        left &= left - 1
     can_be_mine, can_be_safe = _arrangements(
-        _BITS[squares_of(position, a)] << _MIDDLE,
-        _BITS[squares_of(position, b)] << _SHIFTS[first],
-        _BITS[squares_of(position, c)] << _SHIFTS[second],
+        squares_of(position, a),
+        position.shared[first] | own_b << _PART,
+        of_c | own_c << 2 * _PART,
         (need_of(position, a), need_of(position, b), need_of(position, c)),
     )
     position.clash |= not can_be_mine | can_be_safe
@@ -60,7 +58,7 @@ def _try_three(position: Position, a: int, first: int, second: int) -> None:
     while settled:
         bit = lowest_bit(settled)
         settled &= settled - 1
-        cell = a + ((bit >> 3) - 3) * position.stride + (bit & 7) - 3
+        cell = first_square(position, (a, b, c)[bit // _PART], 1 << bit % _PART)
         if note(position, cell, can_be_mine >> bit & 1 != 0, wide(_THREE)):
             give_reasons(position, cell, (a, b, c, wide(0)))
 

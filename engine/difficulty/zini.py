@@ -6,7 +6,9 @@ A number's premium is the clicks saved by opening it, flagging its mines and cho
 import numpy as np
 
 from minebank.engine.board import Layout
-from minebank.engine.grid import CELLS, MINE, Grid, cells_of, load_layout, step
+from minebank.engine.grids.grid import Grid
+from minebank.engine.links import CELLS, Links, cells_of, links_of, plain_step, steps_of
+from minebank.engine.minefield import MINE, Minefield, load_layout
 from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.per_thread import own_scratch
@@ -26,87 +28,86 @@ class Clicks(Scratch):
     patches = part(Patches)
 
 
-def zini(layout: Layout) -> int:
-    height, width = layout.shape
-    return _zini(own_scratch(Grid), own_scratch(Clicks), pack(layout[None])[0], width, height)
+def zini(layout: Layout, grid: Grid) -> int:
+    return _zini(own_scratch(Minefield), own_scratch(Clicks), links_of(grid), pack(layout[None])[0])
 
 
 @kernel
-def _zini(grid: Grid, clicks: Clicks, packed: Packed, width: int, height: int) -> int:
-    load_layout(grid, packed, width, height)
-    return count_clicks(clicks, grid)
+def _zini(field: Minefield, clicks: Clicks, links: Links, packed: Packed) -> int:
+    load_layout(field, links, packed)
+    return count_clicks(clicks, field)
 
 
 @subkernel
-def count_clicks(clicks: Clicks, grid: Grid) -> int:
+def count_clicks(clicks: Clicks, field: Minefield) -> int:
     """Always chord where the premium is highest; when no chord pays, click the first unsolved.
 
     The layout's 3BV and openings are left in `patches`.
     """
     keep_apart()
-    _begin(clicks, grid)
-    stride, cells = grid.width + 2, cells_of(grid.width, grid.height)
+    _begin(clicks, field)
+    stride, cells = field.width + 2, cells_of(field.width, field.height)
     count, waiting = 0, stride + 1
     while clicks.unsolved:
         best = np.int32(-1)
         for cell in range(cells):
             best = max(best, clicks.rank[cell])
         if best >= 0:
-            count += _chord(clicks, grid, int((~best & _LAST) * stride + (~best >> 9 & _LAST)))
+            count += _chord(clicks, field, int((~best & _LAST) * stride + (~best >> 9 & _LAST)))
             continue
         while clicks.done[waiting] or not clicks.patches.kind[waiting]:
             waiting += stride if waiting + stride < cells else stride + 1 - cells
-        _open(clicks, grid, waiting)
+        _open(clicks, field, waiting)
         count += 1
     return count
 
 
 @inlined
-def _begin(clicks: Clicks, grid: Grid) -> None:
-    patches, stride = clicks.patches, grid.width + 2
-    find_patches(patches, grid)
+def _begin(clicks: Clicks, field: Minefield) -> None:
+    patches, stride = clicks.patches, field.width + 2
+    find_patches(patches, field)
     clicks.unsolved, counted = patches.bbbv, patches.floods
-    for y in range(grid.height + 2):
+    for y in range(field.height + 2):
         for x in range(stride):
-            shows = grid.numbers[y * stride + x]
+            shows = field.numbers[y * stride + x]
             premium = _NEVER if shows < 0 else -2 - shows  # 1 to open, 1 to chord, 1 a flag
             clicks.rank[y * stride + x] = premium * _POINT + ((_LAST - x) << 9) + _LAST - y
             clicks.done[y * stride + x] = shows < MINE
     # A chord earns a point for each opening and each lone number that it would solve.
-    for cell in range(cells_of(grid.width, grid.height)):
+    for cell in range(cells_of(field.width, field.height)):
         if patches.kind[cell] == LONE:
-            _add_around(clicks, stride, cell, wide(_POINT))
+            _add_around(clicks, field.links, cell, wide(_POINT))
         elif patches.kind[cell] == ZERO and patches.flood_of[cell] <= counted:
-            for index in range(flood(patches, grid, cell)):
+            for index in range(flood(patches, field, cell)):
                 clicks.rank[patches.reached[index]] += _POINT
 
 
 @inlined
-def _chord(clicks: Clicks, grid: Grid, cell: int) -> int:
+def _chord(clicks: Clicks, field: Minefield, cell: int) -> int:
     """Open, flag and chord a cell, and return the clicks that this takes."""
-    count, stride = 2 - clicks.done[cell], grid.width + 2
-    _open(clicks, grid, cell)
-    for direction in range(8):
-        beside = cell + step(stride, direction)
+    count, steps = 2 - clicks.done[cell], steps_of(field.links, cell)
+    _open(clicks, field, cell)
+    for direction in range(field.links.degree):
+        beside = cell + steps[direction]
         if clicks.done[beside]:
             continue
-        if grid.numbers[beside] == MINE:
+        if field.numbers[beside] == MINE:
             clicks.done[beside] = True
-            _add_around(clicks, stride, beside, wide(_POINT))
+            _add_around(clicks, field.links, beside, wide(_POINT))
             count += 1
         else:
-            _open(clicks, grid, beside)
+            _open(clicks, field, beside)
     return wide(count)
 
 
 @subkernel
-def _open(clicks: Clicks, grid: Grid, cell: int) -> None:
+def _open(clicks: Clicks, field: Minefield, cell: int) -> None:
     patches = clicks.patches
     if clicks.done[cell]:
         return
     clicks.unsolved -= patches.kind[cell] != 0
     if patches.kind[cell] == ZERO:
-        for index in range(flood(patches, grid, cell)):
+        for index in range(flood(patches, field, cell)):
             reached = patches.reached[index]
             # It loses the opening's point, and gains one if that spares it its own click.
             clicks.rank[reached] -= _POINT * clicks.done[reached]
@@ -115,11 +116,16 @@ def _open(clicks: Clicks, grid: Grid, cell: int) -> None:
     clicks.done[cell] = True
     clicks.rank[cell] += _POINT
     if patches.kind[cell] == LONE:
-        _add_around(clicks, grid.width + 2, cell, wide(-_POINT))
+        _add_around(clicks, field.links, cell, wide(-_POINT))
 
 
 @inlined
-def _add_around(clicks: Clicks, stride: int, cell: int, change: int) -> None:
-    clicks.rank[cell] += change
-    for direction in range(8):
-        clicks.rank[cell + step(stride, direction)] += change
+def _add_around(clicks: Clicks, links: Links, cell: int, change: int) -> None:
+    own, stride = clicks.rank[cell], links.width + 2
+    if links.spacing:
+        for direction in range(links.degree):
+            clicks.rank[cell + steps_of(links, cell)[direction]] += change
+    else:
+        for direction in range(8):
+            clicks.rank[cell + plain_step(stride, direction)] += change
+    clicks.rank[cell] = own + change  # once, however many of its steps are 0

@@ -6,8 +6,9 @@ round of each board in turn, with no branch on its outcome, leaves nothing to wa
 
 import numpy as np
 
-from minebank.engine.filter.rules import around, by_pair, by_single
+from minebank.engine.filter.any_grid import around, by_pair, by_single
 from minebank.engine.filter.solver import PAIR, Solver, is_doomed
+from minebank.engine.filter.table import Table
 from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, some
@@ -30,17 +31,18 @@ class Batch(Scratch):
 def solve_in_step(batch: Batch, solver: Solver, count: int, hardest: int) -> None:
     """Play the first `count` layouts that are not doomed, as far as `single` and `pair` go."""
     keep_apart()
-    board, moving = solver.board, begin_batch(batch, solver, count, hardest)
+    table, board = solver.table, solver.board
+    moving = begin_batch(batch, solver, count, hardest)
     while moving:
-        moving, stalled = single_sweep(batch, board, moving)
+        moving, stalled = single_sweep(batch, table, board, moving)
         if hardest >= PAIR:
-            moving = pair_sweep(batch, board, moving, stalled)
+            moving = pair_sweep(batch, table, board, moving, stalled)
 
 
 @inlined
 def begin_batch(batch: Batch, solver: Solver, count: int, hardest: int) -> int:
     """Open the start on each board. Those that are not doomed move; return how many."""
-    undecided, moving = solver.board & ~around(solver.start), wide(0)
+    undecided, moving = solver.board & ~around(solver.table, solver.start), wide(0)
     for place in range(count):
         batch.undecided[place], batch.pair_rounds[place] = undecided, 0
         batch.doomed[place] = is_doomed(solver, batch.mines[place], hardest)
@@ -50,14 +52,14 @@ def begin_batch(batch: Batch, solver: Solver, count: int, hardest: int) -> int:
 
 
 @inlined
-def single_sweep(batch: Batch, board: Plane, count: int) -> tuple[int, int]:
+def single_sweep(batch: Batch, table: Table, board: Plane, count: int) -> tuple[int, int]:
     """Give each moving board a round. Return how many still move, and how many have stalled."""
     moving = stalled = 0
     for i in range(count):
         place = batch.moving[i]
         mines, undecided = batch.mines[place], batch.undecided[place]
         safe = undecided & ~mines
-        settled = by_single(board & ~mines & ~undecided, mines & undecided, safe)
+        settled = by_single(table, board & ~mines & ~undecided, mines & undecided, safe)
         batch.undecided[place] = undecided ^ settled
         batch.moving[moving] = batch.stalled[stalled] = place
         moved, unsolved = some(settled), some(safe & ~settled)
@@ -67,12 +69,12 @@ def single_sweep(batch: Batch, board: Plane, count: int) -> tuple[int, int]:
 
 
 @inlined
-def pair_sweep(batch: Batch, board: Plane, moving: int, stalled: int) -> int:
+def pair_sweep(batch: Batch, table: Table, board: Plane, moving: int, stalled: int) -> int:
     """Give each stalled board a round. Those that it helps move on; return how many now do."""
     for i in range(stalled):
         place = batch.stalled[i]
         mines, undecided = batch.mines[place], batch.undecided[place]
-        settled = by_pair(board & ~mines & ~undecided, mines & undecided, undecided & ~mines)
+        settled = by_pair(table, board & ~mines & ~undecided, mines & undecided, undecided & ~mines)
         batch.undecided[place] = undecided ^ settled
         batch.pair_rounds[place] += some(settled)
         batch.moving[moving] = place

@@ -7,8 +7,10 @@ totals that lead to it. Between independent groups of clues, only one state is l
 
 import numpy as np
 
-from minebank.engine.filter.rows import SIDE, SQUARES, add, bit_rows, first_in, has, toggle, window
-from minebank.engine.filter.rules import around
+from minebank.engine.filter.any_grid import around, first_in, window
+from minebank.engine.filter.rows import SIDE, SQUARES, add, bit_rows, has, toggle
+from minebank.engine.filter.table import Table
+from minebank.engine.grids.squares import MOST_NEIGHBOURS
 from minebank.engine.native.intrinsics import (
     from_index,
     keep_apart,
@@ -53,16 +55,17 @@ class Count(Scratch):
 
 
 @subkernel
-def by_count(count: Count, seen: Plane, mine: Plane, safe: Plane) -> Plane:
+def by_count(count: Count, table: Table, seen: Plane, mine: Plane, safe: Plane) -> Plane:
     """Return the undecided squares on which all arrangements with the right total agree."""
     keep_apart()
-    frontier, interior = (mine | safe) & around(seen), (mine | safe) & ~around(seen)
+    frontier = (mine | safe) & around(table, seen)
+    interior = (mine | safe) & ~frontier
     to_rows(seen, count.seen)
     to_rows(mine, count.mine)
     to_rows(frontier, count.waiting)
     to_rows(seen ^ seen, count.settled)
     squares, most = size(frontier), size(mine)
-    count.too_hard = not _go_forwards(count, squares)
+    count.too_hard = not _go_forwards(count, table, squares)
     if count.too_hard:
         return seen ^ seen
     # The interior takes whatever mines the frontier leaves.
@@ -81,7 +84,7 @@ def by_count(count: Count, seen: Plane, mine: Plane, safe: Plane) -> Plane:
 
 
 @subkernel
-def _go_forwards(count: Count, squares: int) -> bool:
+def _go_forwards(count: Count, table: Table, squares: int) -> bool:
     """Find every state, and the totals that lead to it. Return False past a limit."""
     keep_apart()
     keep_loops_plain()
@@ -93,8 +96,8 @@ def _go_forwards(count: Count, squares: int) -> bool:
         count.totals[word] = word == 0
     room = min(_STATES, _TOTAL_WORDS // count.words)
     for i in range(squares):
-        square = count.order[i] = _next_square(count)
-        if not _open_slots(count, square):
+        square = count.order[i] = _next_square(count, table)
+        if not _open_slots(count, table, square):
             return False
         toggle(count.waiting, square)
         begin = end = count.first_state[i + 1]
@@ -103,13 +106,13 @@ def _go_forwards(count: Count, squares: int) -> bool:
                 if end >= room:
                     return False
                 follower = _NONE
-                if _write_key(count, state, end, square, is_mine):
+                if _write_key(count, table, state, end, square, is_mine):
                     follower = _find_or_add(count, begin, end)
                     end += follower == end
                     _add_totals(count, state, follower, is_mine)
                 count.follower[2 * state + is_mine] = follower
         count.first_state[i + 2] = end
-        _close_slots(count, square)
+        _close_slots(count, table, square)
     return True
 
 
@@ -153,15 +156,15 @@ def _add_totals(count: Count, state: int, follower: int, is_mine: int) -> None:
 
 
 @inlined
-def _next_square(count: Count) -> int:
+def _next_square(count: Count, table: Table) -> int:
     """Choose a square of the clue that is nearest to done, which keeps the states few."""
-    fewest, square, slots = 9, _NONE, count.slots_used
+    fewest, square, slots = MOST_NEIGHBOURS + 1, _NONE, count.slots_used
     while slots:
         clue = count.clue_in[lowest_bit(slots)]
         slots &= slots - 1
-        waiting = window(count.waiting, clue)
+        waiting = window(table, count.waiting, clue)
         if ones(waiting) < fewest:
-            fewest, square = ones(waiting), first_in(waiting, clue)
+            fewest, square = ones(waiting), first_in(table, waiting, clue)
     for y in range(SIDE):
         if square == _NONE and count.waiting[y]:
             square = y * SIDE + lowest_bit(count.waiting[y])
@@ -169,11 +172,11 @@ def _next_square(count: Count) -> int:
 
 
 @inlined
-def _open_slots(count: Count, square: int) -> bool:
+def _open_slots(count: Count, table: Table, square: int) -> bool:
     """Give a slot to each of a square's clues that has none. Return False if they run out."""
-    clues = window(count.seen, square)
+    clues = window(table, count.seen, square)
     while clues:
-        clue = first_in(clues, square)
+        clue = first_in(table, clues, square)
         clues &= clues - 1
         slot = count.slot_of[clue]
         if not (count.slots_used >> slot & 1 and count.clue_in[slot] == clue):
@@ -186,29 +189,29 @@ def _open_slots(count: Count, square: int) -> bool:
 
 
 @inlined
-def _close_slots(count: Count, square: int) -> None:
-    clues = window(count.seen, square)
+def _close_slots(count: Count, table: Table, square: int) -> None:
+    clues = window(table, count.seen, square)
     while clues:
-        clue = first_in(clues, square)
+        clue = first_in(table, clues, square)
         clues &= clues - 1
-        if not window(count.waiting, clue):
+        if not window(table, count.waiting, clue):
             count.slots_used &= ~(1 << count.slot_of[clue])
 
 
 @inlined
-def _write_key(count: Count, state: int, new: int, square: int, is_mine: int) -> bool:
+def _write_key(count: Count, table: Table, state: int, new: int, square: int, is_mine: int) -> bool:
     """Write the state that follows from deciding a square. Return False if a clue forbids it."""
     key = from_index(count.key, new * _KEY_WORDS)
     for word in range(_KEY_WORDS):
         key[word] = count.key[state * _KEY_WORDS + word]
-    clues = window(count.seen, square)
+    clues = window(table, count.seen, square)
     while clues:
-        clue = first_in(clues, square)
+        clue = first_in(table, clues, square)
         clues &= clues - 1
         word, shift = count.slot_of[clue] >> 4, (count.slot_of[clue] & 15) * 4
         placed = (key[word] >> shift & 15) + is_mine
-        waiting = ones(window(count.waiting, clue))
-        if not placed <= ones(window(count.mine, clue)) <= placed + waiting:
+        waiting = ones(window(table, count.waiting, clue))
+        if not placed <= ones(window(table, count.mine, clue)) <= placed + waiting:
             return False
         key[word] = key[word] & ~(15 << shift) | (placed if waiting else 0) << shift
     return True

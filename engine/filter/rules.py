@@ -1,4 +1,4 @@
-"""The rules that need no counting, since the layout is known: shifts, ANDs and ORs of planes.
+"""The rules on squares, which need no counting as the layout is known: shifts, ANDs and ORs.
 
 `seen` is the revealed squares. `mine` and `safe` split the undecided ones. A square's block is
 the 3x3 around it. Results may spill past the board's edge, until they meet one of these planes.
@@ -10,7 +10,8 @@ from functools import reduce
 from operator import and_, or_
 from typing import TypeAlias
 
-from minebank.engine.native.planes import Plane, traced
+from minebank.engine.native.jit import inlined
+from minebank.engine.native.planes import Plane, size, some, traced
 
 Offset: TypeAlias = tuple[int, int]
 
@@ -120,13 +121,52 @@ def cornered(board: Plane, mine: Plane) -> Plane:
     With a mine next along the diagonal, only the mine total can tell which it is.
     """
     return _any(
-        (board & board.at(-dx, -dy) & ~board.at(-2 * dx, 0) & ~board.at(0, -2 * dy))
+        _in_corner(board, dx, dy)
         & (mine ^ mine.at(-dx, 0))
         & (mine ^ mine.at(0, -dy))
         & mine.at(dx, dy)
         for dx in (-1, 1)
         for dy in (-1, 1)
     )
+
+
+def _in_corner(board: Plane, dx: int, dy: int) -> Plane:
+    """Return where a 2x2 ends that has no square beyond its other two sides. A shape has many."""
+    pairs = board & board.at(-dx, 0)
+    beyond = _down(board).at(-2 * dx, 0) | (_across(board) | board.at(-2 * dx, 0)).at(0, -2 * dy)
+    return pairs & pairs.at(0, -dy) & ~beyond
+
+
+@inlined
+def needs_a_guess(board: Plane, mines: Plane) -> bool:
+    return some(doomed(mines, board & ~mines))
+
+
+@inlined
+def needs_the_total(board: Plane, mines: Plane) -> bool:
+    return some(walled_in(board & ~mines) | cornered(board, mines))
+
+
+@inlined
+def worth_asking(seen: Plane, mine: Plane, safe: Plane, whole: int) -> Plane:
+    asked = safe & ~swappable(seen, mine, safe)
+    return asked | mine if whole else asked & ~copies(seen, safe)
+
+
+@traced
+def _shrunk(zeros: Plane) -> Plane:
+    """Wear every opening down towards its top left. None splits, and no two join (Levialdi)."""
+    below = zeros.at(0, 1)
+    return zeros & (zeros.at(1, 0) | below | below.at(1, 0)) | zeros.at(1, 0) & below
+
+
+@inlined
+def count_openings(zeros: Plane) -> int:
+    openings = 0
+    while some(zeros):
+        openings += size(walled_in(zeros))  # each ends as one square, which then goes
+        zeros = _shrunk(zeros)
+    return openings
 
 
 def _telling(these: list[Offset], those: list[Offset]) -> list[Offset]:

@@ -6,15 +6,15 @@ is in doubt. A square that no repair frees is settled. Every repair is tried: th
 
 import numpy as np
 
+from minebank.engine.filter.any_grid import around, beside, note_members, worth_asking
 from minebank.engine.filter.frontier import (
     MAX_WORDS,
     Numbering,
-    beside,
     number_members,
     pad_members,
 )
 from minebank.engine.filter.rows import SQUARES, bit_rows
-from minebank.engine.filter.rules import around, copies, swappable
+from minebank.engine.filter.table import Table
 from minebank.engine.filter.tallies import DIGITS, SIGN, count, not_zero, past_one
 from minebank.engine.native.intrinsics import (
     from_index,
@@ -65,51 +65,52 @@ class Search(Scratch):
 
 
 @subkernel
-def by_search(search: Search, seen: Plane, mine: Plane, safe: Plane) -> Plane:
+def by_search(search: Search, table: Table, seen: Plane, mine: Plane, safe: Plane) -> Plane:
     """Return the undecided squares on which all arrangements agree.
 
     Unless the whole round is wanted, return just one safe square, if there is any. That is enough
     to tell whether a board is solvable, since settled mines bring no new clue.
     """
     keep_apart()
-    frontier = (mine | safe) & around(seen)
-    asked = safe & ~swappable(seen, mine, safe)
-    asked = frontier & (asked | mine if search.whole else asked & ~copies(seen, safe))
+    frontier = (mine | safe) & around(table, seen)
+    asked = frontier & worth_asking(table, seen, mine, safe, search.whole)
     search.most_added = search.most_removed = 0
     if not some(asked):
         return asked
     search.squares.filled_rows = to_rows(frontier, search.squares.rows)
-    search.clues.filled_rows = to_rows(seen & around(frontier), search.clues.rows)
+    search.clues.filled_rows = to_rows(seen & around(table, frontier), search.clues.rows)
     to_rows(mine, search.mine_rows)
     to_rows(asked, search.asked_rows)
     to_rows(seen ^ seen, search.settled_rows)
-    _settle(search)
+    _settle(search, table)
     return from_rows(seen, search.settled_rows)
 
 
 @subkernel
-def _settle(search: Search) -> None:
+def _settle(search: Search, table: Table) -> None:
     keep_apart()
     keep_loops_plain()
     number_members(search.squares)
     number_members(search.clues)
+    note_members(table, search.squares)
+    note_members(table, search.clues)
     words = max(search.squares.count, search.clues.count) // 64 + 1
     # The same call twice: the compiler folds the first into code for sets of one word.
     if words == 1:
-        _ask_each(search, wide(1))
+        _ask_each(search, table, wide(1))
     else:
-        _ask_each(search, words)
+        _ask_each(search, table, words)
 
 
 @inlined
-def _ask_each(search: Search, words: int) -> None:
+def _ask_each(search: Search, table: Table, words: int) -> None:
     """Try to flip each square that is asked about, unless an earlier repair did."""
     keep_loops_plain()
     squares = search.squares
     pad_members(squares, words)
     pad_members(search.clues, words)
     for word in range(words):
-        _link(search, word, words)
+        _link(search, table, word, words)
     for word in range(words):
         while search.asked[word]:
             square = word * 64 + lowest_bit(search.asked[word])
@@ -127,15 +128,17 @@ def _ask_each(search: Search, words: int) -> None:
 
 
 @inlined
-def _link(search: Search, word: int, words: int) -> None:
+def _link(search: Search, table: Table, word: int, words: int) -> None:
     """Fill one word of each set that repairs begin from."""
     keep_loops_plain()
     squares, clues = search.squares, search.clues
     for clue in range(clues.count):
-        search.touches[2 * (clue * words + word)] = beside(squares, word, clues, clue)
+        search.touches[2 * (clue * words + word)] = beside(table, squares, word, clues, clue)
     mines = asked = 0
     for square in range(squares.count - 1, -1, -1):
-        search.touches[2 * (square * words + word) + 1] = beside(clues, word, squares, square)
+        search.touches[2 * (square * words + word) + 1] = beside(
+            table, clues, word, squares, square
+        )
         if words == 1 or square >> 6 == word:
             x, y = squares.x[square], squares.y[square]
             mines = mines << 1 | search.mine_rows[y] >> x & 1
@@ -192,8 +195,8 @@ def _repair_lightly(search: Search, square: int) -> int:
             search.repair[_FLIPPED] = flipped
             return True
         clue = lowest_bit(over | under)
-        beside = search.touches[2 * clue]
-        fixes = beside & loose & (mines ^ -(under >> (clue & 63) & 1))
+        squares = search.touches[2 * clue]
+        fixes = squares & loose & (mines ^ -(under >> (clue & 63) & 1))
     return _UNSURE
 
 

@@ -1,9 +1,16 @@
 """Solving a known layout round by round."""
 
 from minebank.engine.board import Technique
+from minebank.engine.filter.any_grid import (
+    around,
+    by_pair,
+    by_single,
+    needs_a_guess,
+    needs_the_total,
+)
 from minebank.engine.filter.count import Count, by_count
-from minebank.engine.filter.rules import around, by_pair, by_single, cornered, doomed, walled_in
 from minebank.engine.filter.search import Search, by_search
+from minebank.engine.filter.table import Table
 from minebank.engine.native.intrinsics import keep_apart
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, size, some
@@ -23,6 +30,7 @@ class Solver(Scratch):
     rounds = number()
     undecided = array(Plane, lambda squares: squares + 1)  # before each round, and after the last
 
+    table = part(Table, tabled=True)
     search = part(Search)
     count = part(Count)
 
@@ -30,9 +38,8 @@ class Solver(Scratch):
 @inlined
 def is_doomed(solver: Solver, mines: Plane, hardest: int) -> bool:
     """Whether a look at the layout shows that it needs a guess. That spares most failing solves."""
-    clear = solver.board & ~mines
-    need_the_total = some(walled_in(clear) | cornered(solver.board, mines))
-    return some(doomed(mines, clear)) | (need_the_total & (hardest < COUNT))
+    need_the_total = needs_the_total(solver.table, solver.board, mines)
+    return needs_a_guess(solver.table, solver.board, mines) | (need_the_total & (hardest < COUNT))
 
 
 @inlined
@@ -98,7 +105,7 @@ def solve(solver: Solver, mines: Plane, undecided: Plane, goal: Plane, hardest: 
         solver.undecided[rounds] = undecided
         rounds += 1
         seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
-        settled = by_single(seen, mine, safe)
+        settled = by_single(solver.table, seen, mine, safe)
         if not some(settled):
             settled = hard_round(solver, seen, mine, safe, hardest)
             if not some(settled):
@@ -116,7 +123,7 @@ def hard_round(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hardest: i
     keep_apart()
     if hardest < PAIR:
         return seen ^ seen
-    settled = by_pair(seen, mine, safe)
+    settled = by_pair(solver.table, seen, mine, safe)
     if some(settled):
         solver.pair_rounds += 1
         return settled
@@ -128,15 +135,15 @@ def _round_past_pair(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hard
     nothing = seen ^ seen
     if hardest < SEARCH:
         return nothing
-    settled = by_search(solver.search, seen, mine, safe)
+    settled = by_search(solver.search, solver.table, seen, mine, safe)
     if solver.search.steps_left < 0:
         return nothing
     if some(settled):
         solver.search_rounds += 1
         return settled
-    if hardest < COUNT or _total_is_no_help(solver.search, seen, mine, safe):
+    if hardest < COUNT or _total_is_no_help(solver, seen, mine, safe):
         return nothing
-    settled = by_count(solver.count, seen, mine, safe)
+    settled = by_count(solver.count, solver.table, seen, mine, safe)
     if solver.count.too_hard:
         solver.search.steps_left = -1
     solver.count_rounds += 1
@@ -144,8 +151,8 @@ def _round_past_pair(solver: Solver, seen: Plane, mine: Plane, safe: Plane, hard
 
 
 @subkernel
-def _total_is_no_help(search: Search, seen: Plane, mine: Plane, safe: Plane) -> bool:
+def _total_is_no_help(solver: Solver, seen: Plane, mine: Plane, safe: Plane) -> bool:
     """Whether the interior is in doubt itself, and can make up for each of search's repairs."""
-    interior = ~around(seen)
+    search, interior = solver.search, ~around(solver.table, seen)
     spare_mines, spare_room = size(mine & interior), size(safe & interior)
     return spare_mines >= max(search.most_added, 1) and spare_room >= max(search.most_removed, 1)

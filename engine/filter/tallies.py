@@ -1,4 +1,4 @@
-"""A number from -8 to 8 for each of 64 clues, as one word for each binary digit, the lowest first.
+"""A number from -15 to 15 for each of 64 clues, as one word for each binary digit, lowest first.
 
 So a few plain operations count up or down for a whole set of clues, with no loop over them.
 """

@@ -95,6 +95,7 @@ keep_apart: Callable[[], None] = instruction(types.boolean, _marking("noinline")
 keep_loops_plain: Callable[[], None] = instruction(
     types.boolean, _marking("optsize", "noimplicitfloat")
 )
+do_nothing: Callable[..., None] = instruction(types.boolean, lambda *_: ir.IntType(1)(0))
 # A whole number as a plain int64. numba compiles a subkernel anew for a constant or a narrow type.
 wide: Callable[[int], int] = instruction(types.int64, lambda builder, word: word)
 ones: Callable[[int], int] = instruction(types.int64, lambda builder, word: builder.ctpop(word))

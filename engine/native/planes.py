@@ -26,12 +26,14 @@ _WORD = ir.IntType(64)
 class PlaneShape(NamedTuple):
     width: int
     height: int
+    tabled: bool = False  # whether a square's neighbours come from a table, and not from shifts
 
     @classmethod
     @cache
-    def holding(cls, width: int, height: int) -> "PlaneShape":
+    def holding(cls, width: int, height: int, tabled: bool = False) -> "PlaneShape":
         """Return the smallest shape that holds a board."""
-        return next(s for s in SHAPES if width <= s.width and height <= s.height)
+        least = next(s for s in SHAPES if width <= s.width and height <= s.height)
+        return least._replace(tabled=tabled)
 
 
 SHAPES = [PlaneShape(32, 16), PlaneShape(32, 32), PlaneShape(64, 64)]
@@ -194,6 +196,29 @@ def _from_words(builder: Llvm, like: Llvm, words: Llvm) -> Llvm:
     return _shuffle(builder, value, _row_of_lane(like.type))
 
 
+def _from_lanes(builder: Llvm, value: Llvm) -> Llvm:
+    return _shuffle(builder, value, _row_of_lane(value.type))
+
+
+def _store_rows(builder: Llvm, value: Llvm, planes: Llvm) -> Llvm:
+    builder.store(_in_row_order(builder, value), planes, align=8)
+    return ir.IntType(1)(0)
+
+
+def _rows_at(builder: Llvm, planes: Llvm, down: Llvm) -> Llvm:
+    vector = planes.type.pointee
+    first = builder.gep(builder.bitcast(planes, vector.element.as_pointer()), [down])
+    return builder.load(builder.bitcast(first, planes.type), align=4)
+
+
+def _rotated(builder: Llvm, value: Llvm, places: Llvm) -> Llvm:
+    right, left = (
+        splat(builder, value.type, builder.and_(count, _WORD(value.type.element.width - 1)))
+        for count in (places, builder.neg(places))
+    )
+    return builder.or_(builder.lshr(value, right), builder.shl(value, left))
+
+
 # Whether a plane has a square, and how many it has.
 some: Callable[[Plane], bool] = instruction(types.boolean, _some)
 size: Callable[[Plane], int] = instruction(types.int64, _size)
@@ -204,3 +229,11 @@ to_rows: Callable[[Plane, Any], int] = instruction(types.int64, _to_rows)
 # Read a plane, shaped like the first argument, from such rows, or from rows that lie end to end.
 from_rows: Callable[[Plane, Any], Plane] = instruction(_first, _from_rows)
 from_words: Callable[[Plane, Any], Plane] = instruction(_first, _from_words)
+
+# For shifts that are known only at run time, a plane's lanes are put in row order, and back.
+in_row_order: Callable[[Plane], Plane] = instruction(_first, _in_row_order)
+from_lanes: Callable[[Plane], Plane] = instruction(_first, _from_lanes)
+store_rows: Callable[[Plane, Any], None] = instruction(types.boolean, _store_rows)
+# Such a plane from some rows further down. And one whose column x is this one's x + places.
+rows_at: Callable[[Any, int], Plane] = instruction(lambda planes, _: planes.dtype, _rows_at)
+rotated: Callable[[Plane, int], Plane] = instruction(_first, _rotated)

@@ -38,16 +38,22 @@ class _Field:
     kind: Any  # a numpy type, Plane, or a subclass of Scratch
     count: Length | None = None  # none for a single value, and 0 for a tail
     margin: int = 0  # elements before index 0, and as many after the last
+    linked: bool = False  # whether it holds only the address of another scratch
+    tabled: bool = False  # whether it takes no room unless the shape is tabled
 
     def __set_name__(self, _: type, name: str) -> None:
         self.name = name
 
     def length(self, shape: PlaneShape) -> int:
+        if self.tabled and not shape.tabled:
+            return 0
         if callable(self.count):
             return self.count(shape.width * shape.height)
         return 1 if self.count is None else self.count
 
     def item_bytes(self, shape: PlaneShape) -> int:
+        if self.linked:
+            return _NUMBER.size
         if issubclass(self.kind, Scratch):
             return int(self.kind.size_for(shape))
         if self.kind is Plane:
@@ -56,7 +62,7 @@ class _Field:
 
     def numba_type(self, shape: PlaneShape) -> Llvm:
         if issubclass(self.kind, Scratch):
-            return ScratchType(self.kind, shape)
+            return ScratchType(self.kind, NO_PLANES if self.linked else shape)
         item = PlaneType(shape) if self.kind is Plane else numba.from_dtype(np.dtype(self.kind))
         return item if self.count is None else types.CPointer(item)
 
@@ -72,7 +78,9 @@ class _Field:
             scratch.parts[self.name] = self.kind(scratch.shape, scratch.memory[offset:])
         return scratch.parts[self.name]
 
-    def __set__(self, scratch: "Scratch", value: int) -> None:
+    def __set__(self, scratch: "Scratch", value: "int | Scratch") -> None:
+        if isinstance(value, Scratch):
+            scratch.parts[self.name], value = value, value.address  # which keeps it alive
         _NUMBER.pack_into(scratch.memory, scratch.offsets[self.name], value)
 
 
@@ -99,8 +107,14 @@ def tail(kind: type) -> Any:
     return _Field(kind, 0)
 
 
-def part(kind: type[Part]) -> Part:
-    field: Any = _Field(kind)
+def part(kind: type[Part], tabled: bool = False) -> Part:
+    field: Any = _Field(kind, tabled=tabled)
+    return field  # type: ignore[no-any-return]
+
+
+def link(kind: type[Part]) -> Part:
+    """Declare a pointer to a scratch without planes, which lies elsewhere."""
+    field: Any = _Field(kind, linked=True)
     return field  # type: ignore[no-any-return]
 
 
@@ -151,7 +165,7 @@ _lay_out: Callable[..., tuple[dict[str, int], int]] = cache(_lay_out_anew)
 class ScratchType(types.Type):  # type: ignore[misc]
     def __init__(self, kind: type[Scratch], shape: PlaneShape) -> None:
         self.kind, self.shape = kind, shape
-        super().__init__(f"{kind.__name__}{shape.width}x{shape.height}")
+        super().__init__(f"{kind.__name__}{shape.width}x{shape.height}{'T' * shape.tabled}")
 
 
 @register_model(ScratchType)
@@ -177,16 +191,17 @@ def _locate(context: Llvm, builder: Llvm, scratch: ScratchType, base: Llvm, name
     address = builder.gep(
         base, [ir.IntType(64)(scratch.kind.offset_of(name, scratch.shape))], inbounds=True
     )
-    return kind, builder.bitcast(address, held if _is_pointer(kind) else held.as_pointer())
+    return kind, builder.bitcast(address, held if _is_pointer(field) else held.as_pointer())
 
 
-def _is_pointer(kind: Llvm) -> bool:
-    return isinstance(kind, types.CPointer | ScratchType)
+def _is_pointer(field: _Field) -> bool:
+    """Whether a kernel gets the field's address, and not what lies there."""
+    return field.count is not None or (issubclass(field.kind, Scratch) and not field.linked)
 
 
 def _get(context: Llvm, builder: Llvm, scratch: ScratchType, base: Llvm, name: str) -> Llvm:
-    kind, address = _locate(context, builder, scratch, base, name)
-    return address if _is_pointer(kind) else builder.load(address)
+    _, address = _locate(context, builder, scratch, base, name)
+    return address if _is_pointer(scratch.kind.fields[name]) else builder.load(address)
 
 
 def _set(context: Llvm, builder: Llvm, signature: Llvm, values: Llvm, name: str) -> None:

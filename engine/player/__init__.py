@@ -8,7 +8,7 @@ group      clues linked by the undecided squares that they share, and those squa
 diagram    all of a group's arrangements, as paths through a layered graph
 """
 
-from minebank.engine.player.position import HIDDEN
+from minebank.engine.grids.squares import HIDDEN
 from minebank.engine.player.solving import Solution, solve
 
 __all__ = ["HIDDEN", "Solution", "solve"]

@@ -2,23 +2,22 @@
 
 import numpy as np
 
-from minebank.engine.board import MAX_SIDE
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.difficulty.stalls import TIER_OF, find_stall
-from minebank.engine.grid import cell_at
+from minebank.engine.grids.squares import BLANK, HIDDEN, MAX_SIDE
+from minebank.engine.links import Links, cell_at
 from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
-from minebank.engine.native.scratch import Scratch, array, number, part
+from minebank.engine.native.scratch import Scratch, array, link, number, part
 from minebank.engine.player.counting import by_count
 from minebank.engine.player.diagram import FIRST_ROOM, Diagram, clear_visits
 from minebank.engine.player.paring import CLASH, NO_TOTAL, Parer, distance, pare
 from minebank.engine.player.position import (
-    BLANK,
-    HIDDEN,
     MINE,
     NO_FIT,
     REASONS,
     SAFE,
+    UNDECIDED,
     Position,
     clear,
     drop_spent_clues,
@@ -39,8 +38,7 @@ ROUND, CLUES, HINT, DIRECT_HINT, ALL, CLASHING, ODDS, TIER = range(8)
 
 
 class Analysis(Scratch):
-    width = number()
-    height = number()
+    links = link(Links)
     mine_count = number()  # or NO_TOTAL
     allowed = number()  # a bit for each pattern
     squares = array(np.int8, MAX_SIDE * MAX_SIDE)  # the view, row by row
@@ -90,13 +88,16 @@ def answer(analysis: Analysis, question: int, cell: int) -> int:
 
 @inlined
 def _load(analysis: Analysis) -> None:
-    position, width = analysis.position, analysis.width
-    clear(position, width, analysis.height)
+    position, width = analysis.position, analysis.links.width
+    clear(position, analysis.links)
     clear_visits(analysis.diagram, position)
-    for square in range(width * analysis.height):
-        shows = wide(analysis.squares[square])
-        if shows >= 0 or shows == PROVED:
-            _settle(position, cell_at(width, square % width, square // width), shows)
+    for square in range(width * position.height):
+        shows, cell = (
+            wide(analysis.squares[square]),
+            cell_at(width, square % width, square // width),
+        )
+        if (shows >= 0 or shows == PROVED) and position.state[cell] == UNDECIDED:
+            _settle(position, cell, shows)
     drop_spent_clues(position)
 
 
@@ -165,7 +166,7 @@ def _accept_mines(analysis: Analysis, direct: bool) -> bool:
     position, any_settled = analysis.position, False
     for index in range(position.found_count):
         cell = wide(position.found[index])
-        square = (cell // position.stride - 1) * analysis.width + cell % position.stride - 1
+        square = (cell // position.stride - 1) * position.width + cell % position.stride - 1
         flagged = analysis.squares[square] == FLAGGED
         if position.verdict[cell] == MINE and (flagged or (direct and not position.pattern[cell])):
             _settle(position, cell, wide(HIDDEN))

@@ -8,7 +8,7 @@ totals that can be placed on the way to each node of the group in hand.
 from typing import Any
 
 from minebank.engine.difficulty.patterns import Pattern
-from minebank.engine.grid import cells_of
+from minebank.engine.links import cells_of
 from minebank.engine.native.intrinsics import from_index, keep_apart, keep_loops_plain, ones, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.player.diagram import NO_NODE, Diagram, draw, spare_words

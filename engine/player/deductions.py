@@ -8,27 +8,21 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import (
-    Board,
-    Layout,
-    Square,
-    Technique,
-    check_size,
-    count_around,
-    neighbours,
-    squares_of,
-)
+from minebank.engine.board import Board, Layout, Technique
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.difficulty.stalls import UP_TO_TECHNIQUE, UP_TO_TIER
 from minebank.engine.errors import BadInputError
-from minebank.engine.grid import by_square
+from minebank.engine.grids.grid import Grid, covered
+from minebank.engine.grids.neighbours import count_around
+from minebank.engine.grids.squares import BLANK, HIDDEN, Square, squares_of
+from minebank.engine.links import by_square, cell_of, links_of
 from minebank.engine.player import analysis as ask
 from minebank.engine.player.analysis import FLAGGED, PROVED, Analysis, analyse
 from minebank.engine.player.diagram import MOST_ROOM, impossible, with_room
 from minebank.engine.player.paring import NO_TOTAL
-from minebank.engine.player.position import BLANK, HIDDEN, MINE, NO_FIT, SAFE
+from minebank.engine.player.position import MINE, NO_FIT, SAFE
 
-Shown = NDArray[np.int8]  # [y, x]: a number, HIDDEN, or BLANK for a safe square that shows none
+Shown = NDArray[np.int8]  # [y, x]: a number, HIDDEN, or BLANK, which a gap has too
 
 _NEARBY = UP_TO_TIER[Pattern.THREE.tier]  # the patterns of a few clues, which take no search
 
@@ -40,6 +34,7 @@ class Deduction:
     `numbers`, `needs` and `own` have an entry for each clue. Squares are listed row by row.
     """
 
+    grid: Grid
     square: Square
     mine: bool
     pattern: Pattern
@@ -60,6 +55,7 @@ class Deduction:
 
 
 def deduce(
+    grid: Grid,
     shown: Shown,
     mine_count: int,
     known_mines: Layout | None = None,
@@ -71,9 +67,9 @@ def deduce(
     `known_mines` are mines already proved, not mere flags.
     """
     allowed = UP_TO_TECHNIQUE[hardest] & UP_TO_TIER[top_tier]
-    analysis, _ = _ask(ask.ROUND, _view(shown, known_mines), mine_count, allowed)
-    position, reader = analysis.position, _Reader(analysis)
-    by_clue, found = count_around(shown > HIDDEN), []
+    analysis, _ = _ask(grid, ask.ROUND, _view(grid, shown, known_mines), mine_count, allowed)
+    position, reader = analysis.position, _Reader(grid, analysis)
+    by_clue, found = count_around(shown > HIDDEN, grid), []
     far_clues = None  # squares that touch no clue are all alike, and there can be thousands
     for cell in sorted(position.found[: position.found_count].tolist()):
         far = not by_clue[reader.square(cell)[::-1]]
@@ -88,6 +84,7 @@ def deduce(
 
 
 def best_deduction(
+    grid: Grid,
     shown: Shown,
     mine_count: int,
     flags: Layout,
@@ -103,23 +100,28 @@ def best_deduction(
     player has no need of that hint. `direct` also passes over the mines that one clue settles.
     For `partly`, see `forced`.
     """
-    view = _view(shown, proved & flags)
+    view = _view(grid, shown, proved & flags)
     view[flags & ~proved] = FLAGGED
-    question, stride = ask.DIRECT_HINT if direct else ask.HINT, shown.shape[1] + 2
-    near_cell = (near[1] + 1) * stride + near[0] + 1
-    analysis, cell = _ask(question, view, mine_count, UP_TO_TECHNIQUE[hardest], near_cell, partly)
+    question, near_cell = ask.DIRECT_HINT if direct else ask.HINT, cell_of(near, grid.width)
+    analysis, cell = _ask(
+        grid, question, view, mine_count, UP_TO_TECHNIQUE[hardest], near_cell, partly
+    )
     proved |= analysis.squares[: view.size].reshape(view.shape) == PROVED
-    reader = _Reader(analysis)
+    reader = _Reader(grid, analysis)
     return reader.deduction(cell, reader.clues()) if cell else None
 
 
-def forced(shown: Shown, mine_count: int | None, partly: bool = False) -> dict[Square, bool]:
+def forced(
+    grid: Grid, shown: Shown, mine_count: int | None, partly: bool = False
+) -> dict[Square, bool]:
     """Map each hidden square on which all layouts agree to whether it is a mine, row by row.
 
     A group that is too tangled to search raises TooHardError. `partly` passes over such groups,
     and goes with no `mine_count`, which takes them all.
     """
-    position = _ask(ask.ALL, _view(shown), mine_count, _NEARBY, partly=partly)[0].position
+    position = _ask(grid, ask.ALL, _view(grid, shown), mine_count, _NEARBY, partly=partly)[
+        0
+    ].position
     size = shown.shape[::-1]
     states, verdicts = by_square(position.state, *size), by_square(position.verdict, *size)
     known = np.where(verdicts, verdicts, states)
@@ -128,15 +130,17 @@ def forced(shown: Shown, mine_count: int | None, partly: bool = False) -> dict[S
 
 
 def clashing_clues(
-    shown: Shown, mine_count: int | None, partly: bool = False
+    grid: Grid, shown: Shown, mine_count: int | None, partly: bool = False
 ) -> tuple[tuple[Square, ...], bool] | None:
     """Return few clues that no layout fits, and whether that takes the total; None if one fits."""
-    view = _view(shown)
-    if overfull := squares_of((view < BLANK) & (view > count_around(view == HIDDEN))):
+    view = _view(grid, shown)
+    if overfull := squares_of((view < BLANK) & (view > count_around(view == HIDDEN, grid))):
         return (overfull[0],), False
     for total in dict.fromkeys([None, mine_count]):
-        if _run(ask.ALL, view, total, _NEARBY, partly=partly)[1] == NO_FIT:
-            return _Reader(_run(ask.CLASHING, view, total)[0]).clues(), total is not None
+        if _run(grid, ask.ALL, view, total, _NEARBY, partly=partly)[1] == NO_FIT:
+            return _Reader(
+                grid, _run(grid, ask.CLASHING, view, total)[0]
+            ).clues(), total is not None
     return None
 
 
@@ -148,15 +152,17 @@ def solution_rounds(board: Board) -> Iterator[tuple[Shown, Layout, list[Deductio
     """
     if board.start is None:
         raise BadInputError("the board has no start square; give it one")
-    numbers, known = board.numbers, np.zeros_like(board.layout)
-    shown, opening = np.full(numbers.shape, HIDDEN, np.int8), [board.start]
+    grid, numbers, known = board.grid, board.numbers, np.zeros_like(board.layout)
+    shown, opening = covered(grid), [board.start]
     while True:
         while opening:
             x, y = square = opening.pop()
             if shown[y, x] == HIDDEN:
                 shown[y, x] = numbers[y, x]
-                opening += [] if numbers[y, x] else neighbours(square, board.width, board.height)
-        if (shown == numbers).all() or not (found := deduce(shown, board.mine_count, known)):
+                opening += [] if numbers[y, x] else grid.neighbours(square)
+        if (shown == numbers)[grid.cells].all() or not (
+            found := deduce(grid, shown, board.mine_count, known)
+        ):
             return
         yield shown.copy(), known.copy(), found
         for each in found:
@@ -164,17 +170,17 @@ def solution_rounds(board: Board) -> Iterator[tuple[Shown, Layout, list[Deductio
         opening = [each.square for each in found if not each.mine]
 
 
-def _view(shown: Shown, known_mines: Layout | None = None) -> Shown:
-    if shown.ndim != 2 or ((shown < HIDDEN) | (shown > BLANK)).any():
-        raise BadInputError(f"a position is a grid of numbers from 0 to 8, or {HIDDEN} if hidden")
-    check_size(shown.shape[1], shown.shape[0])
+def _view(grid: Grid, shown: Shown, known_mines: Layout | None = None) -> Shown:
+    if shown.shape[::-1] != grid.size or ((shown < HIDDEN) | (shown > BLANK)).any():
+        raise BadInputError(f"a position has a number for each square, or {HIDDEN} if it is hidden")
     mines = np.zeros(shown.shape, np.bool_) if known_mines is None else known_mines.astype(np.bool_)
     if mines.shape != shown.shape or (shown[mines] != HIDDEN).any():
         raise BadInputError("known mines must be hidden squares of the same grid")
-    return np.where(mines, PROVED, shown).astype(np.int8)
+    return np.where(grid.cells, np.where(mines, PROVED, shown), BLANK).astype(np.int8)
 
 
 def _run(
+    grid: Grid,
     question: int,
     view: Shown,
     mine_count: int | None,
@@ -183,7 +189,7 @@ def _run(
     partly: bool = False,
 ) -> tuple[Analysis, int]:
     def call(analysis: Analysis, room: int) -> int:
-        analysis.height, analysis.width = view.shape
+        analysis.links = links_of(grid)
         analysis.mine_count = NO_TOTAL if mine_count is None else mine_count
         analysis.allowed = allowed
         # A clash is a clash whatever the other groups hold.
@@ -195,6 +201,7 @@ def _run(
 
 
 def _ask(
+    grid: Grid,
     question: int,
     view: Shown,
     mine_count: int | None,
@@ -202,7 +209,7 @@ def _ask(
     cell: int = 0,
     partly: bool = False,
 ) -> tuple[Analysis, int]:
-    analysis, answer = _run(question, view, mine_count, allowed, cell, partly)
+    analysis, answer = _run(grid, question, view, mine_count, allowed, cell, partly)
     if answer == NO_FIT:
         raise impossible()
     return analysis, answer
@@ -211,8 +218,8 @@ def _ask(
 class _Reader:
     """Reads deductions out of an analysis."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        position, self._size = analysis.position, (analysis.width, analysis.height)
+    def __init__(self, grid: Grid, analysis: Analysis) -> None:
+        position, self._grid, self._size = analysis.position, grid, grid.size
         self._parer, self._verdicts = analysis.parer, position.verdict
         self._patterns = position.pattern
         self._mines = by_square(position.state, *self._size) == MINE
@@ -233,7 +240,7 @@ class _Reader:
     def deduction(self, cell: int, clues: tuple[Square, ...]) -> Deduction:
         numbers = [int(self._view[y, x]) for x, y in clues]
         hidden = [
-            [(x, y) for x, y in neighbours(clue, *self._size) if self._view[y, x] < 0]
+            [(x, y) for x, y in self._grid.neighbours(clue) if self._view[y, x] < 0]
             for clue in clues
         ]
         mines = {(x, y) for around in hidden for x, y in around if self._mines[y, x]}
@@ -241,6 +248,7 @@ class _Reader:
         pattern = Pattern(self._patterns[cell])
         found_mines, undecided = self._totals if pattern == Pattern.COUNT else ((), 0)
         return Deduction(
+            grid=self._grid,
             square=self.square(cell),
             mine=bool(self._verdicts[cell] == MINE),
             pattern=pattern,

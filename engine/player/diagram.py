@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.grid import CELLS, cells_of, step
+from minebank.engine.grids.squares import MOST_NEIGHBOURS
+from minebank.engine.links import CELLS, cells_of, steps_of
 from minebank.engine.native.intrinsics import from_index, keep_apart, keep_loops_plain, ones, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.per_thread import Work, own_scratch
@@ -22,6 +23,7 @@ from minebank.engine.player.position import (
     NO_FIT,
     NO_ROOM,
     Position,
+    first_square,
     need_of,
     squares_of,
 )
@@ -122,12 +124,10 @@ def _order_squares(position: Position, diagram: Diagram, first_clue: int) -> tup
     """Order a group's squares and give its clues slots. Return how many of each there are."""
     size, slots, clue = wide(0), wide(0), first_clue
     while clue != NO_NODE:
-        for direction in range(8):
-            square = clue + step(position.stride, direction)
-            if (
-                squares_of(position, clue) >> direction & 1
-                and diagram.visited[square] != diagram.visit
-            ):
+        squares = squares_of(position, clue)
+        while squares:
+            square, squares = first_square(position, clue, squares), squares & squares - 1
+            if diagram.visited[square] != diagram.visit:
                 diagram.visited[square] = diagram.visit
                 diagram.squares[size] = square
                 size += 1
@@ -139,8 +139,9 @@ def _order_squares(position: Position, diagram: Diagram, first_clue: int) -> tup
 @inlined
 def _place(position: Position, diagram: Diagram, square: int, slots: int) -> int:
     """Count a square against its clues, and return the number of slots ever used."""
-    for direction in range(8):
-        clue = square + step(position.stride, direction)
+    steps = steps_of(position.links, square)
+    for direction in range(position.links.degree):
+        clue = square + steps[direction]
         if position.state[clue] != CLUE:
             continue
         if diagram.visited[clue] != diagram.visit:
@@ -158,7 +159,7 @@ def _place(position: Position, diagram: Diagram, square: int, slots: int) -> int
 @inlined
 def _nearest_to_full(diagram: Diagram, slots: int) -> int:
     """Free the slots of full clues, and return the clue with the fewest squares to go."""
-    best, fewest = NO_NODE, 9
+    best, fewest = NO_NODE, MOST_NEIGHBOURS + 1
     for slot in range(slots):
         clue = diagram.slots[slot]
         if clue == NO_NODE:
@@ -187,8 +188,9 @@ def _add_layer(position: Position, diagram: Diagram, layer: int, words: int) -> 
             child = diagram.edges[2 * node + mine] = end + 2 * (node - first) + mine
             for word in range(words):
                 _keys(diagram)[child * words + word] = _keys(diagram)[node * words + word]
-    for direction in range(8):
-        clue = diagram.squares[layer] + step(position.stride, direction)
+    square = wide(diagram.squares[layer])
+    for direction in range(position.links.degree):
+        clue = square + steps_of(position.links, square)[direction]
         if position.state[clue] == CLUE:
             _charge(position, diagram, clue, first, end, words)
     diagram.layers[layer + 2] = _merge_twins(diagram, first, end, words, buckets)

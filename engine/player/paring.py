@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minebank.engine.grid import CELLS
+from minebank.engine.links import CELLS
 from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.scratch import Scratch, array, number

@@ -4,35 +4,59 @@ from typing import Any
 
 import numpy as np
 
-from minebank.engine.grid import CELLS, cell_at, cells_of, step
-from minebank.engine.native.intrinsics import keep_apart, ones, pick, wide
+from minebank.engine.grids.squares import BLANK, MOST_NEIGHBOURS
+from minebank.engine.links import (
+    CELLS,
+    NO_CELL,
+    Links,
+    backs_of,
+    cell_at,
+    cells_of,
+    plain_step,
+    steps_of,
+)
+from minebank.engine.native.intrinsics import (
+    keep_apart,
+    keep_loops_plain,
+    lowest_bit,
+    ones,
+    pick,
+    wide,
+)
 from minebank.engine.native.jit import inlined, subkernel
-from minebank.engine.native.scratch import Scratch, array, number
-
-HIDDEN = -1
-BLANK = 9  # in place of a number: a square that is proved safe, but shows nothing
+from minebank.engine.native.scratch import Scratch, array, link, number
 
 OUTSIDE, UNDECIDED, MINE, SAFE, CLUE = range(5)
 NO_ROOM, NO_FIT = -1, -2  # what a kernel returns when it fails
 REASONS = 4  # the most clues that a deduction is noted with
 
 _NO_CLUE = 64  # the need of a square that is no clue, which no rule can match
+_NEED, _SQUARES = 16, 0xFFFF  # where a tally has each
+_PARTNERS = MOST_NEIGHBOURS**2
 
 
 class Position(Scratch):
+    links = link(Links)
     width = number()
     height = number()
     stride = number()
+    spacing = number()
     state = array(np.int8, CELLS)
     shown = array(np.int8, CELLS)
-    # A cell's need, above a byte with a bit for each direction in which an undecided square lies.
-    tally = array(np.int16, CELLS)
+    # A cell's need, above a bit for each direction in which an undecided square lies.
+    tally = array(np.int32, CELLS)
 
     live_count = number()
     live = array(np.int32, CELLS)  # the clues, less some that have no undecided square left
     pairs = array(np.int16, CELLS)  # by place in `live`: the pairs that settle something
     ready_count = number()
     ready = array(np.int32, 2 * CELLS)  # clues that came to settle their squares alone
+
+    # Some clues that share undecided squares with one, and the directions of those from each side.
+    partners = array(np.int32, _PARTNERS)
+    shared = array(np.int32, _PARTNERS)
+    others_shared = array(np.int32, _PARTNERS)
+    place_of = array(np.uint8, CELLS)  # where a clue would be among them
 
     clash = number()  # whether the clues were seen to contradict each other
     found_count = number()
@@ -47,55 +71,89 @@ class Position(Scratch):
 
 
 @subkernel
-def clear(position: Position, width: int, height: int) -> None:
+def clear(position: Position, links: Links) -> None:
     """Make every square undecided."""
     keep_apart()
+    width, height, position.links = links.width, links.height, links
     position.width, position.height, position.stride = width, height, width + 2
     position.live_count = position.ready_count = position.found_count = 0
     position.clash = position.probed = 0
+    position.spacing = links.spacing
     for cell in range(cells_of(width, height)):
         position.state[cell] = OUTSIDE
         position.verdict[cell] = 0
-        position.tally[cell] = _NO_CLUE << 8
+        position.tally[cell] = _NO_CLUE << _NEED
+    if links.spacing:
+        for cell in range(cells_of(width, height)):
+            if links.around[cell] != NO_CELL:
+                position.state[cell] = UNDECIDED
+                position.tally[cell] |= links.around[cell]
+        return
     for y in range(height):
         first = cell_at(width, wide(0), y)
         around = 0xFF ^ 0x07 * (y == 0) ^ 0xE0 * (y == height - 1)
         for cell in range(first, first + width):
             position.state[cell] = UNDECIDED
-            position.tally[cell] = _NO_CLUE << 8 | around
+            position.tally[cell] = _NO_CLUE << _NEED | around
         position.tally[first] &= ~0x29
         position.tally[first + width - 1] &= ~0x94
 
 
 @inlined
 def need_of(position: Position, clue: int) -> int:
-    return wide(position.tally[clue] >> 8)
+    return wide(position.tally[clue] >> _NEED)
 
 
 @inlined
 def squares_of(position: Position, clue: int) -> int:
     """Return a bit for each direction in which a clue has an undecided square."""
-    return wide(position.tally[clue] & 0xFF)
+    return wide(position.tally[clue] & _SQUARES)
+
+
+@inlined
+def first_square(position: Position, clue: int, squares: int) -> int:
+    """Return the cell in the first of some directions from a clue."""
+    return wide(clue + steps_of(position.links, clue)[lowest_bit(squares)])
 
 
 @inlined
 def settle(position: Position, cell: int, shows: int) -> None:
     """Reveal a number or a BLANK, or mark a mine if `shows` is negative."""
+    # The compiler folds the second call into code for a plain grid.
+    if position.spacing:
+        _settle_by_links(position, cell, shows)
+    else:
+        _settle(position, cell, shows, wide(0))
+
+
+@subkernel
+def _settle_by_links(position: Position, cell: int, shows: int) -> None:
+    keep_apart()
+    keep_loops_plain()
+    _settle(position, cell, shows, position.spacing)
+
+
+@inlined
+def _settle(position: Position, cell: int, shows: int, spacing: int) -> None:
     tallies, ready, count = position.tally, position.ready, position.ready_count
-    stride, mine = position.stride, shows < 0
-    for direction in range(8):
-        beside = cell + step(stride, direction)
-        tally = tallies[beside] = (tallies[beside] & ~(0x80 >> direction)) - (mine << 8)
+    steps, backs, mine = steps_of(position.links, cell), backs_of(position.links, cell), shows < 0
+    stride = position.stride
+    for direction in range(spacing or 8):
+        beside = cell + (steps[direction] if spacing else plain_step(stride, direction))
+        back = backs[direction] if spacing else 0x80 >> direction
+        tally = tallies[beside] = (tallies[beside] & ~back) - (mine << _NEED)
         # A mine can leave a clue with no need, and a safe square can leave it with no choice.
         ready[count] = beside
-        count += (tally & 0xFF != 0) & (tally >> 8 == pick(mine, 0, ones(tally & 0xFF)))
+        count += (tally & _SQUARES != 0) & (tally >> _NEED == pick(mine, 0, ones(tally & _SQUARES)))
     position.state[cell] = MINE if mine else SAFE
     if 0 <= shows < BLANK:
         position.state[cell], position.shown[cell] = CLUE, shows
-        tally = tallies[cell] = tallies[cell] + ((shows - _NO_CLUE) << 8)
+        tally = tallies[cell] = tallies[cell] + ((shows - _NO_CLUE) << _NEED)
         position.live[position.live_count] = ready[count] = cell
         position.live_count += 1
-        count += (tally & 0xFF != 0) & ((tally >> 8 == 0) | (tally >> 8 == ones(tally & 0xFF)))
+        count += (tally & _SQUARES != 0) & (
+            (tally >> _NEED == 0) | (tally >> _NEED == ones(tally & _SQUARES))
+        )
     position.ready_count = count
 
 
@@ -130,6 +188,20 @@ def note(position: Position, cell: int, mine: bool, pattern: int) -> bool:
     position.found[position.found_count] = cell
     position.found_count += 1
     return True
+
+
+@subkernel
+def note_around(
+    position: Position, clue: int, squares: int, mine: bool, pattern: int, other: int
+) -> None:
+    """Note a clue's squares in some directions, for which it and any other are the reasons."""
+    keep_apart()
+    keep_loops_plain()
+    while squares:
+        cell = first_square(position, clue, squares)
+        squares &= squares - 1
+        if note(position, cell, mine, pattern):
+            give_reasons(position, cell, (clue, other, wide(0), wide(0)))
 
 
 @inlined

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from minebank.engine.board import MAX_SIDE, Square, Technique
+from minebank.engine.board import Technique
+from minebank.engine.grids.squares import MAX_SIDE, Square
 from minebank.engine.hints import Bound, StepKind
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.player.deductions import Deduction, in_rows
@@ -31,11 +32,12 @@ def proof_of(it: Deduction) -> list[Step]:
     if len(squares) > MOST_SQUARES:
         return []
     prover = own_scratch(Prover)
-    prover.width = MAX_SIDE
     prover.square_count, prover.clue_count = len(squares), len(it.clues)
     prover.squares[: len(squares)] = [y * MAX_SIDE + x for x, y in squares]
     prover.clues[: len(it.clues)] = [y * MAX_SIDE + x for x, y in it.clues]
     prover.needs[: len(it.clues)] = it.needs
+    for place, near in enumerate(map(it.grid.neighbours, it.clues)):
+        prover.around[place] = sum(1 << at for at, square in enumerate(squares) if square in near)
     prover.mines_left, prover.undecided = it.mines_left, it.undecided
     count = prove(prover, it.square[1] * MAX_SIDE + it.square[0], int(it.mine))
     words = iter(prover.words[: prover.length].tolist())

@@ -29,17 +29,16 @@ _NONE, _OPEN = -1, 1 << 20
 
 
 class Prover(Scratch):
-    # The question. A square is y * width + x, and they go row by row.
-    width = number()
+    # The question. A square is any number that names it, and they go row by row.
     square_count = number()
     squares = array(np.int32, MOST_SQUARES)  # the deduced one, and the clues' undecided ones
     clue_count = number()
     clues = array(np.int32, MOST_CLUES)
     needs = array(np.int32, MOST_CLUES)
+    around = array(np.int64, MOST_CLUES)  # the set of each clue's squares
     mines_left = number()
     undecided = number()  # on the whole board; 0 if the total plays no part
 
-    around = array(np.int64, MOST_CLUES)
     budget = number()
 
     count = number()
@@ -97,20 +96,11 @@ def write_proof(prover: Prover, square: int, mine: int) -> int:
     keep_loops_plain()
     prover.count = prover.taken_count = prover.first[0] = prover.length = 0
     prover.budget, target = _BUDGET, wide(0)
-    for clue in range(prover.clue_count):
-        prover.around[clue] = 0
-        for place in range(prover.square_count):
-            target |= (prover.squares[place] == square) << place
-            prover.around[clue] |= touches(prover, clue, wide(prover.squares[place])) << place
+    for place in range(prover.square_count):
+        target |= (prover.squares[place] == square) << place
     if not _refute(prover, wide(1 - mine), target):
         return 0
     return _tell(prover)
-
-
-@inlined
-def touches(prover: Prover, clue: int, square: int) -> bool:
-    at, width = wide(prover.clues[clue]), prover.width
-    return abs(square // width - at // width) <= 1 and abs(square % width - at % width) <= 1
 
 
 @inlined

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from minebank.engine.board import Square
 from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.grids.squares import Square
 from minebank.engine.hints import Bound, ProofStep
 from minebank.engine.player.deductions import Deduction, in_rows
 from minebank.engine.player.proofs import Step, proof_of
@@ -105,10 +105,15 @@ class Teller:
     def _wall(self) -> str:
         """Tell a run from both ends, so that the square comes last."""
         it = self._it
+
+        def touches(square: Square, other: Square) -> bool:
+            return other in it.grid.neighbours(square)
+
         # A mine is forced from the far end, and a safe square from the near one.
-        clues = it.clues[::-1] if _touches(it.clues[-1], it.square) == it.mine else it.clues
+        clues = _in_line(it)
+        clues = clues[::-1] if touches(clues[-1], it.square) == it.mine else clues
         one, two, other_two, other_one = clues[0], clues[1], clues[-2], clues[-1]
-        wall, other_wall = ([s for s in it.shared if _touches(s, at)] for at in (two, other_two))
+        wall, other_wall = ([s for s in it.shared if touches(s, at)] for at in (two, other_two))
         why = self._say(
             "wall_121" if two == other_two else "wall_1221",
             one=self._number(one),
@@ -116,11 +121,11 @@ class Teller:
             other_one=self._number(other_one),
             other_two=self._number(other_two),
             wall=self._list(wall),
-            shared=self._list([s for s in wall if _touches(s, one)]),
-            other_shared=self._list([s for s in wall if _touches(s, other_one)]),
-            first=self._list([s for s in wall if not _touches(s, one)]),
+            shared=self._list([s for s in wall if touches(s, one)]),
+            other_shared=self._list([s for s in wall if touches(s, other_one)]),
+            first=self._list([s for s in wall if not touches(s, one)]),
         )
-        second = self._list([s for s in other_wall if not _touches(s, other_one)])
+        second = self._list([s for s in other_wall if not touches(s, other_one)])
         full = self._number(other_one)
         return why if it.mine else self._say("wall_safe", why=why, second=second, full=full)
 
@@ -252,8 +257,11 @@ class Teller:
         return WORDS[key].format_map(self._parts | parts)
 
 
-def _touches(square: Square, other: Square) -> bool:
-    return max(abs(square[0] - other[0]), abs(square[1] - other[1])) <= 1
+def _in_line(run: Deduction) -> tuple[Square, ...]:
+    """Return a run's clues from end to end. Row by row, a wrapped edge may have cut it in two."""
+    numbers = run.numbers
+    first = next(at for at, number in enumerate(numbers) if number == numbers[at - 1] == 1)
+    return run.clues[first:] + run.clues[:first]
 
 
 def _capital(text: str) -> str:

@@ -11,28 +11,31 @@ from numpy.typing import NDArray
 from minebank.engine.board import Board, Layout, Technique
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.grades import GRADES, SOLVING
-from minebank.engine.grid import CELLS, Grid, batches, by_square, cell_at, load_layout, step
-from minebank.engine.native.intrinsics import keep_apart, lowest_bit, wide
+from minebank.engine.grids.grid import Grid, covered
+from minebank.engine.links import CELLS, Links, by_square, cell_at, links_of
+from minebank.engine.minefield import Minefield, batches, load_layout
+from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.per_thread import Work
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.packing import Packed, pack, safe_starts
 from minebank.engine.player.counting import by_count
 from minebank.engine.player.diagram import Diagram, clear_visits, with_room
+from minebank.engine.player.pairs import by_pair
 from minebank.engine.player.position import (
     CLUE,
-    HIDDEN,
     MINE,
     NO_ROOM,
     UNDECIDED,
     Position,
     clear,
     drop_spent_clues,
+    first_square,
     need_of,
     settle,
     squares_of,
 )
-from minebank.engine.player.rounds import by_pair, by_search
+from minebank.engine.player.rounds import by_search
 from minebank.engine.scores import Patches, count_islands, find_patches
 
 OUTCOME = np.dtype([(name, "i4") for name in (*(f.name for f in GRADES), "mine_count", "islands")])
@@ -48,7 +51,7 @@ class Play(Scratch):
     technique = number()
     rounds = array(np.int64, GUESS + 1)  # by technique, but for SINGLE
     settled_by = array(np.int8, CELLS)
-    grid = part(Grid)
+    field = part(Minefield)
     position = part(Position)
     diagram = part(Diagram)
 
@@ -63,7 +66,7 @@ class Solution:
     """How far logic gets on a board.
 
     `settled_by` holds the technique that settled each square, and GUESS where none did. That
-    includes mines which touch no clue in a won game. The start counts as SINGLE.
+    includes mines which touch no clue in a won game. The start and gaps count as SINGLE.
     """
 
     technique: Technique
@@ -81,26 +84,26 @@ def solve(board: Board, hardest: Technique = Technique.COUNT) -> Solution:
         raise BadInputError("the board has no start square; give it one")
     size, outcomes = (board.width, board.height), np.zeros(1, OUTCOME)
     packed, starts = pack(board.layout[None]), np.array([board.start])
-    grader = play_each(Grader, _solve_each, packed, size, starts, outcomes, [hardest, False])
+    grader = play_each(Grader, _solve_each, packed, board.grid, starts, outcomes, [hardest, False])
     assert grader
     play, outcome = grader.play, outcomes[0]
     technique, pair_rounds, search_rounds, count_rounds = (int(outcome[name]) for name in _SOLVING)
     states = by_square(play.position.state, *size)
+    settled_by = by_square(play.settled_by, *size) * board.grid.cells
     return Solution(
         Technique(technique),
         pair_rounds,
         search_rounds,
         count_rounds,
-        settled_by=np.where(states == UNDECIDED, np.int8(GUESS), by_square(play.settled_by, *size)),
-        shown=np.where(states == CLUE, by_square(play.grid.numbers, *size), np.int8(HIDDEN)),
+        settled_by=np.where(states == UNDECIDED, np.int8(GUESS), settled_by),
+        shown=np.where(states == CLUE, by_square(play.field.numbers, *size), covered(board.grid)),
         known_mines=states == MINE,
     )
 
 
 def solve_packed(
     packed: Packed,
-    width: int,
-    height: int,
+    grid: Grid,
     start_x: NDArray[np.integer[Any]],
     start_y: NDArray[np.integer[Any]],
     hardest: Technique,
@@ -110,7 +113,7 @@ def solve_packed(
     """Return an OUTCOME for each board, with islands only on request. See `play_each`."""
     outcomes, starts = np.zeros(len(packed), OUTCOME), np.stack([start_x, start_y], axis=1)
     options = hardest, islands
-    play_each(Grader, _solve_each, packed, (width, height), starts, outcomes, options, unplayed)
+    play_each(Grader, _solve_each, packed, grid, starts, outcomes, options, unplayed)
     return outcomes
 
 
@@ -118,7 +121,7 @@ def play_each(
     kind: type[Work],
     each: Callable[..., int],
     packed: Packed,
-    size: tuple[int, int],
+    grid: Grid,
     starts: NDArray[np.integer[Any]],
     results: NDArray[Any],
     options: Sequence[int],
@@ -130,23 +133,23 @@ def play_each(
     A board that is too hard, or has no safe start, is an error. But with `unplayed`, its place and
     the reason go there, and the kernel gets NO_START for each board that is there.
     """
-    (width, height), options = map(int, size), list(map(int, options))
+    links, options = links_of(grid), list(map(int, options))
     packed, starts = np.array(packed, order="C"), np.array(starts, np.int64, order="C")
 
     def call(run: slice, work: Work, room: int) -> int:
-        return each(work, room, packed[run], width, height, starts[run], results[run], *options)
+        return each(work, room, links, packed[run], starts[run], results[run], *options)
 
     def leave(board: int, error: Exception) -> None:
         if unplayed is None:
             raise error
         unplayed[board], starts[board] = str(error), NO_START
 
-    for board in (~safe_starts(packed, width, height, *starts.T)).nonzero()[0].tolist():
+    for board in (~safe_starts(packed, grid, *starts.T)).nonzero()[0].tolist():
         leave(board, BadInputError("every start must be a safe square of its board"))
     if unplayed:
         starts[list(unplayed)] = NO_START
     work = None
-    for run in batches(len(packed), width, height):
+    for run in batches(len(packed), *grid.size):
         first = run.start
         while first < min(run.stop, len(packed)):
             try:
@@ -165,9 +168,8 @@ def play_each(
 def _solve_each(
     grader: Grader,
     room: int,
+    links: Links,
     packed: Packed,
-    width: int,
-    height: int,
     starts: NDArray[np.int64],
     outcomes: NDArray[Any],
     hardest: int,
@@ -177,12 +179,12 @@ def _solve_each(
     play.diagram.room = room
     for board in range(len(outcomes)):
         outcome = outcomes[board]
-        load_layout(play.grid, packed[board], width, height)
-        find_patches(patches, play.grid)
+        load_layout(play.field, links, packed[board])
+        find_patches(patches, play.field)
         outcome.bbbv, outcome.openings = patches.bbbv, patches.openings
-        outcome.mine_count, outcome.technique = play.grid.mines, GUESS
+        outcome.mine_count, outcome.technique = play.field.mines, GUESS
         if islands:
-            outcome.islands = count_islands(patches, play.grid)
+            outcome.islands = count_islands(patches, play.field)
         if starts[board, 0] != NO_START:
             failure = play_rounds(play, starts[board, 0], starts[board, 1], hardest)
             if failure:
@@ -194,7 +196,7 @@ def _solve_each(
 
 @inlined
 def play_rounds(play: Play, x: int, y: int, hardest: int) -> int:
-    """Play the layout in `grid`, and count its rounds. Return 0, or a failure."""
+    """Play the layout in `field`, and count its rounds. Return 0, or a failure."""
     begin(play, x, y)
     play.technique = SINGLE
     for technique in range(GUESS + 1):
@@ -221,7 +223,7 @@ def _find_round(play: Play, hardest: int) -> int:
         elif technique == SEARCH:
             failure = by_search(position, play.diagram)
         else:
-            failure = by_count(position, play.diagram, play.grid.mines)
+            failure = by_count(position, play.diagram, play.field.mines)
         if failure or position.found_count:
             return failure or technique
     return GUESS
@@ -229,13 +231,13 @@ def _find_round(play: Play, hardest: int) -> int:
 
 @subkernel
 def begin(play: Play, x: int, y: int) -> None:
-    """Reveal the start of the layout in `grid`, and play on to the first stall."""
+    """Reveal the start of the layout in `field`, and play on to the first stall."""
     keep_apart()
-    grid, position = play.grid, play.position
-    clear(position, grid.width, grid.height)
+    field, position = play.field, play.position
+    clear(position, field.links)
     clear_visits(play.diagram, position)
-    play.safe_left, play.wrong = grid.width * grid.height - grid.mines, False
-    position.found[0], position.found_count = cell_at(grid.width, x, y), 1
+    play.safe_left, play.wrong = field.links.cell_count - field.mines, False
+    position.found[0], position.found_count = cell_at(field.width, x, y), 1
     play_on(play, wide(SINGLE))
 
 
@@ -243,7 +245,7 @@ def begin(play: Play, x: int, y: int) -> None:
 def play_on(play: Play, technique: int) -> None:
     """Apply the deductions that are found, and then single clues for as long as any settles."""
     keep_apart()
-    position, stride = play.position, play.position.stride
+    position = play.position
     for index in range(position.found_count):
         cell = wide(position.found[index])
         _reveal(play, cell, position.verdict[cell] == MINE, technique)
@@ -253,13 +255,13 @@ def play_on(play: Play, technique: int) -> None:
         clue = wide(position.ready[position.ready_count])
         squares, mine = squares_of(position, clue), need_of(position, clue) > 0
         while squares:
-            _reveal(play, clue + step(stride, lowest_bit(squares)), mine, wide(SINGLE))
+            _reveal(play, first_square(position, clue, squares), mine, wide(SINGLE))
             squares &= squares - 1
 
 
 @inlined
 def _reveal(play: Play, cell: int, mine: bool, technique: int) -> None:
-    shows = wide(play.grid.numbers[cell])
+    shows = wide(play.field.numbers[cell])
     play.wrong |= mine != (shows < 0)
     play.safe_left -= shows >= 0
     play.settled_by[cell] = technique

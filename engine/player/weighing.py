@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from minebank.engine.grid import CELLS, cells_of
+from minebank.engine.links import CELLS, cells_of
 from minebank.engine.native.intrinsics import from_index, keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.scratch import Scratch, array, number

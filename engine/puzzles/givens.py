@@ -7,12 +7,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Layout, squares_of
+from minebank.engine.board import Layout
 from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.grids.squares import BLANK, squares_of
 
 Givens: TypeAlias = NDArray[np.int8]  # [y, x]: a number, or one of these two
 EMPTY = -1
-UNTOLD = 9  # given as safe, with no number: the question mark of puzzles from elsewhere
+UNTOLD = BLANK  # given as safe, with no number: the question mark of others' puzzles, or a gap
 
 
 @dataclass(frozen=True, eq=False)

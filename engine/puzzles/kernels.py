@@ -9,20 +9,21 @@ import numpy as np
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.difficulty.stalls import UP_TO_TIER, find_stall
 from minebank.engine.difficulty.tally import RUNS, Tally, add_stall, clear_tally
-from minebank.engine.grid import CELLS, cell_at, cells_of, count_marks, step
-from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, lowest_bit, wide
+from minebank.engine.grids.squares import BLANK, HIDDEN
+from minebank.engine.links import CELLS, Links, cell_at, cells_of
+from minebank.engine.minefield import count_marks
+from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
-from minebank.engine.native.scratch import Scratch, array, number, part
+from minebank.engine.native.scratch import Scratch, array, link, number, part
 from minebank.engine.player.diagram import Diagram, clear_visits
 from minebank.engine.player.paring import NO_TOTAL
 from minebank.engine.player.position import (
-    BLANK,
-    HIDDEN,
     MINE,
     NO_FIT,
     Position,
     clear,
     drop_spent_clues,
+    first_square,
     forget_found,
     need_of,
     settle,
@@ -39,6 +40,7 @@ _WORK_A_CALL = 1 << 20
 
 
 class Workshop(Scratch):
+    links = link(Links)  # of a plain grid
     width = number()
     height = number()
     givens = array(np.int8, CELLS)
@@ -112,7 +114,7 @@ def _solve(shop: Workshop, top_tier: int, total: int) -> int:
 @inlined
 def _load(shop: Workshop) -> None:
     keep_loops_plain()
-    clear(shop.position, shop.width, shop.height)
+    clear(shop.position, shop.links)
     clear_visits(shop.diagram, shop.position)
     shop.undecided = shop.width * shop.height
     shop.work += shop.undecided
@@ -135,7 +137,7 @@ def _play_on(shop: Workshop) -> None:
         clue = wide(position.ready[position.ready_count])
         squares, shows = squares_of(position, clue), HIDDEN if need_of(position, clue) else BLANK
         while squares:
-            _settle(shop, clue + step(position.stride, lowest_bit(squares)), wide(shows))
+            _settle(shop, first_square(position, clue, squares), wide(shows))
             squares &= squares - 1
 
 

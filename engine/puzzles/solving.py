@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from minebank.engine.board import squares_of
 from minebank.engine.difficulty.patterns import OFFERED, Pattern
-from minebank.engine.grid import by_square
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import BLANK, squares_of
+from minebank.engine.links import by_square, links_of
 from minebank.engine.player.deductions import Deduction, deduce
 from minebank.engine.player.diagram import with_room
 from minebank.engine.player.paring import NO_TOTAL
-from minebank.engine.player.position import BLANK, MINE, NO_FIT, UNDECIDED
+from minebank.engine.player.position import MINE, NO_FIT, UNDECIDED
 from minebank.engine.puzzles.givens import EMPTY, Givens, Solved
 from minebank.engine.puzzles.kernels import MAKE, SOLVE, Workshop, run
 
@@ -22,6 +23,7 @@ def solve(givens: Givens, total: int | None = None) -> Solved | list[tuple[int, 
 
     def call(shop: Workshop, room: int) -> int:
         shop.height, shop.width = givens.shape
+        shop.links = links_of(plain_grid(shop.width, shop.height))
         shop.givens[: cells.size] = cells
         shop.total = NO_TOTAL if total is None else total
         return run(shop, room, SOLVE)
@@ -43,6 +45,7 @@ def candidates(
 
     def call(index: int, shop: Workshop, room: int) -> int:
         (shop.width, shop.height), shop.mines, shop.seed = size, mines, seed
+        shop.links = links_of(plain_grid(*size))
         shop.wanted_tier, shop.wanted_lessons = tier, 0 if teaches is None else 1 << teaches
         shop.index, shop.work = index, 0
         return run(shop, room, MAKE)
@@ -60,7 +63,7 @@ def first_hard_step(puzzle: Solved) -> Deduction | None:
     """Return a deduction of the first stall, or None if single clues are enough."""
     shown, known = puzzle.givens.copy(), np.zeros_like(puzzle.layout)
     while puzzle.stalls:
-        found = deduce(shown, int(puzzle.layout.sum()), known)
+        found = deduce(plain_grid(*shown.shape[::-1]), shown, int(puzzle.layout.sum()), known)
         if found[0].pattern != Pattern.SINGLE:
             return min(found, key=lambda each: len(each.shared) + sum(map(len, each.own)))
         for each in found:

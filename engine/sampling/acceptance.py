@@ -6,16 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine import sampling
-from minebank.engine.board import Square
 from minebank.engine.errors import TooHardError
+from minebank.engine.filter.any_grid import learn
 from minebank.engine.filter.floods import bbbv_and_openings
 from minebank.engine.filter.rows import SIDE, bit_rows
 from minebank.engine.filter.solver import GUESS, Solver, technique_of
+from minebank.engine.grids.squares import Square
+from minebank.engine.links import Links, links_of
 from minebank.engine.native.intrinsics import reverse_bits, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.per_thread import Work, drop_scratch, own_scratch
 from minebank.engine.native.planes import Plane, PlaneShape, from_rows, only, to_rows
-from minebank.engine.native.scratch import Scratch, array, number, part
+from minebank.engine.native.scratch import Scratch, array, link, number, part
 from minebank.engine.options import option
 from minebank.engine.packing import Packed, packed_size
 from minebank.engine.sampling.recipe import Recipe
@@ -31,8 +33,7 @@ _OUTSIDE_3BV, _OUTSIDE_DIFFICULTY = int(Rejection.OUTSIDE_3BV), int(Rejection.OU
 
 
 class Acceptor(Scratch):
-    width = number()
-    height = number()
+    links = link(Links)
     easiest = number()
     hardest = number()
     least_bbbv = number()
@@ -51,14 +52,16 @@ class Acceptor(Scratch):
     solver = part(Solver)
 
     def follow(self, recipe: Recipe) -> None:
-        self.width, self.height, self.step_limit = recipe.width, recipe.height, recipe.step_limit
+        self.links, self.step_limit = links_of(recipe.grid), recipe.step_limit
         self.easiest, self.hardest = recipe.easiest, recipe.hardest
         self.least_bbbv, self.most_bbbv = recipe.least_bbbv, recipe.most_bbbv
 
 
 def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
     """Return this thread's scratch of a kind, with planes that hold the recipe's boards."""
-    return own_scratch(kind, shape=PlaneShape.holding(recipe.width, recipe.height))
+    grid = recipe.grid
+    tabled = grid.wrap or grid.kind != "square"
+    return own_scratch(kind, shape=PlaneShape.holding(*grid.size, tabled))
 
 
 def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":
@@ -90,12 +93,14 @@ def give_up(recipe: Recipe, start: Square, index: int) -> NoReturn:
 
 @subkernel
 def set_start(acceptor: Acceptor, x: int, y: int) -> None:
+    links = acceptor.links
     for row in range(SIDE):
-        acceptor.rows[row] = ~(-2 << acceptor.width - 1) if row < acceptor.height else 0
+        acceptor.rows[row] = ~(-2 << links.width - 1 | links.gaps[row]) if row < links.height else 0
     acceptor.x, acceptor.y = x, y
     solver = acceptor.solver
     solver.board = from_rows(solver.board, acceptor.rows)
     solver.start = only(solver.board, x, y)
+    learn(solver.table, links, solver.board)
 
 
 @inlined
@@ -115,7 +120,7 @@ def verdict_given(
         return _UNSOLVED
     if technique < acceptor.easiest:
         return _TOO_EASY
-    bbbv, openings = bbbv_and_openings(acceptor.solver.board, mines)
+    bbbv, openings = bbbv_and_openings(acceptor.solver.table, acceptor.solver.board, mines)
     if not acceptor.least_bbbv <= bbbv <= acceptor.most_bbbv:
         return _OUTSIDE_3BV
     if difficulty is not None and difficulty_gap(acceptor, difficulty, mines, False):
@@ -130,10 +135,9 @@ def difficulty_gap(
 ) -> int:
     """Rate a solvable layout, and return 0 if it passes. If `measured`, more is further off."""
     pack_layout(acceptor, mines, acceptor.packed)
-    width, height = acceptor.width, acceptor.height
     # Looked up when this is compiled, by which time making the filter has imported it.
     gap = sampling.difficulty.distance_from_limits(
-        difficulty, acceptor.packed, width, height, acceptor.x, acceptor.y, measured
+        difficulty, acceptor.links, acceptor.packed, acceptor.x, acceptor.y, measured
     )
     if gap < 0:
         acceptor.solver.search.steps_left = -1  # too hard, which the caller finds out
@@ -163,7 +167,7 @@ def write_result(
 @inlined
 def pack_layout(acceptor: Acceptor, mines: Plane, packed: Packed) -> None:
     to_rows(mines, acceptor.rows)
-    _pack(acceptor.rows, acceptor.width, acceptor.height, packed)
+    _pack(acceptor.rows, acceptor.links.width, acceptor.links.height, packed)
 
 
 @subkernel

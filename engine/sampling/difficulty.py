@@ -5,7 +5,8 @@ from typing import Any
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.difficulty.rater import Rater, add_scores, play_stalls, write_rating
 from minebank.engine.difficulty.stalls import TIER_OF
-from minebank.engine.grid import load_layout
+from minebank.engine.links import Links
+from minebank.engine.minefield import load_layout
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.native.scratch import Scratch, number, part
@@ -47,9 +48,8 @@ def difficulty_filter(limits: DifficultyLimits, rated: bool) -> DifficultyFilter
 @subkernel
 def distance_from_limits(
     difficulty: DifficultyFilter,
+    links: Links,
     packed: Any,
-    width: int,
-    height: int,
     x: int,
     y: int,
     measured: bool,
@@ -61,7 +61,7 @@ def distance_from_limits(
     if not difficulty.most_tier:
         return 0  # the WebAssembly module has one copy of each kernel, and this means no limits
     rater, tally = difficulty.rater, difficulty.rater.tally
-    load_layout(rater.play.grid, packed, width, height)
+    load_layout(rater.play.field, links, packed)
     if play_stalls(rater, x, y, TOP_TIER if measured else difficulty.most_tier):
         return -1
     if not tally.tier:

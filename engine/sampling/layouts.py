@@ -6,7 +6,8 @@ never change.
 
 import numpy as np
 
-from minebank.engine.native.intrinsics import ones
+from minebank.engine.links import Links, cell_at, steps_of
+from minebank.engine.native.intrinsics import lowest_bit, ones
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.scratch import Scratch, array, number
 from minebank.engine.sampling.recipe import Recipe
@@ -61,18 +62,26 @@ def next_below(state: np.uint64, limit: int) -> tuple[np.uint64, int]:
 
 
 @subkernel
-def allow_squares(sampler: Sampler, width: int, height: int, start_x: int, start_y: int) -> None:
+def allow_squares(sampler: Sampler, links: Links, start_x: int, start_y: int) -> None:
     """Allow mines everywhere but on the start and its neighbours."""
-    sampler.room, sampler.words = 0, (height * sampler.row_bits + 63) // 64
+    sampler.room, sampler.words = 0, (links.height * sampler.row_bits + 63) // 64
     for i in range(_MAX_WORDS):
         sampler.allowed[i] = sampler.layout[i] = 0
-    for y in range(height):
-        for x in range(width):
-            if max(abs(x - start_x), abs(y - start_y)) > 1:
-                square = y * sampler.row_bits + x
-                sampler.squares[sampler.room] = square
-                sampler.allowed[square >> 6] |= 1 << (square & 63)
-                sampler.room += 1
+    for y in range(links.height):
+        first = y * sampler.row_bits
+        sampler.allowed[first >> 6] |= ~(-2 << links.width - 1 | links.gaps[y]) << (first & 63)
+    start = cell_at(links.width, start_x, start_y)
+    for direction in range(links.degree + 1):
+        step = steps_of(links, start)[direction] if direction < links.degree else 0
+        y, x = divmod(start + step, links.width + 2)
+        if 0 < x <= links.width and 0 < y <= links.height:
+            square = (y - 1) * sampler.row_bits + x - 1
+            sampler.allowed[square >> 6] &= ~(1 << (square & 63))
+    for i in range(sampler.words):
+        word = sampler.allowed[i]
+        while word:
+            sampler.squares[sampler.room] = 64 * i + lowest_bit(word)
+            sampler.room, word = sampler.room + 1, word & word - 1
 
 
 @subkernel

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from minebank.engine.board import Technique
 from minebank.engine.difficulty.patterns import TOP_TIER
+from minebank.engine.grids.grid import Grid
+from minebank.engine.packing import id_basis
 
 STEP_LIMIT = 10**9
 # How many times as long a candidate or a proposal takes with the rater. Budgets, and so the length
@@ -32,8 +34,7 @@ class DifficultyLimits(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    width: int
-    height: int
+    grid: Grid
     mines: int
     easiest: Technique
     hardest: Technique
@@ -47,7 +48,16 @@ class Recipe(NamedTuple):
     left_out: int | None = None  # the mirror key of a layout that does not pass
 
     @property
+    def width(self) -> int:
+        return self.grid.width
+
+    @property
+    def height(self) -> int:
+        return self.grid.height
+
+    @property
     def numbers(self) -> list[int]:
         """The fields as whole numbers, with -1 for None. A mirror key is never stored."""
-        flat = (*self._replace(difficulty=None, left_out=None), *(self.difficulty or ()))
+        rest = self._replace(difficulty=None, left_out=None)[1:]
+        flat = (id_basis(self.grid) >> 1, *rest, *(self.difficulty or ()))
         return [-1 if number is None else int(number) for number in flat]  # type: ignore[arg-type]

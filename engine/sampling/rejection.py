@@ -59,7 +59,7 @@ def _draw(
     for i in range(len(chunks)):
         chunk = chunks[i]
         set_start(acceptor, chunk.x, chunk.y)
-        allow_squares(sampler, acceptor.width, acceptor.height, chunk.x, chunk.y)
+        allow_squares(sampler, acceptor.links, chunk.x, chunk.y)
         passed = place = size = wide(0)
         for index in range(chunk.first, chunk.end):
             place, result = place + 1, results[count]

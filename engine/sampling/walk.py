@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Square
 from minebank.engine.filter.floods import bbbv_and_openings, lone_numbers
 from minebank.engine.filter.solver import SINGLE, is_solvable
+from minebank.engine.grids.squares import Square
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.planes import Plane, only, size, some
 from minebank.engine.native.scratch import Scratch, number, part, plane
@@ -101,7 +101,7 @@ def scout(recipe: Recipe, start: Square, index: int, share: float) -> Scouted:
         return Scouted(None, 1 - chain.grown / recipe.mines)
     if recipe.difficulty:
         return Scouted(None, chain.distance // 2 / FAR_FROM_DIFFICULTY)
-    most_bbbv = min(recipe.most_bbbv, recipe.width * recipe.height)
+    most_bbbv = min(recipe.most_bbbv, recipe.grid.cell_count)
     return Scouted(None, chain.distance // 2 / most_bbbv)
 
 
@@ -137,7 +137,7 @@ def walk(
 def begin_chain(chain: Chain, seed: int, x: int, y: int, index: int) -> None:
     acceptor = chain.acceptor
     set_start(acceptor, x, y)
-    allow_squares(chain.sampler, acceptor.width, acceptor.height, x, y)
+    allow_squares(chain.sampler, acceptor.links, x, y)
     begin_trail(chain.trail, acceptor.solver)
     acceptor.solver.search.steps_left = acceptor.step_limit
     chain.state = int(np.int64(stream(seed, x, y, index)))
@@ -233,12 +233,11 @@ def _plane_of(chain: Chain, place: int) -> Plane:
 @subkernel
 def _distance_from_band(acceptor: Acceptor, mines: Plane) -> int:
     """Return twice how far 3BV is outside its band. That leaves 1 for a board that is too easy."""
-    any_but_one = (
-        acceptor.least_bbbv <= 2 and acceptor.most_bbbv >= acceptor.width * acceptor.height
-    )
-    if any_but_one and some(lone_numbers(acceptor.solver.board, mines)):
+    table, board = acceptor.solver.table, acceptor.solver.board
+    any_but_one = acceptor.least_bbbv <= 2 and acceptor.most_bbbv >= acceptor.links.cell_count
+    if any_but_one and some(lone_numbers(table, board, mines)):
         return 0  # that is a second click, so there is no need to count the openings
-    bbbv, _ = bbbv_and_openings(acceptor.solver.board, mines)
+    bbbv, _ = bbbv_and_openings(table, board, mines)
     return 2 * max(acceptor.least_bbbv - bbbv, bbbv - acceptor.most_bbbv, 0)
 
 

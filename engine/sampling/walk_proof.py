@@ -7,8 +7,8 @@ may not, the solver plays on until that step's squares are settled some other wa
 
 import numpy as np
 
+from minebank.engine.filter.any_grid import around, by_single
 from minebank.engine.filter.rows import SQUARES
-from minebank.engine.filter.rules import around, by_single
 from minebank.engine.filter.solver import (
     COUNT,
     PAIR,
@@ -46,7 +46,11 @@ def begin_trail(trail: Trail, solver: Solver) -> None:
     """Prove the empty layout, where each step reveals the neighbours of what is revealed."""
     trail.undecided, trail.new_end = solver.board & ~solver.start, 0
     while some(trail.undecided):
-        _add_step(trail, trail.undecided & around(solver.board & ~trail.undecided), wide(SINGLE))
+        _add_step(
+            trail,
+            trail.undecided & around(solver.table, solver.board & ~trail.undecided),
+            wide(SINGLE),
+        )
     trail.mines, trail.first, trail.end = solver.board ^ solver.board, 0, trail.new_end
 
 
@@ -75,9 +79,9 @@ def stays_solvable(trail: Trail, solver: Solver, taken: Plane, put: Plane, harde
         if not _settle_anew(trail, solver, mines, goal, goal & trail.at_risk[technique], hardest):
             return False
         # The new mine was a clue. Later steps may have used it, alone or in a pair.
-        its_squares = around(put & ~trail.undecided) & trail.undecided
+        its_squares = around(solver.table, put & ~trail.undecided) & trail.undecided
         trail.at_risk[SINGLE] = move | its_squares
-        trail.at_risk[PAIR] = move | around(around(its_squares))
+        trail.at_risk[PAIR] = move | around(solver.table, around(solver.table, its_squares))
 
 
 @inlined
@@ -116,8 +120,8 @@ def _is_linked(trail: Trail, solver: Solver, settled: Plane, technique: int, mov
     seen = solver.board & ~trail.mines & ~trail.undecided
     linked = trail.undecided if technique == COUNT else settled
     while True:
-        clues = around(linked) & seen
-        more = around(clues) & trail.undecided & ~linked
+        clues = around(solver.table, linked) & seen
+        more = around(solver.table, clues) & trail.undecided & ~linked
         if not some(more):
             return some((linked | clues) & move)
         linked |= more
@@ -132,11 +136,11 @@ def _settle_anew(
     Most moves are decided, one way or the other, in a window that is grown around the change.
     """
     for _ in range(_REACH):
-        window = around(window)
+        window = around(solver.table, window)
     if _solve_on(trail, solver, mines, goal, window, min(hardest, PAIR)):
         return True
     # If the solver gets stuck here even with all else revealed, nothing else can help it.
-    beside_goal = around(goal & trail.undecided) & ~mines
+    beside_goal = around(solver.table, goal & trail.undecided) & ~mines
     if not solve(solver, mines, window & trail.undecided, beside_goal, hardest):
         return False
     return _solve_on(trail, solver, mines, goal, solver.board, hardest)
@@ -151,7 +155,7 @@ def _solve_on(
     clear, undecided = solver.board & ~mines, trail.undecided
     while some(goal & undecided):
         seen, mine, safe = clear & ~undecided, mines & undecided, clear & undecided
-        settled, technique = by_single(seen, mine, safe), SINGLE
+        settled, technique = by_single(solver.table, seen, mine, safe), SINGLE
         if not some(settled & window):
             solver.search_rounds = solver.count_rounds = 0
             settled = hard_round(solver, seen, mine, safe, hardest)

@@ -12,9 +12,10 @@ import numpy as np
 from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, listed
 from minebank.api.grades import Grade, grade_many
 from minebank.api.puzzle_audit import PuzzleAudit, audit_puzzle
-from minebank.engine.board import MAX_SIDE, Board, Square
+from minebank.engine.board import Board
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grids.squares import MAX_SIDE, Square
 from minebank.engine.options import option
 from minebank.formats.choices import parse_choices
 from minebank.formats.labels import parse_start

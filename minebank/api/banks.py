@@ -10,10 +10,12 @@ from typing import Any, Self, Unpack
 import numpy as np
 import pyarrow as pa
 
-from minebank.engine.board import Board, Square, Technique, check_square
+from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import RATED, difficulty_of, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades, plain_facts
+from minebank.engine.grids.grid import check_square, plain_grid
+from minebank.engine.grids.squares import Square
 from minebank.engine.packing import unpack
 from minebank.formats.sources import BUILTIN, bank_path
 from minebank.formats.tables.records import Record, record_of
@@ -180,7 +182,7 @@ class Bank:
         file = file_of(self)
         first, count = 0, len(file)
         for square in wanted.starts:
-            check_square("the start", square, self.width, self.height)
+            check_square("the start", square, plain_grid(self.width, self.height))
             first, count = file.metadata.span_of(square)
         return self._matching(first, first + count, wanted)
 

@@ -7,8 +7,8 @@ from typing import Unpack
 
 from minebank.api.arguments import PathLike
 from minebank.api.banks import Bank, ProvedBoard, file_of, open_bank, proved_board
-from minebank.engine.board import Square
 from minebank.engine.errors import text_of
+from minebank.engine.grids.squares import Square
 from minebank.formats.sources import BUILTIN
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.generation import deal as dealing

@@ -23,8 +23,9 @@ from minebank.api.arguments import (
     read_boards,
 )
 from minebank.api.banks import Bank, file_of, path_of
-from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats.labels import parse_starts
@@ -281,7 +282,7 @@ def _mirror_keys_of(packs: Sources) -> MirrorKeys:
     layouts = (board.layout for board in read_boards(packs))
     for (height, width), run in groupby(layouts, lambda layout: layout.shape):
         while batch := list(islice(run, GROUP_ROWS)):
-            keys.append(mirror_keys(pack(np.stack(batch)), width, height))
+            keys.append(mirror_keys(pack(np.stack(batch)), plain_grid(width, height)))
     return np.concatenate(keys)
 
 

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Layout, Square, Technique
+from minebank.engine.board import Board, Layout, Technique
 from minebank.engine.difficulty.facts import difficulty_of
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.grades import GRADES, Grades
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import Square
 from minebank.pipeline.bank.rows import graded_rows
 from minebank.pipeline.pace.file import Pace
 
@@ -94,8 +96,9 @@ def _grade_without_start(layout: Layout) -> Grade:
     from minebank.engine.player.openings import solvable_openings
     from minebank.engine.scores import score
 
-    ways = tuple((at, str(way.technique)) for at, way in solvable_openings(layout))
-    return Grade(**vars(score(layout)), zini=zini(layout), solvable_from=ways)
+    grid = plain_grid(*layout.shape[::-1])
+    ways = tuple((at, str(way.technique)) for at, way in solvable_openings(layout, grid))
+    return Grade(**vars(score(layout, grid)), zini=zini(layout, grid), solvable_from=ways)
 
 
 def _where_logic_ends(board: Board) -> Drawing:

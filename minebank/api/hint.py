@@ -8,9 +8,10 @@ import numpy as np
 
 from minebank.api.arguments import PathLike, ReadAs, file_out
 from minebank.describe.position import PositionHints, position_svg, with_odds
-from minebank.engine.board import MAX_SIDE, Square, Technique, squares_of
+from minebank.engine.board import Technique
 from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
 from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grids.squares import MAX_SIDE, Square, squares_of
 from minebank.engine.hints import Hint, find_hint, square_text
 from minebank.engine.options import option
 from minebank.formats.choices import parse_choices
@@ -71,7 +72,7 @@ def hints_and_drawing(
 def _weigh(found: ParsedPosition, hints: PositionHints) -> PositionHints:
     from minebank.engine.player.odds import odds_as_rows
 
-    rows = odds_as_rows(found.shown, hints.mine_count or 0)
+    rows = odds_as_rows(found.grid, found.shown, hints.mine_count or 0)
     risks = np.nan_to_num(np.array(rows, float), nan=1)
     safest = squares_of((risks <= risks.min() * (1 + _ROUNDING)) & (risks < 1))
     return replace(hints, odds=rows, safest=safest[0] if safest else None)
@@ -126,8 +127,10 @@ def _settle(
     _check_fits(found, total, partly)
     hardest = Technique.SEARCH if total is None else Technique.COUNT  # only `count` uses the total
     proved = np.zeros_like(found.flags)
-    step = find_hint(found.shown, total or 0, found.flags, proved, hardest, (0, 0), partly=partly)
-    return forced(found.shown, total, partly), step
+    step = find_hint(
+        found.grid, found.shown, total or 0, found.flags, proved, hardest, (0, 0), partly=partly
+    )
+    return forced(found.grid, found.shown, total, partly), step
 
 
 def _check_total(found: ParsedPosition, total: int | None, settled: dict[Square, bool]) -> None:
@@ -143,7 +146,7 @@ def _check_total(found: ParsedPosition, total: int | None, settled: dict[Square,
 def _check_fits(found: ParsedPosition, total: int | None, partly: bool) -> None:
     from minebank.engine.player.deductions import clashing_clues
 
-    if (clash := clashing_clues(found.shown, total, partly)) is None:
+    if (clash := clashing_clues(found.grid, found.shown, total, partly)) is None:
         return
     clues, takes_total = clash
     names = [f"the {found.shown[y, x]} at {square_text((x, y))}" for x, y in clues]

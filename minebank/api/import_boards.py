@@ -17,8 +17,8 @@ from minebank.api.arguments import (
     listed,
     parsed_boards,
 )
-from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from minebank.engine.board import Square, squares_of
 from minebank.engine.errors import TooHardError
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.puzzles.givens import Solved, clues_of
 from minebank.formats.programs.puzz_link import ParsedPuzzle, puzzle_link
 

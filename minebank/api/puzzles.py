@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.api.arguments import PathLike, Progress
-from minebank.engine.board import Square, squares_of
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.puzzles.givens import Solved, clues_of
 from minebank.formats.programs.puzz_link import PUZZLES_FILE, puzzle_link
 from minebank.pipeline.files import user_path

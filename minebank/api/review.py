@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from minebank.api.arguments import PathLike, Progress, file_out
 from minebank.api.banks import Bank
 from minebank.api.show import one_board
-from minebank.engine.board import Board, Square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.game import Game
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.engine.saves import Save, parse_save
 from minebank.formats.games import not_a_game, read_game, read_moves

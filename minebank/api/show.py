@@ -175,7 +175,7 @@ def _describe(found: ParsedBoard, pace: Pace, steps: bool, target: Path | None) 
 def _with_easiest_start(found: ParsedBoard) -> ParsedBoard:
     from minebank.engine.player.openings import easiest_start  # loads numba
 
-    if (start := easiest_start(found.board.layout)) is None:
+    if (start := easiest_start(found.board.layout, found.board.grid)) is None:
         raise BadInputError(
             f"{found.origin} has no start, and no opening from which it needs no guess"
         )

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 from minebank.api.arguments import PathLike, Progress
-from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.folder import signed, write_folder

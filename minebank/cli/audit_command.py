@@ -11,8 +11,9 @@ from minebank.api.puzzle_audit import PuzzleAudit
 from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
 from minebank.cli.options import json_option, pace_option
 from minebank.cli.output import progress_bar
-from minebank.engine.board import Square, Technique
+from minebank.engine.board import Technique
 from minebank.engine.drawing import Drawing
+from minebank.engine.grids.squares import Square
 from minebank.formats import labels
 from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.programs.puzz_link import ParsedPuzzle

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from minebank.describe.svg import Panel, sheet
-from minebank.engine.board import Square
 from minebank.engine.drawing import COVERED, Drawing
+from minebank.engine.grids.squares import Square
 from minebank.engine.hints import Hint, reason_lines
 from minebank.engine.options import option
 from minebank.pipeline.number_text import counted, risk_percent

@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from minebank.describe.svg import Panel
-from minebank.engine.board import Board, Layout, Square
+from minebank.engine.board import Board, Layout
 from minebank.engine.difficulty.patterns import PATTERNS, Pattern
 from minebank.engine.drawing import FOUND_MINE, FOUND_SAFE, Drawing
+from minebank.engine.grids.squares import Square
 from minebank.engine.hints import Hint, hint_of, square_text
 from minebank.engine.player import solve
 from minebank.engine.player.deductions import Shown, solution_rounds

@@ -4,8 +4,9 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from minebank.engine.board import Board, check_square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import check_square
 from minebank.engine.options import option
 from minebank.engine.saves import ACTIONS, KIND, MOST_MOVES, Move, Save, parse_save
 from minebank.formats.parsed_board import located, shorten
@@ -68,7 +69,7 @@ def read_moves(path: Path, board: Board) -> list[Move]:
                     f"unknown action {shorten(row['action'])!r}; choose from {', '.join(ACTIONS)}"
                 )
             square = _whole("x", row["x"]), _whole("y", row["y"])
-            check_square("the square", square, board.width, board.height)
+            check_square("the square", square, board.grid)
             time = row.get("seconds", "")
             at = None if time.lower() in NOTHING else round(1000 * table.seconds(time))
             moves.append(Move(action, square, at))

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 from typing import Any
 
-from minebank.engine.board import Board, Square, check_size, check_square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import Square, check_size, check_within
 from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
 from minebank.pipeline.settings.parse import parse_size, parse_square
@@ -49,7 +50,7 @@ def parse_start(start: Square | str, width: int, height: int) -> Square:
     """Return the start that `(3, 4)`, `3,4` or `A1` names."""
     if isinstance(start, str) and start.strip()[:1].isalpha():
         return parse_label(start, width, height)
-    return check_square("the start", parse_square(start), width, height)
+    return check_within("the start", parse_square(start), width, height)
 
 
 def board_from_hazards(size: str, hazards: str, start: str | None) -> Board:

@@ -9,8 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from minebank.engine.board import Board, Layout, check_size
+from minebank.engine.board import Board, Layout
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import check_size
 from minebank.pipeline.number_text import counted
 
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\xad]")

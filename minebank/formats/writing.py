@@ -6,8 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from minebank.engine.board import MAX_SIDE, Board
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.engine.options import option
 from minebank.formats import folders
 from minebank.formats.programs import jsminesweeper, links, mbf, tatham

@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from minebank.engine.background import in_background
-from minebank.engine.board import Board, Logic, Square, Technique
+from minebank.engine.board import Board, Logic, Technique
 from minebank.engine.game import Game
+from minebank.engine.grids.squares import Square
 from minebank.engine.native.ahead import HINTS, compiling_ahead
 from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.rows import board_of

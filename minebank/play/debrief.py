@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from minebank.engine.board import Technique, squares_of
+from minebank.engine.board import Technique
 from minebank.engine.game import Game, Turn, turns
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.squares import squares_of
 from minebank.engine.hints import find_hint
 from minebank.engine.player.odds import odds
 from minebank.engine.verdicts import judge, way_to_safety
@@ -18,22 +20,24 @@ def debrief(game: Game) -> dict[str, Any]:
     safe = np.zeros_like(game.board.layout)  # what is sure stays so, which saves most of the work
     for turn in turns(game):
         if not all(safe[y, x] for x, y in turn.opens):
-            safe = odds(turn.shown, mine_count) == 0
+            safe = odds(game.board.grid, turn.shown, mine_count) == 0
             guesses += not all(safe[y, x] for x, y in turn.opens)
-    lost_by = _last_turn(turn, mine_count) if turn and game.state == "lost" else None
+    lost_by = (
+        _last_turn(game.board.grid, turn, mine_count) if turn and game.state == "lost" else None
+    )
     return {"guesses": guesses, "lost_by": lost_by}
 
 
-def _last_turn(turn: Turn, mine_count: int) -> dict[str, Any]:
-    risks = odds(turn.shown, mine_count)
-    judged = judge(turn.shown, mine_count, turn.opens) if turn.opens else None
+def _last_turn(grid: Grid, turn: Turn, mine_count: int) -> dict[str, Any]:
+    risks = odds(grid, turn.shown, mine_count)
+    judged = judge(grid, turn.shown, mine_count, turn.opens) if turn.opens else None
     square = judged.square if judged else turn.move.square
-    steps = list(way_to_safety(turn.shown, mine_count, square))
+    steps = list(way_to_safety(grid, turn.shown, mine_count, square))
     if judged and judged.verdict == "blunder":
         # With the other mines flagged, a hint is about this one, unless something else is simpler.
         flags, proved = risks == 1, np.zeros_like(turn.flags)
         flags[square[::-1]] = False
-        why = find_hint(turn.shown, mine_count, flags, proved, Technique.COUNT, square)
+        why = find_hint(grid, turn.shown, mine_count, flags, proved, Technique.COUNT, square)
         if why and why.square == square:
             steps = [why, *(step for step in steps if step.square != square)]
     marks = np.select([turn.flags, turn.shown < 0], ["F", "#"], turn.shown.astype(str))

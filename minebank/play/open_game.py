@@ -11,9 +11,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from minebank.engine.background import in_background
-from minebank.engine.board import Board, Square, check_square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, MinebankError, TooHardError
 from minebank.engine.game import Game
+from minebank.engine.grids.squares import Square, check_within
 from minebank.engine.hints import Hint
 from minebank.formats.programs.tatham import tatham_id
 from minebank.pipeline.settings.model import Settings
@@ -72,7 +73,7 @@ class OpenGame:
         """Make a move. Return False if it is a hint that must be asked for again."""
         level = self._level
         if square is not None:
-            check_square("the square", square, level.width, level.height)
+            check_within("the square", square, level.width, level.height)
         self._keep_dealing()
         hand = self._hand()
         if hand and move == "hint" and not wait([self._dealer.hints_ready], _LONGEST_POLL).done:

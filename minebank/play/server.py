@@ -13,9 +13,10 @@ from flask.typing import ResponseReturnValue
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from minebank.engine.board import MAX_SIDE, Board, Square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.engine.game import RULES
+from minebank.engine.grids.squares import MAX_SIDE, Square
 from minebank.engine.options import option
 from minebank.formats.programs.own_links import parse_shared
 from minebank.pipeline.files import reason

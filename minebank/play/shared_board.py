@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from minebank.engine.board import Board, Square, Technique, squares_of
+from minebank.engine.board import Board, Technique
 from minebank.engine.errors import TooHardError
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.player import solve
 from minebank.engine.player.openings import easiest_start
 from minebank.engine.scores import score
@@ -17,9 +18,13 @@ def graded(board: Board) -> tuple[Board, Technique, int]:
     """Return the board with a start, its technique from there, and its 3BV."""
     start, technique = board.start, Technique.GUESS  # also for a board that is too hard to prove
     with suppress(TooHardError):
-        start = start or easiest_start(board.layout) or _any_start(board)
+        start = start or easiest_start(board.layout, board.grid) or _any_start(board)
         technique = solve(Board(board.layout, start)).technique
-    return Board(board.layout, start or _any_start(board)), technique, score(board.layout).bbbv
+    return (
+        Board(board.layout, start or _any_start(board)),
+        technique,
+        score(board.layout, board.grid).bbbv,
+    )
 
 
 def _any_start(board: Board) -> Square:

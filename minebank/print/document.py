@@ -21,8 +21,8 @@ from reportlab.platypus import (
     Table,
 )
 
-from minebank.engine.board import Square
 from minebank.engine.drawing import COVERED, Drawing
+from minebank.engine.grids.squares import Square
 from minebank.formats.labels import label
 from minebank.pipeline.number_text import counted
 from minebank.print.page import FOOTER, HEADER, MARGIN, MM, ROOMY_SQUARE, Page

@@ -7,9 +7,10 @@ from itertools import groupby
 import numpy as np
 from reportlab.platypus import CondPageBreak, Paragraph, Spacer
 
-from minebank.engine.board import Board, Square, Technique, neighbours, squares_of
+from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import Difficulty
 from minebank.engine.drawing import Drawing
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.pipeline.number_text import counted
 from minebank.print.document import (
     BODY,
@@ -158,7 +159,7 @@ def _counts(key: Key) -> list[Flowable]:
 def _example(key: Key) -> str:
     board, numbers = key.board, key.board.numbers
     y, x = map(int, np.unravel_index(numbers.argmax(), numbers.shape))
-    around = list(neighbours((x, y), board.width, board.height))
+    around = board.grid.neighbours((x, y))
     hazards = key.labels(square for square in around if board.layout[square[::-1]])
     return (
         f"The solvers ask for {key.sheet.label((x, y))}. It is safe, so look at the squares around "

@@ -174,7 +174,7 @@ def _started(board: Board, start: str | None) -> Board:
 
     from minebank.engine.player.openings import easiest_start  # loads numba
 
-    if (easiest := easiest_start(board.layout)) is None:
+    if (easiest := easiest_start(board.layout, board.grid)) is None:
         raise BadInputError(
             "the board has no start, and needs a guess from every opening; "
             f"name a safe square with {option('starts')}"

@@ -7,9 +7,11 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Square, Technique, neighbours
+from minebank.engine.board import Board, Technique
 from minebank.engine.errors import JobFailedError, TooHardError
 from minebank.engine.grading import grade_packed
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player import solve
@@ -69,7 +71,7 @@ def _fit(layouts: NDArray[np.bool_], start: Square, settings: Settings) -> NDArr
     xs, ys = (np.full(len(layouts), each) for each in start)
     size, hardest, rated = settings.size, settings.logic.hardest, settings.filters.rated
     packed = pack(layouts)
-    facts, unplayed = grade_packed(packed, size, xs, ys, hardest=hardest, rated=rated)
+    facts, unplayed = grade_packed(packed, plain_grid(*size), xs, ys, hardest=hardest, rated=rated)
     if unplayed:
         raise TooHardError(unplayed[min(unplayed)])
     columns = {name: facts[name] for name in facts.dtype.names or ()}
@@ -81,7 +83,7 @@ def _count_existing(settings: Settings) -> int | None:
     """Where every layout can be tried, return how many maps there are, or refuse if too few."""
     width, height = settings.size
     start, *other_starts = settings.start_squares
-    clear = {start, *neighbours(start, width, height)}
+    clear = {start, *plain_grid(width, height).neighbours(start)}
     free = [at for at in range(width * height) if (at % width, at // width) not in clear]
     if other_starts or math.comb(len(free), settings.mines) > _MOST_ENUMERATED:
         return None
@@ -90,7 +92,7 @@ def _count_existing(settings: Settings) -> int | None:
     layouts = np.zeros((len(mines), height, width), np.bool_)
     np.put_along_axis(layouts.reshape(len(mines), -1), mines, True, axis=1)
     kept = layouts[_fit(layouts, start, settings)]
-    existing = len(np.unique(mirror_keys(pack(kept), width, height)))
+    existing = len(np.unique(mirror_keys(pack(kept), plain_grid(width, height))))
     if existing < settings.per_start.low:
         what = (
             f"{settings.size_text} with {counted(settings.mines, 'hazard')}, from "

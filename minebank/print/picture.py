@@ -6,9 +6,9 @@ from typing import Any
 from reportlab.lib.colors import HexColor
 from reportlab.platypus import Flowable
 
-from minebank.engine.board import squares_of
 from minebank.engine.drawing import MINE, PAPER, Drawing
 from minebank.engine.figures import Letters, Outline
+from minebank.engine.grids.squares import squares_of
 from minebank.formats.labels import column_label
 from minebank.print.page import LABELS
 

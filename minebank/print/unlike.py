@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Board
+from minebank.engine.grids.grid import plain_grid
 from minebank.engine.packing import mirror_keys, pack
 
 _SWAPS = 3000
@@ -39,7 +40,7 @@ def most_unlike(drawn: Sequence[Board], spares: Sequence[Board], seed: int) -> l
     pool = list(dict.fromkeys([*drawn, *spares]))
     layouts, costs = _flat(pool), _costs(pool[0].mine_count)
     height, width = pool[0].layout.shape
-    mirrors = mirror_keys(pack(layouts.reshape(-1, height, width)), width, height)
+    mirrors = mirror_keys(pack(layouts.reshape(-1, height, width)), plain_grid(width, height))
     starts = np.array([board.start for board in pool]) @ [height, 1]
     dice = np.random.PCG64(seed)  # its raw output is the same in every numpy
 

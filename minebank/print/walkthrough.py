@@ -6,7 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from minebank.engine.board import Board, Square, Technique, count_around, squares_of
+from minebank.engine.board import Board, Technique
+from minebank.engine.grids.neighbours import count_around
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.player import HIDDEN
 from minebank.engine.player.deductions import Deduction, deduce
 from minebank.engine.player.sentences import explain, reason
@@ -44,7 +46,7 @@ def walk_through(board: Board) -> list[Step]:
         # What one clue settles stays true as others are opened. The rest is deduced afresh, so
         # that a sentence is true of the grid as it then stands.
         found = [each for each in found if each.technique == Technique.SINGLE]
-        found = found or deduce(walk.shown, board.mine_count, walk.flagged)
+        found = found or deduce(board.grid, walk.shown, board.mine_count, walk.flagged)
         if not found:
             walk.take_hint()
             continue
@@ -98,7 +100,9 @@ class _Walk:
 
     def take_hint(self) -> None:
         safe = (self.shown == HIDDEN) & ~self.board.layout
-        near = squares_of(safe & (count_around(self.shown != HIDDEN) > 0)) or squares_of(safe)
+        near = squares_of(
+            safe & (count_around(self.shown != HIDDEN, self.board.grid) > 0)
+        ) or squares_of(safe)
         hint = max(near[:_HINTS_TRIED], key=self._unlocked_by)
         sentence = (
             "Nothing proves any square safe, so each request would be a guess: "
@@ -109,4 +113,4 @@ class _Walk:
     def _unlocked_by(self, square: Square) -> int:
         shown = self.shown.copy()
         shown[square[::-1]] = self.numbers[square[::-1]]
-        return len(deduce(shown, self.board.mine_count, self.flagged))
+        return len(deduce(self.board.grid, shown, self.board.mine_count, self.flagged))

@@ -6,12 +6,12 @@ docs/webassembly.md is the contract. Each checks its arguments, so no host can c
 import inspect
 from typing import Any
 
-from minebank.engine.board import MAX_SIDE, Technique
+from minebank.engine.board import Technique
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.difficulty.rater import rate as rate_packed
 from minebank.engine.difficulty.stalls import UP_TO_TECHNIQUE
-from minebank.engine.grid import cell_at
-from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
+from minebank.engine.links import Links, cell_at
+from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, ones, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import from_words
 from minebank.engine.player.analysis import DIRECT_HINT, HINT, PROVED, Analysis, answer
@@ -23,14 +23,21 @@ from minebank.engine.sampling.layouts import allow_squares, draw_layout, stream
 from minebank.engine.sampling.recipe import ANY, STEP_LIMIT
 from minebank.engine.sampling.verdict import PASSED
 from minebank.engine.sampling.walk import WALKING, Chain, advance_chain, begin_chain, effort_for
+from minebank.web.grid_export import copy_links, grid, is_cell, is_one_part, take_size
 from minebank.web.hint_proof import write_hints_proof
 from minebank.web.memory import (
+    BAD_ARGUMENT,
     DEALER_BYTES,
-    LARGE,
+    DEALERS,
+    DONE,
+    IMPOSSIBLE,
     MIDDLE,
+    NO_MEMORY,
+    NOTHING,
     PLAYER_AT,
     SMALL,
     STATE_AT,
+    TOO_HARD,
     State,
     add_room,
     dealer_at,
@@ -42,7 +49,6 @@ from minebank.web.memory import (
 )
 
 INTERFACE = 1  # rises only if a host written for this one would break
-DONE, NOTHING, BAD_ARGUMENT, TOO_HARD, NO_MEMORY, IMPOSSIBLE = 1, 0, -1, -2, -3, -4
 
 # The arguments of `configure`, as they lie in `State.settings`.
 _WIDTH, _HEIGHT, _MINES, _EASIEST, _HARDEST, _LEAST_BBBV, _MOST_BBBV = range(7)
@@ -52,7 +58,7 @@ _LEAST_PAR, _MOST_PAR, _LEAST_OPENED, _MOST_OPENED = range(15, 19)  # those of `
 
 _COUNT, _PATTERNS = int(Technique.COUNT), len(Pattern)
 _BUFFER, _RESULTS = (STATE_AT + State.offset_of(name) for name in ("buffer", "results"))
-_small_chain, _middle_chain, _large_chain = (placed(Chain, s) for s in (SMALL, MIDDLE, LARGE))
+_small, _middle, _large, _middle_tabled, _large_tabled = (placed(Chain, s) for s in DEALERS)
 _difficulty_at, _analysis_at = placed(DifficultyFilter), placed(Analysis)
 _effort_for, _begin_chain = inlined(effort_for), subkernel(inspect.unwrap(begin_chain))
 
@@ -86,17 +92,21 @@ def configure(
     lesson: int,
     proposals: int,
 ) -> int:
+    keep_loops_plain()
     state = state_at(STATE_AT)
     state.configured = state.begun = False
     if not (
         3 <= min(width, height) <= max(width, height) <= 64
-        and 1 <= mines < width * height
+        and take_size(state.links, width, height)
+        and is_one_part(state.links, state)
+        and 1 <= mines < state.links.cell_count
         and 0 <= easiest <= hardest <= _COUNT
         and 0 <= least_tier <= most_tier <= TOP_TIER
         and -1 <= lesson < _PATTERNS
         and min(least_bbbv, most_bbbv, least_stalls, least_rating, proposals) >= 0
     ):
         return BAD_ARGUMENT
+    copy_links(state.links, state.dealers_links)
     most_stalls, most_rating = _or_any(most_stalls), _or_any(most_rating)
     board = width, height, mines, easiest, hardest, least_bbbv, most_bbbv
     limits = least_tier, most_tier, least_stalls, most_stalls, least_rating, most_rating, lesson
@@ -131,13 +141,11 @@ def _or_any(most: int) -> int:
 
 def begin(x: int, y: int, seed: float, first: int) -> int:
     state = state_at(STATE_AT)
-    width, height = state.settings[_WIDTH], state.settings[_HEIGHT]
-    clear = (3 - (x == 0) - (x == width - 1)) * (3 - (y == 0) - (y == height - 1))
+    links = state.dealers_links
     state.begun = (
         state.configured != 0
-        and 0 <= x < width
-        and 0 <= y < height
-        and state.settings[_MINES] <= width * height - clear
+        and is_cell(links, x, y)
+        and state.settings[_MINES] <= links.cell_count - _block_size(links, x, y)
         and 0 <= seed <= 2.0**53
         and seed == int(seed)
         and first >= 0
@@ -148,12 +156,22 @@ def begin(x: int, y: int, seed: float, first: int) -> int:
     return DONE
 
 
+@inlined
+def _block_size(links: Links, x: int, y: int) -> int:
+    """Return how many squares a start keeps clear."""
+    if links.spacing:
+        return 1 + ones(links.around[cell_at(links.width, x, y)])
+    return (3 - (x == 0) - (x == links.width - 1)) * (3 - (y == 0) - (y == links.height - 1))
+
+
 def work(steps: int) -> int:
     state = state_at(STATE_AT)
     if not state.begun or steps < 1:
         return BAD_ARGUMENT
     width, height = state.settings[_WIDTH], state.settings[_HEIGHT]
     shape = wide(2 if max(width, height) > MIDDLE.width else wide(height > SMALL.height))
+    if state.dealers_links.spacing:
+        shape = 2 + max(shape, 1)
     while True:
         at = dealer_at(state)
         if not reach(at + DEALER_BYTES[shape, wide(state.settings[_HARDEST] == _COUNT)]):
@@ -163,12 +181,16 @@ def work(steps: int) -> int:
             for word in range(DEALER_BYTES[shape, 0] // 8):
                 if words_at(at)[word]:  # a page that is only read takes no memory
                     words_at(at)[word] = 0
-        if shape == 2:
-            status = _work(state, _large_chain(at), steps)
+        if shape == 4:
+            status = _work(state, _large_tabled(at), steps)
+        elif shape == 3:
+            status = _work(state, _middle_tabled(at), steps)
+        elif shape == 2:
+            status = _work(state, _large(at), steps)
         elif shape == 1:
-            status = _work(state, _middle_chain(at), steps)
+            status = _work(state, _middle(at), steps)
         else:
-            status = _work(state, _small_chain(at), steps)
+            status = _work(state, _small(at), steps)
         state.results[0] = state.index
         if status != TOO_HARD:
             return status
@@ -218,13 +240,13 @@ def _set_difficulty(state: State) -> Any:
 @inlined
 def _prepare(state: State, chain: Chain) -> None:
     acceptor, sampler, given = chain.acceptor, chain.sampler, state.settings
-    acceptor.width, acceptor.height = given[_WIDTH], given[_HEIGHT]
+    acceptor.links = state.dealers_links
     acceptor.easiest, acceptor.hardest = given[_EASIEST], given[_HARDEST]
     acceptor.least_bbbv, acceptor.most_bbbv = given[_LEAST_BBBV], given[_MOST_BBBV]
     acceptor.step_limit, sampler.mines = STEP_LIMIT, given[_MINES]
-    sampler.row_bits = 64 if max(acceptor.width, acceptor.height) > 32 else 32
+    sampler.row_bits = 64 if max(given[_WIDTH], given[_HEIGHT]) > 32 else 32
     set_start(acceptor, state.x, state.y)
-    allow_squares(sampler, acceptor.width, acceptor.height, state.x, state.y)
+    allow_squares(sampler, acceptor.links, state.x, state.y)
     state.prepared, state.walking = True, False
 
 
@@ -242,15 +264,22 @@ def _walk(state: State, chain: Chain, difficulty: DifficultyFilter, steps: int) 
 
 
 def rate(width: int, height: int, x: int, y: int) -> int:
-    state, square = state_at(STATE_AT), y * width + x
-    if not _on_board(width, height, x, y) or state.buffer[square >> 3] >> (~square & 7) & 1:
+    keep_loops_plain()
+    state = state_at(STATE_AT)
+    links = state.links
+    if not (take_size(links, width, height) and is_cell(links, x, y)) or _is_mine(
+        state, y * width + x
+    ):
         return BAD_ARGUMENT
+    for square in range(width * height if links.spacing else 0):
+        if _is_mine(state, square) and not is_cell(links, square % width, square // width):
+            return BAD_ARGUMENT
     rater, failure = _difficulty_at(PLAYER_AT).rater, NO_ROOM
     while failure == NO_ROOM:
         if not reach(dealer_at(state)):
             return NO_MEMORY
         rater.play.diagram.room = room_of(state)
-        failure = rate_packed(rater, state.buffer, width, height, x, y, wide(TOP_TIER))
+        failure = rate_packed(rater, links, state.buffer, x, y, wide(TOP_TIER))
         failure = failure or play_rounds(rater.play, x, y, wide(_COUNT))
         if failure and not (failure == NO_ROOM and add_room(state)):
             return TOO_HARD
@@ -268,18 +297,21 @@ def rate(width: int, height: int, x: int, y: int) -> int:
 def hint(width: int, height: int, mines: int, hardest: int, x: int, y: int, direct: int) -> int:
     keep_loops_plain()
     state, analysis = state_at(STATE_AT), _analysis_at(PLAYER_AT)
-    if not (_on_board(width, height, x, y) and 0 <= hardest <= _COUNT and mines >= 0):
+    links = state.links
+    if not (
+        take_size(links, width, height)
+        and is_cell(links, x, y)
+        and 0 <= hardest <= _COUNT
+        and mines >= 0
+    ):
         return BAD_ARGUMENT
     cell = NO_ROOM
     while cell == NO_ROOM:
         if not reach(dealer_at(state)):
             return NO_MEMORY
-        analysis.width, analysis.height, analysis.mine_count = width, height, mines
         analysis.allowed, analysis.diagram.room = UP_TO_TECHNIQUE[hardest], room_of(state)
-        for square in range(width * height):
-            analysis.squares[square] = state.buffer[square]
-            if not PROVED <= analysis.squares[square] <= 8:
-                return BAD_ARGUMENT
+        if not take_view(state, analysis, mines):
+            return BAD_ARGUMENT
         cell = answer(analysis, wide(DIRECT_HINT if direct else HINT), cell_at(width, x, y))
         if cell == NO_ROOM and not add_room(state):
             return TOO_HARD
@@ -289,10 +321,28 @@ def hint(width: int, height: int, mines: int, hardest: int, x: int, y: int, dire
     return DONE if cell else NOTHING
 
 
+@subkernel
+def take_view(state: State, analysis: Analysis, mines: int) -> bool:
+    """Read the position in the buffer. Return whether each square shows something that it can."""
+    keep_loops_plain()
+    links = analysis.links = state.links
+    analysis.mine_count = mines
+    for square in range(links.width * links.height):
+        analysis.squares[square] = state.buffer[square]
+        if not PROVED <= analysis.squares[square] <= links.degree:
+            return False
+    return True
+
+
 @inlined
 def _write_hint(state: State, analysis: Analysis, cell: int) -> None:
-    position, parer, width, out = analysis.position, analysis.parer, analysis.width, state.results
-    for square in range(width * analysis.height):
+    position, parer, width, out = (
+        analysis.position,
+        analysis.parer,
+        state.links.width,
+        state.results,
+    )
+    for square in range(width * position.height):
         if position.state[cell_at(width, square % width, square // width)] == MINE:
             state.buffer[square] = PROVED & 0xFF
     if cell:
@@ -309,8 +359,8 @@ def _square_of(width: int, cell: int) -> int:
 
 
 @inlined
-def _on_board(width: int, height: int, x: int, y: int) -> bool:
-    return 0 <= x < width <= MAX_SIDE and 0 <= y < height <= MAX_SIDE
+def _is_mine(state: State, square: int) -> bool:
+    return bool(state.buffer[square >> 3] >> (~square & 7) & 1)
 
 
-EXPORTS = version, buffer, results, configure, narrow, begin, work, rate, hint
+EXPORTS = version, buffer, results, grid, configure, narrow, begin, work, rate, hint

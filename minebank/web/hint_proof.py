@@ -1,12 +1,12 @@
 """The proof that the module's `hint` writes after its clues. It mirrors engine/player/proofs.py."""
 
 from minebank.engine.difficulty.patterns import Pattern
-from minebank.engine.grid import cell_at
+from minebank.engine.links import cell_at, direction_to
 from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.player.analysis import Analysis
 from minebank.engine.player.position import MINE, UNDECIDED, need_of
-from minebank.engine.player.proving import MOST_CLUES, MOST_SQUARES, Prover, touches, write_proof
+from minebank.engine.player.proving import MOST_CLUES, MOST_SQUARES, Prover, write_proof
 from minebank.web.memory import State
 
 _THREE, _COUNT = int(Pattern.THREE), int(Pattern.COUNT)
@@ -28,24 +28,28 @@ def write_hints_proof(state: State, analysis: Analysis, cell: int) -> None:
 @inlined
 def _pose(prover: Prover, analysis: Analysis, target: int) -> bool:
     """Put the question. Return whether it has few enough squares."""
-    position, parer, width = analysis.position, analysis.parer, analysis.width
-    prover.width, prover.mines_left = width, analysis.mine_count
+    position, parer, width = analysis.position, analysis.parer, analysis.position.width
+    prover.mines_left = analysis.mine_count
     prover.clue_count = prover.square_count = prover.undecided = 0
-    for square in range(width * analysis.height):
+    for square in range(width * position.height):
         cell = cell_at(width, square % width, square // width)
         prover.mines_left -= position.state[cell] == MINE
         for place in range(parer.count):
             if parer.clues[place] == cell:
                 prover.clues[prover.clue_count] = square
                 prover.needs[prover.clue_count] = need_of(position, cell)
+                prover.around[prover.clue_count] = 0
                 prover.clue_count += 1
-    for square in range(width * analysis.height):
+    for square in range(width * position.height):
         cell = cell_at(width, square % width, square // width)
         if position.state[cell] == UNDECIDED:
             prover.undecided += position.pattern[target] == _COUNT
             wanted = cell == target
             for clue in range(prover.clue_count):
-                wanted |= touches(prover, clue, square)
+                y, x = divmod(wide(prover.clues[clue]), width)
+                touches = direction_to(position.links, cell, cell_at(width, x, y)) != 0
+                prover.around[clue] |= touches << prover.square_count
+                wanted |= touches
             if wanted:
                 if prover.square_count == MOST_SQUARES:
                     return False

@@ -10,8 +10,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from minebank.engine.board import MAX_SIDE
-from minebank.engine.grid import CELLS
+from minebank.engine.grids.squares import MAX_SIDE
+from minebank.engine.links import CELLS, Links
 from minebank.engine.native.intrinsics import Llvm, instruction
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import SHAPES, PlaneShape
@@ -22,8 +22,12 @@ from minebank.engine.player.proving import Prover
 from minebank.engine.sampling.difficulty import DifficultyFilter
 from minebank.engine.sampling.walk import Chain
 
+DONE, NOTHING, BAD_ARGUMENT, TOO_HARD, NO_MEMORY, IMPOSSIBLE = 1, 0, -1, -2, -3, -4
+
 PAGE = 1 << 16
 SMALL, MIDDLE, LARGE = SHAPES
+# To keep the module short, all grids but the plain one go by their table, on the larger planes.
+DEALERS = [*SHAPES, MIDDLE._replace(tabled=True), LARGE._replace(tabled=True)]
 STATE_AT = 12 * PAGE  # past the stack and the constants
 
 
@@ -42,6 +46,9 @@ class State(Scratch):
     cleared = number()  # the shape for which the dealer's memory was zeroed, from 1
     growths = number()  # of the room for the player's diagram
     prover = part(Prover)
+    grids = number()  # how many `grid` has taken
+    links = part(Links)  # of the last, or of the last plain size
+    dealers_links = part(Links)  # as they were at `configure`
 
 
 PLAYER_AT = STATE_AT + State.size_for()
@@ -50,7 +57,7 @@ _PLAYER_BYTES = max(DifficultyFilter.size_for(), Analysis.size_for())
 
 # By shape. The tables for `count` come last and are most of it, so other logics go without.
 _TABLES = "acceptor.solver.count.bucket"
-DEALER_BYTES = np.array([(Chain.offset_of(_TABLES, s), Chain.size_for(s)) for s in SHAPES])
+DEALER_BYTES = np.array([(Chain.offset_of(_TABLES, s), Chain.size_for(s)) for s in DEALERS])
 assert len(set(DEALER_BYTES[:, 1] - DEALER_BYTES[:, 0])) == 1, "the tables must come last"
 
 

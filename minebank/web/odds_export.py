@@ -1,16 +1,21 @@
 """The WebAssembly module's `odds`. As in exports.py, it checks its arguments."""
 
-from minebank.engine.board import MAX_SIDE
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.difficulty.stalls import UP_TO_TIER
-from minebank.engine.grid import cell_at
+from minebank.engine.links import cell_at
 from minebank.engine.native.intrinsics import keep_loops_plain, wide
-from minebank.engine.player.analysis import ODDS, PROVED, Analysis, answer
+from minebank.engine.player.analysis import ODDS, Analysis, answer
 from minebank.engine.player.position import NO_FIT, NO_ROOM
-from minebank.web.exports import BAD_ARGUMENT, DONE, IMPOSSIBLE, NO_MEMORY, TOO_HARD
+from minebank.web.exports import take_view
+from minebank.web.grid_export import take_size
 from minebank.web.memory import (
+    BAD_ARGUMENT,
+    DONE,
+    IMPOSSIBLE,
+    NO_MEMORY,
     PLAYER_AT,
     STATE_AT,
+    TOO_HARD,
     add_room,
     dealer_at,
     placed,
@@ -27,19 +32,16 @@ _analysis_at = placed(Analysis)
 def odds(width: int, height: int, mines: int) -> int:
     keep_loops_plain()
     state, analysis = state_at(STATE_AT), _analysis_at(PLAYER_AT)
-    if not (1 <= min(width, height) <= max(width, height) <= MAX_SIDE and mines >= 0):
+    if not (take_size(state.links, width, height) and mines >= 0):
         return BAD_ARGUMENT
     failure = NO_ROOM
     while failure == NO_ROOM:
         if not reach(dealer_at(state)):
             return NO_MEMORY
-        analysis.width, analysis.height, analysis.mine_count = width, height, mines
         analysis.allowed, analysis.diagram.room = _NEARBY, room_of(state)
         analysis.diagram.partly = False
-        for square in range(width * height):
-            analysis.squares[square] = state.buffer[square]
-            if not PROVED <= analysis.squares[square] <= 8:
-                return BAD_ARGUMENT
+        if not take_view(state, analysis, mines):
+            return BAD_ARGUMENT
         failure = answer(analysis, wide(ODDS), wide(0))
         if failure == NO_ROOM and not add_room(state):
             return TOO_HARD

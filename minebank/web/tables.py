@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from minebank.engine.board import MAX_SIDE, Logic, Technique
+from minebank.engine.board import Logic, Technique
 from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.engine.player.proofs import KINDS as STEP_KINDS
 from minebank.engine.player.wording import MOST_NAMED, WORDS
 from minebank.engine.sampling.recipe import RATING_COST

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Square, Technique
+from minebank.engine.board import Technique
 from minebank.engine.difficulty.facts import RATED
 from minebank.engine.grades import GRADES, SOLVING
 from minebank.engine.grading import grade_packed
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import Square
 from minebank.engine.packing import MirrorKeys, layout_ids, mirror_keys, safe_starts
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, is_rated
@@ -108,7 +110,7 @@ def check_parts(metadata: Metadata, parts: list[Part]) -> list[tuple[list[Proble
         for at in range(0, len(rows), step):
             run = Part(first + at, rows[at : at + step], starts[at : at + step])
             problems += RowChecker(metadata, run).problems()
-        results.append((problems, mirror_keys(rows["mines"], width, height)))
+        results.append((problems, mirror_keys(rows["mines"], plain_grid(width, height))))
     return results
 
 
@@ -122,7 +124,7 @@ class RowChecker:
         self._packed[:, -1] &= 0xFF << -(width * height) % 8 & 0xFF  # less any spare bits
         x, y = self._rows["start_x"], self._rows["start_y"]
         rated = is_rated(self._rows) or self._filters.rated
-        self._facts, self._unplayed = grade_packed(self._packed, metadata.size, x, y, rated=rated)
+        self._facts, self._unplayed = grade_packed(self._packed, metadata.grid, x, y, rated=rated)
         self._solved = self._facts["technique"] != Technique.GUESS
         self._problems: list[Problem] = []
 
@@ -136,7 +138,7 @@ class RowChecker:
 
     def _check_fields(self) -> None:
         packed = self._packed
-        ids = layout_ids(packed, *self._metadata.size)
+        ids = layout_ids(packed, self._metadata.grid)
         self._flag("file", self._rows["id"] != ids, lambda i: f"its id should be {ids[i].decode()}")
         for column, side in zip(("width", "height"), self._metadata.size, strict=True):
             self._compare("file", column, np.full(len(packed), side))
@@ -158,7 +160,7 @@ class RowChecker:
         width, height = self._metadata.size
         x, y = self._rows["start_x"], self._rows["start_y"]
         off = (x >= width) | (y >= height)
-        playable = safe_starts(self._packed, width, height, x, y)
+        playable = safe_starts(self._packed, self._metadata.grid, x, y)
         on_mine = ~off & ~playable
         self._flag("solvability", off, lambda i: f"its start {self._start(i)} is off the board")
         self._flag("solvability", on_mine, lambda i: f"its start {self._start(i)} is on a mine")
@@ -177,7 +179,7 @@ class RowChecker:
         down, across = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
         x, y = x + across, y + down
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-        mines = ~safe_starts(self._packed, width, height, x, y)
+        mines = ~safe_starts(self._packed, self._metadata.grid, x, y)
         counts: NDArray[np.int64] = (mines & inside).sum(axis=0)
         return counts
 

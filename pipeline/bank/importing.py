@@ -7,8 +7,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from minebank.engine.board import Board, Logic, Square, Technique
+from minebank.engine.board import Board, Logic, Technique
 from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import Square
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player.openings import check_openings, easiest_start
 from minebank.pipeline.bank.file import write_bank
@@ -55,7 +57,7 @@ def select_boards(
     if start is None:
         check_openings(boards[at] for at in fitting)
     packed = pack(np.array(list(fitting.values())))
-    keys = dict(zip(fitting, mirror_keys(packed, *size).tolist(), strict=True))
+    keys = dict(zip(fitting, mirror_keys(packed, plain_grid(*size)).tolist(), strict=True))
     firsts: dict[int, str] = {}
     for first in range(0, len(boards), step):
         batch = range(first, min(first + step, len(boards)))
@@ -112,7 +114,7 @@ def _started(board: Board, start: Square | None) -> Board | Unfit:
     if board.start and not start:
         return board
     try:
-        if start := start or easiest_start(board.layout):
+        if start := start or easiest_start(board.layout, board.grid):
             return Board(board.layout, start)
     except BadInputError as error:
         return "start", str(error)

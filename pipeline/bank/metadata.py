@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from minebank.engine.board import Logic, Square, check_size, check_square
+from minebank.engine.board import Logic
+from minebank.engine.grids.grid import Grid, check_square, plain_grid
+from minebank.engine.grids.squares import Square, check_size
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
@@ -55,6 +57,10 @@ class Metadata:
     budget: Budget | None = None  # the first banks, and imported ones, store none
     unknown_settings: tuple[str, ...] = ()  # keys that only a later version knows
     origin: dict[str, Any] | None = None  # of an exported bank: its sources, and what was chosen
+
+    @property
+    def grid(self) -> Grid:
+        return plain_grid(*self.size)
 
     @property
     def boards(self) -> int:
@@ -148,7 +154,7 @@ class Metadata:
             origin=None if data.get("origin") is None else _origin(data["origin"]),
         )
         for start in metadata.starts:
-            check_square("the start", start.square, *metadata.size)
+            check_square("the start", start.square, metadata.grid)
         if metadata.first_rows() != data["starts"]["first_row"]:
             raise ValueError("the starts' first rows disagree with their counts")
         if metadata.boards != data["boards"]:

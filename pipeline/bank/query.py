@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
+from minebank.engine.grids.squares import Square
 from minebank.pipeline.bank.rows import Rows, rated, select
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters

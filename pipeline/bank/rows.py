@@ -11,6 +11,7 @@ from minebank.engine.board import Board
 from minebank.engine.difficulty.facts import RATED
 from minebank.engine.grades import GRADES, record_fields
 from minebank.engine.grading import Grading, grade_packed
+from minebank.engine.grids.grid import plain_grid
 from minebank.engine.native.ahead import PLAYER, compiling_ahead
 from minebank.engine.packing import Packed, layout_ids, pack, packed_size, unpack
 
@@ -41,7 +42,7 @@ def make_rows(width: int, height: int, mines: Packed, **columns: Any) -> Rows:
     """
     rows = np.empty(len(mines), row_type(width, height, rated="tier" in columns))
     columns |= {"width": width, "height": height, "mines": mines}
-    columns["id"] = layout_ids(mines, width, height)
+    columns["id"] = layout_ids(mines, plain_grid(width, height))
     for name in rows.dtype.names or ():
         rows[name] = columns[name]
     return rows
@@ -53,7 +54,7 @@ def graded_rows(boards: Sequence[Board], **wanted: Any) -> tuple[Rows, Grading]:
     width, height = boards[0].width, boards[0].height
     x, y = np.array([board.start for board in boards]).T
     with compiling_ahead(PLAYER):
-        grading = grade_packed(packed, (width, height), x, y, **wanted)
+        grading = grade_packed(packed, plain_grid(width, height), x, y, **wanted)
     columns = {name: grading.facts[name] for name in grading.facts.dtype.names or ()}
     return make_rows(width, height, packed, start_x=x, start_y=y, **columns), grading
 
@@ -91,7 +92,9 @@ def ratings_of(rows: Rows, unplayed: dict[int, str] | None = None) -> NDArray[np
     from minebank.engine.difficulty.rater import rate_many
 
     size = int(rows["width"][0]), int(rows["height"][0])
-    return rate_many(rows["mines"], *size, rows["start_x"], rows["start_y"], unplayed=unplayed)
+    return rate_many(
+        rows["mines"], plain_grid(*size), rows["start_x"], rows["start_y"], unplayed=unplayed
+    )
 
 
 def _bytes_of(rows: Rows) -> NDArray[np.uint8]:

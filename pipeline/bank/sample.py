@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Technique, check_square
+from minebank.engine.board import Technique
+from minebank.engine.grids.grid import check_square
 from minebank.engine.options import option
 from minebank.pipeline.bank.file import GROUP_ROWS
 from minebank.pipeline.bank.protocol import AnyBank
@@ -107,7 +108,7 @@ def pick_row(
     It is for the query's one start, or for any start if it has none.
     """
     for start in wanted.starts:
-        check_square("the start", start, *bank.metadata.size)
+        check_square("the start", start, bank.metadata.grid)
     dice = random.SystemRandom() if seed is None else random.Random(seed)
 
     def one(among: int) -> Numbers:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from minebank.engine.difficulty.facts import OPENED, RATED
 from minebank.engine.difficulty.opened import opened_of
 from minebank.engine.grades import GRADES, Fact
+from minebank.engine.grids.grid import plain_grid
 from minebank.engine.packing import packed_size
 from minebank.pipeline.bank.rows import Rows, is_rated, row_type
 
@@ -79,7 +80,7 @@ class Format:
                 rows[name] = np.frombuffer(array.buffers()[1], rows.dtype[name], len(rows))
         if self.rated and OPENED.name not in table.schema.names:
             x, y = rows["start_x"], rows["start_y"]
-            rows[OPENED.name] = opened_of(rows["mines"], width, height, x, y)
+            rows[OPENED.name] = opened_of(rows["mines"], plain_grid(width, height), x, y)
         return rows
 
     def stored(self, found: Arrow, width: int, height: int) -> list[str]:

@@ -68,7 +68,7 @@ class Checkpoint:
             for rows, counts in zip(arrays, arrays, strict=True):
                 builder.row_buffer.add(rows, counts)
                 builder.loop.deduplicator.take(
-                    mirror_keys(rows["mines"], *builder.plan.settings.size)
+                    mirror_keys(rows["mines"], builder.plan.settings.grid)
                 )
             builder.loop.counters[:], builder.loop.skipped = counters, skipped
             builder.milestone = int(numbers[1])

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from minebank.engine.background import delaying_forks, in_background
-from minebank.engine.board import Square
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.engine.grids.squares import Square
 from minebank.engine.sampling.recipe import Recipe
 from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.bank.query import Query

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from minebank.engine.board import Square, Technique
+from minebank.engine.board import Technique
 from minebank.engine.errors import TooHardError
+from minebank.engine.grids.squares import Square
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
 from minebank.pipeline.generation.budget import work_unit

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minebank.engine.board import Square
+from minebank.engine.grids.squares import Square
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED, Rejection

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from minebank.engine.board import Square
 from minebank.engine.errors import JobFailedError
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.engine.sampling.recipe import DifficultyLimits, Recipe
 from minebank.engine.sampling.verdict import Rejection
@@ -70,7 +70,7 @@ def make_plan(settings: Settings) -> Plan:
 
 def recipe_for(settings: Settings, seed: int, proposals: int | None = None) -> Recipe:
     recipe = Recipe(
-        *settings.size, settings.mines, *settings.techniques, *settings.band, seed, proposals
+        settings.grid, settings.mines, *settings.techniques, *settings.band, seed, proposals
     )
     left_out = settings.filters.like.mirror_key if settings.filters.like else None
     limits = _difficulty_limits(settings)

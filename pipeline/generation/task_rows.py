@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.grades import GRADES
+from minebank.engine.grids.grid import Grid
 from minebank.engine.native.intrinsics import from_index, items_of
 from minebank.engine.native.jit import inlined, kernel
-from minebank.engine.packing import FNV_BASIS, FNV_PRIME, MirrorKeys, Packed, byte_weights, size_key
+from minebank.engine.packing import FNV_PRIME, MirrorKeys, Packed, byte_weights, id_basis, size_key
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import RESULT
 from minebank.pipeline.bank.rows import Rows, row_type
@@ -35,19 +36,19 @@ def rows_and_keys(
     recipe: Recipe, chunks: NDArray[np.void], results: NDArray[np.void], layouts: Packed
 ) -> tuple[Rows, MirrorKeys]:
     """Return an unrated row and a mirror key for each result of these chunks."""
-    record, weights, of_size = _for_size(recipe.width, recipe.height)
+    record, weights, of_size, basis = _for_grid(recipe.grid)
     rows, keys = np.empty(len(results), record), np.empty(len(results), np.uint64)
-    shape = recipe.width, recipe.height, recipe.mines, weights, of_size
+    shape = *recipe.grid.size, recipe.mines, weights, of_size, basis
     _fill(rows.view(np.uint8), keys, chunks, results, results.view(np.uint8), layouts, *shape)
     return rows, keys
 
 
 @lru_cache(maxsize=16)
-def _for_size(width: int, height: int) -> tuple[np.dtype[np.void], NDArray[np.uint64], int]:
+def _for_grid(grid: Grid) -> tuple[np.dtype[np.void], NDArray[np.uint64], int, np.uint64]:
     # A byte weighs what its two halves do, and a table of those stays in the CPU's cache.
-    by_byte = byte_weights(width, height, 0)
+    by_byte = byte_weights(grid, 0)
     weights = np.concatenate([by_byte[:, :16], by_byte[:, ::16]], axis=1)
-    return row_type(width, height), weights, int(size_key(width, height))
+    return row_type(*grid.size), weights, int(size_key(grid)), np.uint64(id_basis(grid))
 
 
 @kernel
@@ -63,9 +64,9 @@ def _fill(
     mines: int,
     weights: NDArray[np.uint64],
     of_size: int,
+    basis: np.uint64,
 ) -> None:
     size, chunk = layouts.shape[1], 0
-    basis = ((FNV_BASIS ^ np.uint64(width)) * FNV_PRIME ^ np.uint64(height)) * FNV_PRIME
     for i in range(len(results)):
         while chunks[chunk].start != results[i].start:
             chunk += 1

@@ -26,7 +26,7 @@ def keys_of(banks: Iterable[Path]) -> MirrorKeys:
     keys = [np.empty(0, np.uint64)]
     for path in banks:
         with BankFile(path) as bank:
-            keys += [mirror_keys(rows["mines"], *bank.metadata.size) for rows in bank.batches()]
+            keys += [mirror_keys(rows["mines"], bank.metadata.grid) for rows in bank.batches()]
     return np.concatenate(keys)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Layout
 from minebank.engine.difficulty.par import LONGEST_SPAN, Weights
+from minebank.engine.grids.grid import plain_grid
 from minebank.pipeline.pace.file import LEAST, MOST
 
 Reals: TypeAlias = NDArray[np.float64]
@@ -28,8 +29,9 @@ def features(layout: Layout) -> tuple[int, ...]:
     from minebank.engine.difficulty.zini import zini
     from minebank.engine.scores import score
 
-    scores = score(layout)
-    return *layout.shape[::-1], scores.bbbv, zini(layout), scores.openings
+    grid = plain_grid(*layout.shape[::-1])
+    scores = score(layout, grid)
+    return *layout.shape[::-1], scores.bbbv, zini(layout, grid), scores.openings
 
 
 def log_par(weights: Weights, games: Games) -> Reals:

@@ -148,7 +148,7 @@ class Source:
         for cause, passed in self._tests(ratings, int(rows["mine_count"][0])).items():
             self._dropped[cause] += int(np.count_nonzero(kept & ~passed))
             kept &= passed
-        keys = mirror_keys(np.ascontiguousarray(rows["mines"]), *self.rules.settings.size)
+        keys = mirror_keys(np.ascontiguousarray(rows["mines"]), self.rules.settings.grid)
         for place, key in zip(np.flatnonzero(kept).tolist(), keys[kept].tolist(), strict=True):
             kept[place] = key not in self._seen
             self._dropped["repeat"] += key in self._seen

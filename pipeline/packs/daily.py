@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from minebank.engine.errors import JobFailedError
+from minebank.engine.grids.grid import plain_grid
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.generation.advice import crowded_advice
@@ -94,7 +95,7 @@ def _deal_decks(week: Sequence[Rules], seed: int, workers: Workers) -> dict[int,
 
 
 def _untaken(rows: Rows, size: tuple[int, int], taken: set[int]) -> Iterator[int]:
-    for place, key in enumerate(mirror_keys(rows["mines"], *size).tolist()):
+    for place, key in enumerate(mirror_keys(rows["mines"], plain_grid(*size)).tolist()):
         if key not in taken:
             taken.add(key)
             yield place

@@ -12,8 +12,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import check_square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import check_within
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.pipeline.bank.file import GROUP_ROWS
@@ -148,7 +149,7 @@ def choose_pack(sources: Sequence[BoardSet], request: Request, exclude: MirrorKe
         raise NoMatchError("no board is {}x{}".format(*request.size) + f"; these are {has}")
     for start in request.wanted.starts:
         fitting = [size for size in sizes if start[0] < size[0] and start[1] < size[1]]
-        check_square("the start", start, *(fitting or sizes)[0])
+        check_within("the start", start, *(fitting or sizes)[0])
     found = np.concatenate([np.empty(0, _ENTRY), *_entries(sources, request)])
     fresh = found[~np.isin(found["key"], exclude)]
     index = fresh[np.sort(np.unique(fresh["key"], return_index=True)[1])]
@@ -203,7 +204,7 @@ def _bank_entries(bank: AnyBank, number: int, wanted: Query) -> Iterator[Index]:
         index = np.zeros(len(rows), _ENTRY)
         index["bank"], index["row"], index["size"] = number, numbers, width << 8 | height
         index["start"] = start_keys(rows)
-        index["key"] = mirror_keys(rows["mines"], width, height)
+        index["key"] = mirror_keys(rows["mines"], plain_grid(width, height))
         index["technique"], index["bbbv"] = rows["technique"], rows["bbbv"]
         index["hard_rounds"] = hard_rounds(rows)
         index["rating"] = rows["rating"] if is_rated(rows) else np.nan

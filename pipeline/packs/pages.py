@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from minebank.engine.board import count_around
 from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.drawing import Drawing
+from minebank.engine.grids.neighbours import count_around
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.packs.campaign import Level
 from minebank.pipeline.packs.curve import Curve
@@ -151,7 +151,9 @@ def _thumbnail(number: int, row: np.void) -> Markup:
     assert board.start
     opened = np.zeros_like(board.layout)
     opened[board.start[::-1]] = True
-    while ((wider := opened | (count_around(opened & (board.numbers == 0)) > 0)) != opened).any():
+    while (
+        (wider := opened | (count_around(opened & (board.numbers == 0), board.grid) > 0)) != opened
+    ).any():
         opened = wider
     # Numbers would be too small to read.
     drawing = Drawing(np.minimum(board.numbers, 0), board.start, classes={"opened": opened})

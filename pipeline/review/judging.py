@@ -9,9 +9,11 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Layout, Square, Technique
+from minebank.engine.board import Board, Layout, Technique
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.game import Game, Loss, turns
+from minebank.engine.grids.grid import covered
+from minebank.engine.grids.squares import Square
 from minebank.engine.hints import Hint
 from minebank.engine.saves import Move, Save
 from minebank.engine.verdicts import Judgement, judge, way_to_safety
@@ -74,7 +76,7 @@ class JudgedGame:
             return step.judgement.offer
         near = step.move.square if step else self.board.start or (0, 0)
         with _naming(f"before move {number}"):
-            return way_to_safety(self.shown(number), self.board.mine_count, near)
+            return way_to_safety(self.board.grid, self.shown(number), self.board.mine_count, near)
 
     def pauses(self, count: int) -> list[Pause]:
         """Return the longest waits between two moves that both have a time."""
@@ -97,7 +99,7 @@ class JudgedGame:
         meant = self.meant_start and Board(self.board.layout, self.meant_start)
         if meant and solve(meant).technique != Technique.GUESS:
             return self.meant_start
-        return easiest_start(self.board.layout)
+        return easiest_start(self.board.layout, self.board.grid)
 
 
 def judge_game(
@@ -122,7 +124,9 @@ def judge_game(
     for number, turn in enumerate(turns(game), 1):
         hidden_until += turn.shown < 0
         with _naming(f"move {number}"):
-            judgement = judge(turn.shown, mine_count, turn.opens) if turn.opens else None
+            judgement = (
+                judge(board.grid, turn.shown, mine_count, turn.opens) if turn.opens else None
+            )
         steps.append(Step(number, turn.move, turn.opens, judgement))
         if progress:
             progress(number, len(save.moves))
@@ -146,7 +150,7 @@ def _lost_at_once(save: Save, number: int, meant_start: Square | None) -> Judged
     if number < len(save.moves):
         raise BadInputError(f"move {number + 1} cannot apply: the game was already lost")
     board, last = save.board, save.moves[-1]
-    judgement = judge(np.full(board.layout.shape, -1, np.int8), board.mine_count, [last.square])
+    judgement = judge(board.grid, covered(board.grid), board.mine_count, [last.square])
     steps = [Step(at, move, [], None) for at, move in enumerate(save.moves[:-1], 1)]
     steps.append(Step(number, last, [last.square], judgement))
     hidden_until = np.full(board.layout.shape, number + 1, np.int32)

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from minebank.engine.board import Square, squares_of
 from minebank.engine.drawing import COVERED, FLAG, FOUND_MINE, FOUND_SAFE, SCREEN, Drawing
 from minebank.engine.figures import Letters
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.hints import Hint
 from minebank.pipeline.number_text import risk_percent
 from minebank.pipeline.pages.publishing import fill

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from minebank.engine.board import Square
 from minebank.engine.drawing import FLAG, FOUND_MINE, FOUND_SAFE, Drawing
+from minebank.engine.grids.squares import Square
 from minebank.engine.hints import Hint
 from minebank.pipeline.review.judging import JudgedGame
 

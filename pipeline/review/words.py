@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from minebank.engine.board import Square, neighbours, squares_of
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.hints import Hint
 from minebank.engine.verdicts import Judgement
 from minebank.pipeline.number_text import counted, risk_percent
@@ -74,7 +74,7 @@ def about(game: JudgedGame, step: Step) -> str:
             f"{move} was away from the revealed squares, which loses under strict rules{instead}."
         )
     if loss and step.move.action == "chord":
-        around = neighbours(step.move.square, game.board.width, game.board.height)
+        around = game.board.grid.neighbours(step.move.square)
         mine = next(square for square in step.opens if game.board.layout[square[::-1]])
         wrong = _wrong_flags(game, step.number, list(around))
         return f"{move} was a chord with {wrong}, so it opened the mine at {at(mine)}{instead}."

@@ -4,7 +4,8 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypedDict
 
-from minebank.engine.board import Board, Square
+from minebank.engine.board import Board
+from minebank.engine.grids.squares import Square
 
 
 class FilterOptions(TypedDict, total=False):

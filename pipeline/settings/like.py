@@ -12,8 +12,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, check_size
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, shown
+from minebank.engine.grids.squares import check_size
 from minebank.engine.options import option
 from minebank.engine.packing import game_id, mirror_keys, pack, packed_size, unpack
 from minebank.pipeline.settings import board_reader
@@ -84,7 +85,7 @@ class Like:
 
     @cached_property
     def mirror_key(self) -> int:
-        return int(mirror_keys(pack(self.board.layout[None]), *self.size)[0])
+        return int(mirror_keys(pack(self.board.layout[None]), self.board.grid)[0])
 
     def shares_shape(self, rows: NDArray[np.void]) -> NDArray[np.bool_]:
         """Return which rows have its size and its number of mines."""
@@ -94,7 +95,7 @@ class Like:
     def rivals(self, rows: NDArray[np.void]) -> NDArray[np.bool_]:
         """Return which rows share its shape, but not its layout, mirrored or turned."""
         if (kept := self.shares_shape(rows)).any():
-            kept &= mirror_keys(rows["mines"], *self.size) != self.mirror_key
+            kept &= mirror_keys(rows["mines"], self.board.grid) != self.mirror_key
         return kept
 
     def ranges(self) -> dict[str, Span | Interval]:

@@ -11,8 +11,9 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from minebank.engine.board import Logic, Square
+from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import Square
 from minebank.pipeline.files import read_bytes, user_path
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS, Filters

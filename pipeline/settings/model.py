@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from minebank.engine.board import Logic, Square, check_square, neighbours
+from minebank.engine.board import Logic
 from minebank.engine.difficulty.opened import opened_tenths
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, par_hundredths
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid, check_square, plain_grid
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
@@ -52,7 +54,7 @@ class Settings:
                 f"the size is {self.size_text}, but sides go from {SIDES.low} to {SIDES.high}"
             )
         for start in self.starts:
-            check_square("the start", start, *self.size)
+            check_square("the start", start, self.grid)
         self._check_mines()
         self._check_bbbv()
         self._check_logic()
@@ -60,6 +62,10 @@ class Settings:
         self._check_opened()
         self._check_par()
         object.__setattr__(self, "rated", self.rated or self.filters.rated)
+
+    @property
+    def grid(self) -> Grid:
+        return plain_grid(*self.size)
 
     @property
     def width(self) -> int:
@@ -113,7 +119,7 @@ class Settings:
     def _block_sizes(self) -> dict[int, Square]:
         """Map each number of squares that a start keeps clear to a start that does."""
         starts = self.starts or [(1, 1), (0, 0)]
-        return {1 + len(list(neighbours(start, *self.size))): start for start in starts}
+        return {1 + len(self.grid.neighbours(start)): start for start in starts}
 
     def _check_mines(self) -> None:
         block, (x, y) = max(self._block_sizes().items())

@@ -11,9 +11,10 @@ from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
-from minebank.engine.board import Logic, Square, Technique
+from minebank.engine.board import Logic, Technique
 from minebank.engine.difficulty.patterns import PATTERNS, Pattern
 from minebank.engine.errors import BadInputError, shown, text_of
+from minebank.engine.grids.squares import Square
 
 SEED_LIMIT = 2**53  # above this, JSON readers round
 MAX_BBBV = MAX_MINES = 65535

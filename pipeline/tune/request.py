@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Unpack
 
-from minebank.engine.board import Logic, Square
+from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError, shown
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.pipeline.pace.file import Pace
 from minebank.pipeline.settings import parse

@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from minebank.engine.grids.grid import plain_grid
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.rows import Rows, join, row_type
 from minebank.pipeline.generation.loop import Loop
@@ -37,7 +38,9 @@ class Trial:
 
     def distinct_layouts(self, width: int, height: int) -> float:
         """Estimate how many layouts there are, mirrored or not, from how often two boards match."""
-        _, counts = np.unique(mirror_keys(self.rows["mines"], width, height), return_counts=True)
+        _, counts = np.unique(
+            mirror_keys(self.rows["mines"], plain_grid(width, height)), return_counts=True
+        )
         matches = int((counts * (counts - 1)).sum())
         return len(self.rows) * (len(self.rows) - 1) / matches if matches else math.inf
 

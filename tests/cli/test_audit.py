@@ -6,13 +6,12 @@ import subprocess
 
 import numpy as np
 import pytest
+from plain import opening_labels, solvable_openings, zini
 from programs import sgt_mines
 
-from minebank.engine.board import Board, Technique, squares_of
-from minebank.engine.difficulty.zini import zini
+from minebank.engine.board import Board, Technique
+from minebank.engine.grids.squares import squares_of
 from minebank.engine.player import solve
-from minebank.engine.player.openings import solvable_openings
-from minebank.engine.scores import opening_labels
 from minebank.formats.programs.tatham import parse_id, tatham_id
 from minebank.formats.reading import read_boards
 from minebank.pipeline.bank.file import BankFile

@@ -7,10 +7,12 @@ import numpy as np
 import oracle
 import pytest
 from click.testing import CliRunner
+from plain import count_around
 
 import minebank
 from minebank.cli.hint_command import command
-from minebank.engine.board import count_around, neighbours, squares_of
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.squares import squares_of
 
 DATA = Path(__file__).parents[1] / "formats" / "data"
 GRID = (DATA / "position-x.txt").read_text()
@@ -111,7 +113,7 @@ def by_single_clues(rows):
     settled, before = {}, None
     while before != (before := len(settled)):
         for clue in (square for square, mark in marks.items() if mark != "?"):
-            hidden = [s for s in neighbours(clue, len(rows[0]), len(rows)) if marks[s] == "?"]
+            hidden = [s for s in Grid(len(rows[0]), len(rows)).neighbours(clue) if marks[s] == "?"]
             left = [square for square in hidden if square not in settled]
             need = int(marks[clue]) - sum(settled.get(square, 0) for square in hidden)
             if need in (0, len(left)):

@@ -8,9 +8,10 @@ import pytest
 
 from minebank import open_bank
 from minebank.engine import game as rules
-from minebank.engine.board import Board, Logic, Technique, neighbours, squares_of
+from minebank.engine.board import Board, Logic, Technique
 from minebank.engine.errors import BadInputError
 from minebank.engine.game import Game
+from minebank.engine.grids.squares import squares_of
 from minebank.engine.player import solve
 
 
@@ -46,7 +47,7 @@ def marked(game, marks):
 def frontier(game):
     board, hidden = game.board, marked(game, "#F")
     clues = marked(game, "012345678")
-    return hidden & {near for clue in clues for near in neighbours(clue, board.width, board.height)}
+    return hidden & {near for clue in clues for near in board.grid.neighbours(clue)}
 
 
 def test_the_start_opens_an_area():

@@ -1,6 +1,7 @@
 import numpy as np
 import oracle
 import pytest
+from plain import score
 
 import minebank
 from minebank.engine.board import Board, Technique
@@ -8,7 +9,6 @@ from minebank.engine.errors import TooHardError
 from minebank.engine.grading import grade_packed
 from minebank.engine.packing import pack
 from minebank.engine.player import diagram
-from minebank.engine.scores import score
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def test_a_board_that_cannot_be_played_costs_only_itself(boards, rated):
     starts = [*(board.start for board in boards), boards[0].mines[0], (7, 0)]
     layouts = np.array([board.layout for board in (*boards, boards[0], boards[0])])
     facts, unplayed = grade_packed(
-        pack(layouts), (7, 6), *np.array(starts).T, rated=rated, islands=True
+        pack(layouts), boards[0].grid, *np.array(starts).T, rated=rated, islands=True
     )
     assert sorted(unplayed) == [1, 3, 4]
     guess = Technique.GUESS

@@ -3,11 +3,13 @@ import json
 import numpy as np
 import oracle
 import pytest
+from plain import opening_labels, score
 from scipy import ndimage
 
 from minebank.engine.board import Board
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import pack
-from minebank.engine.scores import Scores, opening_labels, score, score_packed
+from minebank.engine.scores import Scores, score_packed
 
 ALL_AROUND = np.ones((3, 3))
 
@@ -36,7 +38,7 @@ def test_scores_and_labels_match_their_twin(width, height):
     mines = range(width * height // 3 + 1)
     layouts = [layout for layout, _ in oracle.random_boards(1, 40, width, height, mines)]
     for layout, bulk in zip(
-        layouts, score_packed(pack(np.array(layouts)), width, height), strict=True
+        layouts, score_packed(pack(np.array(layouts)), Grid(width, height)), strict=True
     ):
         scores, labels = twin(layout)
         assert score(layout) == scores

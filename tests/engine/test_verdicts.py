@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from plain import judge
 
 from minebank import Game, open_bank
 from minebank.engine.difficulty.rater import rate_board
 from minebank.engine.game import turns
-from minebank.engine.verdicts import judge
 
 
 def position(*rows):

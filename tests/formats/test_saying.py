@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from plain import count_around
 from typed import offers, read, read_shown
 
 import minebank
 from minebank import BadInputError, Board
-from minebank.engine.board import count_around, squares_of
+from minebank.engine.grids.squares import squares_of
 from minebank.formats.reading import read_boards
 
 DATA = Path(__file__).parent / "data"

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 from game_page import PATIENCE, READ_ROWS, game_server
 
-from minebank.engine.board import neighbours
+from minebank.engine.grids.grid import Grid
 from minebank.formats.programs.tatham import parse_id, tatham_id
 
 LEFT, RIGHT = 0, 2
@@ -99,7 +99,9 @@ def test_a_whole_game_is_won_in_firefox(tmp_path):
                 square: numbers
                 for square in hidden
                 if (
-                    numbers := [(x, y) for x, y in neighbours(square, 9, 9) if seen[y][x].isdigit()]
+                    numbers := [
+                        (x, y) for x, y in Grid(9, 9).neighbours(square) if seen[y][x].isdigit()
+                    ]
                 )
             }
             x, y = square = max(edges, key=lambda square: board.layout[square[::-1]])

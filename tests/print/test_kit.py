@@ -7,13 +7,13 @@ from itertools import combinations
 import numpy as np
 import oracle
 import pytest
+from plain import score
 from pypdf import PdfReader
 
 import minebank
 from minebank.engine.board import Board, Technique
 from minebank.engine.errors import BadInputError, JobFailedError
 from minebank.engine.player import solve
-from minebank.engine.scores import score
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 from minebank.print import kit as printing

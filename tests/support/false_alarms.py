@@ -51,7 +51,7 @@ def sound_bank(path, kind, seed):
     avoid = None
     if kind == "used before":
         earlier = generate_rows(replace(settings, seed=seed + 10**6))
-        avoid = mirror_keys(earlier["mines"], *settings.size)
+        avoid = mirror_keys(earlier["mines"], settings.grid)
     generate(settings, path, avoid=avoid)
     if kind == "unequal":  # as if time had run out for the starts on the left
         metadata, by_start = rows_by_start(path)

@@ -11,12 +11,26 @@ from pysat.solvers import Solver
 SINGLE, PAIR, SEARCH, COUNT, GUESS = range(5)
 
 
-def around(square, squares):
-    x, y = square
-    return {(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy} & squares
+class Plain:
+    """A plain grid. `tilings.Drawn` stands for any other."""
+
+    cells = None
+
+    def __call__(self, square, squares):
+        x, y = square
+        return {(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy} & squares
+
+    def side_by_side(self, one, other):
+        return abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
+
+    def at(self, x, y):
+        return x, y
 
 
-def rules_of(numbers, undecided, mines):
+around = Plain()
+
+
+def rules_of(numbers, undecided, mines, around=around):
     """Turn clues, as {square: number}, into rules: (undecided squares, mines among them)."""
     return [
         (squares, number - len(around(clue, mines)))
@@ -73,9 +87,9 @@ def by_count(rules, undecided, left):
     return found | {square: found[far[0]] for square in far if far[0] in found}
 
 
-def next_round(numbers, undecided, mines, mine_count, hardest=COUNT):
+def next_round(numbers, undecided, mines, mine_count, hardest=COUNT, around=around):
     """Return the weakest technique that settles anything, and {square: is a mine}."""
-    rules = rules_of(numbers, undecided, mines)
+    rules = rules_of(numbers, undecided, mines, around)
     left = mine_count - len(mines)
     finders = [by_single, by_pair, agreed, lambda rules: by_count(rules, undecided, left)]
     for technique, finder in enumerate(finders[: hardest + 1]):
@@ -84,9 +98,9 @@ def next_round(numbers, undecided, mines, mine_count, hardest=COUNT):
     return GUESS, {}
 
 
-def grade(layout, start, hardest=COUNT):
+def grade(layout, start, hardest=COUNT, around=around):
     """Return (technique, pair_rounds, search_rounds, count_rounds)."""
-    squares = {(x, y) for y in range(len(layout)) for x in range(len(layout[0]))}
+    squares = around.cells or {(x, y) for y in range(len(layout)) for x in range(len(layout[0]))}
     truth = {(x, y) for x, y in squares if layout[y][x]}
     undecided, mines, numbers = set(squares), set(), {}
     technique, found = SINGLE, {tuple(start): False}
@@ -102,7 +116,7 @@ def grade(layout, start, hardest=COUNT):
         if undecided <= truth:
             break
         numbers = {clue: number for clue, number in numbers.items() if around(clue, undecided)}
-        technique, found = next_round(numbers, undecided, mines, len(truth), hardest)
+        technique, found = next_round(numbers, undecided, mines, len(truth), hardest, around)
         used.append(technique)
     return max(used), used.count(PAIR), used.count(SEARCH), used.count(COUNT)
 

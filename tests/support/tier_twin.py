@@ -32,20 +32,21 @@ def settled_by(rules):
     return dict.fromkeys(always, True) | dict.fromkeys(placed - ever, False)
 
 
-def pair_pattern(shared, reduced, found):
+def pair_pattern(shared, reduced, found, around):
     if len(shared) >= 3:
         return "triangle"
-    (x, y), (other_x, other_y) = shared
-    if abs(x - other_x) + abs(y - other_y) != 1:
+    if not around.side_by_side(*shared):
         return "hole"
     return ("1-2" if any(found.values()) else "1-1") + "r" * reduced
 
 
-def runs(numbers, rules):
+def runs(numbers, rules, around):
     """Yield the name of each 1-2-1 and 1-2-2-1."""
+    if around.cells and around.grid.kind != "square":
+        return
     for (x, y), (dx, dy) in ((clue, way) for clue in rules for way in ((1, 0), (0, 1))):
         for shape in (1, 2, 1), (1, 2, 2, 1):
-            line = [(x + i * dx, y + i * dy) for i in range(len(shape))]
+            line = [around.at(x + i * dx, y + i * dy) for i in range(len(shape))]
             if all(
                 c in rules and numbers[c] == rules[c][1] == n
                 for c, n in zip(line, shape, strict=True)
@@ -53,13 +54,16 @@ def runs(numbers, rules):
                 for side in -1, 1:
                     if all(
                         rules[a, b][0]
-                        == {(a + i * dx + side * dy, b + i * dy + side * dx) for i in (-1, 0, 1)}
+                        == {
+                            around.at(a + i * dx + side * dy, b + i * dy + side * dx)
+                            for i in (-1, 0, 1)
+                        }
                         for a, b in line[1:-1]
                     ):
                         yield "-".join(map(str, shape))
 
 
-def next_step(numbers, undecided, mines, mine_count=None):
+def next_step(numbers, undecided, mines, mine_count=None, around=around):
     """Return the lowest tier's patterns, and {square: is a mine}. `count` needs the total."""
     rules = {
         clue: (squares, number - len(around(clue, mines)))
@@ -73,8 +77,8 @@ def next_step(numbers, undecided, mines, mine_count=None):
         shared = rules[one][0] & rules[other][0]
         if shared and (found := settled_by([rules[one], rules[other]])):
             reduced = bool(around(one, mines) or around(other, mines))
-            offers.append((pair_pattern(shared, reduced, found), found))
-    offers += [(name, {}) for name in runs(numbers, rules)]
+            offers.append((pair_pattern(shared, reduced, found, around), found))
+    offers += [(name, {}) for name in runs(numbers, rules, around)]
     if all(TIERS[name] == 4 for name, _ in offers):
         by_two = {square for _, found in offers for square in found}
         for three in combinations(rules.values(), 3):
@@ -90,9 +94,9 @@ def next_step(numbers, undecided, mines, mine_count=None):
     return {name for name, _ in lowest}, {s: m for _, found in lowest for s, m in found.items()}
 
 
-def rate(layout, start):
+def rate(layout, start, around=around):
     """Return (tier, stalls, patterns, lessons); or None if the board needs a guess."""
-    squares = {(x, y) for y in range(len(layout)) for x in range(len(layout[0]))}
+    squares = around.cells or {(x, y) for y in range(len(layout)) for x in range(len(layout[0]))}
     truth = {(x, y) for x, y in squares if layout[y][x]}
     undecided, mines, numbers, stalls = set(squares), set(), {}, []
     found = {tuple(start): False}
@@ -107,6 +111,6 @@ def rate(layout, start):
             lessons = {name for s in alone if len(s) == 1 for name in s if TIERS[name] == tier}
             return tier, len(stalls), dict(Counter(n for s in stalls for n in s)), lessons
         numbers = {clue: number for clue, number in numbers.items() if around(clue, undecided)}
-        offered, found = next_step(numbers, undecided, mines, len(truth))
+        offered, found = next_step(numbers, undecided, mines, len(truth), around)
         stalls += [offered] * (offered != {"single"})
     return None

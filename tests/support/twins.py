@@ -19,14 +19,14 @@ def random_words(seed, start, index):
         yield mix(state)
 
 
-def candidate(width, height, mines, seed, start, index):
-    """Return the layout of one candidate."""
+def candidate(width, height, mines, seed, start, index, clear=None):
+    """Return the layout of one candidate. On a grid that is not plain, say what stays `clear`."""
     words, row_bits = random_words(seed, start, index), 32 if max(width, height) <= 32 else 64
     allowed = [
         (x, y)
         for y in range(height)
         for x in range(width)
-        if max(abs(x - start[0]), abs(y - start[1])) > 1
+        if ((x, y) not in clear if clear else max(abs(x - start[0]), abs(y - start[1])) > 1)
     ]
     sixteenths, coins = min(16 * mines // len(allowed), 15), 0
     for place in range(0, height * row_bits, 64):

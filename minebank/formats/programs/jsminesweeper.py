@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import MAX_SIDE, Board, Square, check_size, neighbours, squares_of
+from minebank.engine.board import Board
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.squares import MAX_SIDE, Square, check_size, squares_of
 from minebank.formats.parsed_board import ParsedBoard, PositionError, check_mine_count, located
 from minebank.formats.text import boards
 from minebank.formats.text.lines import Line
@@ -113,7 +115,7 @@ def _revealed_by(start: Square, numbers: NDArray[np.int8]) -> NDArray[np.bool_]:
     while waiting:
         x, y = waiting.pop()
         if numbers[y, x] == 0:
-            waiting += (fresh := set(neighbours((x, y), width, height)) - seen)
+            waiting += (fresh := set(plain_grid(width, height).neighbours((x, y))) - seen)
             seen |= fresh
     shown = np.zeros(numbers.shape, np.bool_)
     shown[[y for _, y in seen], [x for x, _ in seen]] = True

@@ -6,8 +6,9 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from minebank.engine.board import Board, Square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import Square
 from minebank.formats.parsed_board import check_length, layout_of, shorten
 
 LONGEST_SIDE = 100

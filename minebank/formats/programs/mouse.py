@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebank.engine.board import Board, Square, squares_of
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.game import Game, turns
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.saves import Move, Save
 from minebank.pipeline.review.limit import check_work
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from minebank.engine.board import MAX_SIDE, Square, check_size, check_square
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE, Square, check_size, check_within
 from minebank.engine.puzzles.givens import EMPTY, UNTOLD, Givens
 from minebank.formats.parsed_board import located, shorten, tidy
 from minebank.formats.tables.fields import whole_number
@@ -126,7 +126,7 @@ def _from_json(fields: Any, origin: str) -> ParsedPuzzle:
         check_size(width, height)
         givens = np.full((height, width), EMPTY, np.int8)
         for x, y, number in _lists(fields, "clues", "x", "y", "number"):
-            check_square("the clue", (x, y), width, height)
+            check_within("the clue", (x, y), width, height)
             if not 0 <= number <= 8:
                 raise BadInputError(f"the clue {x},{y} shows {number}, but numbers are 0 to 8")
             if givens[y, x] != EMPTY:
@@ -138,7 +138,7 @@ def _from_json(fields: Any, origin: str) -> ParsedPuzzle:
         mines = None
         if fields.get("mines") is not None:
             pairs = _lists(fields, "mines", "x", "y")
-            mines = frozenset(check_square("the mine", (x, y), width, height) for x, y in pairs)
+            mines = frozenset(check_within("the mine", (x, y), width, height) for x, y in pairs)
         tier = None if fields.get("tier") is None else _whole("tier", fields["tier"])
     return ParsedPuzzle(givens, origin, mines, tier)
 

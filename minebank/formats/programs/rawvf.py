@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from minebank.engine.board import Board, Square
+from minebank.engine.board import Board
+from minebank.engine.grids.squares import Square
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.programs.mouse import Event, Replay

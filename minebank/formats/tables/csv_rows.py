@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice, tee
 
-from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.parsed_board import tidy
 from minebank.pipeline.number_text import counted
 

@@ -10,8 +10,9 @@ from typing import TypeGuard
 
 import numpy as np
 
-from minebank.engine.board import MAX_SIDE, Board, Square
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE, Square
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import (
     PositionError,

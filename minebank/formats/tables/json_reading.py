@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, pairwise
 
-from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.bank_ids import look_up
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import ParsedBoard, located, shorten, tidy

@@ -7,8 +7,9 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import MAX_SIDE, Board
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import ParsedBoard, TwoReadingsError
 from minebank.formats.text import blanks

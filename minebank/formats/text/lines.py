@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
-from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.choices import LONGEST_MARK, NO_CHOICES, Choices
 from minebank.formats.parsed_board import ReadingError, tidy
 

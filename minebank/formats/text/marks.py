@@ -7,8 +7,11 @@ from statistics import median_high
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import MAX_SIDE, Board, Layout, check_size, count_around, squares_of
+from minebank.engine.board import Board, Layout
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.neighbours import count_around
+from minebank.engine.grids.squares import MAX_SIDE, check_size, squares_of
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import PositionError, TwoReadingsError, located
 from minebank.formats.text.rows import BLANK, MARKS, Row, marks_in
@@ -63,7 +66,10 @@ def numbers_in(letters: Letters, zeros: str = "") -> NDArray[np.int8]:
 
 def check_clues(letters: Letters, layout: Layout, rows: list[Row]) -> None:
     """Refuse a digit that is not the number of mines around it. A blank is a zero."""
-    counts, shown = count_around(layout), numbers_in(letters, BLANK)
+    counts, shown = (
+        count_around(layout, plain_grid(*layout.shape[::-1])),
+        numbers_in(letters, BLANK),
+    )
     for x, y in squares_of((shown >= 0) & (shown != counts)):
         raise rows[y].line.fault(
             f"the square {x},{y} shows {shown[y, x]}, but touches {counted(counts[y, x], 'mine')}"
@@ -122,7 +128,11 @@ def _other_mines(
         layout, rest = marked(letters, mines | more), doubtful - more
         if clues:
             shown = numbers_in(letters, BLANK)
-            return bool(((shown < 0) | (shown == count_around(layout))).all())
+            return bool(
+                (
+                    (shown < 0) | (shown == count_around(layout, plain_grid(*layout.shape[::-1])))
+                ).all()
+            )
         if more and mines:
             return doubtful == {"X"} and bool(safe) and "M" not in mines
         # With no numbers to go by, each kind of square has one mark, and mines are the fewer.

@@ -2,8 +2,9 @@
 
 import re
 
-from minebank.engine.board import MAX_SIDE, Board
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import shorten, tidy
 from minebank.formats.text.lines import Line

@@ -9,8 +9,11 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Layout, count_around, squares_of
+from minebank.engine.board import Layout
 from minebank.engine.errors import BadInputError, shown
+from minebank.engine.grids.grid import Grid, plain_grid
+from minebank.engine.grids.neighbours import count_around
+from minebank.engine.grids.squares import squares_of
 from minebank.formats.advice import advised
 from minebank.formats.choices import LONGEST_MARK, NO_CHOICES, Choices
 from minebank.formats.parsed_board import ReadingError, TwoReadingsError, shorten
@@ -38,10 +41,16 @@ class ParsedPosition:
     origin: str
 
     @property
+    def grid(self) -> Grid:
+        return plain_grid(*self.shown.shape[::-1])
+
+    @property
     def could_be_played(self) -> bool:
         """Whether it has flags, or else an opening, with every zero's neighbours revealed."""
         zeros = self.shown == 0
-        is_opened = zeros.any() and not (zeros & (count_around(self.shown < 0) > 0)).any()
+        is_opened = (
+            zeros.any() and not (zeros & (count_around(self.shown < 0, self.grid) > 0)).any()
+        )
         return bool(is_opened or self.flags.any())
 
 
@@ -144,7 +153,9 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
     hidden, flags = hidden | covers, flags | free & set("F*M")
     if BLANK not in hidden:
         letters = _without_margins(letters, hidden, rows[0].line.origin, choices)
-    beside_hidden = count_around(marked(letters, hidden | flags)) > 0
+    beside_hidden = (
+        count_around(marked(letters, hidden | flags), plain_grid(*letters.shape[::-1])) > 0
+    )
     for x, y in squares_of(marked(letters, doubtful) & beside_hidden):
         name, mark = ("dot", ".") if letters[y, x] == "." else ("blank", "blank")
         problem = f"{rows[y].line.origin}: the {name} at {x},{y} may be a zero or a hidden square"
@@ -153,7 +164,7 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
     flagged = marked(letters, flags)
     letters[flagged] = "?"
     found = _as_stated(letters, "".join(doubtful | zeros), flagged, rows, stated)
-    if choices.is_trial and (found.shown > count_around(found.shown < 0)).any():
+    if choices.is_trial and (found.shown > count_around(found.shown < 0, found.grid)).any():
         raise BadInputError("read in this way, a number could not be met")
     return found
 

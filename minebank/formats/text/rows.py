@@ -6,7 +6,7 @@ from itertools import islice, tee
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from minebank.engine.board import MAX_SIDE
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.parsed_board import ReadingError, shorten
 from minebank.formats.text.lines import CELL, Line
 from minebank.pipeline.number_text import counted

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
-from minebank.engine.board import MAX_SIDE
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.parsed_board import shorten
 from minebank.formats.tables.names import meaning_of
 from minebank.formats.text.lines import Line

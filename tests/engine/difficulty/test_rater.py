@@ -5,12 +5,14 @@ import numpy as np
 import oracle
 import pytest
 import tier_twin
+from plain import count_around
 
 import minebank
-from minebank.engine.board import Board, count_around
+from minebank.engine.board import Board
 from minebank.engine.difficulty.facts import difficulty_of, lessons_of
 from minebank.engine.difficulty.patterns import PATTERNS, Pattern
 from minebank.engine.difficulty.rater import rate_many
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import pack
 from minebank.engine.player.deductions import solution_rounds
 from minebank.pipeline.generation.loop import draw
@@ -40,7 +42,7 @@ LESSONS = [
 
 def rate(boards, **options):
     layouts, starts = map(np.array, zip(*boards, strict=True))
-    return rate_many(pack(layouts), *layouts.shape[:0:-1], *starts.T, **options)
+    return rate_many(pack(layouts), Grid(*layouts.shape[:0:-1]), *starts.T, **options)
 
 
 def facts(rating):
@@ -113,7 +115,7 @@ def test_the_shares_of_the_tiers(preset, mines, boards, shares, stalls, slack):
     starts = settings.start_squares
     recipe = recipe_for(settings, 1, 3000 if mines == 170 else None)
     rows, _ = draw(recipe, starts, boards // len(starts), 10**6)
-    ratings = rate_many(rows["mines"], *settings.size, rows["start_x"], rows["start_y"])
+    ratings = rate_many(rows["mines"], settings.grid, rows["start_x"], rows["start_y"])
     found = 100 * np.bincount(ratings["tier"], minlength=6) / len(rows)
     assert found == pytest.approx([0, *shares], abs=slack)
     assert ratings["stalls"].mean() == pytest.approx(stalls, rel=0.04)

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 from numba import njit
+from plain import count_around
 
-from minebank.engine.board import count_around
 from minebank.engine.filter.count import by_count
 from minebank.engine.filter.search import by_search
 from minebank.engine.filter.solver import Solver
@@ -21,8 +21,8 @@ def settle(solver):
     rows, like = solver.search.repair, solver.board
     seen, mine = from_rows(like, rows), from_rows(like, from_index(rows, 16))
     safe = from_rows(like, from_index(rows, 32))
-    searched = by_search(solver.search, seen, mine, safe)
-    to_rows(by_count(solver.count, seen, mine, safe), from_index(rows, 16))
+    searched = by_search(solver.search, solver.table, seen, mine, safe)
+    to_rows(by_count(solver.count, solver.table, seen, mine, safe), from_index(rows, 16))
     to_rows(searched, rows)
 
 

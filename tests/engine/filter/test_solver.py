@@ -7,15 +7,16 @@ import numpy as np
 import oracle
 import pytest
 import twins
+from plain import score
 from played import solve_many
 from scipy.stats import chisquare
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import TooHardError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import unpack
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
-from minebank.engine.scores import score
 from minebank.pipeline.generation.tasks import make_task, run_task
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = Technique
@@ -24,7 +25,7 @@ GRADE = ["technique", "pair_rounds", "search_rounds", "count_rounds"]
 
 def passing(width, height, mines, start, candidates, hardest=COUNT, seed=7, **more):
     """Return the indexes and rows of the candidates that the filter solves."""
-    recipe = Recipe(width, height, mines, SINGLE, hardest, 1, 65535, seed, **more)
+    recipe = Recipe(Grid(width, height), mines, SINGLE, hardest, 1, 65535, seed, **more)
     tried = run_task(recipe, make_task([(0, *start, 0, candidates, candidates)]))
     assert tried.candidates == candidates
     return tried.results["index"][tried.results["verdict"] == PASSED], tried.passed

@@ -5,13 +5,11 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from oracle import random_boards
+from plain import forced, odds, tier_of_proof
 
 from minebank import BadInputError, Board, Game, open_bank
-from minebank.engine.board import squares_of
+from minebank.engine.grids.squares import BLANK, squares_of
 from minebank.engine.player import diagram
-from minebank.engine.player.deductions import forced
-from minebank.engine.player.odds import odds, tier_of_proof
-from minebank.engine.player.position import BLANK
 
 
 def by_listing(shown, mine_count):

@@ -4,14 +4,16 @@ import numpy as np
 import oracle
 import pytest
 import tier_twin
+from plain import clashing_clues, deduce, forced
 from played import solve_many
 
-from minebank.engine.board import Board, Technique, squares_of
+from minebank.engine.board import Board, Technique
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.grading import grade_packed
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.squares import squares_of
 from minebank.engine.packing import pack
 from minebank.engine.player import HIDDEN, diagram, solve
-from minebank.engine.player.deductions import clashing_clues, deduce, forced
 from minebank.engine.player.sentences import explain
 
 SINGLE, PAIR, SEARCH, COUNT, GUESS = Technique
@@ -231,15 +233,15 @@ def test_an_impossible_position_is_refused(rows, mine_count):
 
 def test_bad_arguments_are_refused():
     shown, known = read("1.", "..")
-    with pytest.raises(BadInputError, match="from 0 to 8"):
-        deduce(shown + 10, 1)
+    with pytest.raises(BadInputError, match="a number for each square"):
+        deduce(shown + 20, 1)
     with pytest.raises(BadInputError, match="hidden squares"):
         deduce(shown, 1, ~known)
     with pytest.raises(BadInputError, match="no start"):
         solve(Board(known))
     for layout, start in ((known, (2, 0)), (~known, (0, 0))):
         x, y = np.array([start]).T
-        assert "safe square" in grade_packed(pack(layout[None]), (2, 2), x, y).unplayed[0]
+        assert "safe square" in grade_packed(pack(layout[None]), Grid(2, 2), x, y).unplayed[0]
 
 
 @pytest.mark.parametrize(

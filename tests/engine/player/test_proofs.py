@@ -8,12 +8,13 @@ from functools import cache
 import numpy as np
 import oracle
 import pytest
+from plain import deduce
 from pysat.solvers import Solver
 
 import minebank
-from minebank.engine.board import squares_of
+from minebank.engine.grids.squares import BLANK, squares_of
 from minebank.engine.hints import hint_of
-from minebank.engine.player.deductions import deduce, solution_rounds
+from minebank.engine.player.deductions import solution_rounds
 
 NAME = re.compile(r"\((\d+),(\d+)\)")
 
@@ -118,7 +119,7 @@ def scattered(seed, count):
                     yield hint_of(each), shown.copy(), known.copy(), board.mine_count
             for each in found:
                 known[each.square[::-1]] = each.mine
-                shown[each.square[::-1]] = -1 if each.mine else 9
+                shown[each.square[::-1]] = -1 if each.mine else BLANK
 
 
 @cache

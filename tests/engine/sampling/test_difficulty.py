@@ -12,6 +12,7 @@ from scipy.stats import chisquare
 import minebank
 from minebank.engine.difficulty.rater import rate_many
 from minebank.engine.errors import JobFailedError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import pack
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.bank.rows import rated, unrated
@@ -85,7 +86,7 @@ def test_the_walk_is_uniform_among_the_boards_that_pass(filters):
     packed, corner = pack(layouts.reshape(-1, 4, 4)), np.zeros(len(layouts), np.int64)
     options = {"size": "4x4", "mines": 3, "start": "0,0", "bbbv": "1-99", "logic": "count"}
     settings = load_settings(**options, **filters, method="walk", seed=1)
-    ratings = rate_many(packed, 4, 4, corner, corner)
+    ratings = rate_many(packed, Grid(4, 4), corner, corner)
     allowed = packed[settings.filters.matches(ratings) & (ratings["tier"] > 0)]
     assert len(allowed) < np.count_nonzero(ratings["tier"])
     rows, _ = draw(make_plan(settings).recipe, [(0, 0)], 1000, 2000)
@@ -116,7 +117,7 @@ def test_the_walk_steers_to_rare_boards_and_remakes_them(options, tmp_path):
 @pytest.mark.parametrize("options", [{"teaches": "hole"}, {"stalls": 4, "rating": (1, 99)}])
 def test_a_dealt_board_passes_the_filters(options):
     dealt = minebank.deal((4, 4), "easy", **options, bank=None, max_wait=600, seed=1)
-    ratings = rate_many(pack(dealt.board.layout[None]), 8, 8, np.array([4]), np.array([4]))
+    ratings = rate_many(pack(dealt.board.layout[None]), Grid(8, 8), np.array([4]), np.array([4]))
     assert Filters.parse(**options).matches(ratings).all()
 
 

@@ -9,6 +9,7 @@ from scipy.stats import chisquare
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import JobFailedError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import pack
 from minebank.engine.sampling import walk
 from minebank.engine.sampling.acceptance import room_for
@@ -35,7 +36,9 @@ def chains(recipe, start, count):
     [(5, 5, 10, 300), (8, 6, 18, 300), (32, 4, 40, 100), (30, 16, 170, 30), (64, 5, 90, 30)],
 )
 def test_the_trail_never_lets_an_unsolvable_layout_in(width, height, mines, count, hardest):
-    tried = chains(Recipe(width, height, mines, SINGLE, hardest, 1, 65535, 1, 600), (2, 2), count)
+    tried = chains(
+        Recipe(Grid(width, height), mines, SINGLE, hardest, 1, 65535, 1, 600), (2, 2), count
+    )
     verdicts = Counter(tried.results["verdict"].tolist())
     assert verdicts.keys() <= {PASSED, Rejection.UNREACHED}
     assert verdicts[PASSED] > count / 2

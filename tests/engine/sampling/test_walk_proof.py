@@ -5,6 +5,7 @@ import pytest
 from played import solve_many
 
 from minebank.engine.board import Technique
+from minebank.engine.grids.grid import Grid
 from minebank.engine.sampling.acceptance import room_for
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.walk import walk
@@ -39,7 +40,7 @@ def proposals(recipe, start, index):
 @pytest.mark.parametrize("hardest", [SINGLE, PAIR, SEARCH, COUNT])
 @pytest.mark.parametrize(("width", "height", "mines"), [(6, 6, 12), (16, 9, 45), (30, 16, 170)])
 def test_a_move_is_kept_just_if_the_player_can_win_after_it(width, height, mines, hardest):
-    recipe = Recipe(width, height, mines, SINGLE, hardest, 1, 65535, 1, 400)
+    recipe = Recipe(Grid(width, height), mines, SINGLE, hardest, 1, 65535, 1, 400)
     tried = [proposal for index in range(3) for proposal in proposals(recipe, (2, 2), index)]
     layouts, kept = map(np.array, zip(*tried, strict=True))
     start = np.full(len(layouts), 2)

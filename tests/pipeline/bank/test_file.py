@@ -10,6 +10,7 @@ import pytest
 
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys, pack
 from minebank.pipeline.bank.file import BankFile, DamagedBankError, builtin_path, write_bank
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
@@ -76,7 +77,7 @@ def test_only_mirrored_and_turned_layouts_share_a_key(shape):
     layouts = np.random.default_rng(2).random((200, *shape)) < 0.4
 
     def keys(layouts):
-        return mirror_keys(pack(layouts), layouts.shape[2], layouts.shape[1])
+        return mirror_keys(pack(layouts), Grid(layouts.shape[2], layouts.shape[1]))
 
     assert len(set(keys(layouts))) == 200
     for turns in range(4):

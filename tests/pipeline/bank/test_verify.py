@@ -8,12 +8,12 @@ import oracle
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from plain import score
 
 from minebank.engine.board import Logic, Technique
 from minebank.engine.packing import pack
 from minebank.engine.player import diagram
 from minebank.engine.sampling.verdict import Rejection
-from minebank.engine.scores import score
 from minebank.pipeline.bank import checks
 from minebank.pipeline.bank import file as bank_module
 from minebank.pipeline.bank import verify as verify_module

@@ -10,6 +10,7 @@ import pytest
 from processes import contents, names
 
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.generation import budget, checkpoint, loop
@@ -98,7 +99,7 @@ def test_a_resumed_run_does_not_try_old_candidates_again(tmp_path, monkeypatch):
 
 def test_skipped_candidates_outlast_a_break(tmp_path, unbroken):
     with BankFile(unbroken(load_settings(size="5x4", mines=4, per_start=2, seed=1))) as earlier:
-        avoid = mirror_keys(earlier.read(0, len(earlier))["mines"], 5, 4)
+        avoid = mirror_keys(earlier.read(0, len(earlier))["mines"], Grid(5, 4))
     out = tmp_path / "bank.parquet"
     break_off(CROWDED, out, 3, avoid=avoid)
     assert generate(CROWDED, out, avoid=avoid).skipped

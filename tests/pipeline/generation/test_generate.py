@@ -14,14 +14,15 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 import twins
+from plain import score
 from programs import MINEBANK
 
 from minebank.engine.board import Board, Technique
 from minebank.engine.errors import JobFailedError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys
 from minebank.engine.player import solve
 from minebank.engine.sampling.verdict import Rejection
-from minebank.engine.scores import score
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.bank.verify import verify
@@ -185,10 +186,10 @@ def test_a_bank_cut_short_has_its_minimum_and_can_be_made_again(flags, tmp_path,
 
 def test_avoided_layouts_are_skipped_and_the_bank_can_be_made_without_them(run, tmp_path):
     earlier = generate_rows(load_settings(**TINY | {"seed": 9, "per_start": 2}))
-    avoid = mirror_keys(earlier["mines"], 5, 4)
+    avoid = mirror_keys(earlier["mines"], Grid(5, 4))
     metadata = generate(load_settings(**TINY), tmp_path / "bank", avoid=avoid)
     assert metadata.skipped
-    assert not np.isin(mirror_keys(rows_of(tmp_path / "bank")["mines"], 5, 4), avoid).any()
+    assert not np.isin(mirror_keys(rows_of(tmp_path / "bank")["mines"], Grid(5, 4)), avoid).any()
     run("generate", "--remake", "bank", "--out", "again")
     assert (tmp_path / "again").read_bytes() == (tmp_path / "bank").read_bytes()
 

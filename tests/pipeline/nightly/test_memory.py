@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import minebank
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.nightly.site import Site
 
@@ -132,8 +133,10 @@ def test_the_memory_holds_a_withdrawn_night_and_outlasts_damage(night, tmp_path,
 
 
 def test_the_keys_that_a_memory_stores_never_change():
-    assert mirror_keys(np.arange(8, dtype=np.uint8)[None], 8, 8).tolist() == [485401996330463655]
-    assert mirror_keys(np.arange(60, dtype=np.uint8)[None], 30, 16).tolist() == [
+    assert mirror_keys(np.arange(8, dtype=np.uint8)[None], Grid(8, 8)).tolist() == [
+        485401996330463655
+    ]
+    assert mirror_keys(np.arange(60, dtype=np.uint8)[None], Grid(30, 16)).tolist() == [
         7477633833663011128
     ]
 

@@ -15,6 +15,7 @@ import minebank
 from minebank.cli.report_command import for_people
 from minebank.engine.board import Technique
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys, unpack
 from minebank.engine.player import solve
 from minebank.formats.programs.tatham import parse_id
@@ -193,7 +194,7 @@ def test_generate_reports_on_a_walk_and_the_command_makes_it_again(run, tmp_path
 
 
 def test_a_bank_that_skipped_layouts_is_made_again_from_its_file(bank, tmp_path):
-    avoid = mirror_keys(all_rows(bank)["mines"][:5], 9, 8)
+    avoid = mirror_keys(all_rows(bank)["mines"][:5], Grid(9, 8))
     found = numbers(make(tmp_path / "new one.parquet", avoid, per_start=3))
     assert found["command"] == "minebank generate --remake 'new one.parquet'"
 

@@ -66,7 +66,7 @@ def test_opened_is_the_same_without_the_rater(width, height):
     layouts = dice.random((101, height, width)) < dice.random((101, 1, 1)) / 5
     x, y = dice.integers(width, size=101), dice.integers(height, size=101)
     layouts[np.arange(101), y, x] = False
-    boards = pack(layouts), width, height, x, y
+    boards = pack(layouts), minebank.Grid(width, height), x, y
     assert opened_of(*boards).tolist() == rate_many(*boards, top_tier=1)["opened"].tolist()
 
 

@@ -1,0 +1,293 @@
+"""The rules that depend on the grid, for one whose neighbours are not plain shifts.
+
+A tiling repeats, so its cells have few different steps to their neighbours. Each is a **move**: a
+shift of the whole plane, and a mask of the cells that have a neighbour there. The pair rule goes
+clue by clue instead. As in rows.py, a square is y * SIDE + x.
+"""
+
+import numpy as np
+
+from minebank.engine.filter.frontier import Numbering
+from minebank.engine.filter.rows import SIDE, SQUARES, BitRows, add, bit_rows, has
+from minebank.engine.grids.squares import MOST_NEIGHBOURS
+from minebank.engine.grids.tiling import MOST_CELLS
+from minebank.engine.links import Links, cell_at, steps_of
+from minebank.engine.native.intrinsics import (
+    from_index,
+    keep_apart,
+    keep_loops_plain,
+    lowest_bit,
+    ones,
+    wide,
+)
+from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import (
+    Plane,
+    from_lanes,
+    from_rows,
+    in_row_order,
+    only,
+    rotated,
+    rows_at,
+    some,
+    store_rows,
+    to_rows,
+)
+from minebank.engine.native.scratch import Scratch, array, number
+
+MOST_MOVES = 4 * MOST_CELLS * MOST_NEIGHBOURS  # a step may also cross either edge, or both
+# Each of a cell's partners takes two of its paths of two steps, and half of them come later.
+_PARTNERS = MOST_NEIGHBOURS * (MOST_NEIGHBOURS - 1) // 4
+_MINE = 16  # in a word of directions, the safe squares' bits lie below the mines'
+_BOTH = 1 << _MINE | 1
+
+
+class Table(Scratch):
+    serial = number()  # of the links that it was made from
+    degree = number()
+    move_count = number()
+    beside = array(np.int16, SQUARES * MOST_NEIGHBOURS)  # by direction; else the square itself
+    move_of = array(np.int16, 4 * SQUARES)  # by step, from 1
+    downs = array(np.int32, MOST_MOVES)
+    acrosses = array(np.int32, MOST_MOVES)
+    masks = array(Plane, MOST_MOVES)  # with their lanes in row order
+    # The later squares that share two neighbours with each, and the directions that they do not.
+    first_partner = array(np.int32, SQUARES + 1)
+    partner = array(np.int16, SQUARES * _PARTNERS)
+    own = array(np.int32, SQUARES * _PARTNERS)
+    others = array(np.int32, SQUARES * _PARTNERS)
+
+    moving = array(Plane, 1, margin=1)
+    rows = bit_rows()
+    clue_rows = bit_rows()
+    undecided = array(np.int32, SQUARES)  # a clue's directions; 0 between rounds
+    clues = array(np.int16, SQUARES)
+    member = array(np.int16, SQUARES)  # a square's number in the search's frontier
+
+
+@subkernel
+def learn(table: Table, links: Links, like: Plane) -> None:
+    """Make the table for a grid, unless it is that grid's already."""
+    keep_apart()
+    if table.serial != links.serial:
+        table.serial, table.degree = links.serial, links.degree
+        _list_neighbours(table.beside, links)
+        _list_partners(table)
+        _list_moves(table, like)
+
+
+@subkernel
+def _list_neighbours(beside: BitRows, links: Links) -> None:
+    keep_apart()
+    keep_loops_plain()
+    for square in range(SQUARES):
+        x, y = square & 63, square >> 6
+        for direction in range(links.degree):
+            other = square
+            if x < links.width and y < links.height:
+                cell = cell_at(links.width, x, y)
+                down, across = divmod(cell + steps_of(links, cell)[direction], links.width + 2)
+                other = (down - 1) * SIDE + across - 1
+            beside[square * links.degree + direction] = other
+
+
+@subkernel
+def _list_partners(table: Table) -> None:
+    keep_apart()
+    keep_loops_plain()
+    count = wide(0)
+    for square in range(SQUARES):
+        table.first_partner[square], table.member[square] = count, -1
+        for direction in range(table.degree):
+            between = _beside(table, square)[direction]
+            for onward in range(table.degree * (between != square)):
+                other = wide(_beside(table, between)[onward])
+                if other > square and table.member[other] != square + SQUARES:
+                    table.member[other] = square + SQUARES
+                    shared = _shared(table, square, other)
+                    if ones(shared) > 1:
+                        table.partner[count], table.own[count] = other, ~(shared * _BOTH)
+                        table.others[count] = ~(_shared(table, other, square) * _BOTH)
+                        count += 1
+    table.first_partner[SQUARES] = count
+
+
+@subkernel
+def _shared(table: Table, square: int, other: int) -> int:
+    """Return the directions from a square to the neighbours that it has in common with another."""
+    keep_apart()
+    keep_loops_plain()
+    bits = 0
+    for direction in range(table.degree):
+        between = _beside(table, square)[direction]
+        for onward in range(table.degree * (between != square and between != other)):
+            bits |= (_beside(table, other)[onward] == between) << direction
+    return bits
+
+
+@inlined
+def _list_moves(table: Table, like: Plane) -> None:
+    table.move_count = 0
+    for step in range(4 * SQUARES):
+        table.move_of[step] = 0
+    for square in range(SQUARES):
+        x, y = square & 63, square >> 6
+        for direction in range(table.degree):
+            other = _beside(table, square)[direction]
+            across, down = (other & 63) - x, (other >> 6) - y
+            step = (down + SIDE) * 2 * SIDE + across + SIDE
+            if other == square:
+                continue
+            if not table.move_of[step]:
+                move = table.move_count
+                table.downs[move], table.acrosses[move], table.masks[move] = (
+                    down,
+                    across,
+                    like ^ like,
+                )
+                table.move_of[step] = table.move_count = move + 1
+            table.masks[table.move_of[step] - 1] |= in_row_order(only(like, x, y))
+
+
+@inlined
+def _beside(table: Table, square: int) -> BitRows:
+    return from_index(table.beside, square * table.degree)
+
+
+@inlined
+def touching(table: Table, plane: Plane) -> Plane:
+    """Return the neighbours of some squares."""
+    store_rows(plane, table.moving)
+    found = plane ^ plane
+    for move in range(table.move_count):
+        moved = rotated(rows_at(table.moving, table.downs[move]), table.acrosses[move])
+        found |= moved & table.masks[move]
+    return from_lanes(found)
+
+
+@inlined
+def around(table: Table, plane: Plane) -> Plane:
+    return plane | touching(table, plane)
+
+
+@inlined
+def by_single(table: Table, seen: Plane, mine: Plane, safe: Plane) -> Plane:
+    torn = touching(table, mine) & touching(table, safe)
+    return touching(table, seen & ~torn) & (mine | safe)
+
+
+@subkernel
+def by_pair(table: Table, seen: Plane, mine: Plane, safe: Plane) -> Plane:
+    keep_apart()
+    live = seen & touching(table, mine) & touching(table, safe)
+    to_rows(safe, table.rows)
+    filled = to_rows(live, table.clue_rows)
+    count = _list_clues(table, filled, wide(0))
+    to_rows(mine, table.rows)
+    _list_clues(table, filled, wide(_MINE))
+    to_rows(seen ^ seen, table.rows)
+    _settle_pairs(table, count)
+    return from_rows(seen, table.rows)
+
+
+@subkernel
+def _list_clues(table: Table, filled_rows: int, shift: int) -> int:
+    """Give each clue the directions in which it has a square of `rows`. Return how many clues."""
+    keep_apart()
+    keep_loops_plain()
+    count = 0
+    while filled_rows:
+        y = lowest_bit(filled_rows)
+        filled_rows &= filled_rows - 1
+        row = table.clue_rows[y]
+        while row:
+            clue = table.clues[count] = y * SIDE + lowest_bit(row)
+            table.undecided[clue] |= window(table, table.rows, clue) << shift
+            row, count = row & row - 1, count + 1
+    return count
+
+
+@subkernel
+def _settle_pairs(table: Table, count: int) -> None:
+    """What two clues do not share is settled when one's part is all mines and the other's safe."""
+    keep_apart()
+    keep_loops_plain()
+    for index in range(count):
+        clue = wide(table.clues[index])
+        here, table.undecided[clue] = wide(table.undecided[clue]), 0
+        for at in range(table.first_partner[clue], table.first_partner[clue + 1]):
+            there = wide(table.undecided[table.partner[at]])
+            own, others = here & table.own[at], there & table.others[at]
+            kinds = own | others >> _MINE | others << _MINE
+            if (there != 0) & ((kinds & 0xFFFF == 0) | (kinds >> _MINE & 0xFFFF == 0)):
+                _add_around(table, clue, own)
+                _add_around(table, wide(table.partner[at]), others)
+
+
+@inlined
+def _add_around(table: Table, clue: int, directions: int) -> None:
+    while directions:
+        add(table.rows, wide(_beside(table, clue)[lowest_bit(directions) & _MINE - 1]))
+        directions &= directions - 1
+
+
+@inlined
+def needs_the_total(table: Table, board: Plane, mines: Plane) -> bool:
+    clear = board & ~mines
+    return some(clear & ~touching(table, clear))
+
+
+@inlined
+def needs_a_guess(table: Table, board: Plane, mines: Plane) -> bool:
+    return False
+
+
+@inlined
+def worth_asking(table: Table, seen: Plane, mine: Plane, safe: Plane, whole: int) -> Plane:
+    return mine | safe if whole else safe
+
+
+@subkernel
+def count_openings(table: Table, zeros: Plane) -> int:
+    """Flood them one by one. An opening may circle a wrapped board, and so have no top left."""
+    openings = 0
+    while some(zeros):
+        y = lowest_bit(to_rows(zeros, table.rows))
+        edge = only(zeros, lowest_bit(table.rows[y]), y)
+        while some(edge):
+            zeros ^= edge
+            edge = touching(table, edge) & zeros
+        openings += 1
+    return openings
+
+
+@inlined
+def window(table: Table, rows: BitRows, square: int) -> int:
+    """Return the directions in which a square, which is not in `rows`, has a neighbour that is."""
+    beside, bits = _beside(table, square), 0
+    for direction in range(table.degree):
+        bits |= has(rows, wide(beside[direction])) << direction
+    return bits
+
+
+@inlined
+def first_in(table: Table, bits: int, square: int) -> int:
+    return wide(_beside(table, square)[lowest_bit(bits)])
+
+
+@inlined
+def note_members(table: Table, numbering: Numbering) -> None:
+    keep_loops_plain()
+    for member in range(numbering.count):
+        table.member[numbering.y[member] * SIDE + numbering.x[member]] = member
+
+
+@inlined
+def beside(table: Table, these: Numbering, word: int, those: Numbering, member: int) -> int:
+    keep_loops_plain()
+    near, bits = _beside(table, those.y[member] * SIDE + those.x[member]), 0
+    for direction in range(table.degree):
+        other = wide(near[direction])
+        number = wide(table.member[other])
+        bits |= (has(these.rows, other) & (number >> 6 == word)) << (number & 63)
+    return bits
