@@ -10,6 +10,7 @@ from pathlib import Path
 from campaigns import campaigns
 from cores import workers
 from deals import dealing
+from grids import grids
 from odds import odds
 from peers import peers
 from reviews import reviews
@@ -27,6 +28,7 @@ BENCHMARKS = {
         workers,
         sizes,
         cpus,
+        grids,
         dealing,
         reports,
         reviews,
