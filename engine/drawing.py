@@ -1,5 +1,7 @@
 """The one drawing of a board or a position: as text, and as figures for SVG and PDF."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -9,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.figures import Figure, Letters, Outline
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import Grid, plain_grid
+from minebank.engine.grids.squares import DIGITS, Square, squares_of
+from minebank.engine.places import Places, Window, places_of
 
 if TYPE_CHECKING:
     from minebank.engine.board import Board
@@ -18,9 +22,10 @@ if TYPE_CHECKING:
 MINE, COVERED, FLAG = -1, -2, -3
 FOUND_MINE, FOUND_SAFE = -4, -5  # covered, and just deduced
 
-_LETTERS = np.array(list(".12345678OXF?*"))  # the codes above count from the end
+_LETTERS = np.array(list(f".{DIGITS[1:]} OXF?*"))  # the codes above count from the end
 _MOST_NUMBERED = 64  # squares along a side; beyond it the numbers are too small to read
 _BLACK, _WHITE = "#000000", "#ffffff"
+_NUMBER = re.compile(r"\d*\.?\d+")
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,7 @@ class Drawing:
     classes: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # squares to colour
     notes: Mapping[tuple[int, int], str] = field(default_factory=dict)  # on covered squares
     grid: Grid | None = None  # none for a plain one
+    window: Window | None = None  # the part to draw, if not all
 
     @classmethod
     def of_board(cls, board: "Board") -> Self:
@@ -68,38 +74,51 @@ class Drawing:
             np.select([flags, numbers < 0], [FLAG, COVERED], numbers).astype(np.int8), grid=grid
         )
 
+    @property
+    def places(self) -> Places:
+        return places_of(self.grid or plain_grid(*self.shown.shape[::-1]), self.window, True)
+
     def rows(self) -> list[str]:
         """Return a letter a square: `.` a zero, `*` a mine, `?` covered, `F` a flag, `S` start.
 
-        `O` is found to be safe, and `X` to be a mine.
+        `O` is found to be safe, and `X` to be a mine. 10 to 12 are `a` to `c`. A gap is a space.
         """
-        letters = _LETTERS[self.shown]
+        letters = np.where(self.places.grid.cells, _LETTERS[self.shown], " ")
         if self.start is not None:
             letters[self.start[::-1]] = "S"
         return ["".join(row) for row in letters.tolist()]
 
     def text(self) -> str:
         """Return the rows with a space between squares. `<` follows a highlighted square."""
-        marked, wide = set(self.highlighted), self._text_width
-        return "\n".join(
-            "".join(
-                self.notes.get((x, y), letter).rjust(wide) + " <"[(x, y) in marked]
-                for x, letter in enumerate(row)
-            ).rstrip()
-            for y, row in enumerate(self.rows())
-        )
+        return "\n".join(self._lines())
 
-    def text_with_rulers(self, columns: Sequence[str], rows: Sequence[str]) -> str:
-        """Return the text with a label for each column and row. Long labels read downwards."""
-        wide = self._text_width
+    def text_with_rulers(self, columns: Sequence[str] = (), rows: Sequence[str] = ()) -> str:
+        """Return the text with a label for each column and row, by default its number.
+
+        Long labels read downwards. A row that is drawn further right is indented by half a column.
+        """
+        wide, places = self._text_width, self.places
+        xs, ys = places.rulers()
+        columns, rows = columns or list(map(str, xs)), rows or list(map(str, ys))
         depth = max(map(len, columns)) + -max(map(len, columns)) % wide
         lines = [
             " " * 7 + " ".join(c.rjust(depth)[i : i + wide] for c in columns)
             for i in range(0, depth, wide)
         ]
         lines.append(" " * 5 + "+" + "-" * (wide + 1) * len(columns))
-        lines += [f"{a:>4} | {b}" for a, b in zip(rows, self.text().splitlines(), strict=True)]
+        for label, shift, line in zip(rows, places.shifts(), self._lines(), strict=True):
+            indent = " " * ((wide + 1) // 2) * (shift > 0.25)
+            lines.append(f"{label:>4} | {indent}{line}".rstrip())
         return "\n".join(lines)
+
+    def _lines(self) -> Iterator[str]:
+        marked, wide, letters = set(self.highlighted), self._text_width, self.rows()
+        xs, ys = self.places.rulers()
+        for y in ys:
+            yield "".join(
+                self.notes.get((x, y), letters[y][x]).rjust(wide) + " <"[(x, y) in marked]
+                for x in xs
+            ).rstrip()
 
     @property
     def _text_width(self) -> int:
@@ -116,12 +135,12 @@ class Drawing:
 
         `label` describes it to a screen reader. `colours` has a colour for each of `classes`.
         """
-        height, width = self.shown.shape
+        width, height = self.places.extent
         shapes = self.shapes(colours, look=look)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="board" role="img" '
-            f'aria-label="{escape(label)}" viewBox="-1 -1 {10 * width + 2} {10 * height + 2}" '
-            f'width="{pixels * width}" style="max-width: 100%">{shapes}</svg>'
+            f'aria-label="{escape(label)}" viewBox="-1 -1 {width + 2:g} {height + 2:g}" '
+            f'width="{pixels * width / 10:.0f}" style="max-width: 100%">{shapes}</svg>'
         )
 
     def shapes(
@@ -132,83 +151,125 @@ class Drawing:
         Rulers lie outside the board. They are for a drawing that is not shrunk to fit a page, and
         so has its numbers however large it is.
         """
-        legible = rulers or look.for_pencil or max(self.shown.shape) <= _MOST_NUMBERED
+        legible = rulers or look.for_pencil or max(map(len, self.places.window)) <= _MOST_NUMBERED
         figures = self.figures(look, colours, numbers=legible)
         if rulers:
-            figures.append(self._rulers(look))
+            figures.append(self.rulers(look))
         return "".join(figure.svg() for figure in figures)
 
     def figures(
         self, look: Look, colours: Mapping[str, str] | None = None, numbers: bool = True
     ) -> list[Figure]:
         """Return what to draw, from the bottom layer up. A square is 10 units wide."""
-        outlines = [*self._ground(look, colours or {}), *self._contents(look), *self._marks(look)]
-        figures: list[Figure] = [outline for outline in outlines if outline.steps]
-        if self.notes:
-            words = [(10 * x + 5, 10 * y + 6.3, note) for (x, y), note in self.notes.items()]
-            figures.append(Letters(words, 3.8, look.ink))
-        return [*figures, self._numbers(look)] if numbers else figures
+        plain = self.places.grid.plain
+        figures: list[Figure] = [*self._ground(look, colours or {}), *self._contents(look)]
+        figures += self.marks(look)
+        figures += self._written(self.notes, look.ink, 3.8 if plain else 3.4, 1.3)
+        if numbers:
+            figures += self._numbers(look)
+        figures += self.veil(look)
+        return [figure for figure in figures if isinstance(figure, Letters) or figure.steps]
 
-    def _rulers(self, look: Look) -> Letters:
-        height, width = self.shown.shape
-        words = [(10 * x + 5, -2.0, str(x)) for x in range(width)]
-        words += [(-4, 10 * y + 6.6, str(y)) for y in range(height)]
+    def rulers(self, look: Look) -> Letters:
+        columns, rows = self.places.rulers()
+        words = [(x, -2.0, str(name)) for name, x in _apart(columns, 5.5)]
+        words += [(-4, y + 1.6, str(name)) for name, y in _apart(rows, 4)]
         return Letters(words, 4.4, look.rulers)
 
-    def _ground(self, look: Look, colours: Mapping[str, str]) -> Iterator[Outline]:
-        height, width = (10 * side for side in self.shown.shape)
-        edge, square = f"M0 0h{width}v{height}h-{width}z", "h10v10h-10z"
-        yield Outline("ground", edge, fill=look.ground)
-        if look.cover != look.ground:
-            yield Outline("covered", _on(self.shown <= COVERED, square), fill=look.cover)
-        for name, squares in self.classes.items():
-            yield Outline(name, _on(squares, square), fill=colours[name])
-        lines = "".join(f"M{x} 0v{height}" for x in range(0, width + 1, 10))
-        lines += "".join(f"M0 {y}h{width}" for y in range(0, height + 1, 10))
-        if look.for_pencil:
-            yield Outline("lines", lines, stroke=look.ink, width=0.2)
-            yield Outline("edge", edge, stroke=look.ink, width=0.45)
-        else:
-            yield Outline("lines", lines, stroke=look.ink, width=0.4, opacity=0.14)
-
-    def _contents(self, look: Look) -> Iterator[Outline]:
-        yield Outline("mines", _on(self.shown == MINE, "m5 5h0"), stroke=look.ink, width=5)
-        flag = "m3 2l5 2l-4.2 1.7v2.5h-.8z"
-        yield Outline("flags", _on(self.shown == FLAG, flag), fill=look.danger)
-        crosses = _on(self.shown == FOUND_MINE, "m3 3l4 4m0-4l-4 4")
-        yield Outline("found-mines", crosses, stroke=look.danger, width=1.3)
-        rings = _on(self.shown == FOUND_SAFE, _ring(2.4))
-        yield Outline("found-safe", rings, stroke=look.safe, width=1.3)
-
-    def _numbers(self, look: Look) -> Letters:
-        written = _squares(self.shown >= (0 if look.for_pencil else 1))
-        digits = [(10 * x + 5, 10 * y + 7.4, str(self.shown[y, x])) for x, y in written]
-        return Letters(digits, 6.8, look.numbers)
-
-    def _marks(self, look: Look) -> Iterator[Outline]:
-        frames = _repeated(self.highlighted, "m.7 .7h8.6v8.6h-8.6z")
+    def marks(self, look: Look) -> Iterator[Outline]:
+        frames = self.places.frames(self.highlighted)
         yield Outline(
             "highlighted", frames, stroke=look.highlight, width=0.6 if look.for_pencil else 1
         )
         if self.start is not None:
             # On paper the ring leaves room to write the start's number in it.
             radius, width = (4.2, 0.5) if look.for_pencil else (3.6, 1.8)
-            ring = _repeated([self.start], _ring(radius))
-            yield Outline("start", ring, stroke=look.danger, width=width)
+            yield from self._stamped("start", [self.start], _ring(radius), look.danger, width)
+
+    def veil(self, look: Look) -> Iterator[Outline]:
+        """Yield what sets a board apart from its gaps, and from what lies across its edges."""
+        places = self.places
+        if places.across_edges:
+            yield Outline("beyond", places.across_edges, fill=_WHITE, opacity=0.66)
+        if places.across_edges or places.grid.gaps:
+            yield Outline("edge", places.edge, stroke=look.rulers, width=0.5)
+
+    def _ground(self, look: Look, colours: Mapping[str, str]) -> Iterator[Outline]:
+        places = self.places
+        yield Outline("ground", places.ground, fill=look.ground)
+        if look.cover != look.ground:
+            covered = places.area(squares_of(self.shown <= COVERED))
+            yield Outline("covered", covered, fill=look.cover)
+        for name, squares in self.classes.items():
+            yield Outline(name, places.area(squares_of(squares)), fill=colours[name])
+        if look.for_pencil:
+            yield Outline("lines", places.lines, stroke=look.ink, width=0.2)
+            yield Outline("edge", places.edge, stroke=look.ink, width=0.45)
+        else:
+            # Where cells are not in plain rows, the lines are what tells their neighbours.
+            opacity = 0.14 if places.grid.plain else 0.26
+            yield Outline("lines", places.lines, stroke=look.ink, width=0.4, opacity=opacity)
+
+    def _contents(self, look: Look) -> Iterator[Outline]:
+        for name, code, shape, colour, width in (
+            ("mines", MINE, "m5 5h0", look.ink, 5),
+            ("flags", FLAG, "m3 2l5 2l-4.2 1.7v2.5h-.8z", look.danger, 0),
+            ("found-mines", FOUND_MINE, "m3 3l4 4m0-4l-4 4", look.danger, 1.3),
+            ("found-safe", FOUND_SAFE, _ring(2.4), look.safe, 1.3),
+        ):
+            yield from self._stamped(name, squares_of(self.shown == code), shape, colour, width)
+
+    def _numbers(self, look: Look) -> list[Letters]:
+        least, letters = 0 if look.for_pencil else 1, []
+        for these, size, drop in (
+            ((self.shown >= least) & (self.shown < 10), 6.8, 2.4),
+            (self.shown >= 10, 5.8, 2.1),
+        ):
+            words = {(x, y): str(self.shown[y, x]) for x, y in squares_of(these)}
+            letters += self._written(words, look.numbers, size, drop)
+        return letters or [Letters([], 6.8, look.numbers)]
+
+    def _written(
+        self, words: Mapping[Square, str], colour: str, size: float, drop: float
+    ) -> list[Letters]:
+        """Write a word in each of some cells, `drop` below its middle and sized to its room."""
+        places, by_room = self.places, defaultdict(list)
+        for square, word in words.items():
+            for x, y, room in map(places.spot, places.of([square])):
+                by_room[room].append((x, round(y + drop * room, 1), word))
+        if not places.grid.plain:
+            for each in by_room.values():
+                each.sort(key=lambda word: word[1])  # letters on one line share an element
+        return [Letters(each, round(size * room, 2), colour) for room, each in by_room.items()]
+
+    def _stamped(
+        self, name: str, squares: Iterable[Square], shape: str, colour: str, width: float
+    ) -> Iterator[Outline]:
+        """Repeat a shape made for a square, sized to each cell. With no `width` it is filled."""
+        places, by_room = self.places, defaultdict(list)
+        for x, y, room in map(places.spot, places.of(squares)):
+            by_room[room].append(f"M{round(x - 5 * room, 1):g} {round(y - 5 * room, 1):g}")
+        for room, corners in by_room.items():
+            sized, line = (shape, width) if room == 1 else (_scaled(shape, room), width * room)
+            steps = sized.join([*corners, ""])
+            if width:
+                yield Outline(name, steps, stroke=colour, width=round(line, 2))
+            else:
+                yield Outline(name, steps, fill=colour)
 
 
-def _squares(marked: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
-    ys, xs = np.nonzero(marked)
-    return zip(xs.tolist(), ys.tolist(), strict=True)
+def _apart(labels: Mapping[int, float], least: float) -> Iterator[tuple[int, float]]:
+    """Leave out a label that would run into an earlier one, as it may on a user's tiling."""
+    taken: list[float] = []
+    for name, at in labels.items():
+        if all(abs(at - other) >= least for other in taken):
+            taken.append(at)
+            yield name, at
 
 
-def _repeated(squares: Iterable[tuple[int, int]], shape: str) -> str:
-    """Return the steps that repeat a shape from the top-left corner of each square."""
-    return "".join(f"M{10 * x} {10 * y}{shape}" for x, y in squares)
-
-
-def _on(marked: NDArray[np.bool_], shape: str) -> str:
-    return _repeated(_squares(marked), shape)
+def _scaled(shape: str, by: float) -> str:
+    """A bare 1 is left alone: in these shapes it is an arc's flag, and never a length."""
+    return _NUMBER.sub(lambda n: n[0] if n[0] == "1" else f"{round(float(n[0]) * by, 3):g}", shape)
 
 
 def _ring(radius: float) -> str:

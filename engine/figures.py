@@ -16,14 +16,14 @@ class Outline:
     fill: str | None = None
     stroke: str | None = None
     width: float = 0
-    opacity: float = 1  # of the stroke
+    opacity: float = 1  # of the stroke, or without one of the fill
 
     def svg(self) -> str:
         paint = f'fill="{escape(self.fill or "none")}"'
         if self.stroke:
             paint += f' stroke="{self.stroke}" stroke-width="{self.width}" stroke-linecap="round"'
         if self.opacity < 1:
-            paint += f' stroke-opacity="{self.opacity}"'
+            paint += f' {"stroke" if self.stroke else "fill"}-opacity="{self.opacity}"'
         return f'<path class="{escape(self.name)}" d="{self.steps}" {paint}/>'
 
 
@@ -31,7 +31,7 @@ class Outline:
 class Letters:
     """Words of one size, each with the x and y of the middle of its baseline."""
 
-    words: Sequence[tuple[int, float, str]]
+    words: Sequence[tuple[float, float, str]]
     size: float
     colour: str
 
@@ -43,7 +43,7 @@ class Letters:
         # SVG can place each letter of a text, so a row of single letters takes one element.
         for (y, single), words in groupby(self.words, lambda word: (word[1], len(word[2]) == 1)):
             for run in [list(words)] if single else [[word] for word in words]:
-                places, text = " ".join(str(x) for x, _, _ in run), "".join(t for _, _, t in run)
+                places, text = " ".join(f"{x:g}" for x, _, _ in run), "".join(t for _, _, t in run)
                 yield f'<text x="{places}" y="{y:g}">{escape(text)}</text>'
 
 
