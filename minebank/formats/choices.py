@@ -1,4 +1,4 @@
-"""What a user says about how to read: the meaning of marks, keys and lines, and a bank for ids."""
+"""What a user says about how to read: marks, keys and lines, the grid, and a bank for ids."""
 
 import logging
 import os
@@ -9,22 +9,25 @@ from functools import cached_property
 from typing import Self
 
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.squares import DIGITS
 from minebank.engine.options import option
 from minebank.formats.parsed_board import shorten
+from minebank.formats.stated_grid import UNSTATED, GridKind, Shape, StatedGrid
 from minebank.formats.tables.names import FIELDS, field_name
 
 LONGEST_MARK = 3  # characters
+GAP = "~"  # stands for a gap once a row is read, since a space has other meanings
 
-_MEANINGS = {"mine": "*", "safe": ".", "hidden": "?", "flag": "F"}  # and the usual mark of each
+_MEANINGS = {"mine": "*", "safe": ".", "hidden": "?", "flag": "F", "gap": GAP}  # and usual marks
 _NAMED = (*FIELDS, "size")
 _WORDS = ["one-board", "several-boards", "x-y", "row-column", "padding", "row-ends"]
 _WORDS += ["grid", "hex", "puzzle"]
 _WITH_VALUE = re.compile(
-    rf"(?:{'|'.join(_MEANINGS)})=(?!s$)\S{{1,{LONGEST_MARK}}}|(?:safe|hidden)=blank"
+    rf"(?:{'|'.join(_MEANINGS)})=(?!s$)\S{{1,{LONGEST_MARK}}}|(?:safe|hidden|gap)=blank"
     rf"|skip=[1-9][0-9]{{0,8}}|(?:key|ignore|{'|'.join(_NAMED)})=.+"
 )
 _OPPOSED = [("one-board", "several-boards"), ("x-y", "row-column"), ("grid", "hex")]
-_OPPOSED += [("padding", word) for word in ("safe=blank", "hidden=blank", "row-ends")]
+_OPPOSED += [("padding", word) for word in ("safe=blank", "hidden=blank", "gap=blank", "row-ends")]
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Choices:
     read_as: frozenset[str] | None = None
     bank: str | os.PathLike[str] | None = None
     is_trial: bool = False  # of advice, which the user has not taken yet
+    grid: StatedGrid = UNSTATED
 
     def __contains__(self, word: str) -> bool:
         return word in (self.read_as or ())
@@ -63,6 +67,15 @@ class Choices:
         """All the marks that were given a meaning."""
         return "".join(mark for meaning in _MEANINGS for mark in self.marks_for(meaning))
 
+    @cached_property
+    def digits(self) -> str:
+        """The marks of the numbers that the grid can show, in capitals."""
+        return DIGITS[: max(self.grid.most_neighbours, 8) + 1].upper()
+
+    def stating(self, grid: StatedGrid) -> Self:
+        """Add what a file says of its grid."""
+        return self if grid is UNSTATED else replace(self, grid=grid.under(self.grid))
+
     def field_name(self, key: str) -> str:
         """Return a key or a heading as minebank spells it, or the field that it stands for."""
         name = field_name(key)
@@ -86,10 +99,16 @@ NO_CHOICES = Choices()
 
 
 def parse_choices(
-    read_as: str | Iterable[str] | None, bank: str | os.PathLike[str] | None = None
+    read_as: str | Iterable[str] | None,
+    bank: str | os.PathLike[str] | None = None,
+    *,
+    grid: GridKind = None,
+    wrap: bool | None = None,
+    shape: Shape = None,
 ) -> Choices:
+    stated = StatedGrid.by_options(grid, wrap, shape)
     if read_as is None and bank is None:
-        return NO_CHOICES
+        return Choices(grid=stated)
     given = [read_as] if isinstance(read_as, str) else read_as or ()
     words = frozenset(str(word).strip().lower() for word in given)
     meant: dict[str, str] = {}  # a mark or a key has one meaning, and a field one key
@@ -99,7 +118,8 @@ def parse_choices(
             raise BadInputError(
                 f"unknown {option('read_as')} {shorten(word)!r}; choose from "
                 f"{', '.join(f'{each}=MARK' for each in _MEANINGS)}, safe=blank, hidden=blank, "
-                f"skip=LINE, {', '.join(f'{each}=KEY' for each in (*_NAMED, 'ignore', 'key'))}, "
+                "gap=blank, skip=LINE, "
+                f"{', '.join(f'{each}=KEY' for each in (*_NAMED, 'ignore', 'key'))}, "
                 f"{', '.join(_WORDS)}"
             )
         name, _, value = word.partition("=")
@@ -109,4 +129,4 @@ def parse_choices(
         clashes += [(meant[each], word) for each in about if meant.setdefault(each, word) != word]
     for one, other in clashes:
         raise BadInputError(f"{option('read_as')} takes {one} or {other}, not both")
-    return Choices(words, bank)
+    return Choices(words, bank, grid=stated)

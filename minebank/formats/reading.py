@@ -24,6 +24,7 @@ from minebank.formats.sources import (
     bank_path,
     is_bank_file,
 )
+from minebank.formats.stated_grid import UNSTATED, StatedGrid
 from minebank.formats.tables import sqlite
 from minebank.formats.text.reading import read_text
 from minebank.pipeline.bank.ids import id_in
@@ -46,13 +47,27 @@ _log = logging.getLogger(__name__)
 
 
 def read_boards(
-    sources: Iterable[str | os.PathLike[str]], choices: Choices = NO_CHOICES
+    sources: Iterable[str | os.PathLike[str] | Board], choices: Choices = NO_CHOICES
 ) -> Iterator[ParsedBoard]:
-    """Yield the boards of files, folders, banks, pasted IDs and links, and `-`, standard input."""
-    for source in sources:
-        yield from at_least_one(
-            _read_source(source, choices), "standard input" if source == "-" else str(source)
-        )
+    """Yield the boards of files, folders, banks, pasted IDs and links, and `-`, standard input.
+
+    A `Board` is named by its place among the sources. A grid comes with the `choices`.
+    """
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Board):
+            yield from on_given_grid([ParsedBoard(source, f"board {number}")], choices)
+        else:
+            name = "standard input" if source == "-" else str(source)
+            yield from on_given_grid(at_least_one(_read_source(source, choices), name), choices)
+
+
+def on_given_grid(boards: Iterable[ParsedBoard], choices: Choices) -> Iterator[ParsedBoard]:
+    """Refuse a board whose format has put it on another grid than the user gave."""
+    for found in boards:
+        if choices.grid is not UNSTATED:
+            with located(found.origin):
+                StatedGrid.of(found.board.grid).under(choices.grid)
+        yield found
 
 
 def read_data(
