@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from minebank.engine.board import Logic, Technique
 from minebank.engine.difficulty.patterns import Pattern
-from minebank.engine.grids.squares import MAX_SIDE
+from minebank.engine.grids import tiling
+from minebank.engine.grids.grid import MAX_GRID_SIDE
+from minebank.engine.grids.squares import DIGITS, MAX_SIDE, MOST_NEIGHBOURS
 from minebank.engine.player.proofs import KINDS as STEP_KINDS
 from minebank.engine.player.wording import MOST_NAMED, WORDS
 from minebank.engine.sampling.recipe import RATING_COST
@@ -25,7 +27,21 @@ def tables() -> Iterator[tuple[str, object]]:
     yield "FILTERS", [_filter(name, each) for name, each in FILTERS.items()]
     yield "REACH", REACH
     yield "KINDS", KINDS
-    yield "LIMITS", {"sides": SIDES, "side": MAX_SIDE, "bbbv": MAX_BBBV, "named": MOST_NAMED}
+    sides = {"sides": SIDES, "side": MAX_SIDE, "gridSide": MAX_GRID_SIDE}
+    yield "LIMITS", sides | {"bbbv": MAX_BBBV, "named": MOST_NAMED}
+    yield "DIGITS", DIGITS
+    yield "TILINGS", {kind: tiling.builtin_tiling(kind).as_json() for kind in tiling.KINDS}
+    yield (
+        "TILING_LIMITS",
+        {
+            "cells": tiling.MOST_CELLS,
+            "corners": tiling.MOST_CORNERS,
+            "farthest": tiling.FARTHEST,
+            "repeats": tiling.MOST_REPEATS,
+            "units": tiling.UNITS,
+            "neighbours": MOST_NEIGHBOURS,
+        },
+    )
     presets = {name: load_settings(name) for name in PRESETS}
     yield (
         "PRESETS",

@@ -3,40 +3,18 @@
 /** @import { Engine } from "./engine.js" */
 /** @import { Board, Difficulty, Pattern, ProvedBoard, Square } from "./index.js" */
 import { BadInputError, shown, whole } from "./errors.js";
+import { checkSquare, gridOf, squareAt } from "./grid.js";
 import { LIMITS, PATTERNS, TECHNIQUES } from "./tables.js";
 
 /** @typedef {{width: number, height: number, start: Square, layout: Uint8Array}} Layout */
 
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
-/** Return a square's number, row by row.
- * @param {string} what @param {any} square @param {number} width @param {number} height */
-export function checkSquare(what, square, width, height) {
-  if (!Array.isArray(square) || square.length !== 2 || !square.every(Number.isInteger)) {
-    throw new BadInputError(`${what} must be two whole numbers [x, y], not ${shown(square)}`);
-  }
-  const [x, y] = square;
-  if (x < 0 || x >= width || y < 0 || y >= height) {
-    throw new BadInputError(`${what} ${x},${y} is off the ${width}x${height} board`);
-  }
-  return y * width + x;
-}
+export { checkSquare, squareAt };
 
-/** @param {number} at @param {number} width @returns {Square} */
-export const squareAt = (at, width) => [at % width, Math.floor(at / width)];
-
-/** List the numbers of the up to eight squares around one, row by row.
- * @param {number} at @param {{width: number, height: number}} size */
-export function around(at, { width, height }) {
-  const [x, y] = squareAt(at, width);
-  const found = [];
-  for (let ny = Math.max(y - 1, 0); ny < Math.min(y + 2, height); ny++) {
-    for (let nx = Math.max(x - 1, 0); nx < Math.min(x + 2, width); nx++) {
-      if (nx !== x || ny !== y) found.push(ny * width + nx);
-    }
-  }
-  return found;
-}
+/** List the numbers of a square's neighbours, row by row.
+ * @param {number} at @param {Parameters<typeof gridOf>[0]} board */
+export const around = (at, board) => gridOf(board).around(at);
 
 /** Check a board, and give it a byte for each square: 1 for a mine.
  * @param {any} board @returns {Layout} */

@@ -12,6 +12,14 @@ export class JobFailedError extends MinebankError {
   name = "JobFailedError";
 }
 
+/** @param {string} message @returns {never} */
+export function refuse(message) {
+  throw new BadInputError(message);
+}
+
+/** @param {unknown} value */
+export const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+
 /** @param {unknown} value */
 export function shown(value, most = 60) {
   try {
@@ -42,7 +50,7 @@ export function choice(what, value, known) {
 
 /** @template T @param {T} value */
 export function checkObject(value, what = "the options") {
-  if (value && typeof value === "object" && !Array.isArray(value)) return value;
+  if (isObject(value)) return value;
   throw new BadInputError(`${what} must be an object, not ${shown(value)}`);
 }
 

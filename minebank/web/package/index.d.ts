@@ -12,12 +12,54 @@ export type Pattern =
   | "single" | "1-1" | "1-2" | "1-2-1" | "1-2-2-1" | "1-1r" | "1-2r" | "hole"
   | "triangle" | "three" | "chain" | "count";
 
+export type GridKind = "square" | "hex" | "triangle";
+
+/** The keys of a tiling's file. */
+export interface Tiling {
+  unit?: readonly number[];
+  repeat: readonly number[];
+  rows: readonly (readonly (readonly (readonly number[])[])[])[];
+}
+
+/** What a board's JSON has under `grid`. The kind `drawn` has a tiling's keys too. */
+export interface GridJson extends Partial<Tiling> {
+  kind: GridKind | "drawn";
+  wrap?: boolean;
+  gaps?: readonly Square[];
+}
+
+/** The cells of a board, which are neighbours, and how to draw them. */
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+  readonly kind: GridJson["kind"];
+  readonly wrap: boolean;
+  /** Whether it is a full rectangle of squares that does not wrap. */
+  readonly plain: boolean;
+  /** Null if it is plain. */
+  readonly json: GridJson | null;
+  /** What a board's id takes from it. */
+  readonly idText: string;
+  /** The drawn lengths, across and down, after which a wrapped board repeats. */
+  readonly period: readonly number[];
+  /** False in a gap, and off the board. */
+  has(x: number, y: number): boolean;
+  /** The cells that share a corner with one, row by row. */
+  neighbours(x: number, y: number): Square[];
+  /** A cell's corners as they are drawn, in order around it. y grows downwards. */
+  outline(x: number, y: number): Square[];
+}
+
+export function gridOf(board: Pick<Board, "width" | "height" | "grid">): Grid;
+
 /** Any board that minebank exports. Compact files give the mines as hex. */
 export interface Board {
   width: number;
   height: number;
   start: Square;
   mines: readonly Square[] | string;
+  /** Left out for a plain rectangle of squares. */
+  grid?: GridJson | null;
 }
 
 export interface Grades {

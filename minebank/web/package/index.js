@@ -10,6 +10,7 @@ import { Game } from "./game.js";
 import { LEVELS } from "./levels.js";
 
 export { BadInputError, JobFailedError, MinebankError } from "./errors.js";
+export { gridOf } from "./grid.js";
 export { WORDS } from "./hints.js";
 export { loadCampaign, loadDaily, loadNightly, loadPack, loadStart } from "./packs.js";
 
