@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import click
 
+from minebank.engine.grids.tiling import KINDS
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.settings.flags import as_flag
@@ -63,6 +64,7 @@ SETTINGS = tuple(_SETTINGS_FLAGS)
 # A flag that is not listed here comes first, under Options.
 _HEADINGS = {
     "Boards": ("--size", "--mines", "--logic", "--per-start", "--start", "--method", "--seed"),
+    "Grid": ("--grid", "--wrap", "--shape"),
     "Filters": tuple(map(as_flag, FILTERS)),
     "Running": ("--max-seconds", "--workers", "--scheduler"),
     "Output": (
@@ -131,6 +133,17 @@ def settings_options(
         return command
 
     return add
+
+
+def grid_options(command: Command) -> Command:
+    """Add --grid, --wrap and --shape. The API takes their values as they are."""
+    for add in (
+        click.option("--shape", metavar="FILE", help="A text drawing: # is a cell, and . a gap."),
+        click.option("--wrap", is_flag=True, default=None, help="Join opposite edges."),
+        click.option("--grid", metavar="GRID", help=f"{', '.join(KINDS)} or a tiling's FILE.toml."),
+    ):
+        command = add(command)
+    return command
 
 
 def as_keywords(flags: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from minebank.engine.board import Logic
-from minebank.engine.grids.grid import Grid, check_square, plain_grid
-from minebank.engine.grids.squares import Square, check_size
+from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.squares import Square
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.grids import GRID_KEYS
 from minebank.pipeline.settings.like import with_stored_like
 from minebank.pipeline.settings.loading import is_setting, make_settings, parse_table
 from minebank.pipeline.settings.model import Method, Settings
@@ -44,9 +45,9 @@ class StartRecord:
 
 @dataclass(frozen=True)
 class Metadata:
-    """A bank's size and logic, its starts in row order, and how to make it again."""
+    """A bank's grid and logic, its starts in row order, and how to make it again."""
 
-    size: tuple[int, int]
+    grid: Grid
     logic: Logic
     method: str  # uniform, walk or imported
     starts: tuple[StartRecord, ...]
@@ -59,8 +60,8 @@ class Metadata:
     origin: dict[str, Any] | None = None  # of an exported bank: its sources, and what was chosen
 
     @property
-    def grid(self) -> Grid:
-        return plain_grid(*self.size)
+    def size(self) -> tuple[int, int]:
+        return self.grid.size
 
     @property
     def boards(self) -> int:
@@ -115,11 +116,14 @@ class Metadata:
         if self.cut_short:
             starts["cutoff"] = [start.cutoff for start in self.starts]
         table = {"size": "{}x{}".format(*self.size), "logic": str(self.logic)}
+        if self.settings:
+            table = {k: v for k, v in self.settings.as_table().items() if k not in GRID_KEYS}
         return {
             "format": FORMAT,
             "version": self.version,
             "name": self.settings.name if self.settings else IMPORTED,
-            "settings": self.settings.as_table() if self.settings else table,
+            "settings": table,
+            **({} if self.grid.plain else {"grid": self.grid.as_json()}),
             "seed": self.settings.seed if self.settings else None,
             "method": self.method,
             "proposals": self.proposals,
@@ -134,14 +138,17 @@ class Metadata:
     def from_json(cls, data: dict[str, Any]) -> Self:
         """Pass over unknown keys. Damage raises ValueError, LookupError or TypeError."""
         table = with_stored_like(data["settings"])
-        fields = parse_table({key: value for key, value in table.items() if is_setting(key)})
-        check_size(*fields["size"])
+        # The grid has a key of its own. Among the settings, it could name a file to open.
+        known = {k: v for k, v in table.items() if is_setting(k) and k not in GRID_KEYS}
+        fields = parse_table(known)
+        width, height = fields["size"]
+        fields["grid"] = Grid.from_json(width, height, data.get("grid"))
         method = parse.parse_choice("method", data["method"], _METHODS)
         settings = None
         if method != IMPORTED:
             settings = make_settings(str(data["name"]), fields | {"seed": _whole(data["seed"])})
         metadata = cls(
-            size=fields["size"],
+            grid=fields["grid"],
             logic=fields["logic"],
             method=method,
             starts=tuple(_start_record(data["starts"], i) for i in range(len(data["starts"]["x"]))),
@@ -150,7 +157,7 @@ class Metadata:
             skipped=tuple((_whole(x), _whole(y), _whole(i)) for x, y, i in data["skipped"]),
             version=str(data["version"]),
             budget=None if data.get("budget") is None else _budget(data["budget"]),
-            unknown_settings=tuple(key for key in table if not is_setting(key)),
+            unknown_settings=tuple(key for key in table if key not in known),
             origin=None if data.get("origin") is None else _origin(data["origin"]),
         )
         for start in metadata.starts:

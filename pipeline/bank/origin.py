@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.board import Logic, Technique
+from minebank.engine.grids.grid import plain_grid
 from minebank.pipeline.bank.metadata import IMPORTED, Metadata, StartRecord
 
 
@@ -15,4 +16,6 @@ def imported_metadata(
     """Describe some boards as a bank, whose logic is the weakest that solves them all."""
     keys, counts = (each.tolist() for each in np.unique(start_keys, return_counts=True))
     starts = (StartRecord((key & 255, key >> 8), n) for key, n in zip(keys, counts, strict=True))
-    return Metadata(size, Logic.allowing(Technique(techniques.max())), IMPORTED, tuple(starts))
+    return Metadata(
+        plain_grid(*size), Logic.allowing(Technique(techniques.max())), IMPORTED, tuple(starts)
+    )

@@ -204,7 +204,7 @@ def _describe(builder: BankBuilder, cut_short: bool) -> Metadata:
     )
     skipped = sorted(builder.loop.skipped[["start", "index"]].tolist())
     return Metadata(
-        size=settings.size,
+        grid=settings.grid,
         logic=settings.logic,
         method=str(builder.plan.method),
         starts=starts,

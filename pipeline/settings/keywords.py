@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypedDict
 
 from minebank.engine.board import Board
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 
 
@@ -22,7 +23,15 @@ class FilterOptions(TypedDict, total=False):
     like: Board | Mapping[str, Any] | str | os.PathLike[str] | None
 
 
-class SharedOptions(FilterOptions, total=False):
+class GridOptions(TypedDict, total=False):
+    """With the size, these give the grid."""
+
+    grid: str | os.PathLike[str] | Mapping[str, Any] | Grid | None
+    wrap: bool | None
+    shape: str | os.PathLike[str] | None
+
+
+class SharedOptions(FilterOptions, GridOptions, total=False):
     """The settings that mean the same to every function."""
 
     size: tuple[int, int] | None

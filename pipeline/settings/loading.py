@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -13,11 +14,15 @@ from typing import Any
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid, id_text
 from minebank.engine.grids.squares import Square
+from minebank.engine.grids.tiling import DRAWN
 from minebank.pipeline.files import read_bytes, user_path
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS, Filters
-from minebank.pipeline.settings.model import Method, Settings
+from minebank.pipeline.settings.grids import GRID_KEYS, grid_from, grid_table, parse_grid
+from minebank.pipeline.settings.model import Method, Settings, check_sides
+from minebank.pipeline.settings.shape import parse_shape
 from minebank.pipeline.settings.toml_file import FILE_LIMIT, read_toml
 
 PRESETS = ("easy", "normal", "expert", "evil")
@@ -29,7 +34,7 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     """Read a preset or a TOML file, and apply the overrides that are not None.
 
     What a file leaves out comes from the default preset. Unless the file or an override names a
-    logic, the filters raise it as far as they must. `like` gives the size and the mines.
+    logic, the filters raise it as far as they must. `like` gives the grid and the mines.
     """
     fields, from_file = _read_preset(DEFAULT_PRESET), {}
     name = str(source or DEFAULT_PRESET).strip().lower()
@@ -37,17 +42,32 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
         fields |= _read_preset(name)
     else:
         from_file = _read_file(user_path(str(source)))
-        fields |= _shape_of(from_file) | from_file
+        fields |= _implied(from_file) | from_file
         name = Path(str(source)).stem
     given = from_file | parse_table({k: v for k, v in overrides.items() if v is not None})
     filters = _filters(fields | given).narrowed()
-    changed = fields | _shape_of(given) | given | vars(filters)
+    changed = fields | _implied(given) | given | vars(filters)
     least = filters.techniques.low
     if "logic" not in given and least > changed["logic"].hardest:
         changed["logic"] = Logic.allowing(least)
-    if (changed["size"], changed["mines"]) != (fields["size"], fields["mines"]):
-        name = "{}x{}-{}".format(*changed["size"], changed["mines"])
+    if _named_by(changed) != _named_by(fields):
+        name = _name(_grid(changed), changed["mines"])
     return make_settings(name, changed)
+
+
+def _named_by(fields: Mapping[str, Any]) -> list[object]:
+    values = (fields.get(key) for key in ("size", "mines", *GRID_KEYS))
+    return [None if value in (False, "square") else value for value in values]
+
+
+def _name(grid: Grid, mines: int) -> str:
+    """Return such as `30x16-99` or `10x10-20-hex-wrapped`. Digits tell drawings apart."""
+    words = [f"{grid.width}x{grid.height}-{mines}"]
+    words += [grid.kind] * (grid.kind != "square") + ["wrapped"] * grid.wrap
+    words += ["shape"] * bool(grid.gaps)
+    if grid.gaps or grid.kind == DRAWN:
+        words.append(f"{zlib.crc32(id_text(grid).encode()):08x}")
+    return "-".join(words)
 
 
 def content_of(source: str) -> str | bytes | None:
@@ -60,8 +80,15 @@ def content_of(source: str) -> str | bytes | None:
     return None
 
 
-def _shape_of(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {"size": like.size, "mines": like.mines} if (like := fields.get("like")) else {}
+def _implied(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings that others give, and which replace those of a preset."""
+    implied: dict[str, Any] = {}
+    if like := fields.get("like"):
+        implied = dict.fromkeys(GRID_KEYS) | parse_table(grid_table(like.board.grid))
+        implied |= {"size": like.size, "mines": like.mines}
+    if isinstance(grid := fields.get("grid"), Grid):
+        return implied | {"size": grid.size, "wrap": None, "shape": None}
+    return implied | ({"size": shape.size} if (shape := fields.get("shape")) else {})
 
 
 def stated_fields(source: str) -> dict[str, Any]:
@@ -72,8 +99,13 @@ def stated_fields(source: str) -> dict[str, Any]:
 
 def make_settings(name: str, fields: Mapping[str, Any]) -> Settings:
     """Make settings from what `parse_table` returns."""
-    others = {key: value for key, value in fields.items() if key not in FILTERS}
-    return Settings(name=name, filters=_filters(fields), **others)
+    others = {k: v for k, v in fields.items() if k not in (*FILTERS, "size", *GRID_KEYS)}
+    return Settings(name=name, grid=_grid(fields), filters=_filters(fields), **others)
+
+
+def _grid(fields: Mapping[str, Any]) -> Grid:
+    check_sides(fields["size"])  # a grid would name its own limits, which are wider
+    return grid_from(fields["size"], *map(fields.get, GRID_KEYS))
 
 
 def _filters(fields: Mapping[str, Any]) -> Filters:
@@ -133,6 +165,9 @@ def _parse_scheduler(value: object) -> str:
 _ALIASES = {"starts": "start"} | {name: each.key for name, each in FILTERS.items()}
 _KEYS: dict[str, tuple[str, Callable[[object], object]]] = {
     "size": ("size", parse.parse_size),
+    "grid": ("grid", parse_grid),
+    "wrap": ("wrap", lambda value: parse.parse_switch("wrap", value)),
+    "shape": ("shape", parse_shape),
     "mines": ("mines", lambda value: parse.parse_whole("mines", value, 1, parse.MAX_MINES)),
     "logic": ("logic", parse.parse_logic),
     "per_start": (

@@ -11,11 +11,13 @@ from minebank.engine.board import Logic
 from minebank.engine.difficulty.opened import opened_tenths
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, par_hundredths
 from minebank.engine.errors import BadInputError
-from minebank.engine.grids.grid import Grid, check_square, plain_grid
-from minebank.engine.grids.squares import Square
+from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.neighbours import parts_of
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.options import option
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.grids import grid_table
 from minebank.pipeline.settings.parse import Interval, Needs, Span
 
 SIDES = Span(3, 64)  # the largest plane is 64 x 64
@@ -34,7 +36,7 @@ class Settings:
     """Checked settings. Make them with `load_settings`; vary them with `dataclasses.replace`."""
 
     name: str
-    size: tuple[int, int]
+    grid: Grid
     mines: int
     logic: Logic
     per_start: Span
@@ -49,10 +51,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         self.filters.check_shape(self.size, self.mines)
-        if not SIDES.low <= min(self.size) <= max(self.size) <= SIDES.high:
-            raise BadInputError(
-                f"the size is {self.size_text}, but sides go from {SIDES.low} to {SIDES.high}"
-            )
+        check_sides(self.size)
+        self._check_parts()
         for start in self.starts:
             check_square("the start", start, self.grid)
         self._check_mines()
@@ -64,8 +64,8 @@ class Settings:
         object.__setattr__(self, "rated", self.rated or self.filters.rated)
 
     @property
-    def grid(self) -> Grid:
-        return plain_grid(*self.size)
+    def size(self) -> tuple[int, int]:
+        return self.grid.size
 
     @property
     def width(self) -> int:
@@ -84,7 +84,7 @@ class Settings:
         """The starts that the bank covers, in the bank's order."""
         if self.starts:
             return sorted(set(self.starts), key=lambda square: square[::-1])
-        return [(x, y) for y in range(self.height) for x in range(self.width)]
+        return squares_of(self.grid.cells)
 
     @property
     def band(self) -> Span:
@@ -106,6 +106,7 @@ class Settings:
         """Return the settings that decide what boards a bank holds, as a settings file has them."""
         table = {
             "size": self.size_text,
+            **grid_table(self.grid),
             "mines": self.mines,
             "logic": str(self.logic),
             "per_start": str(self.per_start),
@@ -120,6 +121,15 @@ class Settings:
         """Map each number of squares that a start keeps clear to a start that does."""
         starts = self.starts or [(1, 1), (0, 0)]
         return {1 + len(self.grid.neighbours(start)): start for start in starts}
+
+    def _check_parts(self) -> None:
+        if not self.grid.plain and len(parts := parts_of(self.grid)) > 1:
+            raise BadInputError(
+                f"the board is in {len(parts):,} parts, and logic cannot cross from one to "
+                "another: no neighbours lead from {},{} to {},{}; join the parts".format(
+                    *parts[0], *parts[1]
+                )
+            )
 
     def _check_mines(self) -> None:
         block, (x, y) = max(self._block_sizes().items())
@@ -204,6 +214,13 @@ class Settings:
                 f"3bv {bbbv} is impossible: {self.size_text} with {self.mines} mines "
                 f"cannot have a 3BV above {most}"
             )
+
+
+def check_sides(size: tuple[int, int]) -> None:
+    if not SIDES.low <= min(size) <= max(size) <= SIDES.high:
+        raise BadInputError(
+            f"the size is {size[0]}x{size[1]}, but sides go from {SIDES.low} to {SIDES.high}"
+        )
 
 
 def default_path(settings: Settings) -> Path:

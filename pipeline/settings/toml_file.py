@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from minebank.engine.errors import BadInputError
-from minebank.pipeline.files import decode, read_bytes
+from minebank.pipeline.files import decode, read_bytes, user_path
 from minebank.pipeline.settings.parse import MOST_DIGITS
 
 FILE_LIMIT = 2**20
@@ -69,12 +69,19 @@ def read_toml(path: Path, keys: Iterable[str], example: str = "mines = 99") -> d
         raise BadInputError(f"{path} is not valid TOML: {error}") from error
     if not table:
         raise BadInputError(f"{path}: it sets nothing; write lines such as {example}")
-    _find_boards(table, path.parent)
+    _find_files(table, path.parent)
     return table
 
 
-def _find_boards(table: dict[str, Any], folder: Path) -> None:
-    """Look beside the file for each board that it names, so that it works from any folder."""
+def names_a_file(key: str, value: object) -> bool:
+    """Whether a setting is the path of a tiling or a shape, and not the thing itself."""
+    if key not in ("grid", "shape") or not isinstance(value, str):
+        return key in ("grid", "shape") and isinstance(value, os.PathLike)
+    return value.lower().endswith(".toml") if key == "grid" else bool(value) and "\n" not in value
+
+
+def _find_files(table: dict[str, Any], folder: Path) -> None:
+    """Look beside the file for each one that it names, so that it works from any folder."""
     left: list[Any] = [table]
     while left:
         for key, value in (one := left.pop()).items():
@@ -83,6 +90,8 @@ def _find_boards(table: dict[str, Any], folder: Path) -> None:
             # Unlike Path's, this answers False for an ID that is too long to be a file's name.
             if _plain(key) == "like" and isinstance(value, str) and os.path.isfile(folder / value):  # noqa: PTH113
                 one[key] = folder / value
+            elif names_a_file(_plain(key), value):
+                one[key] = folder / user_path(value)
 
 
 def _check_sizes(path: Path, pieces: list[str]) -> None:

@@ -131,7 +131,9 @@ def test_every_column_and_metadata_key_is_described():
     filters = {"bbbv": "5-9", "needs": "pair", "tier": 2, "stalls": 1, "rating": "1-99"}
     settings = load_settings("easy", start="0,0", seed=1, teaches="1-1", **filters)
     start = StartRecord((0, 0), 1, 9, dict.fromkeys(Rejection, 1), cutoff=9)
-    data = Metadata((8, 8), Logic.BOTH, "walk", (start,), settings, budget=Budget(9, 9)).as_json()
+    data = Metadata(
+        settings.grid, Logic.BOTH, "walk", (start,), settings, budget=Budget(9, 9)
+    ).as_json()
     names = [
         *BANK_FORMATS[2].schema(8, 8).names,
         "digest",

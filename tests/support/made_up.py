@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from minebank import Grid
 from minebank.engine.board import Logic
 from minebank.engine.packing import pack
 from minebank.pipeline.bank.file import write_bank
@@ -34,5 +35,5 @@ def made_up_bank(path, width, height, starts, per_start, **options):
     """Write such a bank, and return its rows."""
     rows = made_up_rows(width, height, starts, per_start, **options)
     records = tuple(StartRecord(start, per_start) for start in starts)
-    write_bank(path, Metadata((width, height), Logic.COUNT, IMPORTED, records), [rows])
+    write_bank(path, Metadata(Grid(width, height), Logic.COUNT, IMPORTED, records), [rows])
     return rows

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from minebank import Grid
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import Grid
@@ -34,7 +35,7 @@ def written(tmp_path):
     )
     starts = tuple(StartRecord((x, 0), 1500) for x in range(3))
     path = tmp_path / "bank.parquet"
-    write_bank(path, Metadata((7, 5), Logic.COUNT, IMPORTED, starts), np.array_split(rows, 7))
+    write_bank(path, Metadata(Grid(7, 5), Logic.COUNT, IMPORTED, starts), np.array_split(rows, 7))
     return path, rows
 
 

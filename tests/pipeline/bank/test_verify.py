@@ -28,7 +28,7 @@ from minebank.pipeline.settings.parse import Needs, Span
 STARTS = [(6, 0), (0, 5)]
 SETTINGS = load_settings(size="7x6", mines=7, per_start=6, start=STARTS, seed=1)
 METADATA = Metadata(
-    size=(7, 6),
+    grid=SETTINGS.grid,
     logic=Logic.BOTH,
     method="uniform",
     starts=tuple(StartRecord(start, 6, 10, {Rejection.UNSOLVED: 4}) for start in STARTS),
