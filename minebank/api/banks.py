@@ -1,5 +1,6 @@
 """Open a bank, and take boards from it. Only working out the rated facts imports numba."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping, MutableSet
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import RATED, difficulty_of, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades, plain_facts
-from minebank.engine.grids.grid import check_square, plain_grid
+from minebank.engine.grids.grid import Grid, check_square, plain_grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.packing import unpack
 from minebank.formats.sources import BUILTIN, bank_path
@@ -22,6 +23,7 @@ from minebank.formats.tables.records import Record, record_of
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile
 from minebank.pipeline.bank.ids import checked_id
 from minebank.pipeline.bank.query import NoMatchError, Query
+from minebank.pipeline.bank.rows import grid_of
 from minebank.pipeline.bank.sample import pick_row
 from minebank.pipeline.settings.keywords import FilterOptions
 from minebank.pipeline.settings.parse import parse_seed
@@ -83,6 +85,7 @@ class ProvedBoard(Board, Grades[str, int]):
         plain = {
             "width": self.width,
             "height": self.height,
+            **({} if self.grid.plain else {"grid": self.grid.as_json()}),
             "start": list(self.start),
             "mines": [list(mine) for mine in self.mines],
             "id": self.id,
@@ -98,7 +101,8 @@ def proved_board(row: np.void) -> ProvedBoard:
     if rated := facts[len(_NUMBERS) :]:
         grades["_stored"] = dict(zip((fact.name for fact in RATED), rated, strict=True))
     layout = unpack(mines, width, height)
-    return ProvedBoard(layout, start=(x, y), technique=_TECHNIQUES[technique], **grades)
+    grid = grid_of(row) if row.dtype.metadata else plain_grid(width, height)  # which is sooner
+    return ProvedBoard(layout, start=(x, y), grid=grid, technique=_TECHNIQUES[technique], **grades)
 
 
 def proved_record(board: ProvedBoard, rated: bool | None) -> Record:
@@ -126,6 +130,10 @@ class Bank:
     @property
     def height(self) -> int:
         return self._file.metadata.size[1]
+
+    @property
+    def grid(self) -> Grid:
+        return self._file.metadata.grid
 
     @property
     def mine_count(self) -> int | None:
@@ -182,7 +190,7 @@ class Bank:
         file = file_of(self)
         first, count = 0, len(file)
         for square in wanted.starts:
-            check_square("the start", square, plain_grid(self.width, self.height))
+            check_square("the start", square, self.grid)
             first, count = file.metadata.span_of(square)
         return self._matching(first, first + count, wanted)
 
@@ -198,6 +206,7 @@ class Bank:
         """Return every row as a `pyarrow.Table`.
 
         Whole numbers are int32, because `width * height` would wrap in format 1's one-byte columns.
+        Unless the grid is plain, the last column is `grid`, with its JSON as text.
         """
         file = file_of(self)
         size = file.metadata.size
@@ -206,7 +215,13 @@ class Bank:
             for column in file.format.schema(*size)
         )
         parts = [file.format.to_table(rows, *size).cast(wide) for rows in file.batches()]
-        return pa.concat_tables(parts) if parts else wide.empty_table()
+        table = pa.concat_tables(parts) if parts else wide.empty_table()
+        if self.grid.plain:
+            return table
+        # As a dictionary, since a shape's text may be far longer than a row.
+        text = [json.dumps(self.grid.as_json(), separators=(",", ":"))]
+        grids = pa.DictionaryArray.from_arrays(np.zeros(len(table), np.int32), text)
+        return table.append_column("grid", grids)
 
     def close(self) -> None:
         self._closed = True
@@ -225,8 +240,7 @@ class Bank:
         self.close()
 
     def __repr__(self) -> str:
-        size = f"{self.width}x{self.height}"
-        return f"<Bank {self.path.name}: {len(self):,} boards, {size}, logic {self.logic}>"
+        return f"<Bank {self.path.name}: {len(self):,} boards, {self.grid}, logic {self.logic}>"
 
     def _matching(self, first: int, end: int, wanted: Query) -> Iterator[ProvedBoard]:
         while first < end:

@@ -1,13 +1,15 @@
 """Make one board for a game. numba loads only when that work begins."""
 
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Unpack
 
 from minebank.api.arguments import PathLike
 from minebank.api.banks import Bank, ProvedBoard, file_of, open_bank, proved_board
 from minebank.engine.errors import text_of
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 from minebank.formats.sources import BUILTIN
 from minebank.pipeline.bank.file import BankFile
@@ -38,6 +40,9 @@ def deal(
     settings: PathLike = DEFAULT_PRESET,
     *,
     size: tuple[int, int] | None = None,
+    grid: PathLike | Mapping[str, Any] | Grid | None = None,
+    wrap: bool | None = None,
+    shape: PathLike | None = None,
     mines: int | None = None,
     logic: str | None = None,
     max_wait: float = 60.0,
@@ -51,10 +56,14 @@ def deal(
     `bank`. If it has none that fits, raise `JobFailedError`.
     """
     options = {"size": size, "mines": mines, "logic": logic, **given(filters, FILTERS)}
+    whole = None  # a `Grid`'s text does not tell it from every other
+    if not (grid is wrap is shape is None):
+        options |= {"grid": grid, "wrap": wrap, "shape": shape}
+        whole = grid if isinstance(grid, Grid) else None
     square, wait = parse_square(start), parse_seconds("max_wait", max_wait)
     source, bank_name = os.fspath(settings), None if isinstance(bank, Bank) else bank
     content = content_of(source)
-    key = content, text_of((options, bank_name, seed is None))
+    key = content, whole, text_of((options, bank_name, seed is None))
     if ready := _ready.get(key):
         first_try, stated_seed = ready
         row = first_try.row(square, seed_or_drawn(stated_seed if seed is None else seed), wait)
@@ -71,8 +80,8 @@ def deal(
             return file_of(bank if isinstance(bank, Bank) else stack.enter_context(open_bank()))
 
         row, fresh = dealing.deal(asked, square, wait, backup)
-    # The file may have changed meanwhile, and the board of `like` may lie in another.
-    if fresh and content and content == content_of(source) and not asked.filters.like:
+    # The file may have changed meanwhile, and so may any other that the settings name.
+    if fresh and content and content == content_of(source) and not asked.files:
         _remember(key, asked, square)
     return Deal(board=proved_board(row), fresh=fresh)
 

@@ -70,7 +70,7 @@ def generate(
     """Write a bank to `out`, as `minebank generate` does, and return it open.
 
     The `options` are the command's flags, such as `mines=40`, `starts=[(0, 0)]` or `tier=(2, 3)`.
-    With `rated`, or a filter on a rated fact, the bank is of format 2.
+    With `rated`, or a filter on a rated fact, the bank stores the rated facts.
 
     By default `out` is datasets/<name>-<seed>.parquet, with a number added if a different bank
     has that name. `progress` is called with the boards so far and the boards wanted. If a start
@@ -78,7 +78,7 @@ def generate(
     """
     began = time.monotonic()
     asked = load_settings(os.fspath(settings), **given(options, BankOptions.__annotations__))
-    path = _writable(out, asked, [settings, *asked.filters.files], force)
+    path = _writable(out, asked, [settings, *asked.files], force)
 
     from minebank.pipeline.generation import generate as generating  # loads numba
 

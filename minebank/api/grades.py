@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board, Layout, Technique
+from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import difficulty_of
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.grades import GRADES, Grades
-from minebank.engine.grids.grid import plain_grid
 from minebank.engine.grids.squares import Square
 from minebank.pipeline.bank.rows import graded_rows
 from minebank.pipeline.pace.file import Pace
@@ -59,21 +58,21 @@ def grade(board: Board) -> Grade:
 
 
 def grade_many(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
-    """Grade boards in order, as far as one that is too hard. Those of one size go together."""
-    by_shape = defaultdict(list)
+    """Grade boards in order, as far as one that is too hard. Those of one grid go together."""
+    by_grid = defaultdict(list)
     for board in boards:
         if board.start:
-            by_shape[board.layout.shape].append(board)
-    graded = {shape: _grade_alike(alike, pace) for shape, alike in by_shape.items()}
+            by_grid[board.grid].append(board)
+    graded = {grid: _grade_alike(alike, pace) for grid, alike in by_grid.items()}
     for board in boards:
         if board.start:
-            yield next(graded[board.layout.shape])
+            yield next(graded[board.grid])
         else:
-            yield Graded(_grade_without_start(board.layout), board.id)
+            yield Graded(_grade_without_start(board), board.id)
 
 
 def _grade_alike(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
-    """Grade boards of one size that have starts."""
+    """Grade boards of one grid that have starts."""
     rows, (records, unplayed) = graded_rows(boards, rated=True, islands=True)
     ids, size = rows["id"].astype(str).tolist(), (boards[0].width, boards[0].height)
     for at, found in enumerate(_dicts(pace.applied(records, size))):
@@ -91,12 +90,12 @@ def _dicts(records: NDArray[np.void]) -> list[dict[str, Any]]:
     return [dict(zip(records.dtype.names or (), each, strict=True)) for each in records.tolist()]
 
 
-def _grade_without_start(layout: Layout) -> Grade:
+def _grade_without_start(board: Board) -> Grade:
     from minebank.engine.difficulty.zini import zini
     from minebank.engine.player.openings import solvable_openings
     from minebank.engine.scores import score
 
-    grid = plain_grid(*layout.shape[::-1])
+    layout, grid = board.layout, board.grid
     ways = tuple((at, str(way.technique)) for at, way in solvable_openings(layout, grid))
     return Grade(**vars(score(layout, grid)), zini=zini(layout, grid), solvable_from=ways)
 
@@ -105,4 +104,4 @@ def _where_logic_ends(board: Board) -> Drawing:
     from minebank.engine.player import solve
 
     solution = solve(board)
-    return Drawing.of_position(solution.shown, solution.known_mines)
+    return Drawing.of_position(solution.shown, solution.known_mines, board.grid)

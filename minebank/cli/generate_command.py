@@ -8,6 +8,7 @@ from minebank.cli import ANSWER_IS_NO
 from minebank.cli.options import (
     as_keywords,
     force_option,
+    grid_options,
     json_option,
     rated_option,
     settings_options,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 @click.command("generate", short_help="Write a bank of boards that need no guess.")
 @click.argument("source", metavar="[PRESET|FILE.toml]", required=False)
 @settings_options()
+@grid_options
 @click.option(
     "--out",
     metavar="FILE",
@@ -63,7 +65,7 @@ def _show(summary: "GenerationSummary", metadata: "Metadata") -> None:
         starts = "all from {},{}".format(*metadata.starts[0].square)
     walked = metadata.method == Method.WALK
     lines = {
-        "Settings": f"{settings.size_text}, {settings.mines} mines, logic {settings.logic}",
+        "Settings": f"{settings.grid}, {settings.mines} mines, logic {settings.logic}",
         "Boards": f"{metadata.boards:,} ({starts})",
         "Method": f"walk, approximately uniform ({metadata.proposals:,} proposals a board)"
         if walked

@@ -102,7 +102,7 @@ rated_option = click.option(
     "--rated",
     is_flag=True,
     default=None,
-    help="Also store each board's tier, patterns, par and rating (bank format 2).",
+    help="Also store each board's tier, patterns, par and rating.",
 )
 
 

@@ -13,9 +13,9 @@ from minebank.engine.board import Technique
 from minebank.engine.difficulty.facts import RATED
 from minebank.engine.grades import GRADES, SOLVING
 from minebank.engine.grading import grade_packed
-from minebank.engine.grids.grid import plain_grid
-from minebank.engine.grids.squares import Square
-from minebank.engine.packing import MirrorKeys, layout_ids, mirror_keys, safe_starts
+from minebank.engine.grids.neighbours import table_of
+from minebank.engine.grids.squares import Square, squares_of
+from minebank.engine.packing import MirrorKeys, layout_ids, mirror_keys, pack, safe_starts, unpack
 from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, is_rated
 
@@ -110,7 +110,7 @@ def check_parts(metadata: Metadata, parts: list[Part]) -> list[tuple[list[Proble
         for at in range(0, len(rows), step):
             run = Part(first + at, rows[at : at + step], starts[at : at + step])
             problems += RowChecker(metadata, run).problems()
-        results.append((problems, mirror_keys(rows["mines"], plain_grid(width, height))))
+        results.append((problems, mirror_keys(rows["mines"], metadata.grid)))
     return results
 
 
@@ -120,8 +120,7 @@ class RowChecker:
     def __init__(self, metadata: Metadata, part: Part) -> None:
         self._metadata, self._filters = metadata, metadata.filters.narrowed()
         self._first, self._rows, self._indexed_starts = part
-        self._packed, (width, height) = self._rows["mines"].copy(), metadata.size
-        self._packed[:, -1] &= 0xFF << -(width * height) % 8 & 0xFF  # less any spare bits
+        self._packed = self._rows["mines"] & pack(metadata.grid.cells[None])  # and no other bits
         x, y = self._rows["start_x"], self._rows["start_y"]
         rated = is_rated(self._rows) or self._filters.rated
         self._facts, self._unplayed = grade_packed(self._packed, metadata.grid, x, y, rated=rated)
@@ -143,8 +142,13 @@ class RowChecker:
         for column, side in zip(("width", "height"), self._metadata.size, strict=True):
             self._compare("file", column, np.full(len(packed), side))
         self._compare("file", "mine_count", self._facts["mine_count"])
-        spare = packed[:, -1] != self._rows["mines"][:, -1]
-        self._flag("file", spare, lambda i: "its mines have bits set beyond the last square")
+        stray = packed ^ self._rows["mines"]
+        self._flag("file", stray.any(axis=1), lambda i: self._stray(stray[i]))
+
+    def _stray(self, bits: NDArray[np.uint8]) -> str:
+        if in_gaps := squares_of(unpack(bits, *self._metadata.size)):
+            return f"its mine {_name(in_gaps[0])} is in a gap"
+        return "its mines have bits set beyond the last square"
 
     def _check_places(self) -> None:
         """Check that each row lies where a reader would look for its start."""
@@ -161,11 +165,13 @@ class RowChecker:
         x, y = self._rows["start_x"], self._rows["start_y"]
         off = (x >= width) | (y >= height)
         playable = safe_starts(self._packed, self._metadata.grid, x, y)
-        on_mine = ~off & ~playable
+        in_gap = ~off & ~self._metadata.grid.cells[y % height, x % width]
+        on_mine = ~off & ~in_gap & ~playable
+        self._flag("solvability", in_gap, lambda i: f"its start {self._start(i)} is in a gap")
         self._flag("solvability", off, lambda i: f"its start {self._start(i)} is off the board")
         self._flag("solvability", on_mine, lambda i: f"its start {self._start(i)} is on a mine")
         if self._metadata.settings:
-            shows = self._mines_near(x.astype(np.intp), y.astype(np.intp))
+            shows = self._mines_near((y * np.intp(width) + x) * playable)
             self._flag(
                 "solvability",
                 playable & (shows > 0),
@@ -173,14 +179,11 @@ class RowChecker:
             )
         return playable
 
-    def _mines_near(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.int64]:
-        """Count each row's mines on a square and around it."""
-        width, height = self._metadata.size
-        down, across = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
-        x, y = x + across, y + down
-        inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-        mines = ~safe_starts(self._packed, self._metadata.grid, x, y)
-        counts: NDArray[np.int64] = (mines & inside).sum(axis=0)
+    def _mines_near(self, squares: NDArray[np.intp]) -> NDArray[np.int64]:
+        """Count each row's mines around a safe square."""
+        grid = self._metadata.grid
+        y, x = np.divmod(table_of(grid).beside[squares].T, grid.width)
+        counts: NDArray[np.int64] = (~safe_starts(self._packed, grid, x, y)).sum(axis=0)
         return counts
 
     def _check_play(self, playable: NDArray[np.bool_]) -> None:

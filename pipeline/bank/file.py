@@ -22,9 +22,10 @@ from numpy.typing import NDArray
 
 from minebank.engine.background import in_background
 from minebank.engine.errors import BadInputError
+from minebank.engine.packing import layout_id
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.rows import Rows, join
-from minebank.pipeline.bank.schema import FORMATS, Arrow, Format, format_of
+from minebank.pipeline.bank.rows import Rows, is_rated, join, row_type_on
+from minebank.pipeline.bank.schema import FORMATS, Arrow, Format, format_for
 from minebank.pipeline.files import reason
 from minebank.pipeline.outputs.whole import write_whole
 
@@ -68,10 +69,10 @@ def builtin_path() -> Path:
 def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     """Write a bank whole or not at all. The batches come in row order, in any sizes.
 
-    Rated rows make a bank of format 2, and plain rows one of format 1.
+    On a plain grid, rated rows make a bank of format 2, and others one of format 1.
     """
     first = list(islice(batches := iter(batches), 1))
-    digest, version = hashlib.sha256(), format_of(first[0]) if first else FORMATS[1]
+    digest, version = hashlib.sha256(), format_for(metadata.grid, any(map(is_rated, first)))
     schema = version.schema(*metadata.size, coded=True)
     options = {
         "compression": "snappy",
@@ -153,10 +154,10 @@ class BankFile:
         self.rewritten = set(columns.names) >= _BOARD_COLUMNS and not (
             by_arrow and set(keys) == {_KEY}
         )
-        self.format, self.metadata, self.digest = self._parse_metadata()
+        self.format, self.metadata, self.digest = self._parse_metadata(columns.names)
         if missing := self.format.missing_column(columns, *self.metadata.size):
             raise self._misfit(f"its column {missing} is missing, or of another type")
-        self._row_type = self.format.row_type(*self.metadata.size)
+        self._row_type = row_type_on(self.metadata.grid, self.format.rated)
         self._columns = self.format.stored(columns, *self.metadata.size)
         if not self.metadata.boards == self._group_starts[-1] == self._file.metadata.num_rows:
             raise self._misfit(
@@ -228,10 +229,18 @@ class BankFile:
             table = self._file.read_row_group(number, self._columns, use_threads=False)
             if len(table) != end - first:
                 raise ValueError("some are missing")
-            rows = self.format.from_table(table, *self.metadata.size)
+            rows = self.format.from_table(table, self.metadata.grid)
         if self._check_index:
             self._check_starts(first, rows["start_x"], rows["start_y"])
+            self._check_grid(first, rows)
         return rows
+
+    def _check_grid(self, first: int, rows: Rows) -> None:
+        """On an altered grid, a board may need a guess. Any one id shows that."""
+        grid = self.metadata.grid
+        for row in () if grid.plain else rows[:1]:
+            if row["id"] != layout_id(row["mines"].tobytes(), grid).encode():
+                raise self._misfit(f"the id of row {first:,} is not that of a board on {grid}")
 
     def _check_all_starts(self) -> None:
         with self._reading("its starts"):
@@ -268,7 +277,7 @@ class BankFile:
             raise self._damaged("its first bytes have changed")
         raise BadInputError(f"{self.path} is not a bank: it is not a Parquet file")
 
-    def _parse_metadata(self) -> tuple[Format, Metadata, str]:
+    def _parse_metadata(self, columns: list[str]) -> tuple[Format, Metadata, str]:
         if not self._text:
             raise NotABankError(
                 f"{self.path} is a Parquet file, but not a bank: it has no minebank metadata"
@@ -277,7 +286,11 @@ class BankFile:
         with self._reading("its metadata"):
             data: dict[str, Any] = json.loads(self._text)
             if data["format"] in FORMATS:
-                return FORMATS[data["format"]], Metadata.from_json(data), str(data["digest"])
+                version, metadata = FORMATS[data["format"]], Metadata.from_json(data)
+                if metadata.grid.plain == (version.number == 3):
+                    raise ValueError(f"format {version.number} has no grid like {metadata.grid}")
+                rated = version.rated if metadata.grid.plain else "tier" in columns
+                return format_for(metadata.grid, rated), metadata, str(data["digest"])
             if data["format"] < max(FORMATS):
                 raise ValueError(f"there is no format {data['format']}")
         raise BadInputError(

@@ -9,17 +9,16 @@ from numpy.typing import NDArray
 from minebank.pipeline.bank.file import GROUP_ROWS
 from minebank.pipeline.bank.origin import imported_metadata
 from minebank.pipeline.bank.query import start_keys
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, grid_of
 
 
 class HeldBank:
-    """A pack's boards of one size, sorted by start. `places` gives each row's place in the pack."""
+    """A pack's boards of one grid, sorted by start. `places` gives each row's place in the pack."""
 
     def __init__(self, path: Path, rows: Rows, places: NDArray[np.int64]) -> None:
         order = np.argsort(start_keys(rows), kind="stable")
         self.path, self.places, self._rows = path, places[order], rows[order]
-        size = int(rows["width"][0]), int(rows["height"][0])
-        self.metadata = imported_metadata(size, start_keys(rows), rows["technique"])
+        self.metadata = imported_metadata(grid_of(rows), start_keys(rows), rows["technique"])
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -9,7 +9,7 @@ import numpy as np
 
 from minebank.engine.board import Board, Logic, Technique
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player.openings import check_openings, easiest_start
@@ -35,7 +35,7 @@ class LeftOut:
 class Selection:
     """The boards that a bank can take, and the rest."""
 
-    size: tuple[int, int]
+    grid: Grid
     kept: list[Rows] = field(default_factory=list)  # one for each board
     left_out: list[LeftOut] = field(default_factory=list)
     starts_chosen: int = 0
@@ -52,12 +52,13 @@ def select_boards(
     progress: Callable[[int, int], None] | None,
 ) -> Selection:
     """Grade each board, which comes with its origin. One with no start gets the easiest."""
-    selection, step = Selection(size), _SQUARES_AT_ONCE // (size[0] * size[1])
     fitting = {at: b.layout for at, (_, b) in enumerate(boards) if b.layout.shape == size[::-1]}
+    selection = Selection(_one_grid([boards[at] for at in fitting]))
+    step = _SQUARES_AT_ONCE // (size[0] * size[1])
     if start is None:
         check_openings(boards[at] for at in fitting)
     packed = pack(np.array(list(fitting.values())))
-    keys = dict(zip(fitting, mirror_keys(packed, plain_grid(*size)).tolist(), strict=True))
+    keys = dict(zip(fitting, mirror_keys(packed, selection.grid).tolist(), strict=True))
     firsts: dict[int, str] = {}
     for first in range(0, len(boards), step):
         batch = range(first, min(first + step, len(boards)))
@@ -84,9 +85,20 @@ def write_imported(path: Path, selection: Selection, rate: bool = False) -> Meta
     """Write the kept boards as a bank, whose logic is the weakest that solves them all."""
     rows = join(selection.kept)
     rows = rows[np.argsort(start_keys(rows), kind="stable")]
-    metadata = imported_metadata(selection.size, start_keys(rows), rows["technique"])
+    metadata = imported_metadata(selection.grid, start_keys(rows), rows["technique"])
     write_bank(path, metadata, [rated(rows) if rate else rows])
     return metadata
+
+
+def _one_grid(boards: Sequence[tuple[str, Board]]) -> Grid:
+    (first, grid), *others = ((origin, board.grid) for origin, board in boards)
+    for origin, other in others:
+        if other != grid:
+            raise BadInputError(
+                f"a bank has one grid, but {first} is on {grid}, and {origin} is on "
+                f"{'another ' * (str(other) == str(grid))}{other}; make a bank for each grid"
+            )
+    return grid
 
 
 def _prove(
@@ -115,7 +127,7 @@ def _started(board: Board, start: Square | None) -> Board | Unfit:
         return board
     try:
         if start := start or easiest_start(board.layout, board.grid):
-            return Board(board.layout, start)
+            return Board(board.layout, start, grid=board.grid)
     except BadInputError as error:
         return "start", str(error)
     except TooHardError as error:

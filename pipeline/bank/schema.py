@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from minebank.engine.difficulty.facts import OPENED, RATED
 from minebank.engine.difficulty.opened import opened_of
 from minebank.engine.grades import GRADES, Fact
-from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import packed_size
-from minebank.pipeline.bank.rows import Rows, is_rated, row_type
+from minebank.pipeline.bank.rows import Rows, row_type, row_type_on
 
 Arrow: TypeAlias = Any  # pyarrow has no type annotations
 
@@ -29,9 +29,6 @@ class Format:
     @property
     def facts(self) -> tuple[Fact, ...]:
         return GRADES + RATED if self.rated else GRADES
-
-    def row_type(self, width: int, height: int) -> np.dtype[np.void]:
-        return row_type(width, height, self.rated)
 
     def schema(self, width: int, height: int, coded: bool = False) -> Arrow:
         """If `coded`, words are numbers in a dictionary. A file is the same, but written sooner."""
@@ -58,10 +55,10 @@ class Format:
             columns.append(array)
         return pa.Table.from_arrays(columns, schema=schema)
 
-    def from_table(self, table: Arrow, width: int, height: int) -> Rows:
+    def from_table(self, table: Arrow, grid: Grid) -> Rows:
         """Return the rows, taking columns by name. A value that no bank holds is a ValueError."""
-        rows = np.empty(len(table), self.row_type(width, height))
-        for name in self.stored(table.schema, width, height):
+        rows = np.empty(len(table), row_type_on(grid, self.rated))
+        for name in self.stored(table.schema, *grid.size):
             array = table[name].combine_chunks()
             if array.null_count:
                 raise ValueError(f"a row has no {name}")
@@ -80,7 +77,7 @@ class Format:
                 rows[name] = np.frombuffer(array.buffers()[1], rows.dtype[name], len(rows))
         if self.rated and OPENED.name not in table.schema.names:
             x, y = rows["start_x"], rows["start_y"]
-            rows[OPENED.name] = opened_of(rows["mines"], plain_grid(width, height), x, y)
+            rows[OPENED.name] = opened_of(rows["mines"], grid, x, y)
         return rows
 
     def stored(self, found: Arrow, width: int, height: int) -> list[str]:
@@ -100,17 +97,24 @@ class Format:
         return np.array([words[code] for code in range(len(words))], "S") if words else None
 
 
-FORMATS = {1: Format(1, rated=False), 2: Format(2, rated=True, whole=pa.int32())}
+FORMATS = {
+    1: Format(1, rated=False),
+    2: Format(2, rated=True, whole=pa.int32()),
+    3: Format(3, rated=True, whole=pa.int32()),
+}
+_UNRATED_3 = Format(3, rated=False, whole=pa.int32())
 
 
-def format_of(rows: Rows) -> Format:
-    """Return the format that holds such rows."""
-    return FORMATS[2 if is_rated(rows) else 1]
+def format_for(grid: Grid, rated: bool) -> Format:
+    """Return the format that holds such boards."""
+    if grid.plain:
+        return FORMATS[2 if rated else 1]
+    return FORMATS[3] if rated else _UNRATED_3
 
 
 @cache
 def _schema(version: Format, width: int, height: int, coded: bool) -> Arrow:
-    record = version.row_type(width, height)
+    record = row_type(width, height, version.rated)
     special = {name: version.whole for name in record.names or () if record[name].kind in "iu"}
     special |= {"id": pa.string(), "mines": pa.binary(packed_size(width, height))}
     word = pa.dictionary(pa.int8(), pa.string()) if coded else pa.string()

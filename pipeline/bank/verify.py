@@ -23,7 +23,7 @@ from minebank.pipeline.bank.checks import (
     id_text,
 )
 from minebank.pipeline.bank.file import GROUP_ROWS, BankFile, DamagedBankError
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, row_type_on
 from minebank.pipeline.pool import Workers, thread_pool
 
 __all__ = ["CHECKS", "Problem", "Verification", "verify"]
@@ -128,7 +128,7 @@ def _parts(bank: BankFile, digest: "hashlib._Hash", damage: list[Problem]) -> It
             rows = bank.read(first, GROUP_ROWS)
         except DamagedBankError as error:
             damage.append(_damage(error))
-            rows = np.empty(0, bank.format.row_type(*bank.metadata.size))
+            rows = np.empty(0, row_type_on(bank.metadata.grid, bank.format.rated))
         digest.update(bank.format.digested(rows))
         owners = np.searchsorted(ends, first + np.arange(len(rows)), side="right")
         yield Part(first, rows, squares[owners])

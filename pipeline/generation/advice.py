@@ -32,7 +32,7 @@ def advice(settings: Settings, rejected: Mapping[Rejection, int]) -> str:
     if settings.filters.like:
         cures.append(f"ranges of your own in its place (it asks for {_ranges(settings)})")
     elif settings.filters.par:  # which follows the size more than the mines
-        cures.append(f"another {option('size')}")
+        cures.append(f"another {_size(settings)}")
     by_3bv = rejected.get(Rejection.OUTSIDE_3BV) and not rejected.get(Rejection.OUTSIDE_DIFFICULTY)
     if by_3bv and not settings.filters.bbbv:
         why = "Where no guess is needed, the first click wins. "
@@ -42,8 +42,12 @@ def advice(settings: Settings, rejected: Mapping[Rejection, int]) -> str:
     # With `auto`, the walk has been tried or is not needed.
     if settings.method == Method.UNIFORM and not (why or _is_crowded(settings)):
         cures.append(option("method", Method.WALK))
-    cures = cures or [f"a larger {option('size')}"]
+    cures = cures or [f"a larger {_size(settings)}"]
     return f"{why}Try {_any_of(cures)}."
+
+
+def _size(settings: Settings) -> str:
+    return option("shape" if settings.grid.gaps else "size")
 
 
 def _ranges(settings: Settings) -> str:
@@ -52,7 +56,7 @@ def _ranges(settings: Settings) -> str:
 
 def _is_crowded(settings: Settings) -> bool:
     """Whether the mines are so many that only having fewer is sure to help."""
-    return 2 * settings.mines > settings.width * settings.height
+    return 2 * settings.mines > settings.grid.cell_count
 
 
 def crowded_advice(settings: Settings) -> str | None:
@@ -69,7 +73,7 @@ def _fewer_repeats(settings: Settings) -> list[str]:
     cures = {
         f"lower {option('per_start')}": settings.per_start.low > 1,
         "name fewer starts": len(settings.start_squares) > 1,
-        f"use a larger {option('size')}": can_grow and not settings.filters.like,
+        f"use a larger {_size(settings)}": can_grow and not settings.filters.like,
         f"use another board for {option('like')}": bool(settings.filters.like),
     }
     mines = [f"use {cure}" for cure in _toward_half_full(settings)]
@@ -88,7 +92,7 @@ def _other_mines(settings: Settings, *, fewer: bool = True, more: bool = True) -
     more = more and _accepts(settings, settings.mines + 1)
     if fewer and more:
         return ["another number of mines"]
-    usual, example = round(_USUAL_DENSITY * settings.width * settings.height), ""
+    usual, example = round(_USUAL_DENSITY * settings.grid.cell_count), ""
     on_the_way = usual < settings.mines if fewer else usual > settings.mines
     if on_the_way and not settings.filters and _accepts(settings, usual):
         example = f" (such as {option('mines', usual)})"

@@ -17,7 +17,7 @@ def original_budget(settings: Settings, recipe: Recipe) -> Budget:
     """Return the budget of a bank that stores none."""
     give_up_after = max(affordable(recipe), LEAST_TO_GIVE_UP)
     per_board = _CANDIDATES_PER_BOARD if recipe.proposals is None else _CHAINS_PER_BOARD
-    floor = 2 * give_up_after // (len(set(settings.starts)) or settings.width * settings.height)
+    floor = 2 * give_up_after // (len(set(settings.starts)) or settings.grid.cell_count)
     return Budget(max(per_board * settings.per_start.high, floor), give_up_after)
 
 

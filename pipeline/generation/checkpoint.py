@@ -132,7 +132,9 @@ class Checkpoint:
                 [numbers, builder.loop.counters, builder.loop.skipped], chain.from_iterable(waves)
             ):
                 header = io.BytesIO()
-                npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(array))
+                # The file has no room for the grid in the rows' type. The plan has it.
+                bare = array.view(array.dtype.descr) if array.dtype.metadata else array
+                npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(bare))
                 for part in header.getbuffer(), array.view(np.uint8).data:
                     checksum.update(part)
                     file.write(part)

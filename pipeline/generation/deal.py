@@ -66,7 +66,7 @@ def deal(
     if bank is None or not len(rows := _sample(bank, settings, start, at_random(1, seed))):
         raise failure or JobFailedError(
             f"no board came within {max_wait:g} s, and no bank has one that fits: "
-            f"{settings.size_text}, {settings.mines} mines, logic {settings.logic}, from "
+            f"{settings.grid}, {settings.mines} mines, logic {settings.logic}, from "
             f"{start[0]},{start[1]}. Wait longer, or give such a bank."
         )
     return Dealt(rows[0], fresh=False)
@@ -106,7 +106,7 @@ def _await(work: "Future[np.void]", seconds: float, abandoned: Callable[[], bool
 
 
 def _sample(bank: AnyBank, settings: Settings, start: Square, choose: Choice) -> Rows:
-    if bank.metadata.size != settings.size:
+    if bank.metadata.grid != settings.grid:
         return bank.read(0, 0)
     return sample(bank, Query((start,), settings.allowed, settings.mines), choose)
 
@@ -139,17 +139,17 @@ def _plan(settings: Settings, leave_queue: threading.Event) -> "Plan":
             from minebank.pipeline.generation.plan import make_plan
 
             plan = make_plan(settings)
-            _load_kernels(plan.recipe._replace(seed=0))
+            _load_kernels(plan.recipe._replace(seed=0), settings.start_squares[0])
             return plan
     finally:
         lock.release()
 
 
 @lru_cache(maxsize=64)
-def _load_kernels(recipe: Recipe) -> None:
+def _load_kernels(recipe: Recipe, start: Square) -> None:
     from minebank.pipeline.generation.loop import load_kernels
 
-    load_kernels(recipe, (0, 0))  # a corner leaves the most room for mines
+    load_kernels(recipe, start)
 
 
 def _fresh_row(settings: Settings, stop: threading.Event, leave_queue: threading.Event) -> np.void:

@@ -1,10 +1,14 @@
 """A deal's first try, on the caller's thread: once settings have dealt a board, most end here."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from minebank.engine.board import Technique
 from minebank.engine.errors import TooHardError
-from minebank.engine.grids.squares import Square
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.neighbours import count_around
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
 from minebank.pipeline.generation.budget import work_unit
@@ -24,15 +28,16 @@ class FirstTry:
         self._candidates = max(work_unit(recipe) // _SHARE, 1)
         is_bounded = recipe.hardest < Technique.COUNT and not (recipe.difficulty or recipe.rated)
         self._least_wait = _LEAST_WAIT if is_bounded else _LEAST_WAIT_UNBOUNDED
+        self._neighbours = _neighbour_counts(recipe.grid)
         self._allowed: set[int | None] = set()
 
     def allow(self, start: Square) -> None:
-        """Say that the settings were checked for this start, and so for all of its kind."""
-        self._allowed.add(self._edges_at(start))
+        """Say that the settings were checked for this start, and so for all with as many neighbours."""
+        self._allowed.add(self._neighbours.get(start))
 
     def row(self, start: Square, seed: int, max_wait: float) -> np.void | None:
         """Return the row that `deal` would, or None if that takes more than a first try."""
-        if max_wait < self._least_wait or self._edges_at(start) not in self._allowed:
+        if max_wait < self._least_wait or self._neighbours.get(start) not in self._allowed:
             return None
         task = make_task([(0, *start, 0, self._candidates, 1)])
         try:
@@ -41,8 +46,8 @@ class FirstTry:
             return None
         return tried.rows[0] if tried.results["verdict"][0] == PASSED else None
 
-    def _edges_at(self, start: Square) -> int | None:
-        """Tell a corner, an edge and the inside apart. A square off the board is none of them."""
-        (x, y), right, bottom = start, self._recipe.width - 1, self._recipe.height - 1
-        is_on_board = 0 <= x <= right and 0 <= y <= bottom
-        return (x in (0, right)) + (y in (0, bottom)) if is_on_board else None
+
+@lru_cache(maxsize=16)
+def _neighbour_counts(grid: Grid) -> dict[Square, int]:
+    counts = count_around(grid.cells, grid)[grid.cells].tolist()
+    return dict(zip(squares_of(grid.cells), counts, strict=True))

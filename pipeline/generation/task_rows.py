@@ -13,7 +13,7 @@ from minebank.engine.native.jit import inlined, kernel
 from minebank.engine.packing import FNV_PRIME, MirrorKeys, Packed, byte_weights, id_basis, size_key
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import RESULT
-from minebank.pipeline.bank.rows import Rows, row_type
+from minebank.pipeline.bank.rows import Rows, row_type, row_type_on
 
 
 def _offset(record: np.dtype[np.void], name: str) -> int:
@@ -48,7 +48,7 @@ def _for_grid(grid: Grid) -> tuple[np.dtype[np.void], NDArray[np.uint64], int, n
     # A byte weighs what its two halves do, and a table of those stays in the CPU's cache.
     by_byte = byte_weights(grid, 0)
     weights = np.concatenate([by_byte[:, :16], by_byte[:, ::16]], axis=1)
-    return row_type(*grid.size), weights, int(size_key(grid)), np.uint64(id_basis(grid))
+    return row_type_on(grid), weights, int(size_key(grid)), np.uint64(id_basis(grid))
 
 
 @kernel

@@ -12,7 +12,7 @@ from minebank.engine.difficulty.facts import RATING
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.engine.sampling.verdict import CHUNK, PASSED, RESULT, Rejection
-from minebank.pipeline.bank.rows import Rows, rated, row_type, select
+from minebank.pipeline.bank.rows import Rows, rated, row_type_on, select
 
 Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
 
@@ -84,7 +84,7 @@ def _with_ratings(rows: Rows, passed: NDArray[np.bool_], recipe: Recipe) -> Rows
 
 def record_for(recipe: Recipe) -> np.dtype[np.void]:
     """Return the record of a recipe's rows."""
-    return row_type(recipe.width, recipe.height, recipe.rated)
+    return row_type_on(recipe.grid, recipe.rated)
 
 
 def make_task(chunks: list[Chunk]) -> NDArray[np.void]:

@@ -18,6 +18,7 @@ from minebank.engine.board import Technique
 from minebank.engine.difficulty.facts import RATED, lessons_of
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid, tiling_of
 from minebank.engine.options import option
 from minebank.pipeline.settings.keywords import given
 from minebank.pipeline.settings.like import Like, with_stored_like
@@ -210,6 +211,18 @@ class Filters:
                 f"the board of {option('like')} is {like.shape_text}, which "
                 f"{option(name, value)} contradicts; leave out {option(name)}"
             )
+
+    def check_grid(self, grid: Grid, mines: int) -> None:
+        """The same, with the whole grid."""
+        if (like := self.like) and (own := like.board.grid) != grid:
+            agreed = {"grid": tiling_of(own) == tiling_of(grid), "wrap": own.wrap == grid.wrap}
+            agreed["shape"] = own.gaps == grid.gaps
+            if name := next((name for name, agrees in agreed.items() if not agrees), None):
+                raise BadInputError(
+                    f"the board of {option('like')} is {like.shape_text}, which "
+                    f"{option(name)} contradicts; leave out {option(name)}"
+                )
+        self.check_shape(grid.size, mines)
 
     def narrowed(self) -> Self:
         """Return the filters with the ranges that `like` asks for, as far as the others allow."""

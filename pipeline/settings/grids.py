@@ -86,6 +86,6 @@ def grid_table(grid: Grid) -> dict[str, Any]:
     return {key: value for key, value in table.items() if value}
 
 
-def grid_files(options: Mapping[str, object]) -> list[object]:
-    """List the files that some keywords name, which no output may replace."""
-    return [value for key, value in options.items() if names_a_file(key, value)]
+def grid_files(table: Mapping[str, object]) -> tuple[object, ...]:
+    """Return the tilings and shapes that some settings name by their paths."""
+    return tuple(value for key, value in table.items() if names_a_file(key.strip().lower(), value))

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, shown
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import check_size
 from minebank.engine.options import option
 from minebank.engine.packing import game_id, mirror_keys, pack, packed_size, unpack
@@ -26,7 +27,7 @@ REACH = {"tier": 0, "stalls": 1, "rating": 1, "par": 3, "opened": 5}
 
 @dataclass(frozen=True)
 class Like:
-    """As text it is the board's game ID, so a bank that stores it needs no other file."""
+    """As text it is the board's game ID or its JSON, so a bank that stores it needs no other file."""
 
     board: Board
     source: object = field(default=None, compare=False)  # as the user named it
@@ -50,11 +51,15 @@ class Like:
                 f"the board of {option('like')} has no start, on which its difficulty depends; "
                 "minebank import gives it one"
             )
-        return cls(Board(board.layout, board.start), value)
+        return cls(Board(board.layout, board.start, grid=board.grid), value)
 
     @classmethod
     def stored(cls, text: str) -> Self:
         """Read what `str` gave."""
+        if text.startswith("{"):
+            data = json.loads(text)
+            grid = Grid.from_json(data["width"], data["height"], data["grid"])
+            return cls(Board.from_mines(*grid.size, data["mines"], data["start"], grid=grid))
         if not (match := re.fullmatch(r"(\d+)x(\d+):(\d+),(\d+),u([0-9a-f]+)", text)):
             raise ValueError("like is not a game ID")
         width, height, x, y = map(int, match.groups()[:4])
@@ -64,12 +69,15 @@ class Like:
         return cls(Board(layout, (x, y)))
 
     def __str__(self) -> str:
+        if not self.board.grid.plain:  # which an ID cannot say
+            return json.dumps(self.as_json(), separators=(",", ":"))
         return game_id(pack(self.board.layout[None]).tobytes(), *self.size, self.board.start)
 
     def as_json(self) -> dict[str, Any]:
         width, height = self.size
         start, mines = list(self.board.start or ()), [list(mine) for mine in self.board.mines]
-        return {"width": width, "height": height, "start": start, "mines": mines}
+        grid = {} if self.board.grid.plain else {"grid": self.board.grid.as_json()}
+        return {"width": width, "height": height, **grid, "start": start, "mines": mines}
 
     @property
     def size(self) -> tuple[int, int]:
@@ -81,14 +89,17 @@ class Like:
 
     @property
     def shape_text(self) -> str:
-        return "{}x{} with {} mines".format(*self.size, self.mines)
+        return with_mines(self.board.grid, self.mines)
 
     @cached_property
     def mirror_key(self) -> int:
         return int(mirror_keys(pack(self.board.layout[None]), self.board.grid)[0])
 
     def shares_shape(self, rows: NDArray[np.void]) -> NDArray[np.bool_]:
-        """Return which rows have its size and its number of mines."""
+        """Return which rows have its grid and its number of mines."""
+        grid = self.board.grid  # the type of a bank's rows names it, unless it is plain
+        if rows.dtype.metadata != (None if grid.plain else {"grid": grid}):
+            return np.zeros(len(rows), np.bool_)
         sized = (rows["width"] == self.board.width) & (rows["height"] == self.board.height)
         return np.asarray(sized & (rows["mine_count"] == self.mines))
 
@@ -115,6 +126,10 @@ class Like:
             "par": _around(par, par * REACH["par"] // 100, 100),
             "opened": _around(round(10 * facts["opened"]), 10 * REACH["opened"], 10),
         }
+
+
+def with_mines(grid: Grid, mines: int) -> str:
+    return f"{grid} {'and' if grid.gaps else 'with'} {mines} mines"
 
 
 def with_stored_like(table: Mapping[str, Any]) -> Mapping[str, Any]:

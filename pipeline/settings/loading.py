@@ -20,7 +20,13 @@ from minebank.engine.grids.tiling import DRAWN
 from minebank.pipeline.files import read_bytes, user_path
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS, Filters
-from minebank.pipeline.settings.grids import GRID_KEYS, grid_from, grid_table, parse_grid
+from minebank.pipeline.settings.grids import (
+    GRID_KEYS,
+    grid_files,
+    grid_from,
+    grid_table,
+    parse_grid,
+)
 from minebank.pipeline.settings.model import Method, Settings, check_sides
 from minebank.pipeline.settings.shape import parse_shape
 from minebank.pipeline.settings.toml_file import FILE_LIMIT, read_toml
@@ -47,6 +53,7 @@ def load_settings(source: str | Path | None = None, **overrides: object) -> Sett
     given = from_file | parse_table({k: v for k, v in overrides.items() if v is not None})
     filters = _filters(fields | given).narrowed()
     changed = fields | _implied(given) | given | vars(filters)
+    changed["grid_files"] = from_file.get("grid_files", ()) + grid_files(overrides)
     least = filters.techniques.low
     if "logic" not in given and least > changed["logic"].hardest:
         changed["logic"] = Logic.allowing(least)
@@ -201,6 +208,6 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise BadInputError(f"{path} is neither a preset nor a settings file; {advice}")
     table = read_toml(path, setting_keys())
     try:
-        return parse_table(table)
+        return parse_table(table) | ({"grid_files": named} if (named := grid_files(table)) else {})
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from error

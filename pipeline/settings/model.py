@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,17 @@ from minebank.engine.difficulty.opened import opened_tenths
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, par_hundredths
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import Grid, check_square
-from minebank.engine.grids.neighbours import parts_of
+from minebank.engine.grids.neighbours import count_around, parts_of
 from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.options import option
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import Filters
 from minebank.pipeline.settings.grids import grid_table
+from minebank.pipeline.settings.like import with_mines
 from minebank.pipeline.settings.parse import Interval, Needs, Span
 
 SIDES = Span(3, 64)  # the largest plane is 64 x 64
+_SQUARES_ONLY = ("1-2-1", "1-2-2-1")
 
 
 class Method(StrEnum):
@@ -48,9 +51,10 @@ class Settings:
     workers: int | None = None  # none means every core
     scheduler: str | None = None
     rated: bool = False  # whether rows hold the RATED facts; a filter on one of those sets it
+    grid_files: tuple[object, ...] = field(default=(), compare=False)  # what the grid was read from
 
     def __post_init__(self) -> None:
-        self.filters.check_shape(self.size, self.mines)
+        self.filters.check_grid(self.grid, self.mines)
         check_sides(self.size)
         self._check_parts()
         for start in self.starts:
@@ -78,6 +82,11 @@ class Settings:
     @property
     def size_text(self) -> str:
         return f"{self.width}x{self.height}"
+
+    @property
+    def files(self) -> list[object]:
+        """What the grid and the filters were read from, which no output may replace."""
+        return [*self.grid_files, *self.filters.files]
 
     @property
     def start_squares(self) -> list[Square]:
@@ -119,7 +128,7 @@ class Settings:
 
     def _block_sizes(self) -> dict[int, Square]:
         """Map each number of squares that a start keeps clear to a start that does."""
-        starts = self.starts or [(1, 1), (0, 0)]
+        starts = self.starts or _kinds_of_start(self.grid)
         return {1 + len(self.grid.neighbours(start)): start for start in starts}
 
     def _check_parts(self) -> None:
@@ -133,13 +142,13 @@ class Settings:
 
     def _check_mines(self) -> None:
         block, (x, y) = max(self._block_sizes().items())
-        room = self.width * self.height - block
+        room = self.grid.cell_count - block
         if self.mines > room:
             cure = f"use {option('mines', room)} or fewer"
             if not room:
                 cure = f"choose others with {option('start')}"
             raise BadInputError(
-                f"too many mines: {self.size_text} has room for {room}, not {self.mines}, since "
+                f"too many mines: {self.grid} has room for {room}, not {self.mines}, since "
                 f"the start {x},{y} and its neighbours stay clear; {cure}"
             )
 
@@ -153,12 +162,17 @@ class Settings:
             )
 
     def _check_difficulty(self) -> None:
+        if str(lesson := self.filters.teaches) in _SQUARES_ONLY and self.grid.kind != "square":
+            raise BadInputError(
+                f"teaches {lesson} is impossible on a {self.grid.kind} grid: that pattern exists "
+                f"on the square grid alone; use another pattern for {option('teaches')}"
+            )
         stalls = self.filters.stalls
         # Each stall settles a square.
-        most = self.width * self.height - min(self._block_sizes())
+        most = self.grid.cell_count - min(self._block_sizes())
         if stalls and stalls.low > most:
             raise BadInputError(
-                f"stalls {stalls} is impossible: {self.size_text} cannot have more than {most}"
+                f"stalls {stalls} is impossible: {self.grid} cannot have more than {most}"
             )
         for name, asked in {"rating": self.filters.rating, "par": self.filters.par}.items():
             if asked and asked.hundredths.low > asked.hundredths.high:
@@ -170,38 +184,40 @@ class Settings:
         """A first click reveals whole squares, and at least the start's block."""
         if not (asked := self.filters.opened):
             return
-        (low, high), safe = asked.tenths, self.width * self.height - self.mines
+        (low, high), safe = asked.tenths, self.grid.cell_count - self.mines
         block, (x, y) = max(self._block_sizes().items())
         shares = opened_tenths(np.arange(block, safe + 1), safe)
         if ((shares >= low) & (shares <= high)).any():
             return
-        what = f"opened {asked} is impossible on {self.size_text} with {self.mines} mines"
+        what = f"opened {asked} is impossible on {with_mines(self.grid, self.mines)}"
         if high >= shares[0]:
             wider = Interval(shares[shares <= high][-1] / 10, shares[shares >= low][0] / 10)
             raise BadInputError(
                 f"{what}: no number of squares gives it; use {option('opened', str(wider))}"
             )
         cures = [] if self.filters.like else [f"a wider {option('opened')}"]
-        cures += [f"a corner, as in {option('start', '0,0')}"] * (opened_tenths(4, safe) <= high)
+        if self.grid.plain and opened_tenths(4, safe) <= high:
+            cures.append(f"a corner, as in {option('start', '0,0')}")
         raise BadInputError(
             f"{what}: the start {x},{y} opens at least {shares[0] / 10}%; "
             f"use {' or '.join(cures) or 'another board for ' + option('like')}"
         )
 
     def _most_bbbv(self) -> int:
-        # The start's block is one click. Any other click is within two squares of a mine.
-        by_squares = self.width * self.height - self.mines - min(self._block_sizes()) + 1
-        return min(by_squares, 16 * self.mines)
+        # The start's block is one click. Among plain squares, any other is within two of a mine.
+        by_squares = self.grid.cell_count - self.mines - min(self._block_sizes()) + 1
+        return min(by_squares, 16 * self.mines) if self.grid.plain else by_squares
 
     def _check_par(self) -> None:
         if not (asked := self.filters.par):
             return
-        clicks = self._most_bbbv()  # ZiNi is no more, and no two openings touch
-        openings = min(clicks, (self.width + 1) // 2 * ((self.height + 1) // 2))
+        clicks = openings = self._most_bbbv()  # ZiNi is no more
+        if self.grid.plain:  # no two openings touch
+            openings = min(clicks, (self.width + 1) // 2 * ((self.height + 1) // 2))
         most = par_hundredths(PAR_MILLISECONDS, *self.size, clicks, clicks, openings) / 100
         if asked.low > most:
             raise BadInputError(
-                f"par {asked} is impossible: {self.size_text} with {self.mines} mines stays "
+                f"par {asked} is impossible: {with_mines(self.grid, self.mines)} stays "
                 f"below {most} s; use a lower {option('par')}, or a larger size with more mines"
             )
 
@@ -211,9 +227,17 @@ class Settings:
             raise BadInputError("3bv 0 is impossible: every board takes a click")
         if bbbv and bbbv.low > most:
             raise BadInputError(
-                f"3bv {bbbv} is impossible: {self.size_text} with {self.mines} mines "
+                f"3bv {bbbv} is impossible: {with_mines(self.grid, self.mines)} "
                 f"cannot have a 3BV above {most}"
             )
+
+
+@lru_cache(maxsize=64)
+def _kinds_of_start(grid: Grid) -> tuple[Square, ...]:
+    """Return the first cell that has each number of neighbours."""
+    cells = squares_of(grid.cells)
+    _, firsts = np.unique(count_around(grid.cells, grid)[grid.cells], return_index=True)
+    return tuple(cells[first] for first in firsts)
 
 
 def check_sides(size: tuple[int, int]) -> None:
