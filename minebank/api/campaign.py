@@ -22,7 +22,7 @@ from minebank.pipeline.number_text import level_list
 from minebank.pipeline.outputs.folder import put_files, write_folder
 from minebank.pipeline.pace.file import load_pace
 from minebank.pipeline.packs.likeness import Taken
-from minebank.pipeline.packs.plans import load_campaign
+from minebank.pipeline.packs.plans import campaign_file, load_campaign
 from minebank.pipeline.packs.stated import labels_of
 from minebank.pipeline.pool import thread_pool
 from minebank.pipeline.settings.parse import parse_workers, seed_or_drawn, show_drawn
@@ -62,7 +62,8 @@ def campaign(
 ) -> Campaign:
     """Write `levels.json` and `report.html` in the folder `out`, as `minebank campaign` does.
 
-    With no plan it makes the default one's 200 levels. No level is like a board of `exclude`.
+    With no plan it makes the default one's 200 levels, and with `"tour"` 12 on other grids.
+    No level is like a board of `exclude`.
     A chapter that cannot be filled raises JobFailedError, and nothing is written. Once a level is
     replaced, only `[[replace]]` changes those in `out`, and none goes back, unless `force` allows.
     """
@@ -77,11 +78,11 @@ def campaign(
     seed = seed_or_drawn(given)
     paced, exclude = load_pace(pace), listed(exclude)
     workers = parse_workers(workers) or heading.workers
-    names, inputs = [CAMPAIGN_FILE, REPORT_FILE], [plan, pace, *exclude]
+    names, inputs = [CAMPAIGN_FILE, REPORT_FILE], [campaign_file(plan), pace, *exclude]
     with write_folder(out, names, command="campaign", inputs=inputs, force=force) as new:
         taken = Taken()
         for board in read_boards(exclude):
-            taken.add(board.layout)
+            taken.add(board.layout, board.grid)
         show_drawn(seed, given)
 
         # These load numba.

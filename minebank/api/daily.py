@@ -214,9 +214,9 @@ def _check_against(
             f"that made it; use those, or begin at a later date. {option('force', True)} would "
             f"replace {_some_dates(changed)}"
         )
-    kept = {canonical(board.layout): name for name, board in earlier.items() if name not in new}
+    kept = {canonical(b.layout, b.grid): name for name, b in earlier.items() if name not in new}
     for name, board in new.items():
-        if twin := kept.get(canonical(board.layout)):
+        if twin := kept.get(canonical(board.layout, board.grid)):
             raise JobFailedError(
                 f"{name} would repeat the layout of {folder / twin}, so nothing was written. "
                 f"Check that {option('seed')} is the folder's own. If it is, give the new dates a "

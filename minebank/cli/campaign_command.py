@@ -8,6 +8,7 @@ import minebank
 from minebank.cli.output import echo_json, echo_lines, progress_bar
 from minebank.cli.plans import plan_options, spelling_plan_keys
 from minebank.pipeline.number_text import counted, level_list
+from minebank.pipeline.packs.plans import EXAMPLES
 
 
 @click.command("campaign", short_help="Write a game's levels, rising evenly, with lessons.")
@@ -17,12 +18,13 @@ from minebank.pipeline.number_text import counted, level_list
     multiple=True,
     help="Make no level like a board of this campaign, pack or bank. Repeatable.",
 )
-@plan_options("campaign", "The same plan and seed give the same levels.")
+@plan_options("campaign", "The same plan and seed give the same levels.", EXAMPLES)
 def command(plan: str | None, as_json: bool, **options: Any) -> None:
     """Write a campaign's levels.json, and a report.html that shows its curve and every level.
 
     A plan lists chapters, each with its levels, size, mines and filters. The default one has 200
-    levels, from 5x5 to dense expert boards, and a lesson for each pattern.
+    levels, from 5x5 to dense expert boards, and a lesson for each pattern. The plan named tour has
+    12, on shapes and other grids: minebank campaign tour --out tour
 
     To mend a shipped campaign, add [[replace]] tables to its plan, and run it again with its seed.
     """

@@ -1,6 +1,6 @@
 """What the commands that follow a plan share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -13,21 +13,23 @@ from minebank.pipeline.settings.flags import as_flag
 _FLAGS = ("seed", "workers", "force", "pace", "exclude")
 
 
-def plan_options(name: str, seed_help: str) -> Callable[[Command], Command]:
+def plan_options(
+    name: str, seed_help: str, examples: Sequence[str] = ()
+) -> Callable[[Command], Command]:
     def print_plan(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
         if wanted:
-            click.echo(default_plan(name).read_text(encoding="utf-8"), nl=False)
+            plan = ctx.params["plan"] if ctx.params.get("plan") in examples else name
+            click.echo(default_plan(plan).read_text(encoding="utf-8"), nl=False)
             ctx.exit()
 
     options = [
-        click.argument("plan", metavar="[PLAN.toml]", required=False),
+        click.argument("plan", metavar="[PLAN.toml]", required=False, is_eager=True),
         click.option(
             "--print-plan",
             is_flag=True,
-            is_eager=True,
             expose_value=False,
             callback=print_plan,
-            help="Print the default plan, to begin your own from.",
+            help="Print the built-in plan, to begin your own from.",
         ),
         settings_options("seed", "workers", seed=seed_help),
         click.option("--out", metavar="DIR", required=True, help="The folder to write in."),

@@ -15,25 +15,35 @@ from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import Pack, Request
 
+_GRIDS_NAMED = 5
+
 
 def check_one_size(pack: Pack) -> None:
-    if len(sizes := pack.sizes) > 1:
-        names = ["{}x{}".format(*size) for size in sizes]
-        raise BadInputError(
-            f"a bank holds one size, and these boards are {', '.join(names)}; "
-            f"choose one, as in {option('size', names[0])}"
+    """Refuse a pack of several sizes, or of several grids of one size."""
+    if len(grids := pack.grids) == 1:
+        return
+    sizes = ["{}x{}".format(*grid.size) for grid in grids]
+    if all(grid.plain for grid in grids):
+        fault = f"a bank holds one size, and these boards are {', '.join(sizes)}"
+    else:
+        named = " and ".join(map(str, grids[:_GRIDS_NAMED])) + " and more" * bool(
+            grids[_GRIDS_NAMED:]
         )
+        fault = f"a bank holds one grid, and these boards are on {len(grids):,}: {named}"
+    alone = next((size for size in sizes if sizes.count(size) == 1), None)
+    cure = f"as in {option('size', alone)}" if alone else f"by its source or by {option('level')}"
+    raise BadInputError(f"{fault}; choose one, {cure}")
 
 
 def write_as_bank(path: Path, request: Request, pack: Pack, batches: Iterable[Rows]) -> None:
-    """Write the batches of a pack of one size. Each start's boards must come together."""
+    """Write the batches of a pack of one grid. Each start's boards must come together."""
     used = [pack.banks[number] for number in np.unique(pack.index["bank"]).tolist()]
     for bank in used:
         if isinstance(bank, BankFile):  # a pack's boards were proved as they were read
             bank.check_digest()  # or the new digest would vouch for rows that have been changed
     # The sources' logic is kept even if these boards need less: a game deals by it.
     hardest = np.array([bank.metadata.logic.hardest for bank in used])
-    metadata = imported_metadata(pack.sizes[0], pack.index["start"], hardest)
+    metadata = imported_metadata(pack.grids[0], pack.index["start"], hardest)
     write_bank(path, replace(metadata, origin=_origin(request, pack)), batches)
 
 

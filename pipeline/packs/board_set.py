@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from minebank.engine.grids.grid import Grid
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.held import HeldBank
 from minebank.pipeline.bank.protocol import AnyBank
@@ -23,7 +24,7 @@ class Level(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class BoardSet:
-    """A bank's file; or a pack, as a rated bank in memory for each size, in order of appearance."""
+    """A bank's file; or a pack, as a rated bank in memory for each grid, in order of appearance."""
 
     path: Path
     banks: Sequence[AnyBank]
@@ -49,9 +50,10 @@ class BoardSet:
         """A bank's file; None for a pack."""
         return next((bank for bank in self.banks if isinstance(bank, BankFile)), None)
 
-    def bank_like(self, size: tuple[int, int]) -> AnyBank:
-        """Return the boards of this size, or if there are none, those of the commonest."""
-        return max(self.banks, key=lambda bank: (bank.metadata.size == size, len(bank)))
+    def bank_like(self, grid: Grid) -> AnyBank:
+        """Return the boards of this grid, or if there are none, those of the commonest."""
+        grid = grid if isinstance(grid, Grid) else Grid(*grid)
+        return max(self.banks, key=lambda bank: (bank.metadata.grid == grid, len(bank)))
 
     def levels(self, wanted: Query | None = None) -> Iterator[Level]:
         """Yield the boards that match, in the source's own order. A bank is read as this goes."""

@@ -91,7 +91,7 @@ class _Pool:
     """The boards for those levels of a chapter that have one number of mines, by rating."""
 
     def __init__(self, source: Source, levels: int) -> None:
-        self.source, self.levels = source, levels
+        self.source, self.levels, self.grid = source, levels, source.rules.settings.grid
         self.ratings: list[int] = []
         self._batches: list[Rows] = []
         self._scale = 1
@@ -142,8 +142,7 @@ class _Pool:
         return left.pop(min(near, key=lambda at: abs(rating(left[at]) - target), default=-1))
 
     def layout(self, place: int) -> Layout:
-        size = self.source.rules.settings.size
-        layout: Layout = unpack(self.rows["mines"][place][None], *size)[0]
+        layout: Layout = unpack(self.rows["mines"][place][None], *self.grid.size)[0]
         return layout
 
 
@@ -228,8 +227,8 @@ def _match(pools: list[_Pool], targets: list[int], taken: Taken) -> list[int | N
         places.append(None)
         while untried[pool]:
             place = pool.pop_nearest(untried[pool], target, floor)
-            if not taken.has_like(layout := pool.layout(place)):
-                taken.add(layout)
+            if not taken.has_like(layout := pool.layout(place), pool.grid):
+                taken.add(layout, pool.grid)
                 places[-1], floor = place, pool.ratings[place] - may_tie
                 break
     return places

@@ -157,7 +157,7 @@ class Source:
 
     def _tests(self, ratings: NDArray[np.void], mines: int) -> dict[str, NDArray[np.bool_]]:
         rules = self.rules
-        safe = rules.settings.width * rules.settings.height - mines
+        safe = rules.settings.grid.cell_count - mines
         # Fractions keep these limits exact.
         most_opened, too_late = rules.max_opened * safe // 1, -(-rules.max_before_stall * safe // 1)
         untaught = sum((ratings[p.column] for p in self._forbidden), np.zeros(len(ratings), int))

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from minebank.engine.errors import JobFailedError
-from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.generation.advice import crowded_advice
@@ -82,11 +82,11 @@ def _deal_decks(week: Sequence[Rules], seed: int, workers: Workers) -> dict[int,
     stocks = {
         weekday: _stock(rules, keyed(seed, "deck", weekday), workers)
         for weekday, rules in enumerate(week)
-        if min(math.comb(math.prod(rules.settings.size), n) for n in rules.mines) < _COUNTLESS
+        if min(math.comb(rules.settings.grid.cell_count, n) for n in rules.mines) < _COUNTLESS
     }
     hands: dict[int, list[int]] = {weekday: [] for weekday in stocks}
     taken: set[int] = set()
-    turns = {day: _untaken(stocks[day], week[day].settings.size, taken) for day in stocks}
+    turns = {day: _untaken(stocks[day], week[day].settings.grid, taken) for day in stocks}
     for _ in range(_DECK_WEEKS):
         for weekday, turn in turns.items():
             if (place := next(turn, None)) is not None:
@@ -94,8 +94,8 @@ def _deal_decks(week: Sequence[Rules], seed: int, workers: Workers) -> dict[int,
     return {weekday: stocks[weekday][hand] for weekday, hand in hands.items()}
 
 
-def _untaken(rows: Rows, size: tuple[int, int], taken: set[int]) -> Iterator[int]:
-    for place, key in enumerate(mirror_keys(rows["mines"], plain_grid(*size)).tolist()):
+def _untaken(rows: Rows, grid: Grid, taken: set[int]) -> Iterator[int]:
+    for place, key in enumerate(mirror_keys(rows["mines"], grid).tolist()):
         if key not in taken:
             taken.add(key)
             yield place

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.errors import BadInputError
-from minebank.engine.grids.grid import plain_grid
-from minebank.engine.grids.squares import check_within
+from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys
 from minebank.pipeline.bank.file import GROUP_ROWS
@@ -40,7 +40,7 @@ SORTS = {
 
 _ENTRY = np.dtype(
     [
-        *(("bank", "u4"), ("row", "i8"), ("size", "u2"), ("start", "u2"), ("key", "u8")),
+        *(("bank", "u4"), ("row", "i8"), ("grid", "u4"), ("start", "u2"), ("key", "u8")),
         *(("technique", "u1"), ("hard_rounds", "u4"), ("bbbv", "u2"), ("shuffle", "u8")),
         ("rating", "f8"),
     ]
@@ -109,12 +109,14 @@ class Pack:
         return list(labels)
 
     @property
-    def sizes(self) -> list[tuple[int, int]]:
-        return [divmod(size, 256) for size in sorted(set(self.index["size"].tolist()))]
+    def grids(self) -> list[Grid]:
+        """The grids of the chosen boards, by size."""
+        grids = list(_numbered_grids(self.banks))
+        return [grids[number] for number in np.unique(self.index["grid"]).tolist()]
 
     def batches(self, rate: bool = False) -> Iterator[Rows]:
-        """Yield the rows in order, rated or plain, in batches of one size each."""
-        step = _BYTES_HELD // max(width * height // 8 + 120 for width, height in self.sizes)
+        """Yield the rows in order, rated or plain, in batches of one grid each."""
+        step = _BYTES_HELD // max(grid.width * grid.height // 8 + 120 for grid in self.grids)
         banks, step = self.banks, min(step, _ROWS_RATED) if rate else step
         for first in range(0, len(self), step):
             index = self.index[first : first + step]
@@ -128,6 +130,16 @@ class Pack:
             cuts = sorted({*changes.tolist(), *range(0, len(index), GROUP_ROWS)})
             for begin, end in zip(cuts, [*cuts[1:], len(index)], strict=True):
                 yield rows[index["bank"][begin]][places[begin:end]]
+
+
+def _numbered_grids(banks: Sequence[AnyBank]) -> dict[Grid, int]:
+    """Number the grids for the index. A seed's choice depends on this order."""
+    grids = sorted(dict.fromkeys(bank.metadata.grid for bank in banks), key=lambda grid: grid.size)
+    return {grid: number for number, grid in enumerate(grids)}
+
+
+def _has(grid: Grid, start: Square) -> bool:
+    return start[0] < grid.width and start[1] < grid.height and bool(grid.cells[start[::-1]])
 
 
 def _rated(bank: AnyBank, rows: Rows) -> Rows:
@@ -147,10 +159,11 @@ def choose_pack(sources: Sequence[BoardSet], request: Request, exclude: MirrorKe
     if request.size and request.size not in sizes:
         has = ", ".join("{}x{}".format(*size) for size in sizes)
         raise NoMatchError("no board is {}x{}".format(*request.size) + f"; these are {has}")
+    grids = _numbered_grids(banks)
     for start in request.wanted.starts:
-        fitting = [size for size in sizes if start[0] < size[0] and start[1] < size[1]]
-        check_within("the start", start, *(fitting or sizes)[0])
-    found = np.concatenate([np.empty(0, _ENTRY), *_entries(sources, request)])
+        if not any(_has(grid, start) for grid in grids):
+            check_square("the start", start, banks[0].metadata.grid)
+    found = np.concatenate([np.empty(0, _ENTRY), *_entries(sources, grids, request)])
     fresh = found[~np.isin(found["key"], exclude)]
     index = fresh[np.sort(np.unique(fresh["key"], return_index=True)[1])]
     excluded, repeats = len(found) - len(fresh), len(fresh) - len(index)
@@ -160,7 +173,7 @@ def choose_pack(sources: Sequence[BoardSet], request: Request, exclude: MirrorKe
     dice = np.random.PCG64(request.seed)  # its raw output is the same in every numpy
     if request.per_start:
         sized = [bank for bank in banks if request.size in (None, bank.metadata.size)]
-        _check_starts(index, sized, request.wanted, request.per_start, note)
+        _check_starts(index, sized, grids, request.wanted, request.per_start, note)
     if request.limit or request.per_start:
         limit, each = (span.high if span else None for span in (request.limit, request.per_start))
         index = index[in_turns(_places(index), dice, limit, each)]
@@ -178,7 +191,9 @@ def choose_pack(sources: Sequence[BoardSet], request: Request, exclude: MirrorKe
     return Pack(sources, index, excluded, repeats)
 
 
-def _entries(sources: Sequence[BoardSet], request: Request) -> Iterator[Index]:
+def _entries(
+    sources: Sequence[BoardSet], grids: Mapping[Grid, int], request: Request
+) -> Iterator[Index]:
     """Yield an entry for each match, source by source, and each in its own order."""
     numbers = itertools.count()
     for source in sources:
@@ -187,7 +202,8 @@ def _entries(sources: Sequence[BoardSet], request: Request) -> Iterator[Index]:
         for bank, number in zip(source.banks, numbers, strict=False):
             if request.size not in (None, bank.metadata.size):
                 continue
-            for index in _bank_entries(bank, number, request.wanted):
+            for index in _bank_entries(bank, request.wanted):
+                index["bank"], index["grid"] = number, grids[bank.metadata.grid]
                 if isinstance(bank, HeldBank):
                     index = index[np.isin(bank.places[index["row"]], wanted)] if wanted else index
                     held.append(index)
@@ -198,13 +214,11 @@ def _entries(sources: Sequence[BoardSet], request: Request) -> Iterator[Index]:
             yield np.concatenate(held)[np.argsort(np.concatenate(places))]
 
 
-def _bank_entries(bank: AnyBank, number: int, wanted: Query) -> Iterator[Index]:
-    width, height = bank.metadata.size
+def _bank_entries(bank: AnyBank, wanted: Query) -> Iterator[Index]:
     for numbers, rows in matching(bank, wanted):
         index = np.zeros(len(rows), _ENTRY)
-        index["bank"], index["row"], index["size"] = number, numbers, width << 8 | height
-        index["start"] = start_keys(rows)
-        index["key"] = mirror_keys(rows["mines"], plain_grid(width, height))
+        index["row"], index["start"] = numbers, start_keys(rows)
+        index["key"] = mirror_keys(rows["mines"], bank.metadata.grid)
         index["technique"], index["bbbv"] = rows["technique"], rows["bbbv"]
         index["hard_rounds"] = hard_rounds(rows)
         index["rating"] = rows["rating"] if is_rated(rows) else np.nan
@@ -220,25 +234,30 @@ def _add_ratings(index: Index, banks: Sequence[AnyBank]) -> None:
             index["rating"][part] = rated(read_rows(bank, index["row"][part]))["rating"]
 
 
-def _places(index: Index) -> NDArray[np.uint32]:
-    """Return a number for each entry's start. The same square of another size is another start."""
-    places: NDArray[np.uint32] = index["size"].astype(np.uint32) << 16 | index["start"]
+def _places(index: Index) -> NDArray[np.int64]:
+    """Return a number for each entry's start. The same square of another grid is another start."""
+    places: NDArray[np.int64] = index["grid"].astype(np.int64) << 16 | index["start"]
     return places
 
 
 def _check_starts(
-    index: Index, banks: Sequence[AnyBank], wanted: Query, per_start: Span, note: str
+    index: Index,
+    banks: Sequence[AnyBank],
+    grids: Mapping[Grid, int],
+    wanted: Query,
+    per_start: Span,
+    note: str,
 ) -> None:
     """Refuse a pack in which a start that was asked for, or that a bank has, falls short."""
     places, counts = np.unique(_places(index), return_counts=True)
     have = dict(zip(places.tolist(), counts.tolist(), strict=True))
     short = {}
     for bank in banks:
-        width, height = bank.metadata.size
+        grid = bank.metadata.grid
         for x, y in wanted.starts or [start.square for start in bank.metadata.starts]:
-            count = have.get(width << 24 | height << 16 | y << 8 | x, 0)
-            if x < width and y < height and count < per_start.low:
-                short[x, y, width, height] = count
+            count = have.get(grids[grid] << 16 | y << 8 | x, 0)
+            if _has(grid, (x, y)) and count < per_start.low:
+                short[x, y, grid] = count
     if short:
         (x, y, *_), fewest = min(short.items(), key=lambda item: item[1])
         others = f", and {len(short) - 1:,} more have too few" if len(short) > 1 else ""

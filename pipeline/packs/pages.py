@@ -156,5 +156,6 @@ def _thumbnail(number: int, row: np.void) -> Markup:
     ).any():
         opened = wider
     # Numbers would be too small to read.
-    drawing = Drawing(np.minimum(board.numbers, 0), board.start, classes={"opened": opened})
+    shown = np.minimum(board.numbers, 0)
+    drawing = Drawing(shown, board.start, classes={"opened": opened}, grid=board.grid)
     return Markup(drawing.svg(f"Level {number}", {"opened": _OPENED}, pixels=16))

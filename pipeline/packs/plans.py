@@ -25,11 +25,13 @@ MOST_CHAPTERS = 1000
 MOST_LEVELS, MOST_LEVELS_IN_ALL = 10_000, 20_000  # in one chapter, and in a plan
 MOST_REPLACEMENTS, MOST_SHIFT = 2000, 100
 LONGEST_NAME = 200
+EXAMPLES = ("tour",)  # built-in plans of campaigns, beside the default one
 SHORT_LESSON = 3  # levels
 
 _HIGHEST = 1000  # rating of a climb
 _CHAPTER_KEYS = (*RULE_KEYS, "name", "levels", "taught_only", "climb")
 _REPLACE_KEYS = (*_CHAPTER_KEYS, "level", "id", "shift")
+_EXTENT = {"size", "shape"}
 _TABLES = ("chapter", "chapters=chapter", "replace", "replaces=replace")
 _CAMPAIGN_KEYS = (*_CHAPTER_KEYS, *_TABLES)
 _DAY_NAMES = (*WEEKDAYS, *(f"{day[:3]}={day}" for day in WEEKDAYS))
@@ -95,12 +97,21 @@ class CampaignPlan:
 
 
 def default_plan(name: str) -> Path:
-    """Return the file of the plan that `campaign` or `daily` uses when given none."""
+    """Return a built-in plan's file. `campaign` and `daily` use their own when given none."""
     return Path(str(files("minebank.configs") / f"{name}.toml"))
 
 
+def campaign_file(source: str | os.PathLike[str] | None) -> Path:
+    """Return the file of a campaign's plan. A user's file comes before an example of its name."""
+    if source is None:
+        return default_plan("campaign")
+    path = user_path(source)
+    is_example = source in EXAMPLES and (path.is_dir() or not path.exists())
+    return default_plan(str(source)) if is_example else path
+
+
 def load_campaign(source: str | os.PathLike[str] | None) -> CampaignPlan:
-    path = default_plan("campaign") if source is None else user_path(source)
+    path = campaign_file(source)
     table = read_toml(path, _CAMPAIGN_KEYS, example="[[chapter]] and levels = 20")
     with naming(path):
         shared = plain_keys(table, _CAMPAIGN_KEYS)
@@ -159,6 +170,12 @@ def _heading(shared: dict[str, Any], name: str) -> Heading:
     return heading
 
 
+def _over(inherited: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay a table's keys over others. A shape gives the size, so the two count as one key."""
+    replaced = _EXTENT if own.keys() & _EXTENT else ()
+    return {key: value for key, value in inherited.items() if key not in replaced} | dict(own)
+
+
 def _drop_unused(table: dict[str, Any], title: str, heading: Heading) -> None:
     if "climb" in table:
         raise BadInputError("key climb belongs above the first table; here, write rating")
@@ -183,7 +200,7 @@ def _chapter(
         names = [_name(value) for key, value in table.items() if key.lower() == "name"]
     title += f' ("{names[0]}")' if names else ""
     with naming(title):
-        own = {**shared, **plain_keys(table, _CHAPTER_KEYS)}
+        own = _over(shared, plain_keys(table, _CHAPTER_KEYS))
         name = _name(own.pop("name", f"Chapter {number}"))
         if "levels" not in own:
             raise BadInputError("key levels is missing; write how many it has, as in levels = 20")
@@ -235,7 +252,7 @@ def _replacements(
             before = had.get(level, {**chapter.table, "taught_only": chapter.taught_only})
             _check_lesson(before, own)
             # A shift may leave the range of rating that the level had.
-            had[level] = {key: value for key, value in before.items() if key != "rating"} | own
+            had[level] = _over({k: v for k, v in before.items() if k != "rating"}, own)
             own = dict(had[level])
             taught_only = parse.parse_switch("taught_only", own.pop("taught_only"))
             rules = read_rules(title, own)
@@ -284,6 +301,6 @@ def _weekday(
     day: str, table: Mapping[str, Any], shared: Mapping[str, Any], heading: Heading
 ) -> Rules:
     with naming(day):
-        own = {**shared, **plain_keys(table, RULE_KEYS)}
+        own = _over(shared, plain_keys(table, RULE_KEYS))
         _drop_unused(own, day, heading)
         return read_rules(day, own)

@@ -10,6 +10,7 @@ import numpy as np
 from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import RATED
 from minebank.engine.grades import GRADES, plain_facts
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys, pack
 from minebank.pipeline.bank.checks import Problem, why_unsolved
 from minebank.pipeline.bank.held import HeldBank
@@ -41,14 +42,14 @@ def prove_pack(
     The pack's par is expected at `pace`.
     """
     proof, banks, done = _Proof(entries, pace), [], 0
-    by_size = defaultdict(list)
+    by_grid = defaultdict(list)
     for place, entry in enumerate(entries):
-        by_size[entry.board.width, entry.board.height].append(place)
-    for (width, height), places in by_size.items():
+        by_grid[entry.board.grid].append(place)
+    for grid, places in by_grid.items():
         kept: dict[int, np.void] = {}
-        step = _SQUARES_AT_ONCE // (width * height)
+        step = _SQUARES_AT_ONCE // (grid.width * grid.height)
         for first in range(0, len(places), step):
-            kept |= proof.check_boards(part := places[first : first + step])
+            kept |= proof.check_boards(grid, part := places[first : first + step])
             done += len(part)
             if progress:
                 progress(done, len(entries))
@@ -72,10 +73,10 @@ class _Proof:
         self._keys = np.zeros(len(entries), np.uint64)
         self.problems: list[Problem] = []
 
-    def check_boards(self, places: list[int]) -> dict[int, np.void]:
-        """Check some boards of one size, and return the rows of those that need no guess."""
+    def check_boards(self, grid: Grid, places: list[int]) -> dict[int, np.void]:
+        """Check some boards of one grid, and return the rows of those that need no guess."""
         layouts = np.stack([self._entries[place].board.layout for place in places])
-        self._keys[places] = mirror_keys(pack(layouts), *layouts.shape[:0:-1])
+        self._keys[places] = mirror_keys(pack(layouts), grid)
         started = []
         for place in places:
             if self._entries[place].board.start is None:

@@ -56,7 +56,7 @@ def replace_levels(
         allowed = taught[one.chapter] if one.taught_only else OFFERED
         with naming(f"{one.rules.title} cannot be met"):
             row = _Search(one, old.row, own_seed, taken, workers, allowed).board()
-        taken.add(board_of(row[0]).layout)
+        taken.add(board_of(row[0]).layout, one.rules.settings.grid)
         labels = {"teaches": one.rules.lesson, "replaces": earlier}
         levels[one.level - 1] = Level(row, old.labels | labels)
         progress(done)
@@ -116,11 +116,12 @@ class _Search:
 
     def _nearest(self, source: Source, effort: float = 1) -> _Found | None:
         best, target, walks = None, self._target, source.walks
+        grid = source.rules.settings.grid
         for _ in range(int(effort * (_WALKED_BATCHES if walks else _BATCHES))):
             rows = source.batch(_WALKED_BATCH if walks else _BATCH)
             for place, rating in enumerate(hundredths(rows)):
                 nearer = best is None or abs(rating - target) < abs(best.miss)
-                if nearer and not self.taken.has_like(board_of(rows[place]).layout):
+                if nearer and not self.taken.has_like(board_of(rows[place]).layout, grid):
                     best = _Found(rating - target, rows[place : place + 1])
             if best and abs(best.miss) <= _NEAR and self._will_do(best):
                 break

@@ -15,7 +15,7 @@ from minebank.pipeline.packs import LABELS
 from minebank.pipeline.settings.parse import CONTROL, Span, parse_pattern
 
 _FACTS = {*(fact.name for fact in GRADES + RATED), "patterns", "islands"}
-_BOARD = {"id", "width", "height", "mines", "mine_count", "start", "start_x", "start_y"}
+_BOARD = {"id", "width", "height", "grid", "mines", "mine_count", "start", "start_x", "start_y"}
 _BY_PRODUCTS = {"", "position", "origin", "solvable_from", "stuck"}  # of tables, and of audit
 KNOWN = {*_FACTS, *_BOARD, *_BY_PRODUCTS, *LABELS}
 
