@@ -26,6 +26,7 @@ from minebank.pipeline.nightly.nights import parse_date
 from minebank.pipeline.nightly.run import Ending
 from minebank.pipeline.nightly.seeds import parse_base_seed
 from minebank.pipeline.number_text import counted
+from minebank.pipeline.settings.grids import grid_files
 from minebank.pipeline.settings.keywords import BankOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET, PRESETS, load_settings
 from minebank.pipeline.settings.model import Settings
@@ -92,7 +93,8 @@ def nightly(
         raise BadInputError("the list of settings is empty; name a preset or a file")
     chosen = given(options, BankOptions.__annotations__)
     day = datetime.datetime.now(datetime.UTC).date() if date is None else parse_date(text_of(date))
-    shown = partial(showing_refusals, site, str(day), list(map(user_path, sources)))
+    named = [user_path(str(path)) for path in (*sources, *grid_files(chosen))]
+    shown = partial(showing_refusals, site, str(day), named)
     with shown():
         names = _level_names(sources)
         asked = [_settings(source, chosen) for source in sources]
@@ -172,7 +174,7 @@ def _settings(source: str, options: dict[str, Any]) -> Settings:
 
 
 def _export(form: Format, settings: Settings, compact: bool, by_start: bool) -> Export:
-    form.check_size(*settings.size)
+    form.check_grid(settings.grid)
     name = f"boards{form.suffix}"
     if form.folder or by_start:
         name = form.name

@@ -15,6 +15,7 @@ from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.folder import signed, write_folder
 from minebank.pipeline.outputs.rule import check_file
 from minebank.pipeline.pace.file import load_pace
+from minebank.pipeline.settings.grids import grid_files
 from minebank.pipeline.settings.keywords import SharedOptions, given
 from minebank.pipeline.settings.loading import DEFAULT_PRESET
 from minebank.pipeline.tune import NUMBERS, PAGE
@@ -74,7 +75,9 @@ def tune(
             f"add a target such as {option('target_bbbv')}, or name one mine count and one logic"
         )
     request.pace.warn_of(request.settings.filters)
-    inputs, known = [settings, pace, *request.settings.filters.files], signed(_SIGNATURES)
+    # A search reads a shape before the settings do, and passes on its text.
+    inputs = [settings, pace, *request.settings.files, *grid_files(shared)]
+    known = signed(_SIGNATURES)
     if file:
         check_file(file, inputs=inputs, force=force)
     with (

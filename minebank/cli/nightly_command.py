@@ -12,7 +12,14 @@ import click
 import minebank
 from minebank.cli import ANSWER_IS_NO, BAD_INPUT, INTERRUPTED
 from minebank.cli.exchange import FORMAT_NAMES
-from minebank.cli.options import SETTINGS, as_keywords, json_option, rated_option, settings_options
+from minebank.cli.options import (
+    SETTINGS,
+    as_keywords,
+    grid_options,
+    json_option,
+    rated_option,
+    settings_options,
+)
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.pipeline.nightly import KEEP
@@ -45,6 +52,7 @@ _log = logging.getLogger("minebank")
     types=dict.fromkeys(SETTINGS, click.STRING),
     seed="The secret base seed; by default one is drawn, and kept beside DIR.",
 )
+@grid_options
 @rated_option
 @json_option
 def command(as_json: bool, **options: Any) -> None:

@@ -11,7 +11,7 @@ from minebank.cli.options import force_option, json_option, settings_options, st
 from minebank.cli.output import echo_json, progress_bar
 from minebank.pipeline.number_text import METHODS, amount, counted, percent
 from minebank.pipeline.report import verdict
-from minebank.pipeline.settings.parse import CONTROL
+from minebank.pipeline.settings.parse import CONTROL, parse_size
 
 _MOST_LISTED = 40
 
@@ -54,7 +54,11 @@ def for_people(written: "minebank.Report") -> str:
     report = written.as_json()
     headline = f"{report['label']} is {verdict.fitness(report).replace('not', 'NOT')}"
     if report["techniques"]:
-        headline += f": {counted(report['boards'], 'board')}, mean 3BV {report['bbbv']['mean']:.1f}"
+        headline += f": {counted(report['boards'], 'board')}"
+        if "grid" in report:
+            size = parse_size(report["settings"]["size"])
+            headline += f" of {minebank.Grid.from_json(*size, report['grid'])}"
+        headline += f", mean 3BV {report['bbbv']['mean']:.1f}"
         if "settings" in report:  # a pack has none, and no method
             headline += f", method {'exported' if report['origin'] else METHODS[report['method']]}"
     lines = [*filter(None, [f"{headline}.", verdict.missing_starts(report)]), ""]
@@ -79,6 +83,7 @@ def _difficulty(report: dict[str, Any], rated: int) -> str:
     )
     stalls, par, rating = (report[key]["mean"] for key in ("stalls", "par_seconds", "rating"))
     sample = f" (from {rated:,} of the boards)" * (rated < report["boards"])
+    sample += "; par on this grid is an extrapolation" * ("grid" in report)
     return (
         f"Tier {tiers}. Means: {stalls:.1f} stalls, par {par:.1f} s, rating {rating:.1f}{sample}."
     )

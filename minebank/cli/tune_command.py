@@ -11,6 +11,7 @@ from minebank.cli.options import (
     Parsed,
     as_keywords,
     force_option,
+    grid_options,
     json_option,
     pace_option,
     settings_options,
@@ -33,6 +34,7 @@ from minebank.pipeline.tune.target import target_of
     seed="The same seed gives the same figures, but for the times.",
     max_seconds="Begin no more settings after this long.",
 )
+@grid_options
 @click.option(
     "--target-3bv",
     "target_bbbv",
@@ -101,7 +103,7 @@ def _for_people(result: dict[str, Any], written: list[str]) -> str:
         _aligned(table.cells(result)),
         table.notes(result),
         _aligned(table.difficulty_cells(result)),
-        table.DIFFICULTY_NOTES,
+        table.difficulty_notes(result),
         list(filter(None, [table.conclusion(result), *written])),
     )
     return "\n\n".join("\n".join(part) for part in parts if part)

@@ -1,18 +1,22 @@
 """manifest.json, which front ends poll."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any, Self
 
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.pipeline.nightly.nights import BANK, FORMAT, STARTER, Night, read_object
 from minebank.pipeline.report import PAGE
+from minebank.pipeline.settings.parse import parse_size
 
 MANIFEST = "manifest.json"
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
+_PLAIN = {"kind": "square", "wrap": False, "gaps": []}
 
 
 class Outcome(StrEnum):
@@ -45,6 +49,9 @@ class Manifest:
     bytes: int | None = field(default=None, compare=False)
     size: str | None = field(default=None, compare=False)
     previous_size: str | None = field(default=None, compare=False)  # only if it was another
+    # These two are left out where they are None: for a plain grid, and if only the size changed.
+    grid: dict[str, Any] | None = field(default=None, compare=False)
+    previous_grid: dict[str, Any] | None = field(default=None, compare=False)
     report: str | None = None
     starter: str | None = None
     exports: dict[str, str] = field(default_factory=dict)
@@ -81,5 +88,38 @@ class Manifest:
             return cls.read(site)
         return None
 
+    @property
+    def live_grid(self) -> Grid | None:
+        return _grid(self.size, self.grid)
+
+    @property
+    def replaced_grid(self) -> Grid | None:
+        """The grid of the bank before this one, if it was another."""
+        grid = _grid(self.previous_size or self.size, self.previous_grid or self.grid)
+        return None if grid == self.live_grid else grid
+
+    def with_grids(self, grid: Grid, before: Grid | None) -> Self:
+        """Name the live bank's grid, and what differs in that of the bank before it."""
+        (size, keys), (old_size, old_keys) = map(_stated, (grid, before or grid))
+        return replace(
+            self,
+            size=size,
+            grid=keys,
+            previous_size=None if old_size == size else old_size,
+            previous_grid=None if old_keys == keys else old_keys or _PLAIN,
+        )
+
     def as_json(self) -> dict[str, Any]:
-        return {"format": FORMAT} | asdict(self)
+        unset = [key for key in ("grid", "previous_grid") if getattr(self, key) is None]
+        return {"format": FORMAT} | {k: v for k, v in asdict(self).items() if k not in unset}
+
+
+def _stated(grid: Grid) -> tuple[str, dict[str, Any] | None]:
+    return "{}x{}".format(*grid.size), grid.as_json()
+
+
+def _grid(size: object, keys: object) -> Grid | None:
+    """Return None where a manifest is damaged, or too old to say."""
+    with suppress(BadInputError):
+        return Grid.from_json(*parse_size(size), keys)
+    return None

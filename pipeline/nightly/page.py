@@ -14,6 +14,7 @@ from minebank.pipeline.nightly.index import INDEX
 from minebank.pipeline.nightly.manifest import MANIFEST, Outcome
 from minebank.pipeline.nightly.status import WITHDRAWN, Status, status_of
 from minebank.pipeline.outputs.switch import aside, move_in
+from minebank.pipeline.pages import words
 from minebank.pipeline.pages.charts import ORANGE, Picture, Series, line_chart
 from minebank.pipeline.pages.plot import Axis
 
@@ -81,7 +82,7 @@ def _page(levels: list[Status]) -> bytes:
     from minebank.pipeline.pages.publishing import fill  # loads jinja2
 
     numbers = INDEX if levels[0].name else MANIFEST
-    page = fill("nightly/page.html", levels=levels, trends=_trends, numbers=numbers)
+    page = fill("nightly/page.html", levels=levels, trends=_trends, numbers=numbers, words=words)
     return page.encode(errors="replace")  # a level's name need not be valid Unicode
 
 

@@ -21,10 +21,12 @@ from minebank.pipeline.nightly.memory import memorise
 from minebank.pipeline.nightly.nights import STARTER, Night
 from minebank.pipeline.nightly.page import warn_of_a_foreign_page, write_page
 from minebank.pipeline.nightly.seeds import night_seed, stored_base_seed, warn_if_guessable
-from minebank.pipeline.nightly.site import CURRENT, Site, metadata_of, size_of
+from minebank.pipeline.nightly.site import CURRENT, Site, grid_of, metadata_of
 from minebank.pipeline.nightly.workspace import Workspace
 from minebank.pipeline.outputs.lock import BusyError
 from minebank.pipeline.outputs.switch import aside
+from minebank.pipeline.pages.words import grid_change, other_grid
+from minebank.pipeline.settings.grids import GRID_KEYS
 from minebank.pipeline.settings.model import Settings
 
 Announce: TypeAlias = Callable[[], bool]
@@ -99,7 +101,7 @@ def roll_back(folder: Path, announce: Announce) -> Ending:
         if (live := site.live) is None:
             raise JobFailedError(f"{folder} keeps no earlier night to go back to; nothing changed")
         why = f"withdrew {bad}, so {live.date} is live again"
-        run = Run(Outcome.ROLLED_BACK, why + _size_change(site, site.bank_of(live)), bad)
+        run = Run(Outcome.ROLLED_BACK, why + _grid_change(site, site.bank_of(live)), bad)
         warn_of_a_foreign_page(site.folder)
         _show(site, Run(Outcome.UNFINISHED, _BEGUN.format("rollback"), bad))
         with suppress(OSError):  # nothing may stand in a rollback's way
@@ -154,7 +156,12 @@ def _differences(order: Order, site: Site, night: Night) -> str:
     metadata = metadata_of(site.bank_of(night))
     if not (metadata and metadata.settings):
         return ""
-    made, asked = metadata.settings.as_table(), order.settings.as_table()
+    made, asked = (
+        {key: value for key, value in settings.as_table().items() if key not in GRID_KEYS}
+        for settings in (metadata.settings, order.settings)
+    )
+    if (grid := order.settings.grid).as_json() != metadata.grid.as_json():
+        made["grid"], asked["grid"] = metadata.grid, other_grid(grid, metadata.grid)
     return "; ".join(
         f"{key} is {made.get(key, 'unset')}, not {asked.get(key, 'unset')}"
         for key in made | asked
@@ -162,16 +169,17 @@ def _differences(order: Order, site: Site, night: Night) -> str:
     )
 
 
-def _size_change(site: Site, bank: Path) -> str:
-    """Warn if a bank's size is not the live one's, and return a clause for the run's reason."""
-    old, new = site.shown_size, size_of(bank)
-    if old in (None, new):
+def _grid_change(site: Site, bank: Path) -> str:
+    """Warn if a bank's grid is not the live one's, and return a clause for the run's reason."""
+    old, new = site.shown_grid, grid_of(bank)
+    if not (old and new) or old == new:
         return ""
+    what, change = grid_change(old, new)
     _log.warning(
-        f"Warning: THE BOARD'S SIZE CHANGES from {old} to {new}, which a front end may not "
+        f"Warning: THE BOARD'S {what.upper()} CHANGES {change}, which a front end may not "
         f"expect. If that is a mistake, roll back, and give each level its own {option('folder')}."
     )
-    return f"; THE SIZE CHANGED from {old} to {new}"
+    return f"; THE {what.upper()} CHANGED {change}"
 
 
 def _heal(site: Site, tonight: str) -> Run | None:
@@ -197,14 +205,14 @@ def _make_and_publish(order: Order, site: Site, keep: int) -> Run:
     order = replace(order, settings=_tonights(order, site.workspace))
     settings = order.settings
     _log.info(
-        f"Making {order.date} in {site.folder}: {settings.size_text}, {settings.mines} mines, "
+        f"Making {order.date} in {site.folder}: {settings.grid}, {settings.mines} mines, "
         f"logic {settings.logic}, {settings.per_start} boards a start."
     )
     bank = make_bank(order, site, keep)
     with aside(site.folder) as outbox:
         night = make_night(order, bank, site, outbox)
         why = f"{order.date} is live, with {night.boards:,} boards that passed every check"
-        run = Run(Outcome.PUBLISHED, why + _size_change(site, bank), order.date)
+        run = Run(Outcome.PUBLISHED, why + _grid_change(site, bank), order.date)
         site.publish(night, outbox, run, keep)
     return run
 

@@ -12,6 +12,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.options import option
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.metadata import Metadata
@@ -77,14 +78,14 @@ class Site:
         return (
             shown == right
             and shown.bytes in (None, right.bytes)
-            and shown.size in (None, right.size)
+            and (shown.size is None or (shown.size, shown.grid) == (right.size, right.grid))
             and (not live or live.sha256 == self._current)
         )
 
     @property
-    def shown_size(self) -> str | None:
-        """The size of board that front ends were last told of."""
-        return (self.manifest and self.manifest.size) or size_of(self.folder / CURRENT)
+    def shown_grid(self) -> Grid | None:
+        """The grid that front ends were last told of."""
+        return (self.manifest and self.manifest.live_grid) or grid_of(self.folder / CURRENT)
 
     def staying(self, tonight: str, keep: int) -> list[Night]:
         """Return the sound nights that will still be kept once tonight's is live."""
@@ -170,11 +171,11 @@ class Site:
         if live is None:
             return manifest
         bank = holder / live.date / BANK if self.is_sound(live) else self.folder / CURRENT
-        size, before = size_of(bank), self.shown_size
+        grid, before = grid_of(bank), self.shown_grid
         if self.manifest and self.manifest.date == live.date:
-            before = self.manifest.previous_size
-        previous = before if before != size else None
-        return replace(manifest, bytes=bank.stat().st_size, size=size, previous_size=previous)
+            before = self.manifest.replaced_grid
+        manifest = replace(manifest, bytes=bank.stat().st_size)
+        return manifest.with_grids(grid, before) if grid else manifest
 
     def _prepare_manifest(self, outbox: Path, manifest: Manifest, run: Run) -> Manifest:
         manifest = replace(manifest, last_run=asdict(run))
@@ -198,10 +199,9 @@ def metadata_of(bank: Path) -> Metadata | None:
     return None
 
 
-def size_of(bank: Path) -> str | None:
-    """Return a bank's size of board, as in `30x16`."""
+def grid_of(bank: Path) -> Grid | None:
     metadata = metadata_of(bank)
-    return "{}x{}".format(*metadata.size) if metadata else None
+    return metadata.grid if metadata else None
 
 
 def copy_file(source: Path, target: Path) -> Path:

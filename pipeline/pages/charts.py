@@ -10,6 +10,9 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.squares import squares_of
+from minebank.engine.places import places_of
 from minebank.pipeline.number_text import percent
 from minebank.pipeline.pages import plot
 from minebank.pipeline.pages.plot import FAINT, INK, PALE, WIDTH, Axis, Plot, Scale
@@ -217,27 +220,37 @@ def stacked_bars(
 
 
 def heat_map(
-    grid: NDArray[np.float64], low: float, high: float, shares: bool, colours: Sequence[str]
+    values: NDArray[np.float64],
+    grid: Grid,
+    low: float,
+    high: float,
+    shares: bool,
+    colours: Sequence[str],
 ) -> Markup:
-    """Draw a value for each square, in the board's shape. NaN is left grey."""
-    (height, width), left, top = grid.shape, 24, 6
-    side = min((WIDTH - left - 72) / width, (plot.HEIGHT - 28) / height)
+    """Draw a value for each cell, as the board is drawn. NaN is left grey."""
+    places, left, top = places_of(grid), 24, 6
+    (width, height), (columns, rows) = places.extent, places.rulers()
+    scale = min((WIDTH - left - 72) / width, (plot.HEIGHT - 28) / height)
     shades = _shades(colours)
-    levels = np.clip((grid - low) / (high - low) * _SHADES, 0, _SHADES - 1) // 1
-    squares = [plot.box(0, 0, width, height, FAINT)]
+    levels = np.clip((values - low) / (high - low) * _SHADES, 0, _SHADES - 1) // 1
+    cells = [plot.element("path", d=places.ground, fill=FAINT)]
     for level, shade in enumerate(shades):
-        if steps := "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(levels == level).tolist()):
-            squares.append(plot.element("path", d=steps, fill=shade, stroke="#fff"))
-    place = f"translate({left} {top}) scale({side:.4f})"
-    parts = [plot.element("g", "".join(squares), transform=place, stroke_width=0.04)]
-    bottom = top + side * height
-    for x in range(0, width, int(plot.round_step(28 / side, whole=True))):
-        parts.append(plot.text(left + side * (x + 0.5), bottom + 10, str(x)))
-    for y in range(0, height, int(plot.round_step(28 / side, whole=True))):
-        parts.append(plot.text(left - 4, top + side * (y + 0.5), str(y), "end"))
+        if steps := places.area(squares_of(levels == level)):
+            cells.append(plot.element("path", d=steps, fill=shade))
+    cells.append(plot.element("path", d=places.lines, fill="none", stroke="#fff", stroke_width=0.4))
+    if grid.gaps:  # or the palest cells would pass for gaps
+        cells.append(
+            plot.element("path", d=places.edge, fill="none", stroke=PALE, stroke_width=0.6)
+        )
+    place = f"translate({left} {top}) scale({scale:.4f})"
+    parts = [plot.element("g", "".join(cells), transform=place)]
+    for x in _spaced(grid.width, scale * width):
+        parts.append(plot.text(left + scale * columns[x], top + scale * height + 10, str(x)))
+    for y in _spaced(grid.height, scale * height):
+        parts.append(plot.text(left - 4, top + scale * rows[y], str(y), "end"))
     ticks = [tick for tick in plot.ticks_around(low, high, not shares, 5) if low <= tick <= high]
     words: Callable[[float], str] = plot.percents if shares else plot.plain
-    key, length = left + side * width + 10, max(side * height, 100)
+    key, length = left + scale * width + 10, max(scale * height, 100)
     for level, shade in enumerate(reversed(shades)):
         parts.append(
             plot.box(key, top + length * level / _SHADES, 9, length / _SHADES + 0.5, shade)
@@ -249,6 +262,11 @@ def heat_map(
             plot.text(key + 14, at, words(tick), "start"),
         ]
     return plot.picture(parts, top + length + 20)
+
+
+def _spaced(count: int, length: float) -> range:
+    """Choose the columns or rows to number, along a side of this length."""
+    return range(0, count, int(plot.round_step(28 * count / length, whole=True)))
 
 
 def _shades(colours: Sequence[str]) -> list[str]:

@@ -48,6 +48,7 @@ def curves(
     on_curve = np.ones(len(levels), np.bool_) if aside is None else ~aside
     dots = None if joined and on_curve.sum() > _MOST_DOTS else "circle"
     name = "levels" if lessons.any() or replaced.any() else ""
+    note += f" {words.EXTRAPOLATED}" * (not levels["plain"].all())
     pictures = []
     for title, fact, up, meaning in _CURVES:
         values, step = levels[fact], np.isin(places, steepest if fact == "rating" else ())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from minebank.engine.difficulty.facts import RATED
 from minebank.engine.difficulty.patterns import OFFERED, TOP_TIER
 from minebank.engine.grades import record_fields
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, grid_of
 
 Levels: TypeAlias = Rows
 
@@ -20,16 +20,20 @@ PERCENTILES = (5, 25, 50, 75, 95)
 TIERS = range(1, TOP_TIER + 1)
 
 _FACTS = [("mine_count", "i4"), ("technique", "i4"), ("bbbv", "i4"), *record_fields(RATED)]
-_LABELS = [("size", "O"), ("chapter", "O"), ("teaches", "O"), ("replaced", "?")]
+_LABELS = [("size", "O"), ("plain", "?"), ("chapter", "O"), ("teaches", "O"), ("replaced", "?")]
 _LEVEL = np.dtype([("number", "i8"), *_LABELS, *_FACTS])
 
 
 def levels_of(boards: Iterable[tuple[np.void, Mapping[str, Any]]]) -> Levels:
-    """Take rated rows with their labels, and number them from 1. A missing label is ""."""
+    """Take rated rows with their labels, and number them from 1. A missing label is "".
+
+    `size` is the grid in words, such as `9x9` or `10x10 hex`.
+    """
     levels = [
         (
             number,
-            f"{row['width']}x{row['height']}",
+            str(grid := grid_of(row)),
+            grid.plain,
             labels.get("chapter") or "",
             labels.get("teaches") or "",
             bool(labels.get("replaces")),
@@ -98,7 +102,7 @@ def part_cells(part: Mapping[str, Any]) -> dict[str, str]:
         return least if least == most else f"{least}-{most}"
 
     return {
-        "Size": ", ".join(part["sizes"]),
+        "Size": ("; " if any("," in size for size in part["sizes"]) else ", ").join(part["sizes"]),
         "Mines": span("mine_count"),
         "Tier": span("tier"),
         "Stalls": span("stalls"),

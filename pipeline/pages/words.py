@@ -1,4 +1,6 @@
-"""What the words of difficulty mean, for a page to say wherever one of them stands."""
+"""What the words of difficulty mean, and what a page says of a grid."""
+
+from minebank.engine.grids.grid import Grid
 
 _NO_BREAK = "\N{NON-BREAKING HYPHEN}"  # keeps a name such as 1-2-1 on one line
 
@@ -23,3 +25,18 @@ RATING = (
     "The rating orders boards of any size by how hard they are. It rises with par and with the "
     "stalls; the weights for stalls are chosen, not fitted."
 )
+EXTRAPOLATED = (
+    "Par is fitted to games on plain rectangles of squares. On any other grid it is an "
+    "extrapolation, and so is the rating."
+)
+
+
+def other_grid(grid: Grid, unlike: Grid) -> str:
+    """Name a grid beside another. Two shapes, or two tilings, may go by the same words."""
+    return "another " * (grid != unlike and str(grid) == str(unlike)) + str(grid)
+
+
+def grid_change(old: Grid, new: Grid) -> tuple[str, str]:
+    """Return what changed, `size` or `grid`, and such as `from 8x8 to 8x8 hex`."""
+    what = "size" if old.as_json() == new.as_json() else "grid"
+    return what, f"from {old} to {other_grid(new, old)}"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from minebank.pipeline.bank.rows import grid_of
 from minebank.pipeline.packs.board_set import BoardSet
 
 
@@ -28,9 +29,11 @@ def _changed(new: BoardSet, old: BoardSet, by: str, stated: set[Any]) -> Iterato
 
 
 def _board(row: np.void) -> dict[str, Any]:
+    grid = grid_of(row)
     return {
         "id": row["id"].decode(),
         "start": [int(row["start_x"]), int(row["start_y"])],
         "size": f"{row['width']}x{row['height']}",
+        **({} if grid.plain else {"grid": grid.as_json()}),
         **{name: row[name].item() for name in ("mine_count", "tier", "rating")},
     }

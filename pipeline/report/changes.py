@@ -12,6 +12,7 @@ import numpy as np
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.rows import Rows, evenly
 from minebank.pipeline.number_text import counted
+from minebank.pipeline.pages.words import other_grid
 from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for
 from minebank.pipeline.report.fresh import MOST_ALIKE
@@ -23,11 +24,11 @@ _MOST_STARTS_NAMED = 4
 
 
 def compare(new: Tally, old: Tally, old_name: str, old_label: str) -> dict[str, Any]:
-    size = new.metadata.size
+    grid, same_grid = new.metadata.grid, new.metadata.grid == old.metadata.grid
     mines_vary = any(one.mine_counts.least < one.mine_counts.most for one in (new, old))
 
     def plain(rows: Rows) -> measures.Measures:
-        places = measures.places(unpack(rows["mines"], *size)) if size == old.metadata.size else {}
+        places = measures.places(unpack(rows["mines"], *grid.size), grid) if same_grid else {}
         mines = {"mines": rows["mine_count"]} if mines_vary else {}
         return mines | measures.grades(rows) | places
 
@@ -52,6 +53,8 @@ def compare(new: Tally, old: Tally, old_name: str, old_label: str) -> dict[str, 
     # Imported boards have no settings. Their logic, for one, is only what they happen to need.
     has_settings = bool(old.metadata.settings and new.metadata.settings)
     was, now = (_settings(one) if has_settings else _size_and_mines(one) for one in (old, new))
+    if grid.as_json() != old.metadata.grid.as_json():
+        was["grid"], now["grid"] = old.metadata.grid, other_grid(grid, old.metadata.grid)
     return {
         "name": old_name,
         "label": old_label,
@@ -90,7 +93,7 @@ def _shown(key: str, value: Any) -> str:
 def _means(tally: Tally) -> dict[str, float]:
     """Return the measures' means over a whole bank, or over its rated boards."""
     techniques = technique_counts(tally.techniques.counts)
-    places = measures.places(tally.mines[None] / tally.boards)
+    places = measures.places(tally.mines[None] / tally.boards, tally.metadata.grid)
     return {
         "mines": tally.mine_counts.mean,
         "3BV": tally.bbbv.mean,

@@ -64,5 +64,5 @@ def _kept(name: str, metadata: Metadata) -> str:
     each = f"{fewest:,} to " * (fewest < most) + counted(most, "board")
     starts = f"each of {len(counts):,} starts" if len(counts) > 1 else "the one start"
     asked = f"; the settings ask for {metadata.settings.per_start}" if metadata.settings else ""
-    missing = metadata.size[0] * metadata.size[1] - sum(map(bool, counts))
+    missing = metadata.grid.cell_count - sum(map(bool, counts))
     return f"{each} for {starts}{asked}" + f"; none for the other {missing:,}" * bool(missing)

@@ -56,7 +56,7 @@ def examine(
     fairness, groups = fairness_checks(tally, workers)
     checks = promise_checks(found, tally.metadata) + fairness
     if isinstance(against, BoardSet):
-        old = Tally(against.bank_like(tally.metadata.size))
+        old = Tally(against.bank_like(tally.metadata.grid))
     if not (against and old):
         return Examination(name, found, checks, tally, groups)
     old_name = old_name or against.name

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from minebank.engine.errors import TooHardError
 from minebank.engine.packing import unpack
 from minebank.engine.sampling.verdict import Rejection
-from minebank.pipeline.bank.rows import Rows
+from minebank.pipeline.bank.rows import Rows, join
 from minebank.pipeline.number_text import amount
-from minebank.pipeline.report import measures
+from minebank.pipeline.report import geometry, measures
 from minebank.pipeline.report.chance import gap, limit_for, rough_gaps, widest_possible
 from minebank.pipeline.report.checks import Check, Skipped
 from minebank.pipeline.report.fresh import Groups, fresh_groups
@@ -71,11 +71,17 @@ def _replaced(tally: Tally) -> NDArray[np.float64]:
 
 def _symmetry(tally: Tally) -> Check | Skipped:
     """Compare each board with the mirror image of one from the mirrored start."""
-    leans = measures.leans(unpack(tally.sample["mines"], *tally.metadata.size))
+    grid = tally.metadata.grid
+    mirrors = [geometry.reversal(grid, axis) for axis in (0, 1)]
+    if all(mirror is None for mirror in mirrors):
+        return Skipped(SYMMETRY, "no mirror or half turn swaps this grid's opposite sides")
+    leans = measures.leans(unpack(tally.sample["mines"], *grid.size), grid)
     limit, shares = limit_for(len(leans), FALSE_ALARMS), _replaced(tally)[tally.sample_starts]
     found, most_pairs = [], 0
     for axis, sides in enumerate((("left", "right"), ("top", "bottom"))):
-        pairs = _mirrored_pairs(tally, axis)
+        if (mirror := mirrors[axis]) is None:
+            continue
+        pairs = _mirrored_pairs(tally, mirror)
         most_pairs = max(most_pairs, pairs.shape[1])
         if widest_possible(pairs.shape[1], 2) > limit:
             values = leans[measures.LEANS[axis]][pairs]
@@ -89,29 +95,28 @@ def _symmetry(tally: Tally) -> Check | Skipped:
     return Check(SYMMETRY, z, limit, "sigma", f"over mirrored starts, mines lean {where}")
 
 
-def _mirrored_pairs(tally: Tally, axis: int) -> NDArray[np.int64]:
+def _mirrored_pairs(tally: Tally, mirror: NDArray[np.int64]) -> NDArray[np.int64]:
     """Return places in the sample, as [member, pair]. A start on the axis is its own mirror."""
     starts = tally.metadata.starts
     bounds = np.searchsorted(tally.sample_starts, np.arange(len(starts) + 1))
-    places = {s.square: np.arange(*bounds[i : i + 2]) for i, s in enumerate(starts)}
-    width, height = tally.metadata.size
+    squares = (y * tally.metadata.grid.width + x for x, y in (start.square for start in starts))
+    places = {square: np.arange(*bounds[i : i + 2]) for i, square in enumerate(squares)}
     pairs = [np.empty((2, 0), np.int64)]
-    for (x, y), own in places.items():
-        mirror = (x, height - 1 - y) if axis else (width - 1 - x, y)
-        if mirror in places and (x, y) <= mirror:
-            pairs.append(np.stack([own[: len(places[mirror])], places[mirror][: len(own)]]))
+    for square, own in places.items():
+        if (image := mirror[square]) in places and square <= image:
+            pairs.append(np.stack([own[: len(places[image])], places[image][: len(own)]]))
     return np.concatenate(pairs, axis=1)
 
 
 def _against_fresh(tally: Tally, groups: Groups) -> Iterator[Check | Skipped]:
-    rows = _members(groups)
-    layouts = unpack(rows["mines"], *tally.metadata.size)
-    patterns = measures.patterns(layouts, rows)
+    rows, grid = _members(groups), tally.metadata.grid
+    layouts = unpack(rows["mines"], *grid.size)
+    patterns = measures.patterns(layouts, rows, grid)
     yield _check(PATTERNS, tally, len(patterns), (groups, patterns))
-    names, mines = measures.squares(layouts)
+    names, mines = measures.squares(layouts, grid)
     by_member = _odd_one_first(groups, mines.reshape(-1, len(groups.starts), len(names)))
     ranking = np.argsort(-abs(rough_gaps(by_member)), kind="stable")
-    lines = sum(tally.metadata.size)  # rows and columns come first; a square has a mine or not
+    lines = sum(grid.size)  # rows and columns come first; a square has a mine or not
     widest = {names[i]: mines[:, i] if i < lines else mines[:, i] > 0 for i in ranking[:_SHORTLIST]}
     yield _check(SQUARES, tally, len(names), (groups, widest))
     grades, ratings = measures.difficulty(rows), measures.ratings(_members(groups.rated))
@@ -120,7 +125,7 @@ def _against_fresh(tally: Tally, groups: Groups) -> Iterator[Check | Skipped]:
 
 
 def _members(groups: Groups) -> Rows:
-    return np.concatenate([groups.bank, groups.fresh]).ravel()
+    return join([groups.bank.ravel(), groups.fresh.ravel()])
 
 
 def _odd_one_first(groups: Groups, by_member: NDArray[Any]) -> NDArray[Any]:

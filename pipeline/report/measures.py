@@ -7,13 +7,19 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Technique
 from minebank.engine.difficulty.patterns import OFFERED
+from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.neighbours import with_neighbours
+from minebank.engine.grids.squares import squares_of
 from minebank.pipeline.bank.rows import Rows, hard_rounds
 from minebank.pipeline.pages.summary import TIERS
+from minebank.pipeline.report import geometry
 
 Measures: TypeAlias = dict[str, NDArray[Any]]  # a value for each board
 Layouts: TypeAlias = NDArray[np.bool_]  # indexed [board, y, x]
 
 LEANS = ("lean to the right", "lean to the bottom")
+_TOUCHING = ("mines side by side", "mines one above another", "mines corner to corner")
+_NEAR = 3  # steps from the start
 _UNITS = {"3BV": "clicks", "par": "s", "rating": "points"} | dict.fromkeys(LEANS, "squares")
 
 
@@ -54,59 +60,67 @@ def ratings(rows: Rows) -> Measures:
     }
 
 
-def leans(grids: NDArray[Any]) -> Measures:
-    """Sum how far the mines lie past the middle, in squares. Grids may hold mine frequencies."""
-    grids = grids.view(np.uint8) if grids.dtype == np.bool_ else grids  # a side is below 256
-    lines = np.einsum("byx->bx", grids), np.einsum("byx->by", grids)
+def leans(layouts: NDArray[Any], grid: Grid) -> Measures:
+    """Sum how far the mines lie past the middle, in squares. Layouts may hold mine frequencies."""
+    flat = layouts.reshape(len(layouts), -1)
     return {
-        name: (mines * (np.arange(mines.shape[1]) - (mines.shape[1] - 1) / 2)).sum(axis=1)
-        for name, mines in zip(LEANS, lines, strict=True)
+        name: np.einsum("bs,s->b", flat, offsets).round(6)
+        for name, offsets in zip(LEANS, geometry.offsets(grid), strict=True)
     }
 
 
-def places(grids: NDArray[Any]) -> Measures:
-    """Return the measures that add up square by square, so grids may hold mine frequencies."""
-    _, height, width = grids.shape
-    y, x = np.indices((height, width))
-    sides = (x % max(width - 1, 1) == 0).astype(int) + (y % max(height - 1, 1) == 0)
-    return leans(grids) | {
-        "mines on the edge": grids[:, sides > 0].sum(axis=1),
-        "mines in the corners": grids[:, sides > 1].sum(axis=1),
+def places(layouts: NDArray[Any], grid: Grid) -> Measures:
+    """Return the measures that add up square by square, so layouts may hold mine frequencies."""
+    flat, (edge, corners) = layouts.reshape(len(layouts), -1), geometry.rim(grid)
+    return leans(layouts, grid) | {
+        "mines on the edge": flat[:, edge].sum(axis=1),
+        "mines in the corners": flat[:, corners].sum(axis=1),
     }
 
 
-def patterns(layouts: Layouts, rows: Rows) -> Measures:
+def patterns(layouts: Layouts, rows: Rows, grid: Grid) -> Measures:
     """Return the places, and what stripes, clumps and a cleared start would change."""
-    return places(layouts) | {
-        "mines side by side": _count(layouts[:, :, 1:] & layouts[:, :, :-1]),
-        "mines one above another": _count(layouts[:, 1:] & layouts[:, :-1]),
-        "mines corner to corner": _count(layouts[:, 1:, 1:] & layouts[:, :-1, :-1])
-        + _count(layouts[:, 1:, :-1] & layouts[:, :-1, 1:]),
-        "mines near the start": _count(layouts & _near_start(layouts, rows)),
+    flat = layouts.reshape(len(layouts), -1)
+    touching = (_both_mined(flat, pairs) for pairs in geometry.touching(grid))
+    return {
+        **places(layouts, grid),
+        **dict(zip(_TOUCHING, touching, strict=True)),
+        "mines near the start": _count(flat & _near_start(rows, grid)),
     }
 
 
-def squares(layouts: Layouts) -> tuple[list[str], NDArray[np.uint8]]:
-    """Return names, and the mines [board, measure] in each row, column and square."""
-    count, height, width = layouts.shape
+def squares(layouts: Layouts, grid: Grid) -> tuple[list[str], NDArray[np.uint8]]:
+    """Return names, and the mines [board, measure] in each row, column and cell."""
     names = [
-        *(f"mines in row {y}" for y in range(height)),
-        *(f"mines in column {x}" for x in range(width)),
-        *(f"mines on square {x},{y}" for y in range(height) for x in range(width)),
+        *(f"mines in row {y}" for y in range(grid.height)),
+        *(f"mines in column {x}" for x in range(grid.width)),
+        *(f"mines on square {x},{y}" for x, y in squares_of(grid.cells)),
     ]
     mines = layouts.view(np.uint8)
-    parts = np.einsum("byx->by", mines), np.einsum("byx->bx", mines), mines.reshape(count, -1)
+    cells = mines[:, grid.cells] if grid.gaps else mines.reshape(len(mines), -1)
+    parts = np.einsum("byx->by", mines), np.einsum("byx->bx", mines), cells
     return names, np.concatenate(parts, axis=1)
 
 
-def _count(marked: Layouts) -> NDArray[np.uint16]:
-    counts: NDArray[np.uint16] = marked.reshape(len(marked), -1).sum(axis=1, dtype=np.uint16)
+def _count(marked: NDArray[np.bool_]) -> NDArray[np.uint16]:
+    counts: NDArray[np.uint16] = marked.sum(axis=1, dtype=np.uint16)
     return counts
 
 
-def _near_start(layouts: Layouts, rows: Rows, reach: int = 3) -> Layouts:
-    _, height, width = layouts.shape
-    across = abs(np.arange(width, dtype=np.int16) - rows["start_x"][:, None]) <= reach
-    down = abs(np.arange(height, dtype=np.int16) - rows["start_y"][:, None]) <= reach
-    near: Layouts = down[:, :, None] & across[:, None, :]
-    return near
+def _both_mined(flat: NDArray[np.bool_], pairs: NDArray[np.int64]) -> NDArray[np.uint16]:
+    """Count the pairs with two mines. Those equally far apart go together, as one shift."""
+    counts, apart = np.zeros(len(flat), np.uint16), pairs[1] - pairs[0]
+    for step in np.unique(apart):
+        both = flat[:, :-step] & flat[:, step:]
+        both &= np.isin(np.arange(both.shape[1]), pairs[0, apart == step])
+        counts += _count(both)
+    return counts
+
+
+def _near_start(rows: Rows, grid: Grid) -> NDArray[np.bool_]:
+    squares = rows["start_y"].astype(np.int64) * grid.width + rows["start_x"]
+    starts, which = np.unique(squares, return_inverse=True)
+    near: NDArray[np.bool_] = np.arange(grid.cells.size)[:, None] == starts
+    for _ in range(_NEAR):
+        near = with_neighbours(near, grid)
+    return np.ascontiguousarray(near.T)[which]

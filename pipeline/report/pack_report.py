@@ -96,7 +96,7 @@ def _contents(levels: Levels) -> dict[str, Any]:
 
 
 def _parts(levels: Levels) -> list[dict[str, Any]]:
-    """Describe each chapter in turn, or, if the pack has none, each size."""
+    """Describe each chapter in turn, or, if the pack has none, each grid."""
     chapters = chapters_of(levels)
     if any(levels["chapter"]) and len(chapters) <= _MOST_PARTS:
         return [{"chapter": each["chapter"][0]} | part_figures(each) for each in chapters]
@@ -112,12 +112,12 @@ def _cells(part: dict[str, Any]) -> dict[str, str]:
 
 
 def _compared(pack: BoardSet, against: BoardSet) -> dict[str, Any]:
-    old = against.bank_like(max(pack.banks, key=len).metadata.size)
-    new = pack.bank_like(old.metadata.size)
+    old = against.bank_like(max(pack.banks, key=len).metadata.grid)
+    new = pack.bank_like(old.metadata.grid)
     label = "the old " * (against.name == pack.name) + against.name
     by_name = changed_boards(pack, against)
     if len(pack.banks) + len(against.banks) > 2 and not by_name:
-        label += " (its {}x{} boards)".format(*old.metadata.size)
+        label += f" (its boards of {old.metadata.grid})"
     compared = compare(Tally(new), Tally(old), against.name, label)
     return compared | by_name | ({"boards": len(against)} if by_name else {})
 

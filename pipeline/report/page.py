@@ -45,6 +45,8 @@ def report_page(examination: Examination, summary: dict[str, Any]) -> str:
         "report/report.html",
         report=summary,
         verdict=verdict,
+        words=words,
+        grid=tally and tally.metadata.grid,
         sections=sections,
         drawings=drawings,
         colours=charts.TECHNIQUE_COLOURS,
@@ -59,7 +61,7 @@ def draw(row: np.void) -> Drawing | None:
     except (BadInputError, TooHardError):
         return None
     classes = {str(technique): settled_by == technique for technique in Technique}
-    return Drawing(board.numbers, board.start, classes=classes)
+    return Drawing(board.numbers, board.start, classes=classes, grid=board.grid)
 
 
 def _difficulty(examination: Examination, tally: Tally) -> list[Picture]:
@@ -120,14 +122,14 @@ def _techniques(tally: Tally, old: Tally | None) -> Picture:
 
 
 def _mine_map(tally: Tally) -> Picture:
-    shares = tally.mines / tally.boards
+    grid, by_square = tally.metadata.grid, tally.mines / tally.boards
+    shares = by_square[grid.cells]
     mean, mined = float(shares.mean()), shares[shares > 0] if shares.any() else shares
     noise = _NOISE * (mean * (1 - mean) / tally.boards) ** 0.5
     reach = max(float(abs(mined - mean).max()), noise, 0.001)
     reach = min(reach, mean) or reach
-    chart = charts.heat_map(
-        np.where(shares > 0, shares, np.nan), mean - reach, mean + reach, True, charts.BLUE_TO_RED
-    )
+    values = np.where(by_square > 0, by_square, np.nan)
+    chart = charts.heat_map(values, grid, mean - reach, mean + reach, True, charts.BLUE_TO_RED)
     caption = (
         f"How often each square holds a mine: {percent(mean)} on average, and from "
         f"{percent(shares.min())} to {percent(shares.max())}. Fair boards are not flat: logic "
@@ -138,26 +140,26 @@ def _mine_map(tally: Tally) -> Picture:
 
 def _start_maps(tally: Tally) -> list[Picture]:
     counts, tried = (_by_start(tally, field) for field in ("count", "candidates"))
-    fewest, most = int(np.nanmin(counts)), int(np.nanmax(counts))
-    grey = " Grey squares are not starts." * bool(np.isnan(counts).any())
+    grid, fewest, most = tally.metadata.grid, int(np.nanmin(counts)), int(np.nanmax(counts))
+    grey = " Grey squares are not starts." * bool(np.isnan(counts[grid.cells]).any())
     span = f"From {fewest:,} to " if fewest < most else "Every start has "
-    chart = charts.heat_map(counts, 0, 1.25 * most, False, charts.BLUES)
+    chart = charts.heat_map(counts, grid, 0, 1.25 * most, False, charts.BLUES)
     pictures = [Picture("Boards per start", f"{span}{counted(most, 'board')}.{grey}", chart)]
     if tally.metadata.candidates:
         shares = counts / np.where(tried > 0, tried, np.nan)
         low, high = float(np.nanmin(shares)), float(np.nanmax(shares))
         what = "chains" if tally.metadata.method == "walk" else "candidates"
         span = f"from {percent(low)} to " * (low < high) + percent(high)
-        chart = charts.heat_map(shares, 0, min(1.1 * high, 1) or 1, True, charts.GREENS)
+        chart = charts.heat_map(shares, grid, 0, min(1.1 * high, 1) or 1, True, charts.GREENS)
         pictures += [Picture("Acceptance per start", f"The {what} kept: {span}.{grey}", chart)]
     return pictures
 
 
 def _by_start(tally: Tally, field: str) -> NDArray[np.float64]:
-    grid = np.full(tally.mines.shape, np.nan)
+    values = np.full(tally.mines.shape, np.nan)
     for start in tally.metadata.starts:
-        grid[start.square[::-1]] = getattr(start, field)
-    return grid
+        values[start.square[::-1]] = getattr(start, field)
+    return values
 
 
 def _funnel(summary: dict[str, Any]) -> list[Picture]:

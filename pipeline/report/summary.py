@@ -62,6 +62,7 @@ def _origin(metadata: Metadata, name: str) -> dict[str, Any]:
     needs_original = bool(metadata.cut_short or metadata.skipped)
     return {
         **{key: data[key] for key in ("settings", "seed", "method", "proposals", "version")},
+        **({} if metadata.grid.plain else {"grid": data["grid"]}),
         "command": metadata.settings
         and remake_command(name if needs_original else metadata.settings),
         "origin": metadata.origin,
@@ -78,7 +79,7 @@ def _contents(tally: Tally) -> dict[str, Any]:
     covered = sum(start.count > 0 for start in tally.metadata.starts)
     return {
         "starts_covered": covered,
-        "starts_missing": tally.mines.size - covered,
+        "starts_missing": tally.metadata.grid.cell_count - covered,
         "mines": {"min": tally.mine_counts.least, "max": tally.mine_counts.most},
         "bbbv": tally.bbbv.as_json(),
         "openings": tally.openings.as_json(),

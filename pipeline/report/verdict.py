@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from minebank.engine.grids.grid import Grid
 from minebank.pipeline.number_text import counted, level_list
+from minebank.pipeline.settings.parse import parse_size
 
 
 def fitness(report: dict[str, Any]) -> str:
@@ -55,7 +57,8 @@ def board_words(board: dict[str, Any] | None) -> str:
     if board is None:
         return "none"
     mines = counted(board["mine_count"], "mine")
-    return f"{board['size']}, {mines}, tier {board['tier']}, rating {board['rating']:.1f}"
+    grid = Grid.from_json(*parse_size(board["size"]), board.get("grid"))
+    return f"{grid}, {mines}, tier {board['tier']}, rating {board['rating']:.1f}"
 
 
 def _changed_boards(old: dict[str, Any]) -> str:

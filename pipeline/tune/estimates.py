@@ -71,7 +71,7 @@ def estimate(settings: Settings, pool: Workers, pace: Pace) -> Estimate:
     sample = rated_sample(rows, most_rated(*settings.size) // _RATED_SHARE)
     row = _with_boards(row, rows, pace.applied(sample))
     goal = settings.per_start.high * len(settings.start_squares)
-    if trial.distinct_layouts(*settings.size) < _LAYOUTS_PER_BOARD * goal:
+    if trial.distinct_layouts(settings.grid) < _LAYOUTS_PER_BOARD * goal:
         note = f"layouts repeat so often that {goal:,} boards may not exist"
         return replace(row, note=f"{note}; lower {option('per_start')}")
     if trial.candidates / len(trial.rows) * settings.per_start.low > plan.budget.per_start:

@@ -1,5 +1,6 @@
 """What `tune` is asked to measure. Nothing here imports numba, so bad input is refused at once."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
@@ -7,6 +8,7 @@ from typing import Unpack
 
 from minebank.engine.board import Logic
 from minebank.engine.errors import BadInputError, shown
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.pipeline.pace.file import Pace
@@ -14,6 +16,7 @@ from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.keywords import SharedOptions
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
+from minebank.pipeline.settings.shape import parse_shape
 from minebank.pipeline.tune.target import AIMS, BBBV, Target
 
 _MOST_MINES = 65535
@@ -48,9 +51,8 @@ def make_request(
     logics = tuple(dict.fromkeys(map(parse.parse_logic, named)))
     span, counts = (None, range(0)) if mines is None else _mine_counts(mines)
     most = counts[-1] if counts else None
-    if not span and target and not options.get("like") and (size := options.get("size")):
-        width, height = parse.parse_size(size)
-        most = min(max(round(_USUAL_DENSITY * width * height), 1), _MOST_MINES)
+    if not span and target and not options.get("like") and (cells := _cells_given(options)):
+        most = min(max(round(_USUAL_DENSITY * cells), 1), _MOST_MINES)
     first = logics[0] if logics else None
     settings = load_settings(source, mines=most, logic=first, starts=starts, **options)
     if target and settings.filters.like:
@@ -67,7 +69,7 @@ def make_request(
     if not target:
         return request
     if not span or span.low == span.high:
-        peak = round(_PEAK_DENSITY * settings.width * settings.height)
+        peak = round(_PEAK_DENSITY * settings.grid.cell_count)
         span = parse.Span(1, max(peak, settings.mines))
     # With no step, the range only bounds the search.
     return replace(request, bounds=span, mines=counts if counts.step > 1 else range(0))
@@ -106,6 +108,17 @@ def parse_sweep(text: str) -> range:
     except BadInputError as error:
         raise BadInputError(f"{error}; a sweep looks like 80-120:10") from error
     return range(span.low, span.high + 1, stride)
+
+
+def _cells_given(options: SharedOptions) -> int:
+    """Count the cells, if the options give the size. A preset's mines may not fit in them."""
+    if isinstance(grid := options.get("grid"), Grid):
+        return grid.cell_count
+    if (drawing := options.get("shape")) is not None:
+        shape = parse_shape(drawing)
+        options["shape"] = str(shape)  # a pipe can be read only once
+        return math.prod(shape.size) - len(shape.gaps)
+    return math.prod(parse.parse_size(size)) if (size := options.get("size")) else 0
 
 
 def _mine_counts(mines: int | tuple[int, int] | range) -> tuple[parse.Span, range]:

@@ -2,13 +2,24 @@
 
 from typing import Any
 
+from minebank.engine.grids.grid import Grid
 from minebank.engine.options import option
 from minebank.pipeline.number_text import METHODS, counted, duration, figure, percent
 from minebank.pipeline.pages.summary import TIERS
+from minebank.pipeline.pages.words import EXTRAPOLATED
 from minebank.pipeline.settings.filters import Filters
+from minebank.pipeline.settings.grids import GRID_KEYS, grid_from
+from minebank.pipeline.settings.parse import parse_size
 from minebank.pipeline.tune.target import BBBV, PAR, RATING, Aim, target_of
 
 TEXT_COLUMNS = ("logic", "method")  # the others hold figures
+
+_DIFFICULTY_NOTES = (
+    "tier: the share of boards whose hardest pattern is of this tier, from 1 (single clues) to 5.",
+    "stalls: positions in a board where no single clue settles a square.",
+    "par: a skilled player's time. rating: par and stalls as one number, to order boards by.",
+    "sd: the spread of rating among the boards, as a standard deviation. A filter can narrow it.",
+)
 
 
 def cells(result: dict[str, Any]) -> list[dict[str, str]]:
@@ -55,12 +66,13 @@ def difficulty_cells(result: dict[str, Any]) -> list[dict[str, str]]:
     ]
 
 
-DIFFICULTY_NOTES = (
-    "tier: the share of boards whose hardest pattern is of this tier, from 1 (single clues) to 5.",
-    "stalls: positions in a board where no single clue settles a square.",
-    "par: a skilled player's time. rating: par and stalls as one number, to order boards by.",
-    "sd: the spread of rating among the boards, as a standard deviation. A filter can narrow it.",
-)
+def difficulty_notes(result: dict[str, Any]) -> list[str]:
+    return [*_DIFFICULTY_NOTES, *[EXTRAPOLATED] * (not grid_of(result).plain)]
+
+
+def grid_of(result: dict[str, Any]) -> Grid:
+    settings = result["settings"]
+    return grid_from(parse_size(settings["size"]), *map(settings.get, GRID_KEYS))
 
 
 def _mean(row: dict[str, Any], aim: Aim = BBBV) -> str:
@@ -78,7 +90,7 @@ def heading(result: dict[str, Any]) -> str:
     starts = settings.get("start", [])
     where = "from {},{}".format(*starts[0]) if len(starts) == 1 else counted(len(starts), "start")
     filters = Filters.from_table(settings).in_words()
-    return ", ".join([settings["size"], where if starts else "every start", *filters])
+    return ", ".join([str(grid_of(result)), where if starts else "every start", *filters])
 
 
 def time_covers(result: dict[str, Any]) -> str:
@@ -120,9 +132,10 @@ def conclusion(result: dict[str, Any]) -> str | None:
     cure = "larger" if closest[f"{aim.key}_mean"] < target.value else "smaller"
     band = f", or {option(aim.band)} to keep only such boards"
     low, high = result["searched"]
+    size = "shape" if "shape" in result["settings"] else "size"
     return (
         f"No mine count from {low} to {high} gives {wanted}. The closest is {found}. "
-        f"Try a {cure} {option('size')}{band}."
+        f"Try a {cure} {option(size)}{band}."
     )
 
 

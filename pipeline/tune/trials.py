@@ -6,9 +6,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys
-from minebank.pipeline.bank.rows import Rows, join, row_type
+from minebank.pipeline.bank.rows import Rows, join, row_type_on
 from minebank.pipeline.generation.loop import Loop
 from minebank.pipeline.generation.plan import Plan, spread_starts
 from minebank.pipeline.generation.repeats import Repeats
@@ -36,11 +36,9 @@ class Trial:
         low, high = ((middle + side * reach) / (tried + z * z) for side in (-1, 1))
         return low if hits else 0.0, high if hits < tried else 1.0
 
-    def distinct_layouts(self, width: int, height: int) -> float:
+    def distinct_layouts(self, grid: Grid) -> float:
         """Estimate how many layouts there are, mirrored or not, from how often two boards match."""
-        _, counts = np.unique(
-            mirror_keys(self.rows["mines"], plain_grid(width, height)), return_counts=True
-        )
+        _, counts = np.unique(mirror_keys(self.rows["mines"], grid), return_counts=True)
         matches = int((counts * (counts - 1)).sum())
         return len(self.rows) * (len(self.rows) - 1) / matches if matches else math.inf
 
@@ -48,7 +46,7 @@ class Trial:
 def run_trial(plan: Plan, pool: Workers, boards: int, most: int) -> Trial:
     """Try candidates evenly over the starts, until `boards` pass or `most` are tried."""
     starts = spread_starts(plan.settings, _MOST_STARTS)
-    parts = [np.empty(0, row_type(*plan.settings.size, plan.settings.rated))]
+    parts = [np.empty(0, row_type_on(plan.settings.grid, plan.settings.rated))]
     loop = Loop(plan.recipe, starts, 0, lambda rows, _: parts.append(rows))
     tried, step = 0, max(plan.work_unit // _FIRST_SHARE, 4)
     # Each step is run to its end, so that a seed gives the figures that it always has.

@@ -9,6 +9,7 @@ import pytest
 from false_alarms import KINDS, fairness, rewrite, rows_by_start, sound_bank
 
 from minebank.engine.board import Technique
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import hard_rounds, rated
@@ -164,7 +165,8 @@ def test_a_gap_is_the_usual_z_score_for_many_boards():
 def test_patterns_count_what_their_names_say():
     layout = np.array([[1, 1, 0, 0, 0], [0, 1, 0, 0, 1], [0, 1, 0, 0, 0]], bool)
     row = np.array([(0, 2)], [("start_x", "u1"), ("start_y", "u1")])
-    assert {name: v.item() for name, v in measures.patterns(layout[None], row).items()} == {
+    found = measures.patterns(layout[None], row, Grid(5, 3))
+    assert {name: values.item() for name, values in found.items()} == {
         "lean to the right": -3,
         "lean to the bottom": -1,
         "mines on the edge": 4,
