@@ -1,9 +1,9 @@
 """The one drawing of a board or a position: as text, and as figures for SVG and PDF."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Self
 
@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.figures import Figure, Letters, Outline
-from minebank.engine.grids.grid import Grid, plain_grid
-from minebank.engine.grids.squares import DIGITS, Square, squares_of
+from minebank.engine.grids.grid import Grid, plain_grid, tiling_of
+from minebank.engine.grids.squares import BLANK, DIGITS, Square, squares_of
+from minebank.engine.grids.tiling import DRAWN
 from minebank.engine.places import Places, Window, places_of
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ FOUND_MINE, FOUND_SAFE = -4, -5  # covered, and just deduced
 
 _LETTERS = np.array(list(f".{DIGITS[1:]} OXF?*"))  # the codes above count from the end
 _MOST_NUMBERED = 64  # squares along a side; beyond it the numbers are too small to read
+_SHIFTED = 0.25  # of a column; text indents a row that is drawn further right than this
 _BLACK, _WHITE = "#000000", "#ffffff"
 _NUMBER = re.compile(r"\d*\.?\d+")
 
@@ -74,7 +76,7 @@ class Drawing:
             np.select([flags, numbers < 0], [FLAG, COVERED], numbers).astype(np.int8), grid=grid
         )
 
-    @property
+    @cached_property
     def places(self) -> Places:
         return places_of(self.grid or plain_grid(*self.shown.shape[::-1]), self.window, True)
 
@@ -83,7 +85,8 @@ class Drawing:
 
         `O` is found to be safe, and `X` to be a mine. 10 to 12 are `a` to `c`. A gap is a space.
         """
-        letters = np.where(self.places.grid.cells, _LETTERS[self.shown], " ")
+        letters = _LETTERS[self.shown]
+        letters[~self.places.grid.cells] = " "
         if self.start is not None:
             letters[self.start[::-1]] = "S"
         return ["".join(row) for row in letters.tolist()]
@@ -98,7 +101,7 @@ class Drawing:
         Long labels read downwards. A row that is drawn further right is indented by half a column.
         """
         wide, places = self._text_width, self.places
-        xs, ys = places.rulers()
+        xs, ys = places.names
         columns, rows = columns or list(map(str, xs)), rows or list(map(str, ys))
         depth = max(map(len, columns)) + -max(map(len, columns)) % wide
         lines = [
@@ -106,19 +109,31 @@ class Drawing:
             for i in range(0, depth, wide)
         ]
         lines.append(" " * 5 + "+" + "-" * (wide + 1) * len(columns))
-        for label, shift, line in zip(rows, places.shifts(), self._lines(), strict=True):
-            indent = " " * ((wide + 1) // 2) * (shift > 0.25)
+        for label, shift, line in zip(rows, places.shifts, self._lines(), strict=True):
+            indent = " " * ((wide + 1) // 2) * (shift > _SHIFTED)
             lines.append(f"{label:>4} | {indent}{line}".rstrip())
-        return "\n".join(lines)
+        return "\n".join(lines if places.grid.plain else [*lines, *self._text_key()])
+
+    def _text_key(self) -> Iterator[str]:
+        grid = self.places.grid
+        yield f"The grid is {grid}." + " a to c are 10 to 12." * bool(self._two_digits.any())
+        if tiling_of(grid).block[0] > 1 or grid.kind == DRAWN:
+            yield "Text cannot show which of its cells touch, but a picture can."
+        if max(self.places.shifts) > _SHIFTED:
+            yield "In an indented row, a square's column is the one just to its left."
 
     def _lines(self) -> Iterator[str]:
         marked, wide, letters = set(self.highlighted), self._text_width, self.rows()
-        xs, ys = self.places.rulers()
+        xs, ys = self.places.names
         for y in ys:
             yield "".join(
                 self.notes.get((x, y), letters[y][x]).rjust(wide) + " <"[(x, y) in marked]
                 for x in xs
             ).rstrip()
+
+    @property
+    def _two_digits(self) -> NDArray[np.bool_]:
+        return np.logical_and(self.shown >= 10, self.shown != BLANK)
 
     @property
     def _text_width(self) -> int:
@@ -152,7 +167,7 @@ class Drawing:
         so has its numbers however large it is.
         """
         legible = rulers or look.for_pencil or max(map(len, self.places.window)) <= _MOST_NUMBERED
-        figures = self.figures(look, colours, numbers=legible)
+        figures = [*self.figures(look, colours, numbers=legible), *self.veil(look)]
         if rulers:
             figures.append(self.rulers(look))
         return "".join(figure.svg() for figure in figures)
@@ -167,7 +182,6 @@ class Drawing:
         figures += self._written(self.notes, look.ink, 3.8 if plain else 3.4, 1.3)
         if numbers:
             figures += self._numbers(look)
-        figures += self.veil(look)
         return [figure for figure in figures if isinstance(figure, Letters) or figure.steps]
 
     def rulers(self, look: Look) -> Letters:
@@ -217,15 +231,16 @@ class Drawing:
             ("found-mines", FOUND_MINE, "m3 3l4 4m0-4l-4 4", look.danger, 1.3),
             ("found-safe", FOUND_SAFE, _ring(2.4), look.safe, 1.3),
         ):
-            yield from self._stamped(name, squares_of(self.shown == code), shape, colour, width)
+            if (marked := self.shown == code).any():
+                yield from self._stamped(name, squares_of(marked), shape, colour, width)
 
     def _numbers(self, look: Look) -> list[Letters]:
         least, letters = 0 if look.for_pencil else 1, []
         for these, size, drop in (
             ((self.shown >= least) & (self.shown < 10), 6.8, 2.4),
-            (self.shown >= 10, 5.8, 2.1),
+            (self._two_digits, 5.8, 2.1),
         ):
-            words = {(x, y): str(self.shown[y, x]) for x, y in squares_of(these)}
+            words = dict(zip(squares_of(these), map(str, self.shown[these].tolist()), strict=True))
             letters += self._written(words, look.numbers, size, drop)
         return letters or [Letters([], 6.8, look.numbers)]
 
@@ -233,25 +248,23 @@ class Drawing:
         self, words: Mapping[Square, str], colour: str, size: float, drop: float
     ) -> list[Letters]:
         """Write a word in each of some cells, `drop` below its middle and sized to its room."""
-        places, by_room = self.places, defaultdict(list)
-        for square, word in words.items():
-            for x, y, room in map(places.spot, places.of([square])):
-                by_room[room].append((x, round(y + drop * room, 1), word))
-        if not places.grid.plain:
-            for each in by_room.values():
-                each.sort(key=lambda word: word[1])  # letters on one line share an element
-        return [Letters(each, round(size * room, 2), colour) for room, each in by_room.items()]
+        return [
+            Letters(
+                [(x, y + drop * room, words[at]) for x, y, at in spots],
+                round(size * room, 2),
+                colour,
+            )
+            for room, spots in self.places.spots(words).items()
+        ]
 
     def _stamped(
         self, name: str, squares: Iterable[Square], shape: str, colour: str, width: float
     ) -> Iterator[Outline]:
         """Repeat a shape made for a square, sized to each cell. With no `width` it is filled."""
-        places, by_room = self.places, defaultdict(list)
-        for x, y, room in map(places.spot, places.of(squares)):
-            by_room[room].append(f"M{round(x - 5 * room, 1):g} {round(y - 5 * room, 1):g}")
-        for room, corners in by_room.items():
+        for room, spots in self.places.spots(squares).items():
             sized, line = (shape, width) if room == 1 else (_scaled(shape, room), width * room)
-            steps = sized.join([*corners, ""])
+            half = round(5 * room, 1)
+            steps = "".join(f"M{x - half:g} {y - half:g}{sized}" for x, y, _ in spots)
             if width:
                 yield Outline(name, steps, stroke=colour, width=round(line, 2))
             else:

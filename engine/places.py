@@ -45,6 +45,15 @@ class Places:
         (x, y, room), (left, top) = _spot(self._tiling, place), self._bounds[0]
         return round(x - left, 1), round(y - top, 1), room
 
+    def spots(self, squares: Iterable[Square]) -> dict[float, list[tuple[float, float, Square]]]:
+        """Group the places of some cells by their room. Each has its middle, and its cell."""
+        by_room = defaultdict(list)
+        for square in squares:
+            for x, y, room in map(self.spot, self.of([square])):
+                by_room[room].append((x, y, square))
+        # Letters on one line share an SVG element.
+        return {room: sorted(each, key=lambda one: one[1]) for room, each in by_room.items()}
+
     def outline(self, place: Square) -> list[Point]:
         left, top = self._bounds[0]
         return [(x - left, y - top) for x, y in _outline(self._tiling, place)]
@@ -80,6 +89,12 @@ class Places:
         """The steps around the cells, less those repeats."""
         return self._around(places[0] for places in self._places.values())
 
+    @cached_property
+    def names(self) -> tuple[list[int], list[int]]:
+        """The numbers of the window's columns, and of its rows."""
+        (xs, ys), (width, height) = self.window, self.grid.size
+        return [x % width for x in xs], [y % height for y in ys]
+
     def rulers(self) -> tuple[dict[int, float], dict[int, float]]:
         """Return the x of each column, as in the top row, and the y of each row."""
         (xs, ys), (width, height) = self.window, self.grid.size
@@ -88,8 +103,9 @@ class Places:
             y % height: round(sum(self.spot((x, y))[1] for x in block) / len(block), 1) for y in ys
         }
 
+    @cached_property
     def shifts(self) -> list[float]:
-        """Return how far each row lies to the right of the leftmost, in columns."""
+        """How far each row lies to the right of the leftmost, in columns."""
         tiling, (xs, ys) = self._tiling, self.window
         starts = [sum(_spot(tiling, (x, y))[0] for x in range(tiling.block[0])) for y in ys]
         repeat = _spot(tiling, (xs[0] + tiling.block[0], 0))[0] - _spot(tiling, (xs[0], 0))[0]
@@ -142,10 +158,17 @@ class _PlainPlaces(Places):
 
     def of(self, squares: Iterable[Square]) -> list[Square]:
         xs, ys = self.window
+        if (len(xs), len(ys)) == self.grid.size:
+            return list(squares)
         return [(x, y) for x, y in squares if x in xs and y in ys]
 
     def spot(self, place: Square) -> Spot:
         return 10 * (place[0] - self.window[0][0]) + 5, 10 * (place[1] - self.window[1][0]) + 5, 1
+
+    def spots(self, squares: Iterable[Square]) -> dict[float, list[tuple[float, float, Square]]]:
+        left, top, _ = self.spot((0, 0))
+        spots = [(left + 10 * at[0], top + 10 * at[1], at) for at in self.of(squares)]
+        return {1: spots} if spots else {}
 
     def area(self, squares: Iterable[Square]) -> str:
         return self._repeated(squares, "h10v10h-10z")

@@ -14,6 +14,7 @@ from minebank.cli.options import (
     settings_options,
 )
 from minebank.cli.output import echo_json, progress_bar
+from minebank.cli.paper import refusing_grids
 from minebank.pipeline.number_text import counted
 from minebank.print.tiles import MOST_PER_PAGE
 from minebank.print.unlike import twins
@@ -51,6 +52,7 @@ from minebank.print.words import map_name
     starts="The square that is opened first, as A1 (the default, bottom-left) or X,Y.",
     per_start="Maps for each start square, in place of --count.",
 )
+@refusing_grids
 @force_option
 @json_option
 def command(source: str | None, out: Path, as_json: bool, **flags: Any) -> None:

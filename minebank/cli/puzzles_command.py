@@ -15,6 +15,7 @@ from minebank.cli.options import (
     settings_options,
 )
 from minebank.cli.output import echo_json, progress_bar
+from minebank.cli.paper import refusing_grids
 from minebank.pipeline.number_text import counted
 
 
@@ -41,6 +42,7 @@ from minebank.pipeline.number_text import counted
     seed="The same seed gives the same puzzles.",
     max_seconds="Give up after this long.",
 )
+@refusing_grids
 @force_option
 @json_option
 def command(settings: str | None, out: Path, as_json: bool, **flags: Any) -> None:

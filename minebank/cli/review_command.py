@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.options import force_option, json_option
+from minebank.cli.options import force_option, grid_options, json_option
 from minebank.cli.output import echo_json, progress_bar
 
 
@@ -18,6 +18,7 @@ from minebank.cli.output import echo_json, progress_bar
     "--own-start", is_flag=True, help="The game began with the first reveal, not the board's start."
 )
 @click.option("--out", metavar="FILE.html", help="Write a page that steps through the game.")
+@grid_options
 @force_option
 @json_option
 def command(game: str, out: str | None, as_json: bool, **options: Any) -> None:

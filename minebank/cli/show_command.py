@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import minebank
-from minebank.cli.options import force_option, json_option, pace_option
+from minebank.cli.options import force_option, grid_options, json_option, pace_option
 from minebank.cli.output import echo_json, progress_bar
 
 
@@ -16,6 +16,7 @@ from minebank.cli.output import echo_json, progress_bar
 @click.option("--steps", is_flag=True, help="Walk through its solution, stall by stall.")
 @click.option("--out", metavar="FILE.svg", help="Draw it in this file, not in the terminal.")
 @pace_option
+@grid_options
 @force_option
 @json_option
 def command(source: str, out: str | None, as_json: bool, **options: Any) -> None:

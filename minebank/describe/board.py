@@ -30,8 +30,7 @@ _SVG_KEYS = (
 def board_panel(board: Board, facts: Mapping[str, Any]) -> Panel:
     """Draw a board above its facts, which are those that `audit` gives as JSON."""
     start = "no start" if board.start is None else "start {},{}".format(*board.start)
-    size = f"{board.width}x{board.height}"
-    heading = f"Board {board.id}: {size}, {counted(board.mine_count, 'mine')}, {start}"
+    heading = f"Board {board.id}: {board.grid}, {counted(board.mine_count, 'mine')}, {start}"
     lines = [f"3BV {facts['bbbv']}, {counted(facts['openings'], 'opening')}, ZiNi {facts['zini']}."]
     if facts["tier"]:
         counts = facts["patterns"].items()
@@ -41,16 +40,17 @@ def board_panel(board: Board, facts: Mapping[str, Any]) -> Panel:
         lines.append(f"Tier {facts['tier']}: {stalls}. The start opens {facts['opened']}%.")
     elif board.start is not None:
         lines.append("It needs a guess.")
-    return Panel(heading, Drawing(board.numbers, board.start), lines)
+    return Panel(heading, Drawing.of_board(board), lines)
 
 
 def as_text(board: Board, panels: Sequence[Panel]) -> str:
-    rulers = [[str(at) for at in range(side)] for side in (board.width, board.height)]
     blocks = []
     for heading, drawing, caption in _with_key(panels, _TEXT_KEYS):
         wrapped = map(_WRAPPER.fill, caption)
-        blocks.append("\n".join([heading, drawing.text_with_rulers(*rulers), *wrapped]))
-    return "\n\n".join([*blocks, f"ID: {tatham_id(board)}"])
+        blocks.append("\n".join([heading, drawing.text_with_rulers(), *wrapped]))
+    if board.grid.plain:
+        blocks.append(f"ID: {tatham_id(board)}")
+    return "\n\n".join(blocks)
 
 
 def as_svg(panels: Sequence[Panel], with_key: bool = True) -> str:

@@ -39,11 +39,14 @@ def overview(
     boards: BoardSet, pace: Pace, progress: Callable[[int, int], None] | None = None
 ) -> dict[str, Any]:
     """Return the object that `minebank show --json` prints for a bank or pack."""
+    sizes = Counter[str]()
+    for bank in boards.banks:
+        sizes[str(bank.metadata.grid)] += len(bank)
     about: dict[str, Any] = {
         "source": boards.name,
         "kind": "pack" if boards.is_pack else "bank",
         "boards": len(boards),
-        "sizes": {"{}x{}".format(*bank.metadata.size): len(bank) for bank in boards.banks},
+        "sizes": dict(sizes),
         "rated": boards.rated,
     }
     if boards.file is not None:
@@ -71,7 +74,10 @@ def overview(
 
 def overview_lines(about: dict[str, Any]) -> Iterator[str]:
     sizes, measured = about["sizes"], about["measured"]
-    listed = ", ".join(f"{n:,} at {size}" if len(sizes) > 1 else size for size, n in sizes.items())
+    between = "; " if any("," in size for size in sizes) else ", "
+    listed = between.join(
+        f"{n:,} at {size}" if len(sizes) > 1 else size for size, n in sizes.items()
+    )
     kind = f"{'rated ' * about['rated']}{about['kind']}"
     boards = counted(about["boards"], "board")
     yield f"{shorten(about['source'], 200)}: a {kind} of {boards}, {listed}"
@@ -114,6 +120,8 @@ def _origin(bank: BankFile) -> dict[str, Any]:
     stored = bank.metadata.as_json()
     starts = sum(start.count > 0 for start in bank.metadata.starts)
     about: dict[str, Any] = {"format": bank.format.number, "starts": starts}
+    if grid := bank.metadata.grid.as_json():
+        about["grid"] = grid
     about["logic"] = str(bank.metadata.logic)
     about["origin"] = bank.metadata.origin
     return about | {key: stored[key] for key in ("method", "seed", "settings")}

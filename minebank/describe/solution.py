@@ -10,6 +10,7 @@ from minebank.describe.svg import Panel
 from minebank.engine.board import Board, Layout
 from minebank.engine.difficulty.patterns import PATTERNS, Pattern
 from minebank.engine.drawing import FOUND_MINE, FOUND_SAFE, Drawing
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.hints import Hint, hint_of, square_text
 from minebank.engine.player import solve
@@ -32,7 +33,7 @@ class Solution:
             if found[0].pattern == Pattern.SINGLE:
                 self._singles[-1] += len(found)
             else:
-                self._stalls.append((_marked(shown, known_mines, hints), hints))
+                self._stalls.append((_marked(board.grid, shown, known_mines, hints), hints))
                 self._singles.append(0)
                 stall = len(self._stalls)
             # A count can settle thousands of squares, all with the same thousands of mines found.
@@ -55,7 +56,7 @@ class Solution:
         singles = f"Single clues then settle {counted(count, 'square')}" if count else ""
         if stall < len(self._stalls):
             return f"{singles}." if singles else "The next stall comes at once."
-        won = (solve(self._board).shown == self._board.numbers).all()
+        won = (solve(self._board).shown == self._board.numbers)[self._board.grid.cells].all()
         end = "the board is won" if won else "the next move is a guess"
         return f"{singles}, and {end}." if singles else f"With that, {end}."
 
@@ -67,11 +68,11 @@ def lesson(board: Board, pattern: Pattern) -> Panel:
     )
     hints = max(_by_clues(list(map(hint_of, found))), key=len)
     heading = f"{pattern}, tier {pattern.tier}"
-    return Panel(heading, _marked(shown, known_mines, hints), _told(hints))
+    return Panel(heading, _marked(board.grid, shown, known_mines, hints), _told(hints))
 
 
-def _marked(shown: Shown, known_mines: Layout, hints: Sequence[Hint]) -> Drawing:
-    drawing, shared = Drawing.of_position(shown, known_mines), np.zeros_like(known_mines)
+def _marked(grid: Grid, shown: Shown, known_mines: Layout, hints: Sequence[Hint]) -> Drawing:
+    drawing, shared = Drawing.of_position(shown, known_mines, grid), np.zeros_like(known_mines)
     for hint in hints:
         drawing.shown[hint.square[::-1]] = FOUND_MINE if hint.mine else FOUND_SAFE
     for x, y in {square for hint in hints for square in hint.shared}:

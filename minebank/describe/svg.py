@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from math import ceil
 from typing import NamedTuple
 
 from minebank.engine.drawing import Drawing
@@ -10,6 +11,7 @@ from minebank.engine.drawing import Drawing
 # In the drawing's units, of which a square has 10.
 _MARGIN, _RULER, _LINE, _LETTER, _LEAST_WIDTH = 6, 8, 8, 3.05, 220
 _PIXELS = 2.8
+_WRAPPED = "Opposite edges are joined, and the faint cells show what lies across them."
 
 
 class Panel(NamedTuple):
@@ -21,7 +23,7 @@ class Panel(NamedTuple):
 def sheet(label: str, panels: Iterable[Panel], colours: Mapping[str, str]) -> str:
     """Return the file's text. `label` describes it to a screen reader."""
     panels = list(panels)
-    room = max(_LEAST_WIDTH, *(_RULER + 10 * each.drawing.shown.shape[1] for each in panels))
+    room = max(_LEAST_WIDTH, *(_RULER + ceil(each.drawing.places.extent[0]) for each in panels))
     parts, y = [], _MARGIN
 
     def write(paragraph: str, style: str = "") -> None:
@@ -30,12 +32,12 @@ def sheet(label: str, panels: Iterable[Panel], colours: Mapping[str, str]) -> st
             parts.append(f'<text x="{_MARGIN}" y="{y + 6}"{style}>{escape(line)}</text>')
             y += _LINE
 
-    for heading, drawing, caption in panels:
+    for number, (heading, drawing, caption) in enumerate(panels):
         write(heading, ' font-weight="bold"')
         corner = f"{_MARGIN + _RULER} {y + _RULER + 2}"
         parts.append(f'<g transform="translate({corner})">{drawing.shapes(colours, True)}</g>')
-        y += _RULER + 10 * len(drawing.shown) + 6
-        for paragraph in caption:
+        y += _RULER + ceil(drawing.places.extent[1]) + 6
+        for paragraph in [_WRAPPED] * (drawing.places.grid.wrap and not number) + list(caption):
             write(paragraph)
             y += 2
         y += _MARGIN

@@ -20,10 +20,12 @@ from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.query import Query
 from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.bank.sample import at_random, sample
+from minebank.pipeline.puzzles.plain import check_plain, check_plain_settings
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS, Filters
+from minebank.pipeline.settings.grids import GRID_KEYS
 from minebank.pipeline.settings.keywords import SettingsOptions
-from minebank.pipeline.settings.loading import load_settings
+from minebank.pipeline.settings.loading import load_settings, parse_table, stated_fields
 from minebank.pipeline.settings.model import Settings
 from minebank.print.page import page_for
 from minebank.print.words import too_few
@@ -57,6 +59,7 @@ def choose_maps(
     **options: Unpack[SettingsOptions],
 ) -> Choice:
     """Return a kit's maps. Options that do not apply to the source are refused."""
+    check_plain_settings(parse_table({k: v for k, v in options.items() if k in GRID_KEYS}))
     if count is not None:
         count = parse.parse_whole("count", count, 1, MOST_MAPS)
     if hazards is not None:
@@ -151,6 +154,9 @@ def _from_pack(
     filters = _filters(options)
     seed = _given_seed(options)
     with open_boards(source) as pack:
+        with located(str(pack.path)):
+            for bank in pack.banks:
+                check_plain(bank.metadata.grid)
         starts = parse_starts(_starts(options), [bank.metadata.size for bank in pack.banks])
         wanted = Query(tuple(dict.fromkeys(starts)), filters)
         levels = list(pack.levels(wanted))
@@ -163,6 +169,7 @@ def _from_pack(
 
 
 def _started(board: Board, start: str | None) -> Board:
+    check_plain(board.grid)
     if start is not None:
         x, y = parse_start(start, board.width, board.height)
         if board.layout[y, x]:
@@ -186,6 +193,8 @@ def _from_bank(path: Path, options: SettingsOptions, count: int, as_drawn: bool)
     _allow_only(options, "a bank", "starts", "seed", *FILTERS)
     seed = parse.shown_seed(options.get("seed"))
     with BankFile(path) as bank:
+        with located(str(path)):
+            check_plain(bank.metadata.grid)
         starts = [parse_start(text, *bank.metadata.size) for text in _starts(options)]
         wanted = Query(tuple(dict.fromkeys(starts)), _filters(options))
         rows = sample(bank, wanted, at_random(count, seed))
@@ -200,11 +209,14 @@ def _settings(source: str | None, options: SettingsOptions, count: int | None) -
     """Return the usual settings, but with the kit's defaults, and starts that may be labels."""
     overrides: dict[str, Any] = dict(options)
     if like := _filters(options).like:
+        check_plain(like.board.grid)
         overrides = {"size": like.size, "mines": like.mines} | overrides | {"like": like}
     if source is None:
         width, height = parse.parse_size(overrides.setdefault("size", DEFAULT_SIZE))
         overrides.setdefault("mines", max(round(width * height * _HAZARD_SHARE), 1))
         overrides.setdefault("logic", "count")  # fair, since the solvers are told the total
+    else:
+        check_plain_settings(stated_fields(source))
     base = load_settings(source) if source else None
     width, height = parse.parse_size(overrides.get("size", base and base.size))
     if starts_given := _starts(options):

@@ -71,11 +71,11 @@ def _fit(layouts: NDArray[np.bool_], start: Square, settings: Settings) -> NDArr
     xs, ys = (np.full(len(layouts), each) for each in start)
     size, hardest, rated = settings.size, settings.logic.hardest, settings.filters.rated
     packed = pack(layouts)
-    facts, unplayed = grade_packed(packed, plain_grid(*size), xs, ys, hardest=hardest, rated=rated)
+    facts, unplayed = grade_packed(packed, settings.grid, xs, ys, hardest=hardest, rated=rated)
     if unplayed:
         raise TooHardError(unplayed[min(unplayed)])
     columns = {name: facts[name] for name in facts.dtype.names or ()}
-    rows = make_rows(settings.width, settings.height, packed, start_x=xs, start_y=ys, **columns)
+    rows = make_rows(*size, packed, settings.grid, start_x=xs, start_y=ys, **columns)
     return settings.allowed.matches(rows)
 
 

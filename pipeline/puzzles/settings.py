@@ -9,6 +9,7 @@ from typing import Any
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
+from minebank.pipeline.puzzles.plain import check_plain_settings
 from minebank.pipeline.settings import parse
 from minebank.pipeline.settings.filters import FILTERS
 from minebank.pipeline.settings.loading import PRESETS, parse_table, stated_fields
@@ -72,6 +73,7 @@ def usual_mines(size: tuple[int, int]) -> int:
 
 def _stated(source: str) -> dict[str, Any]:
     fields = stated_fields(source)
+    check_plain_settings(fields)
     unused = [name for name in fields if name not in _USED]
     if filters := [FILTERS[name].key for name in unused if name in FILTERS]:
         raise BadInputError(

@@ -13,7 +13,7 @@ from minebank.engine.board import Board, Layout, Technique
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.game import Game, Loss, turns
 from minebank.engine.grids.grid import covered
-from minebank.engine.grids.squares import Square
+from minebank.engine.grids.squares import DIGITS, Square
 from minebank.engine.hints import Hint
 from minebank.engine.saves import Move, Save
 from minebank.engine.verdicts import Judgement, judge, way_to_safety
@@ -61,7 +61,9 @@ class JudgedGame:
 
     def shown(self, number: int) -> NDArray[np.int8]:
         """Return the numbers that the player saw before a move, with -1 where hidden."""
-        return np.where(self.hidden_until >= number, np.int8(-1), self.board.numbers)
+        board = self.board
+        revealed = board.grid.cells & (self.hidden_until < number)
+        return np.where(revealed, board.numbers, covered(board.grid))
 
     def flags(self, number: int) -> Layout:
         flags = np.zeros_like(self.board.layout)
@@ -96,7 +98,7 @@ class JudgedGame:
         from minebank.engine.player import solve
         from minebank.engine.player.openings import easiest_start
 
-        meant = self.meant_start and Board(self.board.layout, self.meant_start)
+        meant = self.meant_start and replace(self.board, start=self.meant_start)
         if meant and solve(meant).technique != Technique.GUESS:
             return self.meant_start
         return easiest_start(self.board.layout, self.board.grid)
@@ -115,7 +117,7 @@ def judge_game(
         first_click = save.moves.index(first) + 1
         if save.board.layout[first.square[::-1]]:
             return _lost_at_once(save, first_click, meant_start)
-        save = replace(save, board=Board(save.board.layout, first.square))
+        save = replace(save, board=replace(save.board, start=first.square))
     game = Game.restore(save.as_json())
     if given_up := game.state == "given_up":  # which shows the whole solution
         game = Game.restore(replace(save, given_up=None).as_json())
@@ -130,7 +132,7 @@ def judge_game(
         steps.append(Step(number, turn.move, turn.opens, judgement))
         if progress:
             progress(number, len(save.moves))
-    hidden_until += ~np.char.isdigit([list(row) for row in game.rows])
+    hidden_until += board.grid.cells & ~np.isin([list(row) for row in game.rows], list(DIGITS))
     result: Result = "won" if game.state == "won" else "lost" if game.loss else "unfinished"
     return JudgedGame(
         board,
@@ -153,7 +155,7 @@ def _lost_at_once(save: Save, number: int, meant_start: Square | None) -> Judged
     judgement = judge(board.grid, covered(board.grid), board.mine_count, [last.square])
     steps = [Step(at, move, [], None) for at, move in enumerate(save.moves[:-1], 1)]
     steps.append(Step(number, last, [last.square], judgement))
-    hidden_until = np.full(board.layout.shape, number + 1, np.int32)
+    hidden_until = board.grid.cells * np.int32(number + 1)
     return JudgedGame(board, steps, "lost", "mine", hidden_until, meant_start, number)
 
 

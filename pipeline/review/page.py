@@ -1,17 +1,18 @@
 """The page of a review. The board is drawn once, and a script covers what was still hidden."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from importlib.resources import files
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 
-from minebank.engine.drawing import COVERED, FLAG, FOUND_MINE, FOUND_SAFE, SCREEN, Drawing
-from minebank.engine.figures import Letters
+from minebank.engine.drawing import SCREEN, Drawing
+from minebank.engine.figures import Figure
 from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.hints import Hint
 from minebank.pipeline.number_text import risk_percent
@@ -19,12 +20,11 @@ from minebank.pipeline.pages.publishing import fill
 from minebank.pipeline.review import words
 from minebank.pipeline.review.judging import JudgedGame, Step
 from minebank.pipeline.review.pictures import close_up, position
+from minebank.pipeline.review.stamps import MOVE_COLOUR, stamps_for
 
 MOST_DRAWN, MOST_PAUSES = 30, 3
 
-_MOVE_COLOUR = {"move": "#ffd54a"}
 _CLOSE = 7  # squares along a close-up
-_STAMPS = {"covered": COVERED, "flag": FLAG, "mine": FOUND_MINE, "safe": FOUND_SAFE}
 
 
 class _Card(NamedTuple):
@@ -45,15 +45,17 @@ def page(game: JudgedGame) -> str:
     pauses, last = game.pauses(MOST_PAUSES), game.offer(game.end) * (game.result == "unfinished")
     offers = {step.number: judgement.offer for step, judgement in doubts}
     offers |= {pause.step.number: pause.offer for pause in pauses} | {game.end: last}
+    drawing = Drawing(game.board.numbers, grid=game.board.grid)
+    stamps = stamps_for(drawing.places)
     return fill(
         "review/review.html",
         game=game,
         summary=words.summary(game),
         tally=words.tally(game),
-        board=Markup(Drawing(game.board.numbers).shapes(rulers=True)),
-        stamps={name: _stamp(code) for name, code in _STAMPS.items()},
-        clue=Markup(Drawing(np.zeros((1, 1), np.int8), None, [(0, 0)]).figures(SCREEN)[-2].svg()),
-        colour=_MOVE_COLOUR["move"],
+        extent=drawing.places.extent,
+        board=_markup([*drawing.figures(SCREEN), drawing.rulers(SCREEN)]),
+        veil=_markup(drawing.veil(SCREEN)),
+        stamps=stamps,
         guesses=[
             _card(game, step.number, words.about(game, step), judgement.offer)
             for step, judgement in sorted(drawn, key=lambda doubt: doubt[0].number)
@@ -66,6 +68,7 @@ def page(game: JudgedGame) -> str:
         way_on=[_card(game, game.end, f"{words.safe_by(last, 'is')}.", last)] if last else [],
         data={
             "width": game.board.width,
+            "places": stamps.places,
             "first": key,
             "hiddenUntil": game.hidden_until.ravel().tolist(),
             "moves": [_move(game, step) for step in game.steps],
@@ -78,8 +81,8 @@ def page(game: JudgedGame) -> str:
     )
 
 
-def _stamp(code: int) -> Markup:
-    return Markup(Drawing(np.full((1, 1), code, np.int8)).shapes())
+def _markup(figures: Iterable[Figure]) -> Markup:
+    return Markup("".join(figure.svg() for figure in figures))
 
 
 def _move(game: JudgedGame, step: Step) -> list[Any]:
@@ -126,10 +129,8 @@ def _card(game: JudgedGame, number: int, heading: str, offer: Sequence[Hint]) ->
 
 
 def _svg(drawing: Drawing, squares: Sequence[Square], label: str) -> Markup:
-    part, xs, ys = close_up(drawing, squares, _CLOSE)
-    places = [(10 * at + 5, -2.0, str(x)) for at, x in enumerate(xs)]
-    places += [(-4, 10 * at + 6.6, str(y)) for at, y in enumerate(ys)]
-    shapes = part.shapes(_MOVE_COLOUR) + Letters(places, 4.4, SCREEN.rulers).svg()
+    part = close_up(drawing, squares, _CLOSE)
+    (width, height), shapes = part.places.extent, part.shapes({"move": MOVE_COLOUR}, rulers=True)
     return Markup(
         '<svg class="board" role="img" aria-label="{}" viewBox="-9 -7 {} {}" width="{}">{}</svg>'
-    ).format(label, 10 * len(xs) + 10, 10 * len(ys) + 8, 30 * len(xs) + 30, Markup(shapes))
+    ).format(label, ceil(width) + 10, ceil(height) + 8, 3 * ceil(width) + 30, Markup(shapes))

@@ -3,8 +3,18 @@ const byId = (id) => document.getElementById(id);
 const game = JSON.parse(byId("game").textContent);
 const end = game.moves.length + 1;
 const squareOf = (at) => [at % game.width, Math.floor(at / game.width)];
-const stamp = (name, x, y) => `<use href="#${name}" x="${10 * x}" y="${10 * y}"/>`;
 let now = game.first;
+
+// Each cell of the tiling's block has its own stamps. A wrapped board shows some cells again.
+function stamp(name, ...square) {
+  const { block, repeat, again } = game.places;
+  const uses = [square, ...(again[square] ?? [])].map(([x, y]) => {
+    const [across, down] = [Math.floor(x / block[0]), Math.floor(y / block[1])];
+    const cell = (y - down * block[1]) * block[0] + x - across * block[0];
+    return `<use href="#${name}${cell || ""}" x="${across * repeat[0]}" y="${down * repeat[1]}"/>`;
+  });
+  return uses.join("");
+}
 
 const targets = {
   Home: () => 1,

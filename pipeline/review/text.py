@@ -16,9 +16,9 @@ def lines(game: JudgedGame) -> Iterator[str]:
     yield words.summary(game)
     number = words.key_position(game)
     if (game.result != "won" or game.doubts) and (offer := game.offer(number)):
-        part, xs, ys = close_up(position(game, number, offer), [offer[-1].square], _WIDEST)
+        part = close_up(position(game, number, offer), [offer[-1].square], _WIDEST)
         yield f"\nBefore move {number}:" if number < game.end else "\nNow:"
-        yield part.text_with_rulers(list(map(str, xs)), list(map(str, ys)))
+        yield part.text_with_rulers()
         yield _KEY
         yield from ("\n  ".join(reason_lines(hint)) for hint in offer)
     yield f"\n{words.tally(game)}."
