@@ -52,7 +52,7 @@ def command(
             "minebank export with --limit 1"
         )
     with minebank.open_bank(bank) as source:
-        form.check_size(source.width, source.height)
+        form.check_grid(source.grid)
         square = None if start is None else parse_start(start, source.width, source.height)
         board = source.pick(square, **options)
     if form.name == "sqlite" and sys.stdout.isatty():

@@ -2,6 +2,7 @@
 
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.pipeline.bank.metadata import Budget
+from minebank.pipeline.generation.tasks import table_cost
 from minebank.pipeline.settings.model import Settings
 
 # All of this is frozen. A bank that stores no budget ran under it, and the length of a seed's
@@ -15,7 +16,12 @@ LEAST_TO_GIVE_UP = 32  # however slow the chains, a few that do not arrive prove
 
 def original_budget(settings: Settings, recipe: Recipe) -> Budget:
     """Return the budget of a bank that stores none."""
-    give_up_after = max(affordable(recipe), LEAST_TO_GIVE_UP)
+    candidates = affordable(recipe)
+    if (slower := _slowness(recipe)) > 1:
+        # Uniform draws must still be enough to find a board as rare as the pilot accepts.
+        uniform = min(candidates, AFFORDABLE // table_cost(recipe.grid))
+        candidates = uniform if recipe.proposals is None else candidates // slower
+    give_up_after = max(candidates, LEAST_TO_GIVE_UP)
     per_board = _CANDIDATES_PER_BOARD if recipe.proposals is None else _CHAINS_PER_BOARD
     floor = 2 * give_up_after // (len(set(settings.starts)) or settings.grid.cell_count)
     return Budget(max(per_board * settings.per_start.high, floor), give_up_after)
@@ -28,7 +34,12 @@ def affordable(recipe: Recipe) -> int:
 
 def work_unit(recipe: Recipe) -> int:
     """Return the candidates that take a moment. Tuning and reports count their work in these."""
-    return max(int(WORK_UNIT / _cost(recipe)), 1)
+    return max(int(WORK_UNIT / _cost(recipe) / _slowness(recipe)), 1)
+
+
+def _slowness(recipe: Recipe) -> int:
+    """Return what the grid adds to `_cost`. The rater's time is counted there already."""
+    return max(table_cost(recipe.grid) // (RATING_COST if recipe.difficulty else 1), 1)
 
 
 def _cost(recipe: Recipe) -> float:

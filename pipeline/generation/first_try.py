@@ -32,7 +32,7 @@ class FirstTry:
         self._allowed: set[int | None] = set()
 
     def allow(self, start: Square) -> None:
-        """Say that the settings were checked for this start, and so for all with as many neighbours."""
+        """Say that the settings were checked for a start, and so for any of as many neighbours."""
         self._allowed.add(self._neighbours.get(start))
 
     def row(self, start: Square, seed: int, max_wait: float) -> np.void | None:

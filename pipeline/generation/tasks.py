@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.difficulty.facts import RATING
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.engine.sampling.verdict import CHUNK, PASSED, RESULT, Rejection
@@ -36,12 +37,17 @@ class TaskOutput(NamedTuple):
         return len(self.results) + int(self.results["rejected"].sum())
 
 
+def table_cost(grid: Grid) -> int:
+    """Return about how many times as long a candidate takes as on a plain grid of that size."""
+    return 1 if grid.kind == "square" and not grid.wrap else 16
+
+
 def task_size(recipe: Recipe) -> int:
     """Return the candidates in one task. This is free to tune: no row depends on it."""
     size = recipe.width, recipe.height
     cost = 1 if size[0] <= 32 and size[1] <= 16 else 2.5 if max(size) <= 32 else 20
-    if recipe.difficulty or (recipe.rated and recipe.proposals is None):
-        cost *= RATING_COST
+    rates = recipe.difficulty or (recipe.rated and recipe.proposals is None)
+    cost *= max(RATING_COST if rates else 1, table_cost(recipe.grid))
     if recipe.proposals is not None:
         cost *= recipe.proposals + 10 * recipe.mines
     return max(int(_TASK_CANDIDATES / cost), 1)

@@ -38,6 +38,8 @@ def settings_flags(settings: Settings) -> list[str]:
     table = settings.as_table()
     if settings.seed is not None:
         table["seed"] = settings.seed
+    if isinstance(table.get("grid"), dict):
+        table["grid"] = json.dumps(table["grid"], separators=(",", ":"))
     pairs = [("start", f"{x},{y}") for x, y in table.pop("start", [])] + list(table.items())
     words = ([as_flag(key)] + ([] if value is True else [str(value)]) for key, value in pairs)
     return [word for flag in words for word in flag]

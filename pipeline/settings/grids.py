@@ -1,7 +1,9 @@
 """The settings `grid`, `wrap` and `shape`, which together with the size give a `Grid`."""
 
+import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -60,6 +62,9 @@ def parse_grid(value: object, folder: Path | None = None) -> Kind | Grid:
     """Return a kind's name, or the keys of a tiling, which are read from its file if need be."""
     if isinstance(value, Grid):
         return value
+    if isinstance(value, str) and value.startswith("{"):  # as in the command that remakes a bank
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
     if isinstance(value, Mapping):
         return drawn_tiling(value).as_json()
     if not isinstance(value, str | os.PathLike):

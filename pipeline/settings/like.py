@@ -27,7 +27,7 @@ REACH = {"tier": 0, "stalls": 1, "rating": 1, "par": 3, "opened": 5}
 
 @dataclass(frozen=True)
 class Like:
-    """As text it is the board's game ID or its JSON, so a bank that stores it needs no other file."""
+    """As text it is a game ID or JSON, so a bank that stores it needs no other file."""
 
     board: Board
     source: object = field(default=None, compare=False)  # as the user named it

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from minebank import Grid
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import Grid
