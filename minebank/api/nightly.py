@@ -14,6 +14,7 @@ from typing import Any, Unpack
 from minebank.api.arguments import PathLike, Progress, names_of
 from minebank.engine.errors import BadInputError, text_of
 from minebank.engine.options import option
+from minebank.formats.programs.own_links import shared_id
 from minebank.formats.writing import Format, export_bank, find_format, write_pack
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.files import user_path
@@ -108,7 +109,7 @@ def nightly(
         for name, level in zip(names, asked, strict=True):
             wanted = [_export(form, level, compact, by_start) for form in forms]
             extras = _remembered(remember, level), _starter(starter, level)
-            orders[name] = Order(str(day), level, wanted, progress, *extras)
+            orders[name] = Order(str(day), level, wanted, progress, *extras, shared_id)
         return _result(site, run_levels(orders, site, nights, date is not None))
 
 

@@ -10,6 +10,7 @@ from minebank.api.arguments import PathLike, Progress
 from minebank.api.banks import Bank, path_of
 from minebank.api.verify import check_no_pace
 from minebank.formats.packs import check_pack, is_pack, open_boards
+from minebank.formats.programs.own_links import shared_id
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.folder import signed, write_folder
 from minebank.pipeline.outputs.rule import Inputs
@@ -60,7 +61,7 @@ def report(
         else:
             check_no_pace(pace)
             older = open_boards(old) if old and is_pack(old) else old
-            summary = write_report(new, draft, older, threads, progress)
+            summary = write_report(new, draft, older, threads, progress, id_of=shared_id)
     return Report(
         ok=summary["ok"],
         boards=summary["boards"],

@@ -20,6 +20,7 @@ from minebank.pipeline.nightly.memory import keys_of, memorise, recall
 from minebank.pipeline.nightly.nights import BANK, STARTER, Night, seal
 from minebank.pipeline.nightly.site import Site, copy_file
 from minebank.pipeline.number_text import counted
+from minebank.pipeline.report.summary import IdWriter
 from minebank.pipeline.report.writing import write_report
 from minebank.pipeline.settings.model import Settings
 
@@ -43,6 +44,7 @@ class Order:
     progress: Callable[[int, int], None] | None = None  # of generating, and then of proving
     remember: int = 0  # nights
     starter: Callable[[Path, Path], None] | None = None  # as an export's `write`
+    id_of: IdWriter = None
 
 
 def make_bank(order: Order, site: Site, keep: int) -> Path:
@@ -109,6 +111,7 @@ def make_night(order: Order, bank: Path, site: Site, outbox: Path) -> Night:
         order.progress,
         name=f"{order.date}/{BANK}",
         old_name=f"{live.date}/{BANK}" if live else None,
+        id_of=order.id_of,
     )
     if not report["ok"]:
         site.workspace.drop_work()

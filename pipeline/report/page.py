@@ -45,6 +45,7 @@ def report_page(examination: Examination, summary: dict[str, Any]) -> str:
         "report/report.html",
         report=summary,
         verdict=verdict,
+        skipped_layouts=tally and tally.metadata.skipped,
         words=words,
         grid=tally and tally.metadata.grid,
         sections=sections,

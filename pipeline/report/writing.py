@@ -8,7 +8,7 @@ from minebank.engine.native.ahead import RATER, compiling_ahead
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.report import NUMBERS, PAGE
 from minebank.pipeline.report.examine import examine
-from minebank.pipeline.report.summary import summarise
+from minebank.pipeline.report.summary import IdWriter, summarise
 
 
 def write_report(
@@ -19,6 +19,7 @@ def write_report(
     progress: Callable[[int, int], None] | None = None,
     name: str | None = None,
     old_name: str | None = None,
+    id_of: IdWriter = None,
 ) -> dict[str, Any]:
     """Verify a bank, write report.html and report.json in the folder `out`, and return the JSON.
 
@@ -26,7 +27,7 @@ def write_report(
     """
     with compiling_ahead(RATER, workers=workers):
         examination = examine(bank, name or bank.name, against, workers, progress, old_name)
-        summary = summarise(examination)
+        summary = summarise(examination, id_of)
 
     # These load jinja2, which bad input need not wait for.
     from minebank.pipeline.pages.publishing import publish
