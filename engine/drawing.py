@@ -133,7 +133,7 @@ class Drawing:
 
     @property
     def _two_digits(self) -> NDArray[np.bool_]:
-        return np.logical_and(self.shown >= 10, self.shown != BLANK)
+        return np.asarray((self.shown >= 10) & (self.shown != BLANK))
 
     @property
     def _text_width(self) -> int:
