@@ -17,11 +17,13 @@ from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.grids.squares import MAX_SIDE, Square
 from minebank.engine.options import option
-from minebank.formats.choices import parse_choices
+from minebank.formats.choices import Choices, parse_choices
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard, located
 from minebank.formats.programs.puzz_link import ParsedPuzzle
 from minebank.formats.puzzle_reading import read_puzzles_or_boards
+from minebank.formats.reading import on_given_grid
+from minebank.formats.stated_grid import GridKind, Shape
 from minebank.formats.tables.records import pairs_texts
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.pace.file import Pace, load_pace
@@ -59,6 +61,7 @@ class Audit:
             "mine_count": board.mine_count,
             "mines": mines,
             "start": None if board.start is None else list(board.start),
+            **({} if board.grid.plain else {"grid": board.grid.as_json()}),
             **vars(self.grade),
             "patterns": None if self.grade.patterns is None else dict(self.grade.patterns),
             "solvable_from": None
@@ -92,6 +95,9 @@ def audit(
     *,
     start: Square | str | None = None,
     mines: int | None = None,
+    grid: GridKind = None,
+    wrap: bool | None = None,
+    shape: Shape = None,
     pace: PathLike | None = None,
     read_as: ReadAs = None,
     bank: PathLike | None = None,
@@ -101,21 +107,21 @@ def audit(
 
     `start` is a square or a label such as "A1", and takes the place of each board's own start.
     `mines` is the total that a puzzle is solved with. `pace` is a file from `calibrate`, at whose
-    pace par is given.
+    pace par is given. `grid`, `wrap` and `shape` are for files that do not state their grid.
     """
-    found = read_for_audit(listed(sources), read_as, bank, mines)
+    choices = parse_choices(read_as, bank, grid=grid, wrap=wrap, shape=shape)
+    found = read_for_audit(listed(sources), choices, mines)
     return list(audit_in_order(found, start, load_pace(pace), progress))
 
 
 def read_for_audit(
-    sources: Sequence[PathLike | Board], read_as: ReadAs, bank: PathLike | None, mines: object
+    sources: Sequence[PathLike | Board], choices: Choices, mines: object
 ) -> list[ParsedBoard | ParsedPuzzle]:
-    choices = parse_choices(read_as, bank)
     total = None if mines is None else parse_whole("mines", mines, 0, MAX_SIDE**2)
     found: list[ParsedBoard | ParsedPuzzle] = []
     for number, source in enumerate(sources, 1):
         if isinstance(source, Board):
-            found.append(ParsedBoard(source, f"board {number}"))
+            found += on_given_grid([ParsedBoard(source, f"board {number}")], choices)
         else:
             found += read_puzzles_or_boards(source, choices, total is not None)
     return found if total is None else [_with_total(one, total) for one in found]
@@ -186,4 +192,4 @@ def _batches(boards: Sequence[ParsedBoard]) -> Iterator[Sequence[ParsedBoard]]:
 def _with_start(found: ParsedBoard, start: Square | str) -> ParsedBoard:
     with located(found.origin):
         square = parse_start(start, found.board.width, found.board.height)
-        return ParsedBoard(Board(found.board.layout, square), found.origin)
+        return ParsedBoard(Board(found.board.layout, square, grid=found.board.grid), found.origin)

@@ -24,14 +24,14 @@ from minebank.api.arguments import (
 )
 from minebank.api.banks import Bank, file_of, path_of
 from minebank.engine.errors import BadInputError
-from minebank.engine.grids.grid import plain_grid
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
 from minebank.formats.labels import parse_starts
 from minebank.formats.packs import open_boards
 from minebank.formats.parsed_board import shorten
-from minebank.formats.tables.records import Record, records_of
+from minebank.formats.tables.records import Record, records_of, with_grid_column
 from minebank.formats.writing import FORMATS, Format, write_records
 from minebank.pipeline.bank.file import GROUP_ROWS, builtin_path
 from minebank.pipeline.bank.protocol import AnyBank
@@ -189,8 +189,8 @@ def _check_options(
 
 
 def _check_like(wanted: Query, sources: Sequence[BoardSet]) -> None:
-    sizes = {bank.metadata.size for source in sources for bank in source.banks}
-    if (like := wanted.filters.like) and like.size not in sizes:
+    grids = {bank.metadata.grid for source in sources for bank in source.banks}
+    if (like := wanted.filters.like) and like.board.grid not in grids:
         raise NoMatchError(f"no source has a board of {like.shape_text}, as {option('like')} asks")
 
 
@@ -198,8 +198,13 @@ def _check_sizes(chosen: Pack, form: Format | None) -> None:
     if form is None:
         check_one_size(chosen)
     else:
-        for size in chosen.sizes:
-            form.check_size(*size)
+        for grid in _grids_of(chosen):
+            form.check_grid(grid)
+
+
+def _grids_of(chosen: Pack) -> list[Grid]:
+    banks, used = chosen.banks, np.flatnonzero(np.bincount(chosen.index["bank"]))
+    return list(dict.fromkeys(banks[number].metadata.grid for number in used.tolist()))
 
 
 def _warn_of_lost_fields(chosen: Pack, form: Format | None) -> None:
@@ -220,6 +225,8 @@ def _write(
     records = records_of(batches)
     if chosen.label_names:
         records = map(Record.labelled, records, chosen.labels())
+    if len(grids := _grids_of(chosen)) > 1 and not all(grid.plain for grid in grids):
+        records = with_grid_column(records)
     if isinstance(target, Path):
         write_records(records, form, target, compact, by_start)
     else:
@@ -279,10 +286,9 @@ def _amount(what: str, value: object) -> parse.Span | None:
 
 def _mirror_keys_of(packs: Sources) -> MirrorKeys:
     keys = [np.empty(0, np.uint64)]
-    layouts = (board.layout for board in read_boards(packs))
-    for (height, width), run in groupby(layouts, lambda layout: layout.shape):
-        while batch := list(islice(run, GROUP_ROWS)):
-            keys.append(mirror_keys(pack(np.stack(batch)), plain_grid(width, height)))
+    for grid, run in groupby(read_boards(packs), lambda board: board.grid):
+        while batch := [board.layout for board in islice(run, GROUP_ROWS)]:
+            keys.append(mirror_keys(pack(np.stack(batch)), grid))
     return np.concatenate(keys)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +16,11 @@ from minebank.engine.grids.squares import MAX_SIDE, Square, squares_of
 from minebank.engine.hints import Hint, find_hint, square_text
 from minebank.engine.options import option
 from minebank.formats.choices import parse_choices
+from minebank.formats.stated_grid import GridKind, Shape
 from minebank.formats.text.positions import ParsedPosition, read_position
 from minebank.pipeline.number_text import counted
 from minebank.pipeline.outputs.whole import write_whole
+from minebank.pipeline.settings.grids import grid_files
 from minebank.pipeline.settings.parse import parse_whole
 
 _MOST_NAMED = 20  # clues
@@ -28,6 +31,9 @@ def hint(
     position: PathLike | Sequence[str],
     *,
     mines: int | None = None,
+    grid: GridKind = None,
+    wrap: bool | None = None,
+    shape: Shape = None,
     read_as: ReadAs = None,
     odds: bool = False,
     out: PathLike | None = None,
@@ -38,8 +44,10 @@ def hint(
     `position` is a file, the text of one, or a list of rows such as `Game.rows`. `mines` is the
     board's total, flagged ones included. `read_as` says what marks and lines mean, as in
     `["hidden=-", "skip=1"]`. `odds` needs the total. `out` names an SVG file to draw in.
+    `grid`, `wrap` and `shape` give the position's grid. `grid` may be a board's own.
     """
-    return hints_and_drawing(position, mines, read_as, odds, out, force)[0]
+    on = {"grid": grid, "wrap": wrap, "shape": shape}
+    return hints_and_drawing(position, mines, read_as, odds, out, force, **on)[0]
 
 
 def hints_and_drawing(
@@ -49,9 +57,11 @@ def hints_and_drawing(
     odds: bool,
     out: PathLike | None,
     force: bool,
+    **on: Any,
 ) -> tuple[PositionHints, Drawing]:
-    target = None if out is None else file_out(out, "position.svg", [position], force)
-    found = read_position(position, parse_choices(read_as or ()))
+    inputs = [position, *grid_files(on)]
+    target = None if out is None else file_out(out, "position.svg", inputs, force)
+    found = read_position(position, parse_choices(read_as or (), **on))
     total = _total(found, mines)
     if odds and total is None:
         raise BadInputError(
@@ -86,7 +96,7 @@ def _deduce(found: ParsedPosition, total: int | None) -> tuple[PositionHints, Dr
         _check_total(found, total, settled)
     safe = tuple(square for square, is_mine in settled.items() if not is_mine)
     height, width = found.shown.shape
-    drawn = Drawing.of_position(found.shown, found.flags).shown
+    drawn = Drawing.of_position(found.shown, found.flags, found.grid).shown
     for (x, y), is_mine in settled.items():
         drawn[y, x] = (FLAG if found.flags[y, x] else FOUND_MINE) if is_mine else FOUND_SAFE
     hints = PositionHints(
@@ -100,7 +110,7 @@ def _deduce(found: ParsedPosition, total: int | None) -> tuple[PositionHints, Dr
         next=step,
         may_be_more=may_be_more,
     )
-    return hints, Drawing(drawn, highlighted=step.clues if step else ())
+    return hints, Drawing(drawn, highlighted=step.clues if step else (), grid=found.grid)
 
 
 def _total(found: ParsedPosition, mines: int | str | None) -> int | None:

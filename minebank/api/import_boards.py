@@ -8,24 +8,20 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from minebank.api.arguments import (
-    PathLike,
-    Progress,
-    ReadAs,
-    Sources,
-    bank_out,
-    listed,
-    parsed_boards,
-)
+from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, bank_out, listed
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
+from minebank.formats.choices import parse_choices
 from minebank.formats.labels import parse_start
 from minebank.formats.parsed_board import ParsedBoard
+from minebank.formats.stated_grid import GridKind, Shape
 from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.metadata import IMPORTED
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.rule import Kind, check_file, check_not_an_input, kind_of
+from minebank.pipeline.settings.grids import grid_files
 from minebank.pipeline.settings.parse import parse_logic, parse_size
 
 if TYPE_CHECKING:
@@ -45,10 +41,13 @@ class ImportResult:
     starts_chosen: int
     left_out: tuple["LeftOut", ...]
     size: tuple[int, int]
+    grid: Grid | None = None  # unless it is plain
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `minebank import --json` prints."""
-        return vars(self) | {"left_out": list(map(asdict, self.left_out)), "size": list(self.size)}
+        fields = {key: value for key, value in vars(self).items() if key != "grid"}
+        fields |= {"left_out": list(map(asdict, self.left_out)), "size": list(self.size)}
+        return fields | ({"grid": self.grid.as_json()} if self.grid else {})
 
 
 def import_boards(
@@ -57,6 +56,9 @@ def import_boards(
     out: PathLike,
     start: Square | str | None = None,
     size: tuple[int, int] | None = None,
+    grid: GridKind = None,
+    wrap: bool | None = None,
+    shape: Shape = None,
     logic: str | None = None,
     rated: bool = False,
     force: bool = False,
@@ -68,6 +70,7 @@ def import_boards(
 
     The result says why each of the others was left out. If all were, nothing is written.
     A `rated` bank, of format 2, also stores each board's tier, patterns, par and rating.
+    `grid`, `wrap` and `shape` are for files that do not state their grid. A bank has one grid.
     """
     named = listed(sources)
     path = bank_out(out)
@@ -75,11 +78,15 @@ def import_boards(
     asked = None if size is None else parse_size(size)
     # A rerun finds its own bank in the folder that it reads, and replaces it if no board is lost.
     earlier = set() if force else _imported_ids(path)
-    inputs = [one for one in named if not (earlier and _is_folder(one))]
+    inputs: list[object] = [one for one in named if not (earlier and _is_folder(one))]
+    inputs += grid_files({"grid": grid, "shape": shape})
     check_file(
         path, Kind.BANK, inputs=[*inputs, bank or builtin_path(), builtin_path()], force=force
     )
-    found = list(parsed_boards(named, read_as, bank))
+    from minebank.formats.reading import read_boards  # all the readers
+
+    choices = parse_choices(read_as, bank, grid=grid, wrap=wrap, shape=shape)
+    found = list(read_boards(named, choices))
     size = _one_size(found, asked)
     square = None if start is None else parse_start(start, *size)
     from minebank.pipeline.bank.importing import select_boards, write_imported
@@ -97,6 +104,7 @@ def import_boards(
         starts_chosen=selection.starts_chosen,
         left_out=tuple(selection.left_out),
         size=size,
+        grid=None if selection.grid.plain else selection.grid,
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from minebank.engine.errors import TooHardError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.puzzles.givens import Solved, clues_of
 from minebank.formats.programs.puzz_link import ParsedPuzzle, puzzle_link
@@ -17,6 +18,7 @@ class PuzzleAudit:
 
     With one, it has `mines`, `tier`, `stalls` and `patterns`, and `misstated` names the keys of
     its JSON that say otherwise. With several, `undecided` lists the squares on which they differ.
+    `grid` is None unless the puzzle has gaps.
     """
 
     origin: str
@@ -32,10 +34,13 @@ class PuzzleAudit:
     undecided: tuple[Square, ...] = ()
     misstated: tuple[str, ...] = ()
     mine_count: int | None = None
+    grid: Grid | None = None
 
     def as_json(self) -> dict[str, Any]:
         """Return one object of the list that `minebank audit --json` prints."""
-        return dict(json.loads(json.dumps(vars(self))))
+        fields = {key: value for key, value in vars(self).items() if key != "grid"}
+        grid = {"grid": self.grid.as_json()} if self.grid else {}
+        return dict(json.loads(json.dumps(fields | grid)))
 
 
 def audit_puzzle(found: ParsedPuzzle) -> PuzzleAudit:
@@ -51,6 +56,7 @@ def audit_puzzle(found: ParsedPuzzle) -> PuzzleAudit:
         "height": found.givens.shape[0],
         "clues": tuple(clues_of(found.givens)),
         "mine_count": found.mine_count,
+        "grid": found.grid,
         "url": puzzle_link(found.givens),
     }
     if result is None:

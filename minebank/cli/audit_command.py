@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import click
 
@@ -9,12 +10,13 @@ from minebank.api.audit import Audit, audit_in_order, json_texts, read_for_audit
 from minebank.api.grades import Grade
 from minebank.api.puzzle_audit import PuzzleAudit
 from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
-from minebank.cli.options import json_option, pace_option
+from minebank.cli.options import grid_options, json_option, pace_option
 from minebank.cli.output import progress_bar
-from minebank.engine.board import Technique
+from minebank.engine.board import Board, Technique
 from minebank.engine.drawing import Drawing
 from minebank.engine.grids.squares import Square
 from minebank.formats import labels
+from minebank.formats.choices import parse_choices
 from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.programs.puzz_link import ParsedPuzzle
 from minebank.pipeline.number_text import counted
@@ -31,6 +33,7 @@ _MOST_NAMED = 8  # squares
 @click.option("--size", metavar="WxH", help="The size of the map that --hazards gives.")
 @click.option("--hazards", metavar="B2,D3", help="A map's mines; A1 is the bottom-left square.")
 @click.option("--mines", metavar="N", help="The total of mines that a puzzle is solved with.")
+@grid_options
 @read_as_option
 @id_bank_option
 @pace_option
@@ -45,6 +48,7 @@ def command(
     bank: str | None,
     pace: str | None,
     as_json: bool,
+    **on: Any,
 ) -> None:
     """Tell whether each BOARD needs a guess, and give its technique, tier, 3BV, par and rating.
 
@@ -58,12 +62,14 @@ def command(
     """
     if (size is None) != (hazards is None) or (boards and hazards is not None):
         raise click.UsageError("Give either BOARD, or both --size and --hazards.")
-    par = load_pace(pace)
+    par, choices = load_pace(pace), parse_choices(read_as, bank, **on)
     found: Sequence[ParsedBoard | ParsedPuzzle]
     if size is not None and hazards is not None:
-        found = [ParsedBoard(labels.board_from_hazards(size, hazards, start), "the map")]
+        own = labels.board_from_hazards(size, hazards, start)
+        grid = choices.grid.on(own.width, own.height)
+        found = [ParsedBoard(Board(own.layout, own.start, grid=grid), "the map")]
     else:
-        found = read_for_audit(board_sources(boards), read_as, bank, mines)
+        found = read_for_audit(board_sources(boards), choices, mines)
     if as_json:
         with progress_bar() as progress:
             # As text at once: millions of small lists would keep the garbage collector busy.
@@ -93,7 +99,8 @@ def _describe_puzzle(found: PuzzleAudit) -> Iterator[str]:
     numbers = counted(len(found.clues), "number")
     if found.mine_count is not None:
         numbers += f" and a total of {counted(found.mine_count, 'mine')}"
-    yield f"{shorten(found.origin, 200)}: a {found.width}x{found.height} puzzle, {numbers}"
+    gaps = f" with {counted(len(found.grid.gaps), 'gap')}" if found.grid else ""
+    yield f"{shorten(found.origin, 200)}: a {found.width}x{found.height} puzzle{gaps}, {numbers}"
     if found.mines is not None:
         yield f"  One solution, with {counted(len(found.mines), 'mine')}"
         yield f"  {_stalls_text(found.tier, found.stalls, found.patterns)}"
@@ -117,7 +124,7 @@ def _describe(found: Audit, lettered: bool) -> Iterator[str]:
 
     start = "no start" if board.start is None else f"start {name(board.start)}"
     mines = counted(board.mine_count, "hazard" if lettered else "mine")
-    yield f"{shorten(found.origin, 200)}: {board.width}x{board.height}, {mines}, {start}"
+    yield f"{shorten(found.origin, 200)}: {board.grid}, {mines}, {start}"
     yield (
         f"  3BV {result.bbbv}, {counted(result.openings, 'opening')}, "
         f"{counted(result.islands, 'island')}, ZiNi {result.zini}"

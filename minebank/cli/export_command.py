@@ -19,7 +19,10 @@ _STDOUT = "-"
 @click.argument("banks", metavar="BANK...", nargs=-1, required=True)
 @click.option("--format", metavar="F", help=f"One of {FORMAT_NAMES}, or parquet for a bank.")
 @click.option(
-    "--out", metavar="PATH", required=True, help="A file, or - to print; a folder for mbf and mine."
+    "--out",
+    metavar="PATH",
+    required=True,
+    help="A file, or - to print; a folder for mbf, mine and svg.",
 )
 @settings_options("size", "starts", *FILTERS, size="Only boards of this size.")
 @click.option("--level", metavar="N|LO-HI", help="Only these levels of a campaign or pack.")

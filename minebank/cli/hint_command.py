@@ -7,7 +7,7 @@ import click
 
 import minebank
 from minebank.cli.exchange import read_as_option
-from minebank.cli.options import force_option, json_option
+from minebank.cli.options import force_option, grid_options, json_option
 from minebank.cli.output import echo_json
 from minebank.describe.position import findings
 from minebank.engine.drawing import Drawing
@@ -21,6 +21,7 @@ _KEY = "O is safe, X a mine, F a flag, ? undecided and . a zero. < follows the n
 @click.option("--mines", metavar="N", help="The board's mines in all, flagged ones included.")
 @click.option("--odds", is_flag=True, help="Give each square's odds of being a mine.")
 @click.option("--out", metavar="FILE.svg", help="Draw it in this file, not in the terminal.")
+@grid_options
 @read_as_option
 @force_option
 @json_option
@@ -29,6 +30,7 @@ def command(position: str, odds: bool, out: str | None, as_json: bool, **options
 
     POSITION is a .mine analysis file, a .board file, a grid of numbers whose hidden squares are
     ?, #, x, . or H, or - for standard input. F is a flag, which is not taken as proof.
+    On another grid, a gap is a space, and 10 to 12 are a to c.
     """
     from minebank.api.hint import hints_and_drawing  # loads the readers
 

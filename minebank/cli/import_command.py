@@ -7,7 +7,13 @@ import click
 
 import minebank
 from minebank.cli.exchange import board_sources, id_bank_option, read_as_option
-from minebank.cli.options import force_option, json_option, rated_option, settings_options
+from minebank.cli.options import (
+    force_option,
+    grid_options,
+    json_option,
+    rated_option,
+    settings_options,
+)
 from minebank.cli.output import echo_json, progress_bar
 from minebank.engine.errors import JobFailedError
 from minebank.formats.parsed_board import shorten
@@ -26,6 +32,7 @@ _LISTED = 20  # boards for each reason; --json has them all
     size="Keep only this size, since a bank holds one.",
     logic="Keep only what simple, pair, both or count solves; count by default.",
 )
+@grid_options
 @read_as_option
 @id_bank_option
 @rated_option
@@ -46,8 +53,9 @@ def command(boards: tuple[str, ...], out: str, as_json: bool, **options: Any) ->
     if done.out is None:
         raise JobFailedError(f"every board was left out, so {out} was not written")
     if not as_json:
-        kept, size = f"{done.boards:,} of {counted(done.read, 'board')}", "{}x{}".format(*done.size)
-        click.echo(f"Wrote {kept} to {done.out}: {size}, logic {done.logic}.")
+        kept = f"{done.boards:,} of {counted(done.read, 'board')}"
+        grid = done.grid or "{}x{}".format(*done.size)
+        click.echo(f"Wrote {kept} to {done.out}: {grid}, logic {done.logic}.")
         if done.starts_chosen:
             click.echo(f"{done.starts_chosen:,} had no start, and got the easiest opening.")
 

@@ -14,7 +14,7 @@ from minebank.pipeline.outputs.switch import LOCK, OUTBOX, aside, locked, switch
 # An export has no marker, since programs read every file in it. So a file is known to be an
 # export's if it has one of the names below, and holds the board that its name says.
 _START = r"(?P<x>\d{1,3})-(?P<y>\d{1,3})"
-_BOARD_FILE = re.compile(rf"\d+-(?P<id>[0-9a-f]{{16}})-start-{_START}\.(mbf|mine)")
+_BOARD_FILE = re.compile(rf"\d+-(?P<id>[0-9a-f]{{16}})-start-{_START}\.(mbf|mine|svg)")
 _START_FILE = re.compile(rf"{_START}\.(json|jsonl|csv|sqlite|txt)")
 _FIRST_BYTES = {".json": b'[\n{"width":', ".jsonl": b'{"width":', ".csv": b"id,width,height,"}
 

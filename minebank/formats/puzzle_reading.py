@@ -10,6 +10,7 @@ from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import ParsedBoard, PositionError
 from minebank.formats.programs.puzz_link import PUZZLES_FILE, ParsedPuzzle, read_puzzles
 from minebank.formats.sources import BUILTIN, is_bank_file
+from minebank.formats.stated_grid import StatedGrid
 from minebank.formats.text.positions import read_positions
 from minebank.pipeline.files import decode, read_bytes, user_path
 
@@ -31,18 +32,19 @@ def read_puzzles_or_boards(
     elif exists and not path.is_dir() and not is_bank_file(path):
         data, origin, name = read_bytes(path, reading.FILE_LIMIT), str(path), path.name.lower()
     elif is_pasted and (puzzles := read_puzzles(str(source), _PASTED, False)):
-        return puzzles
+        return [puzzle.on(choices.grid) for puzzle in puzzles]
     elif is_pasted and "\n" in str(source).strip():
         data, origin, name = str(source).encode(errors="replace"), _PASTED, ""
     else:
         return list(reading.read_boards([source], choices))
     # A pipe can be read only once, so every reading comes from the same bytes.
     if puzzles := read_puzzles(decode(data) or "", origin):
-        return puzzles
+        return [puzzle.on(choices.grid) for puzzle in puzzles]
     if "puzzle" in choices or choices.values("hidden") or choices.values("flag"):
         return _drawn_puzzles(data, origin, choices)
     try:
-        return list(reading.at_least_one(reading.read_data(data, origin, name, choices), origin))
+        boards = reading.at_least_one(reading.read_data(data, origin, name, choices), origin)
+        return list(reading.on_given_grid(boards, choices))
     except PositionError as error:
         return _drawn_puzzles(data, origin, choices, None if has_total else error)
 
@@ -60,5 +62,6 @@ def _drawn_puzzles(
             raise PositionError(
                 f"{if_played}, and {option('read_as', 'puzzle')} grades it as a puzzle"
             )
-        puzzles.append(ParsedPuzzle(found.shown, found.origin, mine_count=found.mine_count))
+        puzzle = ParsedPuzzle(found.shown, found.origin, mine_count=found.mine_count)
+        puzzles.append(puzzle.on(StatedGrid.of(found.grid)))
     return puzzles

@@ -26,6 +26,7 @@ from minebank.formats.sources import (
 )
 from minebank.formats.stated_grid import UNSTATED, StatedGrid
 from minebank.formats.tables import sqlite
+from minebank.formats.tables.fields import check_bank_id
 from minebank.formats.text.reading import read_text
 from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.files import decode, read_bytes, user_path
@@ -77,6 +78,8 @@ def read_data(
     most = max(SQUARE_LIMIT, 8 * len(data))  # a large file may hold a bit for each square
     squares = 0
     for found in advised(partial(_read_data, data, source, name), choices, len(data), _MEANINGS):
+        if not squares:
+            check_bank_id(found, choices)
         if (squares := squares + found.board.layout.size) > most:
             raise BadInputError(
                 f"{found.origin}: the boards up to here are past the limit of {most:,} squares "
@@ -122,7 +125,7 @@ def _read_source(source: str | os.PathLike[str], choices: Choices) -> Iterator[P
     if source == "-":
         return read_data(read_stdin(), "standard input", choices=choices)
     if source == BUILTIN:
-        return _read_bank(bank_path(source), source)
+        return _read_bank(bank_path(source), source, choices)
     # Unlike Path's, these answer False for an ID that is too long to be a file's name.
     if source and os.path.isdir(path):  # noqa: PTH112
         return _read_folder(path, choices)
@@ -226,14 +229,14 @@ def _files_below(folder: Path) -> list[Path]:
 
 def _read_file(path: Path, choices: Choices) -> Iterator[ParsedBoard]:
     if is_bank_file(path):
-        return _read_bank(path, str(path))
+        return _read_bank(path, str(path), choices)
     return read_data(read_bytes(path, FILE_LIMIT), str(path), path.name.lower(), choices)
 
 
-def _read_bank(path: Path, source: str) -> Iterator[ParsedBoard]:
+def _read_bank(path: Path, source: str, choices: Choices) -> Iterator[ParsedBoard]:
     from minebank.formats.tables.parquet import read_parquet  # pyarrow is slow to load
 
-    return read_parquet(path, source)
+    return read_parquet(path, source, choices)
 
 
 def _with_start(boards: Iterable[ParsedBoard], name: str) -> Iterator[ParsedBoard]:
@@ -243,6 +246,8 @@ def _with_start(boards: Iterable[ParsedBoard], name: str) -> Iterator[ParsedBoar
     found = list(boards)
     if len(found) == 1:
         with located(f"{found[0].origin}, by its name"):
-            board = Board(found[0].board.layout, (int(match[1]), int(match[2])))
+            board = Board(
+                found[0].board.layout, (int(match[1]), int(match[2])), grid=found[0].board.grid
+            )
         found = [ParsedBoard(board, found[0].origin)]
     return iter(found)

@@ -10,6 +10,8 @@ from minebank.engine.grids.grid import Grid, plain_grid, tiling_of
 from minebank.engine.grids.squares import Square
 from minebank.engine.grids.tiling import DRAWN, Tiling
 from minebank.engine.options import option
+from minebank.pipeline.settings.grids import grid_from
+from minebank.pipeline.settings.parse import parse_switch
 
 GridKind: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Grid | None
 Shape: TypeAlias = str | os.PathLike[str] | None
@@ -33,12 +35,9 @@ class StatedGrid(NamedTuple):
     def by_options(cls, grid: GridKind, wrap: bool | None, shape: Shape) -> "StatedGrid":
         if grid is None and wrap is None and shape is None:
             return UNSTATED
-        from minebank.pipeline.settings.grids import grid_from
-
         if isinstance(grid, Grid):
             return cls.of(grid_from(None, grid, wrap, shape))
-        if not isinstance(wrap, bool | None):
-            raise BadInputError(f"{option('wrap')} is true or false")
+        wrap = None if wrap is None else parse_switch("wrap", wrap)
         made = cls.of(grid_from(_ANY_SIZE if shape is None else None, grid, None, shape))
         tiling = None if grid is None else made.tiling
         return cls(tiling, wrap) if shape is None else cls(tiling, wrap, made.gaps, made.size)
@@ -60,8 +59,8 @@ class StatedGrid(NamedTuple):
         for part, mine, theirs in zip(self._fields, self, other, strict=True):
             if mine is not None and theirs is not None and mine != theirs:
                 raise BadInputError(
-                    f"this states a grid {self._words(part)}, but {by} gives "
-                    + ("other gaps" if part == "gaps" and mine else f"one {other._words(part)}")
+                    f"this states a grid {self.words_for(part)}, but {by} gives "
+                    + ("other gaps" if part == "gaps" and mine else f"one {other.words_for(part)}")
                 )
         parts: list[Any] = [b if a is None else a for a, b in zip(self, other, strict=True)]
         return StatedGrid(*parts)
@@ -76,7 +75,7 @@ class StatedGrid(NamedTuple):
         """Return the grid of a board of this size."""
         return plain_grid(width, height) if self is UNSTATED else _on(self, width, height)
 
-    def _words(self, part: str) -> str:
+    def words_for(self, part: str) -> str:
         return {
             "tiling": f"of the kind {self.tiling and self.tiling.kind}",
             "wrap": "that wraps" if self.wrap else "that does not wrap",

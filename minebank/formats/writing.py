@@ -1,16 +1,17 @@
 """The writable formats, and streaming a pack of boards into one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid, plain_grid
 from minebank.engine.grids.squares import MAX_SIDE
 from minebank.engine.options import option
-from minebank.formats import folders
+from minebank.formats import folders, svg
 from minebank.formats.programs import jsminesweeper, links, mbf, tatham
 from minebank.formats.tables import csv, json, sqlite, sqlite_update
 from minebank.formats.tables.records import Record, records_of
@@ -34,6 +35,7 @@ class Format:
     has_compact: bool = False
     longest_side: int = MAX_SIDE
     kind: Kind = Kind.OTHER
+    only_plain: bool = False  # as other programs' formats are
 
     @property
     def has_fields(self) -> bool:
@@ -48,9 +50,18 @@ class Format:
             )
 
     def check_size(self, width: int, height: int) -> None:
-        if max(width, height) > self.longest_side:
+        self.check_grid(plain_grid(width, height))
+
+    def check_grid(self, grid: Grid) -> None:
+        if self.only_plain and not grid.plain:
+            names = ", ".join(form.name for form in FORMATS.values() if not form.only_plain)
             raise BadInputError(
-                f"the {self.name} format cannot hold a {width}x{height} board, since its sides "
+                f"the {self.name} format holds only plain rectangles of squares, and not the "
+                f"grid {grid}; use one of {names}"
+            )
+        if max(grid.size) > self.longest_side:
+            raise BadInputError(
+                f"the {self.name} format cannot hold a {grid} board, since its sides "
                 f"go up to {self.longest_side}; use {option('format', 'json')} or mbf"
             )
 
@@ -91,6 +102,20 @@ def _write_mbf(file: BinaryIO, records: Iterable[Record], compact: bool) -> None
     file.writelines(mbf.mbf_bytes(record.board) for record in records)
 
 
+def _theirs(name: str, suffix: str, write: Writer, **keys: Any) -> Format:
+    """Return another program's format, whose writer never drops a grid."""
+
+    def checked(records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            FORMATS[name].check_grid(record.board.grid)
+            yield record
+
+    def write_plain(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+        write(file, checked(records), compact)
+
+    return Format(name, suffix, write_plain, only_plain=True, **keys)
+
+
 FORMATS = {
     form.name: form
     for form in [
@@ -99,10 +124,11 @@ FORMATS = {
         Format("csv", ".csv", csv.write_csv, has_compact=True),
         Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True, kind=Kind.SQLITE),
         Format("text", ".txt", _each(boards.grid_text, between="\n")),
-        Format("mbf", ".mbf", _write_mbf, folder=True),
-        Format("mine", ".mine", _each(jsminesweeper.mine_text), folder=True),
-        Format("tatham", ".txt", _each(tatham.tatham_id, end="\n")),
-        Format("url", ".txt", _each(links.link, end="\n"), longest_side=links.LONGEST_SIDE),
+        Format("svg", ".svg", _each(svg.svg_text), folder=True),
+        _theirs("mbf", ".mbf", _write_mbf, folder=True),
+        _theirs("mine", ".mine", _each(jsminesweeper.mine_text), folder=True),
+        _theirs("tatham", ".txt", _each(tatham.tatham_id, end="\n")),
+        _theirs("url", ".txt", _each(links.link, end="\n"), longest_side=links.LONGEST_SIDE),
     ]
 }
 
@@ -120,7 +146,7 @@ def export_bank(
 
     form = find_format(format_name)
     with BankFile(bank) as source:
-        form.check_size(*source.metadata.size)
+        form.check_grid(source.metadata.grid)
         form.check_out(out, split)
         write_pack(source.batches(), form, out, compact=compact, split=split)
 

@@ -125,9 +125,9 @@ def test_words_that_clash_are_refused(words):
 @pytest.mark.parametrize(
     ("key", "plain", "other"),
     [
-        ("geometry", "square", "hex"),
-        ("wrap", False, True),
-        ("Topology", "plane", "torus"),
+        ("geometry", "square", "honeycomb"),
+        ("wrapX", False, True),
+        ("Topology", "plane", "cylinder"),
         ("gridShape", "rectangle", "triangle"),
         ("mode", "classic", "hexagonal"),
         ("neighbours", 8, 4),

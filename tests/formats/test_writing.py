@@ -89,7 +89,7 @@ def test_mangled_bytes_give_boards_or_a_short_error(tmp_path, name, compact):
             refused += 1
             assert str(error).startswith("sample")
             assert str(error).isprintable() and len(str(error)) < 400
-    assert refused > 100
+    assert refused > (30 if name == "svg" else 100)  # most of which is the picture
 
 
 def test_json_holds_the_row(tmp_path):

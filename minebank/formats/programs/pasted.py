@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.tiling import DRAWN, KINDS
 from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.programs.links import parse_link
 from minebank.formats.programs.own_links import CHECK_DIGITS, parse_shared
@@ -23,8 +24,15 @@ _ID_HEAD = (
     # One number is a square's size only before a layout: 12:30 is a time.
     rf"|\d{{1,9}}{_PARAMETERS}(?::|%3a)(?={_START}[um]|[um][a-f]*\d))"
 )
+# What our own ID has before its size, or any part of that: without it, the board would be plain.
+_GRID = (
+    rf"(?:#[0-9a-f]{{{CHECK_DIGITS}}}/(?:[^\s:#-]*+-)+"
+    rf"|(?<![0-9a-z])(?:{'|'.join(KINDS)}|{DRAWN}(?:-[0-9a-z.,%]++){{3}}|wrap|gaps[0-9a-f]++)"
+    r"(?:-wrap)?(?:-gaps\w++)?-)"
+)
 _PASTED = re.compile(
-    rf"(?P<id>{_ID_HEAD}(?:{_START})?[^\s;|,\"]+)"
+    rf"(?P<own>{_GRID}{_ID_HEAD}(?:{_START})?[^\s;|,\"]+)"
+    rf"|(?P<id>{_ID_HEAD}(?:{_START})?[^\s;|,\"]+)"
     r"|(?P<link>(?=[bm]=|start=)(?:(?<=[?&])|(?<![^\s\"'<(,;])(?=\S{0,4000}[&;][bm]=))"
     r"(?:b|m|start(?==\d+&\S{0,4000}m=))=(?:&amp;|#start=\d+,|[^\s\",;|])+)",
     re.IGNORECASE,
@@ -50,7 +58,9 @@ def parse_pasted(text: str) -> list[Board]:
     boards = []
     for match in _PASTED.finditer(text):
         bare, before = match[0].strip(_AROUND), text[max(match.start() - 8, 0) : match.start()]
-        if match["id"] and _OWN_CHECK.fullmatch(before):
+        if match["own"]:
+            board = parse_shared(bare)
+        elif match["id"] and _OWN_CHECK.fullmatch(before):
             board = parse_shared(before + bare)
         else:
             board = (parse_id if match["id"] else parse_link)(unquote(bare))

@@ -3,17 +3,19 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import MAX_SIDE, Square, check_size, check_within
 from minebank.engine.puzzles.givens import EMPTY, UNTOLD, Givens
 from minebank.formats.parsed_board import located, shorten, tidy
+from minebank.formats.stated_grid import StatedGrid
 from minebank.formats.tables.fields import whole_number
-from minebank.formats.tables.geometry import check_geometry
+from minebank.formats.tables.geometry import stated_in
 from minebank.formats.tables.json_reading import JSON_START, values_of
 from minebank.formats.text.lines import without_fences
 
@@ -41,6 +43,24 @@ class ParsedPuzzle:
     mines: frozenset[Square] | None = None
     tier: int | None = None
     mine_count: int | None = None  # the total, if the puzzle is to be solved with it
+    grid: Grid | None = None  # if it has gaps, which are UNTOLD among the givens
+
+    def on(self, stated: StatedGrid) -> "ParsedPuzzle":
+        """Put it on a grid, which may have gaps, but must be of squares that do not wrap."""
+        with located(self.origin):
+            if self.grid:
+                stated = StatedGrid.of(self.grid).under(stated)
+            grid = stated.on(*self.givens.shape[::-1])
+            if not stated.has_squares or grid.wrap:
+                raise BadInputError(
+                    f"this is a puzzle on the grid {grid}, but minebank grades puzzles only on "
+                    "squares that do not wrap; minebank hint reads it as a position"
+                )
+            for x, y in grid.gaps:
+                if self.givens[y, x] not in (EMPTY, UNTOLD):
+                    raise BadInputError(f"the clue {x},{y} is in a gap")
+        givens = np.where(grid.cells, self.givens, np.int8(UNTOLD))
+        return replace(self, givens=givens, grid=None if grid.plain else grid)
 
 
 def puzzle_link(givens: Givens) -> str:
@@ -121,7 +141,7 @@ def _from_json(fields: Any, origin: str) -> ParsedPuzzle:
                 "among puzzles, each entry needs a width, a height and a list of clues; "
                 "keep boards in a file of their own"
             )
-        check_geometry(fields)
+        stated = stated_in(fields)
         width, height = _whole("width", fields["width"]), _whole("height", fields["height"])
         check_size(width, height)
         givens = np.full((height, width), EMPTY, np.int8)
@@ -132,15 +152,17 @@ def _from_json(fields: Any, origin: str) -> ParsedPuzzle:
             if givens[y, x] != EMPTY:
                 raise BadInputError(f"the clue {x},{y} is given twice")
             givens[y, x] = number
-        link = _LINK.search(str(fields.get("url")))
-        if link and not np.array_equal(_parse_link(link[1]), givens):
-            raise BadInputError("its url and its clues are different puzzles")
         mines = None
         if fields.get("mines") is not None:
             pairs = _lists(fields, "mines", "x", "y")
             mines = frozenset(check_within("the mine", (x, y), width, height) for x, y in pairs)
         tier = None if fields.get("tier") is None else _whole("tier", fields["tier"])
-    return ParsedPuzzle(givens, origin, mines, tier)
+    puzzle = ParsedPuzzle(givens, origin, mines, tier).on(stated)
+    link = _LINK.search(str(fields.get("url")))
+    with located(origin):
+        if link and not np.array_equal(_parse_link(link[1]), puzzle.givens):
+            raise BadInputError("its url and its clues are different puzzles")
+    return puzzle
 
 
 def _lists(fields: Mapping[str, Any], key: str, *names: str) -> list[list[int]]:

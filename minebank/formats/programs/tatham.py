@@ -58,7 +58,9 @@ def parse_id(text: str) -> Board:
         raise BadInputError("this is not a Mines ID, which looks like 4x3:0,0,u001")
     if grid := int(match["grid"] or match["last"] or 0):
         name = _GRIDS.get(grid, "grid other than plain squares")
-        raise BadInputError(f"this ID is for a {name} (t{grid}); minebank knows only plain squares")
+        raise BadInputError(
+            f"this ID is for a {name} (t{grid}); minebank reads Mines' IDs only for plain squares"
+        )
     if match["mark"] == "#" or match["kind"] == "r":
         raise BadInputError(
             "this ID is a random seed, and holds no layout; make the first click in the game, "

@@ -5,16 +5,20 @@ from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
 from difflib import get_close_matches
-from itertools import chain
+from itertools import chain, product
 from typing import TypeGuard
 
 import numpy as np
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import MAX_SIDE, Square
+from minebank.engine.grids.tiling import KINDS
+from minebank.engine.options import option
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import (
+    ParsedBoard,
     PositionError,
     ReadingError,
     TwoReadingsError,
@@ -24,11 +28,13 @@ from minebank.formats.parsed_board import (
     tidy,
 )
 from minebank.formats.programs.pasted import is_pasted, parse_pasted
-from minebank.formats.tables.geometry import check_geometry
+from minebank.formats.stated_grid import StatedGrid
+from minebank.formats.tables.geometry import stated_in
 from minebank.formats.tables.names import FIELDS, NEEDED, meaning_of
 from minebank.formats.tables.stored_mines import stored_bytes
 from minebank.formats.text.lines import LINE_LIMIT
 from minebank.formats.text.matrices import is_matrix, matrix_board
+from minebank.pipeline.bank.ids import id_in
 from minebank.pipeline.settings.parse import parse_size, parse_square, parse_whole
 
 _SPREADSHEET_NUMBER = re.compile(r"'?(\d{1,9}(?:[.,]\d{1,2})?(?:[eE]\+?0?\d)?)")
@@ -49,7 +55,9 @@ def board_from_fields(fields: Mapping[str, object], choices: Choices = NO_CHOICE
         for name, value in fields.items()
         if value is not None and value != ""
     }
-    check_geometry(fields)
+    choices = choices.stating(stated_in(fields))
+    if "row-column" in choices and fields.get("gaps") and choices.grid.gaps:
+        raise BadInputError('gaps are x, y pairs; with rows first, put them in a "grid" object')
     known = _known_fields(fields)
     if "start" not in known and "start_x" not in known:
         _check_no_near_start(fields)
@@ -58,14 +66,37 @@ def board_from_fields(fields: Mapping[str, object], choices: Choices = NO_CHOICE
         _check_needed(fields, known)
     # Only our own keys promise x before y. Beside rows and cols, pairs may be either way round.
     if "row-column" in choices or "x-y" in choices or "width" in fields or not _has_rows(fields):
-        return _build(known, whole, "row-column" in choices)
+        return _build(known, whole, "row-column" in choices, choices.grid)
     readings = []
     for swapped in (False, True):
         with suppress(BadInputError):
-            readings.append(_build(known, whole, swapped))
+            readings.append(_build(known, whole, swapped, choices.grid))
     if len(set(readings)) > 1:
         raise TwoReadingsError("each pair may be x and y, or row and column", "x-y", "row-column")
-    return readings[0] if readings else _build(known, whole, False)
+    return readings[0] if readings else _build(known, whole, False, choices.grid)
+
+
+def check_bank_id(found: ParsedBoard, choices: Choices) -> None:
+    """A bank keeps its grid in its metadata, which a dataframe drops. Then only the ids tell."""
+    board, stated = found.board, id_in(str(found.fields.get("id")))
+    if not stated or "start_x" not in found.fields or stated == board.id:
+        return
+    for kind, wrap in product(KINDS, (False, True)):
+        with suppress(BadInputError):  # such as a size that cannot wrap
+            grid = Grid(board.width, board.height, kind, wrap, board.grid.gaps)
+            if Board(board.layout, grid=grid).id == stated:
+                break
+    else:
+        choices.warn(
+            f"{found.origin}: its id is not that of this layout on the grid {board.grid}. If it "
+            f"comes from a bank on another grid, give that with {option('grid')}, "
+            f"{option('wrap')} and {option('shape')}"
+        )
+        return
+    raise BadInputError(
+        f"{found.origin}: its id is that of this layout on the grid {grid}, not {board.grid}; "
+        f"give that with {option('grid')} and {option('wrap')}, which audit and import take"
+    )
 
 
 def holds_layout(fields: Mapping[str, object]) -> bool:
@@ -208,7 +239,9 @@ def _whole_board(
     return first
 
 
-def _build(known: Mapping[str, object], whole: Board | None, swapped: bool) -> Board:
+def _build(
+    known: Mapping[str, object], whole: Board | None, swapped: bool, stated: StatedGrid
+) -> Board:
     sides = {"width": whole.width, "height": whole.height} if whole else {}
     width, height = (
         whole_number(name, known.get(name, sides.get(name)), 1, MAX_SIDE)
@@ -232,7 +265,9 @@ def _build(known: Mapping[str, object], whole: Board | None, swapped: bool) -> B
         layout = Board.from_mines(width, height, _squares(known["mines"], swapped)).layout
     if whole and not np.array_equal(layout, whole.layout):
         raise BadInputError("the list of mines disagrees with the grid")
-    board = Board(layout, start or (whole.start if whole else None))
+    # An ID has a grid of its own.
+    grid = StatedGrid.of(whole.grid).joined(stated, "a key or an option") if whole else stated
+    board = Board(layout, start or (whole.start if whole else None), grid=grid.on(width, height))
     if count is not None:
         check_mine_count(count, board)
     return board

@@ -31,6 +31,8 @@ def object_text(record: Record, compact: bool) -> str:
     more |= {name: columns[name] for name in LABELS if name in columns}
     if not more.get("replaces"):  # a level that was never replaced stays as it was
         more.pop("replaces", None)
+    if grid := columns.get("grid"):
+        plain += f',"grid":{grid}'
     return plain + "," * bool(more) + json.dumps(more, separators=(",", ":"))[1:]
 
 

@@ -12,7 +12,7 @@ from minebank.formats.bank_ids import look_up
 from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import ParsedBoard, located, shorten, tidy
 from minebank.formats.tables.fields import board_from_fields, holds_layout
-from minebank.formats.tables.json_shapes import records_in
+from minebank.formats.tables.json_shapes import OUTER_GRID, records_in
 from minebank.formats.tables.usual_json import usual_board
 from minebank.pipeline.bank.ids import id_in
 
@@ -50,7 +50,8 @@ def read_json(text: str, position: int, source: str, choices: Choices) -> Iterat
     """Read the boards of each value from `position` on."""
     ids: list[tuple[str, str]] = []  # looked up together, since that reads a whole bank
     _check_lists(text, position, source)
-    for origin, value in values_of(text, position, source, choices, not choices.read_as):
+    is_usual = not choices.read_as and choices.grid.plain
+    for origin, value in values_of(text, position, source, choices, is_usual):
         if isinstance(value, tuple):
             yield from look_up(ids, choices) if ids else ()
             ids = []
@@ -73,6 +74,8 @@ def read_json(text: str, position: int, source: str, choices: Choices) -> Iterat
                 ids = []
             with located(where):
                 board = board_from_fields(fields, choices)
+            if OUTER_GRID in fields:
+                fields = {key: each for key, each in fields.items() if key != OUTER_GRID}
             yield ParsedBoard(board, where, fields)
     if ids:
         yield from look_up(ids, choices)

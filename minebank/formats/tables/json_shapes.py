@@ -1,14 +1,16 @@
 """Finding the boards in a JSON value, however they are nested or a dataframe laid them out."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.parsed_board import shorten
 from minebank.formats.programs.pasted import is_pasted
+from minebank.formats.stated_grid import UNSTATED
 from minebank.formats.tables.fields import holds_layout, is_square
-from minebank.formats.tables.geometry import check_geometry
+from minebank.formats.tables.geometry import is_our_grid, stated_in
 from minebank.formats.tables.names import field_name, meaning_of
 from minebank.formats.tables.records import COLUMNS
 from minebank.formats.text.matrices import is_matrix
@@ -16,6 +18,8 @@ from minebank.formats.text.remarks import BROKEN_ID
 from minebank.pipeline.bank.ids import id_in
 
 Fields = Mapping[str, object]
+
+OUTER_GRID = "(outer grid)"  # among the fields: what enclosing objects say of it
 
 _COUNTS = ("count", "board_count", "boardcount", "n_boards", "num_boards")
 
@@ -28,7 +32,10 @@ def records_in(value: object, shared: Fields | None = None) -> Iterator[Fields]:
     elif _is_id(value):
         yield {**shared, "id": value}
     elif isinstance(value, list) and _is_bank_row(value):
-        yield dict(zip(COLUMNS, value, strict=False))  # a bank's row, without its names
+        grids = [each for each in value[len(COLUMNS) :] if re.match("{.kind", str(each))]
+        # A bank's row, without its names.
+        row = dict(zip((*COLUMNS, "grid"), value[: len(COLUMNS)] + grids, strict=False))
+        yield {**_outer_grid(shared), **row}
     elif isinstance(value, list) and is_matrix(value) and not _is_bank_row(value[0]):
         yield {**shared, "grid": value}
     elif isinstance(value, list):
@@ -48,10 +55,11 @@ def _in_object(value: dict[str, Any], shared: Fields) -> Iterator[Fields]:
         yield {**shared, **value}
         return
     if (rows := _table_rows(value)) is not None:
-        yield from rows
+        yield from ({**_outer_grid(shared), **row} for row in rows)
         return
-    check_geometry(value)
     inner = {key: each for key, each in value.items() if _holds_boards(each)}
+    if is_our_grid(value.get("grid")):  # whose drawn rows may look like a matrix
+        inner.pop("grid", None)
     if isinstance(value.get("boards"), list):
         inner = {key: each for key, each in value.items() if key in inner or key == "boards"}
     elif not inner or (holds_layout(value) and ("width" in value or "mines" in value)):
@@ -66,6 +74,9 @@ def _in_object(value: dict[str, Any], shared: Fields) -> Iterator[Fields]:
     # An entry shaped like its neighbours is a board too, even if a slip hides its layout.
     shapes = [each.keys() for each in list(inner.values())[:1] if isinstance(each, dict)]
     shared = {**shared, **{key: each for key, each in value.items() if _is_shared(key, each)}}
+    around = {key: each for key, each in value.items() if key not in inner}
+    if (stated := stated_in({**_outer_grid(shared), **around})) is not UNSTATED:
+        shared = {**shared, OUTER_GRID: stated}
     count = 0
     for key, each in value.items():
         alike = isinstance(each, dict) and any(
@@ -78,6 +89,10 @@ def _in_object(value: dict[str, Any], shared: Fields) -> Iterator[Fields]:
     for key in _COUNTS:
         if type(value.get(key)) is int and value[key] != count:
             raise BadInputError(f"{key} is {value[key]:,}, but the boards number {count:,}")
+
+
+def _outer_grid(shared: Fields) -> Fields:
+    return {key: each for key, each in shared.items() if key == OUTER_GRID}
 
 
 def _is_shared(key: str, value: object) -> bool:

@@ -8,8 +8,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minebank.engine.errors import BadInputError
+from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, located, shorten
-from minebank.formats.tables.fields import board_from_fields
+from minebank.formats.stated_grid import StatedGrid
+from minebank.formats.tables.fields import board_from_fields, check_bank_id
 from minebank.formats.tables.geometry import is_about_geometry
 from minebank.formats.tables.names import FIELDS, NEEDED, field_name
 from minebank.pipeline.bank.file import (
@@ -22,8 +24,8 @@ from minebank.pipeline.bank.file import (
 from minebank.pipeline.bank.rows import board_of
 
 
-def read_parquet(path: Path, source: str) -> Iterator[ParsedBoard]:
-    """Yield each row's board. Only the rows count, whatever the metadata says of them."""
+def read_parquet(path: Path, source: str, choices: Choices) -> Iterator[ParsedBoard]:
+    """Yield each row's board. Of the metadata, only the grid counts."""
     bank = None
     with suppress(NotABankError, RewrittenBankError):
         bank = BankFile(path, check_index=False)
@@ -32,9 +34,15 @@ def read_parquet(path: Path, source: str) -> Iterator[ParsedBoard]:
             if not bank.rewritten:
                 yield from _read_bank(bank, source)
                 return
+            if not bank.metadata.grid.plain:
+                with located(source):
+                    choices = choices.stating(StatedGrid.of(bank.metadata.grid))
+    choices = Choices(grid=choices.grid)
     for number, fields in enumerate(_read_table(path)):
         with located(origin := f"{source}, row {number}"):
-            board = board_from_fields(fields)
+            board = board_from_fields(fields, choices)
+        if not number:
+            check_bank_id(ParsedBoard(board, origin, fields), choices)
         yield ParsedBoard(board, origin)
 
 
@@ -70,4 +78,6 @@ def _board_columns(path: Path, names: list[str]) -> list[str]:
         )
     if repeated := [name for name in FIELDS if fields.count(name) > 1]:
         raise BadInputError(f"{path} has two columns named {repeated[0]}; keep one of them")
-    return [name for name in names if field_name(name) in FIELDS or is_about_geometry(name)]
+    return [
+        name for name in names if field_name(name) in (*FIELDS, "id") or is_about_geometry(name)
+    ]

@@ -1,7 +1,7 @@
 """A bank's row as the named values that JSON, CSV and SQLite write."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice, repeat
@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Board
 from minebank.engine.grades import GRADES
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import pack, unpack
-from minebank.pipeline.bank.rows import Rows, row_type
+from minebank.pipeline.bank.rows import Rows, grid_of, row_type
 
 COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
 _SQUARES_AT_ONCE = 100_000  # so that their text stays in the CPU's cache
@@ -21,7 +22,10 @@ _SQUARES_AT_ONCE = 100_000  # so that their text stays in the CPU's cache
 
 @dataclass
 class Record:
-    """A board to write, and its row of the bank as plain values. Labels may follow those."""
+    """A board to write, and its row of the bank as plain values. Labels may follow those.
+
+    Unless the board is plain, the column `grid` has the JSON of its grid, as text.
+    """
 
     _board: Board | None  # made only for a format that asks
     columns: dict[str, Any]
@@ -32,20 +36,34 @@ class Record:
         if self._board is None:
             row = self.columns
             layout = unpack(row["mines"], row["width"], row["height"])
-            self._board = Board(layout, (row["start_x"], row["start_y"]))
+            grid = _parsed_grid(row["width"], row["height"], row.get("grid") or "null")
+            self._board = Board(layout, (row["start_x"], row["start_y"]), grid=grid)
         return self._board
 
     def labelled(self, labels: Mapping[str, Any]) -> "Record":
         return Record(self._board, {**self.columns, **labels}, self.pairs)
 
 
+@lru_cache(maxsize=64)
+def _parsed_grid(width: int, height: int, text: str) -> Grid:
+    return Grid.from_json(width, height, json.loads(text))
+
+
+@lru_cache(maxsize=64)
+def _grid_column(grid: Grid) -> Mapping[str, str]:
+    if grid.plain:
+        return {}
+    return {"grid": json.dumps(grid.as_json(), separators=(",", ":"))}
+
+
 def records_of(batches: Iterable[Rows]) -> Iterator[Record]:
-    """Yield each row. A batch holds one size, but the next may hold another."""
+    """Yield each row. A batch holds one grid, but the next may hold another."""
     for batch in filter(len, batches):
-        size = int(batch["width"][0]), int(batch["height"][0])
+        size = (grid := grid_of(batch)).size
         step = max(_SQUARES_AT_ONCE // (size[0] * size[1]), 1)
         for rows in np.split(batch, range(step, len(batch), step)):
             columns = _columns_of(rows)
+            columns |= {name: [text] * len(rows) for name, text in _grid_column(grid).items()}
             each = map(dict, map(zip, repeat(list(columns)), zip(*columns.values(), strict=True)))
             yield from map(Record, repeat(None), each, pairs_texts(unpack(rows["mines"], *size)))
 
@@ -63,9 +81,30 @@ def _columns_of(rows: Rows) -> dict[str, list[Any]]:
 
 
 def with_header(records: Iterable[Record]) -> tuple[list[str], Iterator[Record]]:
-    """Return the columns of a table of these records, which all have the same, and the records."""
+    """Return the columns of a table of these records, and the records, which all have those.
+
+    Where only some have a grid, give them as a list, or through `with_grid_column`.
+    """
+    if isinstance(records, Sequence) and any("grid" in one.columns for one in records):
+        records = with_grid_column(records)
     first = list(islice(records := iter(records), 1))
-    return list(first[0].columns if first else COLUMNS), chain(first, records)
+    names = list(first[0].columns if first else COLUMNS)
+
+    def checked() -> Iterator[Record]:
+        for record in chain(first, records):
+            assert ("grid" in record.columns) == has_grid, "a table would lose a board's grid"
+            yield record
+
+    has_grid = "grid" in names
+    return names, checked()
+
+
+def with_grid_column(records: Iterable[Record]) -> Iterator[Record]:
+    """Give every record a `grid` as its last column, which is None for a plain board."""
+    for one in records:
+        record = one.labelled({})
+        record.columns["grid"] = record.columns.pop("grid", None)
+        yield record
 
 
 def cell_of(label: object) -> object:
@@ -82,7 +121,7 @@ def record_of(board: Board, rated: Mapping[str, Any] | None = None) -> Record:
     x, y = board.start
     stored = {"start_x": x, "start_y": y, "mines": pack(board.layout[None])[0]}
     columns = {name: stored[name] if name in stored else getattr(board, name) for name in COLUMNS}
-    return Record(board, {**columns, **(rated or {})})
+    return Record(board, {**columns, **(rated or {}), **_grid_column(board.grid)})
 
 
 def mines_text(record: Record, compact: bool) -> str:

@@ -22,7 +22,7 @@ _WAL, _NO_WAL = b"\2\2", b"\1\1"  # in the header: whether there is a write-ahea
 _TYPES = {  # of the columns that are not INTEGER NOT NULL
     **dict.fromkeys(("id", "mines", "technique"), "TEXT NOT NULL"),
     **dict.fromkeys(("par_seconds", "rating", "opened"), "REAL NOT NULL"),
-    **dict.fromkeys(LABELS, "TEXT"),
+    **dict.fromkeys((*LABELS, "grid"), "TEXT"),
     "level": "INTEGER",
 }
 

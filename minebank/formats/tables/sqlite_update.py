@@ -22,7 +22,7 @@ def check_table(path: Path) -> None:
     with _opened(path) as database:
         columns = {row[1] for row in database.execute("PRAGMA table_info(boards)")}
     least, most = ({"position", *(row_type(1, 1, rated=r).names or ())} for r in (False, True))
-    if columns and not least <= columns <= most:
+    if columns and not least <= columns <= most | {"grid"}:
         raise refusal(f"{path} has a table called boards, whose columns no export wrote")
 
 

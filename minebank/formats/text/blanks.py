@@ -19,7 +19,8 @@ _CLUE = re.compile("[1-8]")
 
 def are_squares(rows: list[Row], lines: list[Line], choices: Choices, hidden: bool) -> bool:
     """Decide for a whole file, by the rows that its top lines hold if blanks are not squares."""
-    if "padding" in choices or BLANK in choices.marks:
+    # On another tiling, spaces shift the rows.
+    if "padding" in choices or BLANK in choices.marks or not choices.grid.has_squares:
         return BLANK in choices.marks
     marks = marks_in(rows)
     safe = ".0-_OE" + "X#HU" * (not _CLUE.search(marks) and len(set(marks) & set("*MX#HU")) > 1)

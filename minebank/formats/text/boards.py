@@ -1,7 +1,7 @@
 """Boards as grids. In those that minebank writes, `*` is a mine, `.` is safe and `S` the start."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 import numpy as np
@@ -11,13 +11,13 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import ParsedBoard, TwoReadingsError
-from minebank.formats.text import blanks
+from minebank.formats.parsed_board import ParsedBoard, TwoReadingsError, located
+from minebank.formats.text import blanks, shapes
 from minebank.formats.text.grids import Grid, find_grids
 from minebank.formats.text.lines import Lines
 from minebank.formats.text.marks import board_of
-from minebank.formats.text.remarks import as_stated
-from minebank.formats.text.rows import BLANK, Row, marks_in
+from minebank.formats.text.remarks import SIZES, as_stated, check_remarks, grid_in
+from minebank.formats.text.rows import BLANK, MARKS, Row, marks_in, row_of
 
 _HABIT = 50  # grids that show whether a blank at the edge is a habit
 
@@ -26,17 +26,71 @@ def grid_text(board: Board) -> str:
     letters = np.where(board.layout, ord("*"), ord(".")).astype(np.uint8)
     if board.start is not None:
         letters[board.start[::-1]] = ord("S")
-    return join_rows(letters)
+    if board.grid.plain:
+        return join_rows(letters)
+    letters[~board.grid.cells] = ord(BLANK)
+    return shapes.header_of(board.grid) + join_rows(letters)
 
 
 def join_rows(letters: NDArray[np.uint8]) -> str:
     return "".join(row.tobytes().decode() + "\n" for row in letters)
 
 
+def parts_of(lines: Lines, choices: Choices) -> Iterator[tuple[Lines, Choices]]:
+    """Cut out each board that has its grid on a line above it. Each part comes with its grid."""
+    parts = lines.cut_before(shapes.HEADER)
+    choices = _with_keys(top := next(parts), choices)
+    yield top, choices
+    for part in parts:
+        header, *below = part
+        stated = shapes.stated_by_header(header)
+        with located(header.origin):
+            own = choices.stating(stated)
+            count = own.grid.on(*stated.size or (0, 0)).cells.any(axis=1).sum()
+        rows = [line for line in below if not line.is_blank][:count]
+        if not rows:
+            raise header.fault("no rows follow this grid's line")
+        yield part.between(header.number, rows[-1].number), own
+        yield part.between(rows[-1].number, None), choices
+
+
+def _with_keys(lines: Lines, choices: Choices) -> Choices:
+    """Keys such as `wrap: true` above a file's first row hold for all of it."""
+    for line in lines.head:
+        if not row_of(line).stray(MARKS + choices.marks) and not SIZES.fullmatch(line.text):
+            break
+        stated = grid_in(line)
+        with located(line.origin):
+            choices = choices.stating(stated)
+    return choices
+
+
+def grids_in(
+    lines: Lines, choices: Choices, could_be_one: Callable[[Grid], bool], hidden: bool = False
+) -> Iterator[Grid]:
+    if shapes.is_known(choices):
+        return shapes.known_grids(lines, choices)
+    return find_grids(lines, choices, could_be_one, hidden)
+
+
 def read_grids(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
+    has_headers = bool(shapes.HEADER.search(lines.text))
+    for part, own in parts_of(lines, choices):
+        found = None
+        for found in _read_part(part, own) if part.head else ():
+            yield found
+        if has_headers and not found:
+            check_remarks(part, "the grids in this file")
+
+
+def _read_part(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
     found = _boards(lines, choices)
+    if shapes.is_known(choices):
+        yield from (ParsedBoard(board, grid.origin) for grid, board in found)
+        return
     first = list(islice(found, _HABIT))
-    is_said = any(word in choices for word in ("safe=blank", "padding", "row-ends")) or any(
+    words = ("safe=blank", "gap=blank", "padding", "row-ends")
+    is_said = any(word in choices for word in words) or any(
         each.field in ("size", "width") for grid, _ in first for each in grid.stated
     )
     if first and not is_said:
@@ -60,7 +114,7 @@ def _is_sized(grid: Grid) -> bool:
 def _boards(lines: Lines, choices: Choices) -> Iterator[tuple[Grid, Board]]:
     """Yield each grid's board. A mark means the same in all of them."""
     is_mine: dict[str, bool] = {}
-    for grid in find_grids(lines, choices, lambda grid: _fits(grid, choices)):
+    for grid in grids_in(lines, choices, lambda grid: _fits(grid, choices)):
         board, mines = _read_grid(grid, choices)
         for mark in sorted(set(marks_in(grid.rows)) & set("X#OB")):
             if is_mine.setdefault(mark, mark in mines) != (mark in mines):
@@ -71,6 +125,8 @@ def _boards(lines: Lines, choices: Choices) -> Iterator[tuple[Grid, Board]]:
 
 def rows_of(grid: Grid, choices: Choices) -> list[Row]:
     """Return a grid's rows, without the blanks that only lay them out."""
+    if shapes.is_known(choices):
+        return grid.rows
     if not grid.blanks_are_squares:
         for row in (rows := blanks.trimmed(grid.rows)):
             if BLANK in row.marks:
@@ -99,7 +155,9 @@ def _fits(grid: Grid, choices: Choices) -> bool:
 def _read_grid(grid: Grid, choices: Choices) -> tuple[Board, set[str]]:
     """Read a grid. Where empty cells lie only around its numbers, those tell what they are."""
     rows = rows_of(grid, choices)
-    if not grid.blanks_are_squares or "safe=blank" in choices or "row-ends" in choices:
+    if not grid.blanks_are_squares or any(
+        word in choices for word in ("safe=blank", "gap=blank", "row-ends")
+    ):
         return board_of(rows, choices)
     marks = marks_in(inner := blanks.trimmed(rows))
     if inner == rows or BLANK in marks or not re.search("[1-8.0]", marks):

@@ -93,7 +93,7 @@ class _Reader:
     """Tells rows from remarks, by the habits that the top of a file shows."""
 
     def __init__(self, top: list[Line], choices: Choices, hidden: bool) -> None:
-        self._known = MARKS + choices.marks + "!" * hidden
+        self._known = MARKS + choices.marks + choices.digits + "!" * hidden
         self._blanks, self._spaces, self._spacing = False, False, 0
         whole = [row for row in self._rows(top) if not row.stray(self._known)]
         whole = [row for row in whole if not _NUMBERED_RULE.fullmatch(row.line.text)]
@@ -176,10 +176,15 @@ class _Reader:
 
 
 def _check_limits(grid: Grid, spare: int = 0) -> None:
-    if len(grid.above) > REMARK_LIMIT:
-        problem = f"from here, the remarks are past the limit of {REMARK_LIMIT:,} lines"
-        raise BadInputError(f"{grid.above[0].line.origin}: {problem}")
+    if grid.above:
+        check_remark_count(grid.above[0].line, len(grid.above))
     check_rows(grid.rows, spare)
+
+
+def check_remark_count(first: Line, count: int) -> None:
+    if count > REMARK_LIMIT:
+        problem = f"from here, the remarks are past the limit of {REMARK_LIMIT:,} lines"
+        raise BadInputError(f"{first.origin}: {problem}")
 
 
 def _is_a_rule(rows: list[Row]) -> bool:
@@ -228,7 +233,8 @@ def _are_one(
     above: Grid, below: Grid, choices: Choices, could_be_one: Callable[[Grid], bool]
 ) -> bool:
     """Whether a blank line or a remark lies inside a grid. Where that may be so, the user says."""
-    if above.width != below.width or "several-boards" in choices:
+    is_ragged = "gap=blank" in choices
+    if (above.width != below.width and not is_ragged) or "several-boards" in choices:
         return False
     if "one-board" in choices:
         return True

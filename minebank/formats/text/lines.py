@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from minebank.engine.errors import BadInputError
@@ -67,6 +67,7 @@ class Lines:
 
     def __init__(self, text: str, source: str, choices: Choices = NO_CHOICES) -> None:
         self.source, self._skipped = source, set(map(int, choices.values("skip")))
+        self._lines_above = 0
         self._long_marks = choices.long_marks
         if self._skipped:
             parts = enumerate(text.split("\n", max(self._skipped)), 1)
@@ -74,7 +75,7 @@ class Lines:
         self.text = without_fences(text)
 
     def __iter__(self) -> Iterator[Line]:
-        number, end = 0, -1
+        number, end = self._lines_above, -1
         for match in _LINE.finditer(self.text):
             if not match[1]:
                 continue
@@ -87,6 +88,24 @@ class Lines:
                 raise BadInputError(f"{self.source}, line {number}: {problem}")
             raw = self._with_short_marks(tidy(match[0]))
             yield Line(number, raw.strip(), self.source, raw, gap)
+
+    def cut_before(self, pattern: re.Pattern[str]) -> Iterator["Lines"]:
+        """Yield what is above the first match, and then the lines from each match to the next."""
+        above = self._lines_above
+        cuts = (match.start() for match in pattern.finditer(self.text))
+        for begin, end in pairwise(chain([0], cuts, [len(self.text)])):
+            yield self if end - begin == len(self.text) else self._part(self.text[begin:end], above)
+            above += self.text.count("\n", begin, end)
+
+    def between(self, above: int, last: int | None) -> "Lines":
+        """Return the lines after the one of this number, as far as the last."""
+        end = None if last is None else last - self._lines_above
+        return self._part("\n".join(self.text.split("\n")[above - self._lines_above : end]), above)
+
+    def _part(self, text: str, above: int) -> "Lines":
+        part = Lines(text, self.source)
+        part._lines_above, part._skipped, part._long_marks = above, self._skipped, self._long_marks
+        return part
 
     def _with_short_marks(self, raw: str) -> str:
         """Put in the usual marks, if that makes the line a row. A remark keeps its words."""

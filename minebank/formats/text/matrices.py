@@ -5,7 +5,7 @@ import re
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.squares import MAX_SIDE
-from minebank.formats.choices import Choices
+from minebank.formats.choices import GAP, Choices
 from minebank.formats.parsed_board import shorten, tidy
 from minebank.formats.text.lines import Line
 from minebank.formats.text.marks import board_of, check_rows
@@ -31,14 +31,18 @@ def is_matrix(value: object) -> bool:
     )
 
 
-def matrix_rows(value: object, transposed: bool = False) -> list[Row]:
+def _rows(value: object, choices: Choices) -> list[Row]:
     """Return a matrix's rows. Their origins are the rows' places in it."""
-    rows = []
+    rows, gaps = [], choices.grid.gaps
+    # As in `Board.numbers`.
+    short = {str(number): mark for number, mark in enumerate(choices.digits)}
+    short |= {"-2": GAP} if gaps else {}
     for number, row in enumerate(_as_rows(value), 1):
         if isinstance(row, str):
-            rows.append(row_of(_line(number, row)))
+            spaced = bool(gaps) or "gap=blank" in choices
+            rows.append(row_of(_line(number, row), keep_spaces=spaced))
         elif isinstance(row, list):
-            marks = [_mark(cell) for cell in row]
+            marks = [short.get(mark, mark) for mark in map(_mark, row)]
             bad_cell = next((mark for mark in marks if len(mark) > 1), "")
             rows.append(Row(_line(number, ""), "".join(marks), ",", bad_cell))
         else:
@@ -49,14 +53,14 @@ def matrix_rows(value: object, transposed: bool = False) -> list[Row]:
     is_ragged = len({len(row.marks) for row in rows}) > 1
     if may_have_blanks and (is_ragged or not re.search("[1-8X#]", "".join(texts))):
         rows = [row_of(row.line, keep_spaces=True) if row.line.raw else row for row in rows]
-    if transposed and len({len(row.marks) for row in rows}) == 1:
+    if "x-y" in choices and len({len(row.marks) for row in rows}) == 1:
         columns = zip(*(row.marks for row in rows), strict=True)
         return [Row(_line(at, ""), "".join(each)) for at, each in enumerate(columns, 1)]
     return rows
 
 
 def matrix_board(value: object, choices: Choices) -> Board:
-    return board_of(matrix_rows(value, "x-y" in choices), choices)[0]
+    return board_of(_rows(value, choices), choices)[0]
 
 
 def _as_rows(value: object) -> list[object]:

@@ -13,17 +13,26 @@ from minebank.engine.board import Layout
 from minebank.engine.errors import BadInputError, shown
 from minebank.engine.grids.grid import Grid, plain_grid
 from minebank.engine.grids.neighbours import count_around
+from minebank.engine.grids.squares import BLANK as NOTHING
 from minebank.engine.grids.squares import squares_of
 from minebank.formats.advice import advised
 from minebank.formats.choices import LONGEST_MARK, NO_CHOICES, Choices
-from minebank.formats.parsed_board import ReadingError, TwoReadingsError, shorten
+from minebank.formats.parsed_board import ReadingError, TwoReadingsError, located, shorten
 from minebank.formats.programs import jsminesweeper, metasweeper
 from minebank.formats.reading import FILE_LIMIT, read_stdin
+from minebank.formats.stated_grid import StatedGrid
 from minebank.formats.text import boards
-from minebank.formats.text.grids import find_grids
 from minebank.formats.text.lines import CELL, Line, Lines
-from minebank.formats.text.marks import CLUES, HIDDEN, Letters, letters_of, marked, numbers_in
-from minebank.formats.text.remarks import Statement, check_stated_size
+from minebank.formats.text.marks import (
+    CLUES,
+    HIDDEN,
+    Letters,
+    letters_of,
+    marked,
+    numbers_in,
+    on_grid,
+)
+from minebank.formats.text.remarks import Statement, check_stated_grid
 from minebank.formats.text.rows import BLANK, Row, marks_in, row_of
 from minebank.pipeline.files import decode, read_bytes, user_path
 
@@ -35,14 +44,11 @@ _MEANINGS = ["hidden", "flag"]
 class ParsedPosition:
     """What a player sees. Arrays are indexed [y, x]."""
 
-    shown: NDArray[np.int8]  # a number, or -1 for a hidden square
+    shown: NDArray[np.int8]  # a number, -1 for a hidden square, or NOTHING in a gap
     flags: Layout
     mine_count: int | None
     origin: str
-
-    @property
-    def grid(self) -> Grid:
-        return plain_grid(*self.shown.shape[::-1])
+    grid: Grid
 
     @property
     def could_be_played(self) -> bool:
@@ -83,8 +89,9 @@ def _from_rows(rows: Sequence[str], choices: Choices) -> ParsedPosition:
         raise BadInputError(
             f'a position is a file, its text, or rows such as ["01#", "01#"], not {shown(rows)}'
         )
+    width = choices.grid.size[0] if choices.grid.gaps and choices.grid.size else 0
     lines = [Line(number, row.strip(), "", row) for number, row in enumerate(rows, 1)]
-    found = _grid([Row(line, line.raw.upper()) for line in lines], [], choices)
+    found = _grid([Row(line, line.raw.upper().ljust(width)) for line in lines], [], choices)
     return replace(found, origin="the rows")
 
 
@@ -93,20 +100,30 @@ def read_positions(text: str, source: str, choices: Choices) -> Iterator[ParsedP
 
 
 def _positions(text: str, source: str, choices: Choices) -> Iterator[ParsedPosition]:
-    lines = Lines(text, source, choices)
+    for found in _of_any_format(Lines(text, source, choices), choices):
+        with located(found.origin):
+            StatedGrid.of(found.grid).under(choices.grid)
+        yield found
+
+
+def _of_any_format(lines: Lines, choices: Choices) -> Iterator[ParsedPosition]:
+    source = lines.source
     if metasweeper.is_board_file(lines.head):
         for stated, sections in metasweeper.board_files(lines):
             if "view" not in sections:
                 raise BadInputError(f"{source} has no [view], so it holds no position")
             letters = letters_of(sections["view"], known=metasweeper.VIEW_MARKS)
-            yield _as_stated(letters, "", marked(letters, "F#"), sections["view"], stated)
+            view = numbers_in(letters), marked(letters, "F#"), plain_grid(*letters.shape[::-1])
+            yield _as_stated(*view, sections["view"], stated)
     elif jsminesweeper.is_mine_file(lines.head):  # its M and ? are mines that are not seen
         for header, count, _, letters in jsminesweeper.mine_files(lines):
-            yield ParsedPosition(numbers_in(letters), letters == "F", count, header.origin)
+            plain = plain_grid(*letters.shape[::-1])
+            yield ParsedPosition(numbers_in(letters), letters == "F", count, header.origin, plain)
     else:
         grid = None
-        for grid in find_grids(lines, choices, lambda _: True, hidden=True):
-            yield _grid(boards.rows_of(grid, choices), grid.stated, choices)
+        for part, own in boards.parts_of(lines, choices):
+            for grid in boards.grids_in(part, own, lambda _: True, hidden=True):
+                yield _grid(boards.rows_of(grid, own), grid.stated, own)
         if not grid:
             raise ReadingError(
                 f"{source} holds no position: minebank reads .mine and .board files, and grids "
@@ -124,13 +141,18 @@ def _strange_mark(line: Line) -> str:
 
 def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedPosition:
     used = set(marks_in(rows))
+    if choices.grid.gaps:
+        gaps = set(choices.grid.gaps)
+        used = {
+            m for y, row in enumerate(rows) for x, m in enumerate(row.marks) if (x, y) not in gaps
+        }
     hidden, flags, zeros = (choices.marks_for(each) & used for each in ("hidden", "flag", "safe"))
     free = used - set(choices.marks)
     if any(free >= set(marks) for marks in ("#!*", "#!F", "#*X")):
         # A game that has ended, as `Game.rows` draws it. The player saw no mine, and X was a flag.
         hidden, flags = hidden | free & set("#!*"), flags | free & {"X"}
         free -= hidden | flags
-    letters = letters_of(rows, known=_KNOWN + "".join(hidden | flags | zeros))
+    letters, grid = on_grid(rows, _KNOWN + "".join(hidden | flags | zeros), choices)
     covers = free & HIDDEN
     if "S" in used or (free & set("*M") and not hidden | covers - {"."}):
         raise rows[0].line.fault(
@@ -146,25 +168,24 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
         rarest = min(sorted(covers), key=marks_in(rows).count)
         raise TwoReadingsError(
             f"{next(row.line.origin for row in rows if rarest in row.marks)}: what is {rarest!r}, "
-            f"if {min(covers - {rarest})!r} is hidden? It cannot be a gap: a grid is a full "
-            "rectangle",
-            *(f"{meaning}={rarest}" for meaning in _MEANINGS + ["safe"] * (rarest == ".")),
+            f"if {min(covers - {rarest})!r} is hidden?",
+            *(f"{each}={rarest}" for each in [*_MEANINGS, *["safe"] * (rarest == "."), "gap"]),
         )
     hidden, flags = hidden | covers, flags | free & set("F*M")
-    if BLANK not in hidden:
+    if BLANK not in hidden and grid.plain:
         letters = _without_margins(letters, hidden, rows[0].line.origin, choices)
-    beside_hidden = (
-        count_around(marked(letters, hidden | flags), plain_grid(*letters.shape[::-1])) > 0
-    )
+        grid = plain_grid(*letters.shape[::-1])
+    beside_hidden = count_around(marked(letters, hidden | flags), grid) > 0
     for x, y in squares_of(marked(letters, doubtful) & beside_hidden):
         name, mark = ("dot", ".") if letters[y, x] == "." else ("blank", "blank")
         problem = f"{rows[y].line.origin}: the {name} at {x},{y} may be a zero or a hidden square"
-        raise TwoReadingsError(problem, f"safe={mark}", f"hidden={mark}")
+        raise TwoReadingsError(problem, f"safe={mark}", f"hidden={mark}", f"gap={mark}")
     letters[marked(letters, hidden)] = "?"  # which the user may say of a digit
     flagged = marked(letters, flags)
     letters[flagged] = "?"
-    found = _as_stated(letters, "".join(doubtful | zeros), flagged, rows, stated)
-    if choices.is_trial and (found.shown > count_around(found.shown < 0, found.grid)).any():
+    numbers = numbers_in(letters, "".join(doubtful | zeros), choices.digits)
+    found = _as_stated(numbers, flagged, grid, rows, stated)
+    if choices.is_trial and (numbers > count_around(found.shown < 0, grid)).any():
         raise BadInputError("read in this way, a number could not be met")
     return found
 
@@ -186,12 +207,11 @@ def _without_margins(letters: Letters, hidden: set[str], origin: str, choices: C
 
 
 def _as_stated(
-    letters: Letters, zeros: str, flags: Layout, rows: list[Row], stated: list[Statement]
+    numbers: NDArray[np.int8], flags: Layout, grid: Grid, rows: list[Row], stated: list[Statement]
 ) -> ParsedPosition:
-    height, width = letters.shape
-    check_stated_size(stated, width, height)
+    check_stated_grid(stated, grid)
     counts = {each.numbers[0]: each.line for each in stated if each.field == "mine_count"}
     if len(counts) > 1:
         raise [*counts.values()][1].fault("this is a second, other mine count")
-    shown = numbers_in(letters, zeros)
-    return ParsedPosition(shown, flags, next(iter(counts), None), rows[0].line.origin)
+    shown = np.where(grid.cells, numbers, np.int8(NOTHING))
+    return ParsedPosition(shown, flags, next(iter(counts), None), rows[0].line.origin, grid)

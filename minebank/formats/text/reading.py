@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from minebank.engine.errors import BadInputError
-from minebank.formats import bank_ids
+from minebank.formats import bank_ids, svg
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import NoBoardsError, ParsedBoard, TwoReadingsError, tidy
 from minebank.formats.programs import jsminesweeper, mbf, metasweeper, pasted, rawvf, tatham
+from minebank.formats.stated_grid import UNSTATED
 from minebank.formats.tables import csv_reading, json_reading
-from minebank.formats.text import boards
+from minebank.formats.text import boards, shapes
 from minebank.formats.text.grids import is_sure_row
 from minebank.formats.text.lines import HEAD_LINES, HEAD_WIDTH, Lines
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
@@ -24,7 +26,7 @@ def read_text(
     named: Callable[[Iterator[ParsedBoard]], Iterator[ParsedBoard]],
 ) -> Iterator[ParsedBoard]:
     """Yield a text's boards. `named` gives formats that lack a start the one in the file's name."""
-    lines = Lines(text, source, choices)
+    lines = Lines(svg.json_in(text) or text, source, choices)
     text = lines.text
     if json_reading.JSON_START.search(tidy(text[: HEAD_LINES * HEAD_WIDTH])):
         text = json_reading.tidy_around_strings(text)
@@ -32,12 +34,14 @@ def read_text(
             check_remarks(Lines(text[: begin.start()], source), "the JSON below")
             return json_reading.read_json(text, begin.start(), source, choices)
     head = lines.head
+    if any(shapes.HEADER.match(line.text) for line in head):
+        return boards.read_grids(lines, choices)
     if tatham.is_save_file(head):
         return tatham.read_save_file(lines)
     if rawvf.is_rawvf(head):
-        return rawvf.read_rawvf(lines, choices)
+        return rawvf.read_rawvf(lines, replace(choices, grid=UNSTATED))
     if metasweeper.is_board_file(head):
-        return metasweeper.read_board_file(lines, choices)
+        return metasweeper.read_board_file(lines, replace(choices, grid=UNSTATED))
     has_ids = any(pasted.is_pasted(line.text) for line in head)
     for at, line in enumerate(head):
         if delimiter := csv_reading.header_delimiter(line, has_ids, choices):
@@ -50,6 +54,7 @@ def read_text(
     if (
         "grid" in choices
         or choices.marks
+        or shapes.is_known(choices)
         or ("hex" not in choices and any(map(is_sure_row, map(row_of, head))))
     ):
         return boards.read_grids(lines, choices)

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.formats.labels import parse_start
-from minebank.formats.parsed_board import check_mine_count, located, shorten
-from minebank.formats.tables.geometry import check_geometry
+from minebank.formats.parsed_board import check_mine_count, shorten
+from minebank.formats.stated_grid import UNSTATED, StatedGrid
+from minebank.formats.tables.geometry import is_about_geometry, stated_in
 from minebank.formats.tables.names import FIELDS, meaning_of
 from minebank.formats.text.lines import Line
 from minebank.formats.text.rows import row_of
@@ -50,7 +52,7 @@ _MINES_IN_PROSE = re.compile(r"(?<![\w,.#-])(\d{1,5}) (?:mine|bomb)s?\b(?! (?:le
 
 
 class Statement(NamedTuple):
-    """What a line says of a board. `field` is one of FIELDS, `size`, or `prose_start`."""
+    """What a line says of a board. `field` is one of FIELDS, `size`, `grid` or `prose_start`."""
 
     line: Line
     field: str
@@ -67,6 +69,7 @@ def check_remarks(lines: Iterable[Line], others: str) -> None:
         if line.is_blank:
             continue
         check_prose(line, others)
+        check_plain(line, others)
         if any(each.field.startswith("start") for each in keys_in(line)):
             raise line.fault(
                 f"{shorten(line.text)!r} gives a start, which cannot stand apart "
@@ -102,16 +105,29 @@ def _kind_by_share(line: Line) -> str | None:
     return None
 
 
-def check_keys(line: Line) -> None:
-    """Refuse a line such as `wrap: true`."""
-    with located(line.origin):
-        for words, value in _ANY_PAIR.findall(line.text):
-            check_geometry({words: value, words.split()[-1]: value})
+def grid_in(line: Line) -> StatedGrid:
+    """Return what a line such as `wrap: true` says of the grid."""
+    stated = UNSTATED
+    for words, value in _ANY_PAIR.findall(line.text):
+        with line.blamed():
+            key = words if is_about_geometry(words) else words.split()[-1]
+            if (found := stated_in({key: value})) is not UNSTATED:
+                stated = stated.joined(found)
+    return stated
+
+
+def check_plain(line: Line, others: str) -> None:
+    """Refuse a line that states a grid where nothing would take it up."""
+    if not grid_in(line).plain:
+        raise line.fault(
+            f"{shorten(line.text)!r} gives a grid, which cannot stand apart from {others}"
+        )
 
 
 def keys_in(line: Line) -> Iterator[Statement]:
     """Yield what a line states as `key: value`. A key that is nearly one of ours is an error."""
-    check_keys(line)
+    if grid_in(line) is not UNSTATED:
+        yield Statement(line, "grid", "")
     lone = _LONE_PAIR.fullmatch(line.text)
     for key, value in [lone.groups()] if lone else _PAIRS.findall(line.text):
         field = meaning_of(key) or (None if lone else meaning_of(key.split()[-1]))
@@ -158,9 +174,13 @@ def statements_in(lines: Iterable[Line]) -> list[Statement]:
     return found
 
 
-def check_stated_size(stated: Iterable[Statement], width: int, height: int) -> None:
-    """Refuse a grid that is not of its stated size. Two bare numbers may come in either order."""
+def check_stated_grid(stated: Iterable[Statement], grid: Grid) -> None:
+    """Refuse a grid that is not as stated. Two bare numbers for a size may come in either order."""
+    width, height = grid.size
     for each in stated:
+        if each.field == "grid":
+            with each.line.blamed():
+                grid_in(each.line).joined(StatedGrid.of(grid), "the rest of the file")
         if each.field == "size":
             fits = sorted(each.numbers) == sorted((width, height))
         else:
@@ -174,7 +194,7 @@ def check_stated_size(stated: Iterable[Statement], width: int, height: int) -> N
 
 def as_stated(board: Board, stated: list[Statement]) -> Board:
     """Hold a board against what is said of it, and return it with any start that is given."""
-    check_stated_size(stated, board.width, board.height)
+    check_stated_grid(stated, board.grid)
     halves = {each.field: each for each in stated if each.field in ("start_x", "start_y")}
     if len(halves) == 1:
         (half,) = halves.values()
@@ -205,4 +225,4 @@ def _with_start(board: Board, stated: Statement) -> Board:
                 *start, *board.start or ()
             )
         )
-    return Board(board.layout, start)
+    return Board(board.layout, start, grid=board.grid)

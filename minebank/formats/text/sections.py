@@ -9,7 +9,7 @@ from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.parsed_board import shorten
 from minebank.formats.tables.names import meaning_of
 from minebank.formats.text.lines import Line
-from minebank.formats.text.remarks import Statement, check_keys, check_prose, keys_in
+from minebank.formats.text.remarks import Statement, check_plain, check_prose, keys_in
 from minebank.formats.text.rows import Row, row_of
 
 GAME_LIMIT = 250_000  # lines of one replay or saved game
@@ -67,7 +67,7 @@ def header_keys(header: list[Line], others: str) -> list[Statement]:
                 raise line.fault(f"{pair[1]} must be a whole number, not {shorten(pair[2])!r}")
             stated += keys
         else:
-            check_keys(line)
+            check_plain(line, others)
     return stated
 
 
