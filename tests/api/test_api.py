@@ -20,7 +20,7 @@ from minebank.formats.writing import export_bank
 from minebank.pipeline.bank.file import BankFile
 from minebank.pipeline.bank.rows import board_of
 
-BOARD = "from_mines height id layout mine_count mines numbers start width"
+BOARD = "from_mines grid height id layout mine_count mines numbers start width"
 ROUNDS = "pair_rounds search_rounds count_rounds"
 RATED = "tier stalls patterns par_seconds rating opened"
 MEMBERS = {
@@ -33,7 +33,10 @@ MEMBERS = {
     "ProofStep": "clue depth given kind result text",
     "Review": "as_json moves result summary",
     "ReviewedMove": "action risk square tier verdict",
-    "Bank": "boards close find height logic mine_count path pick rated seed starts to_arrow width",
+    "Bank": "boards close find grid height logic mine_count path pick rated seed starts to_arrow "
+    "width",
+    "Grid": "as_json cell_count cells from_json gaps height kind neighbours outline plain size "
+    "width wrap",
     "Board": BOARD,
     "ProvedBoard": f"{BOARD} as_json technique bbbv openings {ROUNDS} {RATED}",
     "Deal": "board fresh",

@@ -21,11 +21,13 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MINEBANK_CONFIG_DIR", str(tmp_path / "config"))
 
 
-def test_the_examples_in_the_api_page():
-    minebank.deal((0, 0), max_wait=280)  # on a busy machine, compiling may outlast the default
-    text = "\n".join(examples("api.md", "pycon"))
+@pytest.mark.parametrize(("page", "grid"), [("api.md", "square"), ("grids.md", "hex")])
+def test_the_examples_in_a_page(page, grid):
+    # On a busy machine, compiling may outlast the default wait.
+    minebank.deal((0, 0), "easy", grid=grid, max_wait=280)
+    text = "\n".join(examples(page, "pycon"))
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "", "", 0))
-    assert result.attempted > 15 and not result.failed
+    assert result.attempted > 5 and not result.failed
 
 
 @pytest.mark.thorough
