@@ -17,6 +17,7 @@ from minebank.pipeline.settings.like import REACH
 from minebank.pipeline.settings.loading import PRESETS, load_settings
 from minebank.pipeline.settings.model import SIDES, Method
 from minebank.pipeline.settings.parse import MAX_BBBV, Span
+from minebank.pipeline.settings.shape import SHAPE_LIMIT
 
 
 def tables() -> Iterator[tuple[str, object]]:
@@ -28,7 +29,7 @@ def tables() -> Iterator[tuple[str, object]]:
     yield "REACH", REACH
     yield "KINDS", KINDS
     sides = {"sides": SIDES, "side": MAX_SIDE, "gridSide": MAX_GRID_SIDE}
-    yield "LIMITS", sides | {"bbbv": MAX_BBBV, "named": MOST_NAMED}
+    yield "LIMITS", sides | {"bbbv": MAX_BBBV, "named": MOST_NAMED, "shape": SHAPE_LIMIT}
     yield "DIGITS", DIGITS
     yield "TILINGS", {kind: tiling.builtin_tiling(kind).as_json() for kind in tiling.KINDS}
     yield (

@@ -3,9 +3,11 @@
 /** @import { Engine } from "./engine.js" */
 /** @import { DealOptions, DealtBoard, Level, ProvedBoard, Settings, Square, WorkerOptions } from "./index.js" */
 /** @import { Recipe } from "./settings.js" */
-import { around, boardInBuffer, checkSquare, grade } from "./boards.js";
+import { boardInBuffer, grade } from "./boards.js";
 import { BadInputError, checkOptions, choice, JobFailedError, MinebankError, shown, whole } from "./errors.js";
-import { hopeless, limitOf, pilot, sliceOf, suitsAnyStart } from "./plan.js";
+import { gridOf } from "./grid.js";
+import { split } from "./grid-settings.js";
+import { hopeless, limitOf, pilot, sliceOf } from "./plan.js";
 import { recipeOf, SETTINGS } from "./settings.js";
 import { PRESETS } from "./tables.js";
 
@@ -45,8 +47,9 @@ export class Dealer {
     const checked = checkOptions(options, OPTIONS);
     const { settings: name = "expert", seed, maxWait = 60, bank = [], ...changes } = checked;
     const { recipe, proposals } = this.#level(name, changes);
-    const clear = around(checkSquare("the start", start, recipe.width, recipe.height), recipe);
-    const room = recipe.width * recipe.height - 1 - clear.length;
+    const { grid } = recipe;
+    const clear = grid.around(grid.check("the start", start));
+    const room = grid.cellCount - 1 - clear.length;
     if (recipe.mines > room) {
       throw new BadInputError(`too many mines: the start ${start} leaves room for ${room}`);
     }
@@ -79,12 +82,12 @@ export class Dealer {
     const { proposals, ...level } = checkOptions(this.levels[name], [...SETTINGS, "proposals"]);
     whole("proposals", proposals ?? 0, 0, 2 ** 31 - 1);
     const logicGiven = "logic" in changes || (Object.hasOwn(this.added, name) && "logic" in level);
-    const stated = { ...(Object.hasOwn(this.added, name) && level), ...changes };
+    const stated = { ...(Object.hasOwn(this.added, name) && split(level)), ...split(changes) };
     const like = stated.like === undefined ? undefined : grade(this.engine, stated.like);
     if (like === null) throw new BadInputError("the board of like needs a guess");
-    const shape = like && { size: [like.width, like.height], mines: like.mine_count };
-    const recipe = recipeOf({ ...EXPERT, ...level, ...shape, ...stated }, logicGiven, like);
-    const holds = Object.keys(changes).every((key) => key === "rated") && suitsAnyStart(recipe);
+    const implied = like && split({ size: [like.width, like.height], mines: like.mine_count, grid: like.grid });
+    const recipe = recipeOf({ ...EXPERT, ...level, ...implied, ...stated }, logicGiven, like);
+    const holds = Object.keys(changes).every((key) => key === "rated") && recipe.suitsAnyStart;
     this.#last = { key, recipe, proposals: holds ? proposals : undefined };
     return this.#last;
   }
@@ -115,7 +118,7 @@ export class Dealer {
       if (next >= limit) throw hopeless(`none of ${limit} candidates passed`);
       if (engine.call("work", proposals ? slice : Math.min(slice, limit - next))) {
         const grades = engine.results.subarray(1, 7);
-        const board = boardInBuffer(engine, recipe.width, recipe.height, start, grades);
+        const board = boardInBuffer(engine, recipe.grid, start, grades);
         if (!recipe.leavesOut(board)) return recipe.rated ? grade(engine, board) : board;
       }
     }
@@ -125,8 +128,9 @@ export class Dealer {
   /** Return a random board of the bank that fits. It is proved here, whatever it says of itself.
    * @param {Request} request @param {Error} [failure] */
   fromBank({ start, recipe, seed, maxWait, bank }, failure) {
-    const place = `${recipe.width},${recipe.height},${start}`;
-    const boards = [...bank].filter((one) => `${one?.width},${one?.height},${one?.start}` === place);
+    const { width, height, key } = recipe.grid;
+    const place = `${width},${height},${start}`;
+    const boards = [...bank].filter((one) => `${one?.width},${one?.height},${one?.start}` === place && gridOf(one).key === key);
     for (let left = boards.length; left; left--) {
       const board = grade(this.engine, boards.splice(seed % left, 1)[0]);
       if (board && recipe.allows(board) && !recipe.leavesOut(board)) return dealt(board, false);
@@ -138,7 +142,7 @@ export class Dealer {
   /** Carry a pilot on while there is time. A later deal takes up what this one leaves.
    * @param {Request} request @param {() => boolean} inTime */
   #plan({ start, recipe }, inTime) {
-    const key = suitsAnyStart(recipe) ? recipe.key : `${recipe.key} ${start}`;
+    const key = recipe.suitsAnyStart ? recipe.key : `${recipe.key} ${start}`;
     const plan = this.#plans.get(key) ?? { steps: pilot(this.engine, recipe, start) };
     if (this.#plans.size > MOST_PLANS) this.#plans.clear();
     this.#plans.set(key, plan);

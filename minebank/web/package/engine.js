@@ -1,5 +1,6 @@
 // The WebAssembly module, with its failures as errors. docs/webassembly.md has its interface.
 
+/** @import { Grid } from "./grid.js" */
 /** @import { Square } from "./index.js" */
 /** @import { Recipe } from "./settings.js" */
 import { BadInputError, JobFailedError } from "./errors.js";
@@ -14,6 +15,8 @@ const FAILURES = {
 export class Engine {
   /** Changes whenever a deal begins, so that one which was paused can tell. */
   turn = 0;
+  /** @type {Grid | null} the module's, unless that is plain */
+  #grid = null;
   #buffer = new Int8Array();
   #results = new Int32Array();
 
@@ -52,9 +55,22 @@ export class Engine {
     return status > 0;
   }
 
+  /** Set the grid of later calls. That may overwrite the buffer, so it comes first. @param {Grid} grid */
+  use(grid) {
+    if (grid.plain ? !this.#grid : grid.key === this.#grid?.key) return;
+    this.#grid = null;
+    if (grid.plain) this.call("grid", 0, 0, 0, 0);
+    else {
+      this.results.set(grid.table);
+      this.call("grid", grid.width, grid.height, grid.degree, Number(grid.kind === "square"));
+      this.#grid = grid;
+    }
+  }
+
   /** @param {Recipe} recipe @param {number} proposals
    * @param {Square} start @param {number} seed */
   begin(recipe, proposals, start, seed, first = 0) {
+    this.use(recipe.grid);
     this.call("configure", ...recipe.numbers.slice(0, 14), proposals);
     if (recipe.numbers.length > 14) this.call("narrow", ...recipe.numbers.slice(14));
     this.call("begin", ...start, seed, first);

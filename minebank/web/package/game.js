@@ -2,15 +2,17 @@
 
 /** @import { Engine } from "./engine.js" */
 /** @import { Board, Game as Rules, GameOptions, SavedGame, SavedMove, Square } from "./index.js" */
-import { around, checkSquare, grade, layoutOf, squareAt } from "./boards.js";
+import { grade, layoutOf } from "./boards.js";
 import { BadInputError, checkOptions, choice } from "./errors.js";
+import { squareAt } from "./grid.js";
 import { FLAGGED, findHint, HIDDEN, PROVED, WORDS } from "./hints.js";
 import { checkMoveCount, checkSave, FORMAT, KIND } from "./saves.js";
-import { LOGICS } from "./tables.js";
+import { DIGITS, LOGICS } from "./tables.js";
 
 export class Game {
   #engine;
   #board;
+  #grid;
   #mines;
   #numbers;
   #rules;
@@ -50,18 +52,20 @@ export class Game {
    * @param {GameOptions} options */
   constructor(engine, board, options) {
     const { logic, rules = "strict", words = {} } = checkOptions(options, ["logic", "rules", "words"]);
-    const { width, height, start, layout } = layoutOf(board);
+    const { grid, start, layout } = layoutOf(board);
+    const { width, height, json } = grid;
     const mines = [...layout.keys()].filter((at) => layout[at]).map((at) => squareAt(at, width));
     this.#engine = engine;
-    this.#board = { ...board, width, height, start, mines };
+    this.#board = { ...board, width, height, start, mines, ...(json && { grid: json }) };
+    this.#grid = grid;
     this.#mines = layout;
-    this.#numbers = layout.map((_, at) => this.#around(at).filter((n) => layout[n]).length);
+    this.#numbers = layout.map((_, at) => this.#grid.around(at).filter((n) => layout[n]).length);
     choice("logic", logic ?? "count", Object.keys(LOGICS));
     this.#hardest = LOGICS[logic ?? "count"];
     choice("rules", rules, ["strict", "classic"]);
     this.#rules = rules;
     this.#logic = logic;
-    this.#safeLeft = layout.length - mines.length;
+    this.#safeLeft = grid.cellCount - mines.length;
     this.#wildClicksLose = rules === "strict" && logic && this.#hardest < LOGICS.count;
     this.#words = { ...WORDS, ...checkOptions(words, Object.keys(WORDS)) };
     for (const [key, text] of Object.entries(this.#words)) {
@@ -207,10 +211,11 @@ export class Game {
 
   odds() {
     const [{ width, height, mines }, engine] = [this.#board, this.#engine];
+    engine.use(this.#grid);
     engine.buffer.set(this.#numbers.map((shows, at) => (this.#revealed[at] ? shows : HIDDEN)));
     engine.call("odds", width, height, mines.length);
     const found = new Float64Array(engine.exports.memory.buffer, engine.results[0], width * height);
-    const odds = [...found].map((each, at) => (this.#revealed[at] ? null : each));
+    const odds = [...found].map((each, at) => (this.#revealed[at] || this.#grid.isGap(at) ? null : each));
     return Array.from({ length: height }, (_, y) => odds.slice(y * width, (y + 1) * width));
   }
 
@@ -231,7 +236,7 @@ export class Game {
       format: FORMAT,
       rules: this.#rules,
       ...(this.#logic && { logic: this.#logic }),
-      board: { width, height, start, mines },
+      board: { width, height, start, mines, ...(this.#grid.json && { grid: this.#grid.json }) },
       moves: this.#moves,
       ...(this.#state === "given_up" && { given_up: this.#milliseconds() }),
       ...(hints && { hints }),
@@ -301,7 +306,7 @@ export class Game {
   #reveal(at) {
     const touched = this.#noteChange();
     this.#last = at;
-    if (!this.#around(at).some((n) => this.#revealed[n]) && this.wildClicksLose) {
+    if (!this.#grid.around(at).some((n) => this.#revealed[n]) && this.wildClicksLose) {
       this.#hit[at] = 1;
       this.#end("lost", "wild_click");
     } else this.#open([at], touched);
@@ -309,7 +314,7 @@ export class Game {
 
   /** @param {number} at */
   #chord(at) {
-    const hidden = this.#around(at).filter((n) => !this.#revealed[n]);
+    const hidden = this.#grid.around(at).filter((n) => !this.#revealed[n]);
     const unflagged = hidden.filter((n) => !this.#flags[n]);
     if (unflagged.length && hidden.length - unflagged.length === this.#numbers[at]) {
       this.#last = at;
@@ -348,20 +353,20 @@ export class Game {
   /** @param {number} at */
   #mark(at) {
     const [over, mine] = [this.#state !== "playing", this.#mines[at]];
+    if (this.#grid.isGap(at)) return " ";
     if (over && this.#hit[at]) return "!";
     if (this.#flags[at]) return over && !mine ? "X" : "F";
     if (over && mine) return this.#state === "won" ? "F" : "*";
-    return this.#revealed[at] || this.#state === "given_up" ? this.#numbers[at] : "#";
+    return this.#revealed[at] || this.#state === "given_up" ? DIGITS[this.#numbers[at]] : "#";
   }
 
   /** @param {number} near @param {boolean} direct */
   #findHint(near, direct) {
-    const { width, height, mines } = this.#board;
     const position = Int8Array.from(this.#numbers, (shows, at) => {
       if (this.#revealed[at]) return shows;
       return !this.#flags[at] ? HIDDEN : this.#proved[at] ? PROVED : FLAGGED;
     });
-    const asked = { width, height, mines: mines.length, hardest: this.#hardest, direct };
+    const asked = { grid: this.#grid, mines: this.#board.mines.length, hardest: this.#hardest, direct };
     const hint = findHint(this.#engine, position, { ...asked, near, words: this.#words });
     position.forEach((shows, at) => (this.#proved[at] |= shows === PROVED ? this.#flags[at] : 0));
     return hint;
@@ -378,7 +383,7 @@ export class Game {
         this.#revealed[at] = 1;
         this.#safeLeft--;
         this.#setFlag(at, 0);
-        if (!this.#numbers[at]) squares.push(...this.#around(at));
+        if (!this.#numbers[at]) squares.push(...this.#grid.around(at));
       }
     }
     this.#thumbDown &&= this.#anyFlagWrong();
@@ -396,13 +401,8 @@ export class Game {
     return this.#flags.some((flag, at) => flag > this.#mines[at]);
   }
 
-  /** @param {number} at */
-  #around(at) {
-    return around(at, this.#board);
-  }
-
   /** @param {Square} square */
   #checked(square) {
-    return checkSquare("the square", square, this.#board.width, this.#board.height);
+    return this.#grid.check("the square", square);
   }
 }

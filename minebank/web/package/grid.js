@@ -50,7 +50,7 @@ export class Grid {
     this.width = width;
     this.height = height;
     this.tiling = tiling;
-    this.kind = kind;
+    this.kind = /** @type {GridJson["kind"]} */ (kind);
     this.wrap = wrap;
     this.plain = kind === "square" && !wrap && !listed.length;
     this.cellCount = width * height - listed.length;
@@ -147,6 +147,12 @@ export class Grid {
   }
 }
 
+/** Make a function that does its work once for each grid. @template T @param {(grid: Grid) => T} work */
+export function perGrid(work) {
+  const done = new WeakMap();
+  return (/** @type {Grid} */ grid) => /** @type {T} */ (done.get(grid) ?? done.set(grid, work(grid)).get(grid));
+}
+
 /** @param {Grid} grid */
 function checkWrap({ width, height, tiling }) {
   const [across, down] = tiling.block;
@@ -181,12 +187,11 @@ export function gridOf(board) {
   if (board instanceof Grid) return board;
   const width = whole("a board's width", board?.width, 1, LIMITS.side);
   const height = whole("a board's height", board.height, 1, LIMITS.side);
-  const json = board.grid ?? null;
+  const json = Array.isArray(board.grid?.[0]) ? null : (board.grid ?? null); // a matrix is a layout
   const owner = json && owners.get(json);
   if (owner?.width === width && owner.height === height) return /** @type {Grid} */ (owner);
   const key = json === null ? 256 * width + height : `${width},${height},${shown(json, Infinity)}`;
-  const grid = kept.get(key) ?? fromJson(width, height, json ?? {});
   if (kept.size > MOST_KEPT) kept.clear();
-  kept.set(key, grid);
-  return grid;
+  if (!kept.has(key)) kept.set(key, fromJson(width, height, json ?? {}));
+  return /** @type {Grid} */ (kept.get(key));
 }

@@ -1,9 +1,10 @@
 // Asking the module for a hint.
 
 /** @import { Engine } from "./engine.js" */
+/** @import { Grid } from "./grid.js" */
 /** @import { Hint, Words } from "./index.js" */
 /** @import { Step } from "./sentences.js" */
-import { around, squareAt } from "./boards.js";
+import { squareAt } from "./grid.js";
 import { explain } from "./sentences.js";
 import { PATTERNS, STEP_KINDS, TECHNIQUES } from "./tables.js";
 
@@ -14,11 +15,13 @@ export const [HIDDEN, FLAGGED, PROVED] = [-1, -2, -3];
 
 /** Return a whole hint, or null. The position's mines that it proves on the way become PROVED.
  * @param {Engine} engine @param {Int8Array} position
- * @param {{width: number, height: number, mines: number, hardest: number, near: number,
+ * @param {{grid: Grid, mines: number, hardest: number, near: number,
  *   direct: boolean, words: Words}} asked
  * @returns {Hint | null} */
 export function findHint(engine, position, asked) {
-  const { width, height, mines } = asked;
+  const { grid, mines } = asked;
+  const { width, height } = grid;
+  engine.use(grid);
   engine.buffer.set(position);
   const near = squareAt(asked.near, width);
   const found = engine.call("hint", width, height, mines, asked.hardest, ...near, +asked.direct);
@@ -28,9 +31,9 @@ export function findHint(engine, position, asked) {
   const clues = [...engine.results.slice(4, 4 + count).sort()];
   const squares = (/** @type {Iterable<number>} */ some) =>
     [...new Set(some)].sort((a, b) => a - b).map((each) => squareAt(each, width));
-  const known = clues.map((clue) => around(clue, asked).filter((n) => position[n] === PROVED));
+  const known = clues.map((clue) => grid.around(clue).filter((n) => position[n] === PROVED));
   const undecided = clues.map((clue) =>
-    around(clue, asked).filter((n) => position[n] === HIDDEN || position[n] === FLAGGED),
+    grid.around(clue).filter((n) => position[n] === HIDDEN || position[n] === FLAGGED),
   );
   const all = undecided.flat();
   const shared = new Set(all.filter((each, place) => all.indexOf(each) !== place));
@@ -55,7 +58,7 @@ export function findHint(engine, position, asked) {
   };
   const numbers = clues.map((clue) => position[clue]);
   const needs = numbers.map((shows, clue) => shows - known[clue].length);
-  const { reason, proof } = explain({ ...hint, numbers, needs, steps }, asked.words);
+  const { reason, proof } = explain({ ...hint, grid, numbers, needs, steps }, asked.words);
   return { ...hint, reason, proof };
 }
 

@@ -98,6 +98,12 @@ export interface DealtBoard extends ProvedBoard {
 
 export interface Settings {
   size?: readonly [width: number, height: number];
+  /** A kind, the keys of a tiling's file, or a board's `grid`, whose gaps need that board's `size`. */
+  grid?: GridKind | Tiling | GridJson | null;
+  /** Join opposite edges. */
+  wrap?: boolean;
+  /** A drawing, which gives the size: `.` or a space is a gap, and any one other mark is a cell. */
+  shape?: string;
   mines?: number;
   logic?: Logic;
   bbbv?: number | Range;
@@ -111,7 +117,7 @@ export interface Settings {
   opened?: Range;
   /** Seconds, at the default pace. */
   par?: Range;
-  /** Another layout of this board's size, mines and tier, that makes a fair race with it. */
+  /** Another layout of this board's grid, mines and tier, that makes a fair race with it. */
   like?: Board;
   method?: "auto" | "uniform" | "walk";
   /** Give the board its tier, stalls, patterns, par and rating, as a filter on those does. */
@@ -204,7 +210,7 @@ export interface SavedGame {
   /** `classic` if left out. */
   rules?: Rules;
   logic?: Logic;
-  board: { width: number; height: number; start: Square; mines: Square[] };
+  board: { width: number; height: number; start: Square; mines: Square[]; grid?: GridJson };
   moves: SavedMove[];
   /** When the player gave up, in milliseconds. */
   given_up?: number;
@@ -226,7 +232,8 @@ export interface Game {
   readonly rules: Rules;
   readonly state: "playing" | "won" | "lost" | "given_up";
   readonly loss: "mine" | "wild_click" | "flags" | null;
-  /** `rows[y][x]` is a digit, `#` or `F`; after the end also `*`, `X` (a wrong flag) or `!`. */
+  /** `rows[y][x]` is a digit, `#` or `F`; after the end also `*`, `X` (a wrong flag) or `!`.
+   * A gap is a space, and 10 to 12 are `a` to `c`. */
   readonly rows: string[];
   readonly minesLeft: number;
   /** How many moves a save would list. */
@@ -247,7 +254,7 @@ export interface Game {
   /** Take back the last move that did something, even one that lost. The clock goes on. */
   undo(): void;
   giveUp(): void;
-  /** `odds()[y][x]` is the chance of a mine by the numbers and the total, or null if revealed. */
+  /** `odds()[y][x]` is the chance of a mine by the numbers and the total, or null if revealed or a gap. */
   odds(): (number | null)[][];
   save(): SavedGame;
 }

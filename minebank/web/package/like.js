@@ -1,6 +1,8 @@
 // The board that others are to be like, and how near to it they must come.
 
 /** @import { Difficulty, ProvedBoard } from "./index.js" */
+import { gridOf } from "./grid.js";
+import { symmetries } from "./symmetries.js";
 import { REACH } from "./tables.js";
 
 /** Count in whole steps, so that a board at the very end of the range passes.
@@ -19,14 +21,11 @@ export function rangesLike({ tier, stalls, rating, par_seconds, opened }) {
   };
 }
 
-/** Whether two boards of one size and mine count have one layout, perhaps mirrored or turned.
+/** Whether two boards of one grid and mine count have one layout, perhaps mirrored or turned.
  * @param {ProvedBoard} board @param {ProvedBoard} other */
-export function isCopy({ width, height, mines }, other) {
-  const taken = new Set(other.mines.map(String));
-  return [...Array(width === height ? 8 : 4).keys()].some((copy) =>
-    mines.every(([x, y]) => {
-      const mirrored = [copy & 1 ? width - 1 - x : x, copy & 2 ? height - 1 - y : y];
-      return taken.has(String(copy & 4 ? mirrored.reverse() : mirrored));
-    }),
-  );
+export function isCopy(board, other) {
+  const [mines, others] = [board, other].map(({ mines, width }) => mines.map(([x, y]) => y * width + x));
+  /** @type {Set<number | undefined>} */
+  const taken = new Set(others);
+  return symmetries(gridOf(board)).some((to) => mines.every((at) => taken.has(to.get(at))));
 }

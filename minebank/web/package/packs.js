@@ -1,8 +1,9 @@
 // Loading what minebank exports as JSON or JSON Lines: packs, campaigns, dailies and nightly folders.
 
 /** @import { Address, Night, NightlyOptions, PackBoard, Square } from "./index.js" */
-import { layoutOf, squareAt } from "./boards.js";
+import { layoutOf } from "./boards.js";
 import { BadInputError, checkAddress, checkOptions, choice, shown } from "./errors.js";
+import { squareAt } from "./grid.js";
 import { readBytes } from "./host.js";
 
 /** @type {Square[][]} by width and place. Boards share them, or a bank would hold millions */
@@ -38,12 +39,12 @@ async function read(address) {
 export async function loadPack(address) {
   return (await read(address)).flat().map((board, index) => {
     try {
-      const { width, layout } = layoutOf(board);
+      const { grid: { width, json }, layout } = layoutOf(board);
       const known = (squares[width] ??= []);
       /** @type {Square[]} */
       const mines = [];
       layout.forEach((mine, at) => mine && mines.push((known[at] ??= Object.freeze(squareAt(at, width)))));
-      return { ...board, mines };
+      return { ...board, mines, ...(json && { grid: json }) };
     } catch (error) {
       throw new BadInputError(`${address}, board ${index + 1}: ${/** @type {Error} */ (error).message}`);
     }

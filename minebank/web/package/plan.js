@@ -4,7 +4,7 @@
 /** @import { Engine } from "./engine.js" */
 /** @import { Square } from "./index.js" */
 /** @import { Recipe } from "./settings.js" */
-import { squareAt } from "./boards.js";
+import { squareAt } from "./grid.js";
 import { JobFailedError } from "./errors.js";
 import { PILOT } from "./tables.js";
 
@@ -16,7 +16,7 @@ export const hopeless = (why) =>
 
 /** Return what a candidate counts for, in expert candidates.
  * @param {Recipe} recipe @param {number} proposals */
-function cost({ width, height, mines, needsRater }, proposals) {
+function cost({ grid: { width, height }, mines, needsRater }, proposals) {
   const plane = width <= 32 && height <= 16 ? 1 : Math.max(width, height) <= 32 ? 2.5 : 20;
   return plane * (needsRater ? PILOT.ratingCost : 1) * (proposals ? proposals + 10 * mines : 1);
 }
@@ -32,26 +32,21 @@ export function limitOf(recipe, proposals) {
 /** Return the candidates or proposals that take a few milliseconds. @param {Recipe} recipe */
 export const sliceOf = (recipe) => Math.ceil(1000 / cost(recipe, 0));
 
-/** Whether the mines and the filters allow every start, so that one plan serves them all.
- * @param {Recipe} recipe */
-export const suitsAnyStart = ({ width, height, mines, canOpen }) =>
-  mines <= width * height - 9 && canOpen(9);
-
 /** Return a chain's length, or 0 for uniform sampling.
  * @param {Engine} engine @param {Recipe} recipe @param {Square} start
  * @returns {Generator<void, number>} */
 export function* pilot(engine, recipe, start) {
   if (recipe.method === "uniform") return 0;
-  const starts = suitsAnyStart(recipe) ? spreadStarts(recipe) : [start];
+  const starts = recipe.suitsAnyStart ? spreadStarts(recipe) : [start];
   if (recipe.method === "auto" && (yield* rejectionWillDo(engine, recipe, starts))) return 0;
   return yield* chainLength(engine, recipe, starts);
 }
 
 /** @param {Recipe} recipe */
-function spreadStarts({ width, height }) {
+function spreadStarts({ grid: { cells, width } }) {
   const turn = (/** @type {number} */ at) => ((at + 0.5) * ((Math.sqrt(5) - 1) / 2)) % 1;
-  const places = [...Array(width * height).keys()].sort((a, b) => turn(a) - turn(b));
-  return places.slice(0, PILOT.starts).map((at) => squareAt(at, width));
+  const places = [...cells.keys()].sort((a, b) => turn(a) - turn(b));
+  return places.slice(0, PILOT.starts).map((place) => squareAt(cells[place], width));
 }
 
 /** @param {Engine} engine @param {Recipe} recipe @param {Square[]} starts */
@@ -85,7 +80,7 @@ function* chainLength(engine, recipe, starts) {
     if (!distance) lengths.push(most - left);
     const far = recipe.needsRater
       ? PILOT.farFromDifficulty
-      : Math.min(recipe.mostBbbv, recipe.width * recipe.height);
+      : Math.min(recipe.mostBbbv, recipe.grid.cellCount);
     const shortfall = grown < recipe.mines ? 1 - grown / recipe.mines : (distance >> 1) / far;
     const outOfReach = !lengths.length && index + 1 >= chains && shortfall > PILOT.outOfReach;
     if (outOfReach || lengths.length === PILOT.chains || stuck() > PILOT.chains / 2) break;

@@ -1,18 +1,13 @@
 // Checking a saved game, as far as that can be done without playing it.
 
 /** @import { SavedGame } from "./index.js" */
-import { checkSquare, layoutOf } from "./boards.js";
-import { BadInputError, shown } from "./errors.js";
+import { layoutOf } from "./boards.js";
+import { refuse, shown } from "./errors.js";
 
 export const [KIND, FORMAT] = /** @type {const} */ (["minebank game", 1]);
 const ACTIONS = ["reveal", "flag", "chord"];
 const KEYS = ["kind", "format", "rules", "logic", "board", "moves", "given_up", "hints", "undos"];
 const MOST_MOVES = 100_000;
-
-/** @param {string} message @returns {never} */
-function refuse(message) {
-  throw new BadInputError(message);
-}
 
 /** @param {number} count */
 export function checkMoveCount(count) {
@@ -34,7 +29,7 @@ export function checkSave(saved) {
   if (!Array.isArray(board?.mines)) {
     refuse(`a saved game's board has a width, height, start and list of mines, not ${shown(board)}`);
   }
-  const { width, height, layout } = layoutOf(board);
+  const { grid, layout } = layoutOf(board);
   if (!Array.isArray(moves)) refuse(`a saved game's moves are a list, not ${shown(moves)}`);
   checkMoveCount(moves.length);
   let latest = 0;
@@ -46,10 +41,10 @@ export function checkSave(saved) {
     if (!ACTIONS.includes(move[0])) {
       refuse(`${what}: unknown action ${shown(move[0])}; choose from ${ACTIONS.join(", ")}`);
     }
-    checkSquare(`${what}: the square`, move.slice(1, 3), width, height);
+    grid.check(`${what}: the square`, move.slice(1, 3));
     if (move.length > 3) latest = checkTime(what, move[3], latest);
   }
-  const at = (/** @type {unknown} */ square) => checkSquare("hints: the square", square, width, height);
+  const at = (/** @type {unknown} */ square) => grid.check("hints: the square", square);
   if (hints !== null && !areSound(hints, moves.length, layout, at)) {
     refuse("this saved game's hints are damaged; remove that key to go on without");
   }

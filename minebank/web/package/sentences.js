@@ -1,10 +1,12 @@
 // A hint in words, from a table that a game can replace. It mirrors engine/player/sentences.py.
 
+/** @import { Grid } from "./grid.js" */
 /** @import { Bound, Hint, ProofStep, Square, Words } from "./index.js" */
 import { WORDS as ENGLISH, LIMITS } from "./tables.js";
+import { byRows } from "./tiling.js";
 
 /** @typedef {Omit<ProofStep, "text"> & {result: Bound}} Step A break's result counts its clue's mines. */
-/** @typedef {Hint & {numbers: number[], needs: number[], steps: Step[]}} Told */
+/** @typedef {Hint & {grid: Grid, numbers: number[], needs: number[], steps: Step[]}} Told */
 
 /** @type {Words} */
 export const WORDS = Object.freeze({
@@ -16,10 +18,6 @@ export const WORDS = Object.freeze({
   ...ENGLISH,
 });
 
-/** @param {Square} a @param {Square} b */
-const byRows = (a, b) => a[1] - b[1] || a[0] - b[0];
-/** @param {Square} a @param {Square} b */
-const touches = (a, b) => Math.abs(a[0] - b[0]) <= 1 && Math.abs(a[1] - b[1]) <= 1;
 /** @param {unknown} a @param {unknown} b */
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 /** @param {string} text */
@@ -90,7 +88,12 @@ export function explain(it, words) {
     const last = it.clues.length - 1;
     const [old, key] = last === 2 ? ["run_121", "wall_121"] : ["run_1221", "wall_1221"];
     if (keeps(old, key)) return say(old);
-    const clues = touches(it.clues[last], it.square) === it.mine ? [...it.clues].reverse() : it.clues;
+    /** @param {Square} square @param {Square} other */
+    const touches = (square, other) => it.grid.neighbours(...square).some((near) => same(near, other));
+    // Row by row, a wrapped edge may have cut the run in two.
+    const first = it.numbers.findIndex((shows, at) => shows === 1 && it.numbers.at(at - 1) === 1);
+    const clues = [...it.clues.slice(first), ...it.clues.slice(0, first)];
+    if (touches(clues[last], it.square) === it.mine) clues.reverse();
     const [one, two, otherTwo, otherOne] = [clues[0], clues[1], clues[last - 1], clues[last]];
     /** @param {Square} two @param {Square} one @param {boolean} shared */
     const side = (two, one, shared) => list(it.shared.filter((s) => touches(s, two) && touches(s, one) === shared));

@@ -1,15 +1,19 @@
 // From a deal's options to the numbers that the module takes, as Python's settings do it.
 
-/** @import { Difficulty, ProvedBoard, Settings } from "./index.js" */
+/** @import { Split } from "./grid-settings.js" */
+/** @import { Difficulty, ProvedBoard } from "./index.js" */
 import { BadInputError, choice, shown, whole } from "./errors.js";
+import { gridOf } from "./grid.js";
+import { gridFrom, largestBlock } from "./grid-settings.js";
 import { isCopy, rangesLike } from "./like.js";
 import { FILTERS, KINDS, LIMITS, LOGICS, METHODS, PATTERNS, TECHNIQUES } from "./tables.js";
 
 /** @typedef {ReturnType<typeof recipeOf>} Recipe */
 
-export const SETTINGS = ["size", "mines", "logic", ...FILTERS.map(({ name }) => name), "method", "rated"];
+export const SETTINGS = ["size", "grid", "wrap", "shape", "mines", "logic", ...FILTERS.map(({ name }) => name), "method", "rated"];
 
 const ANY = -1;
+const SQUARES_ONLY = ["1-2-1", "1-2-2-1"];
 const NAMES = PATTERNS.map(({ name }) => name);
 
 /** @param {string} name @param {any} value @param {(end: any) => number} read */
@@ -60,27 +64,27 @@ const within = (value, ends) => !ends || (ends[0] <= value && value <= ends[1]);
 const extent = (kinds, part) => [kinds[0][part], kinds[kinds.length - 1][part]];
 
 /** Check settings. Unless `logicGiven`, the filters raise the logic as far as they must.
- * @param {Settings} given @param {boolean} logicGiven
+ * @param {Split} given @param {boolean} logicGiven
  * @param {ProvedBoard & Difficulty} [like] the board of `given.like`, proved and rated */
 export function recipeOf(given, logicGiven, like) {
-  if (!Array.isArray(given.size) || given.size.length !== 2) {
-    throw new BadInputError(`size must be [width, height], not ${shown(given.size)}`);
-  }
-  const [least, most] = LIMITS.sides;
-  const [width, height] = given.size.map((side) => whole("a side", side, least, most));
-  const mines = whole("mines", given.mines, 1, width * height - 4);
+  const grid = gridFrom(given);
+  const { width, height, cellCount } = grid;
+  const mines = whole("mines", given.mines, 1, cellCount);
   const logic = Object.values(LOGICS)[choice("logic", given.logic, Object.keys(LOGICS))];
   const method = given.method ?? "auto";
   choice("method", method, METHODS);
-  if (like && `${like.width},${like.height},${like.mine_count}` !== `${width},${height},${mines}`) {
-    const shape = `${like.width}x${like.height} with ${like.mine_count} mines`;
-    throw new BadInputError(`the board of like is ${shape}; leave out size and mines`);
+  if (like && (gridOf(like).key !== grid.key || like.mine_count !== mines)) {
+    const cure = "leave out size, grid, wrap, shape and mines";
+    throw new BadInputError(`the board of like is ${gridOf(like)} with ${like.mine_count} mines; ${cure}`);
   }
   const ranges = rangesOf(given, like ? rangesLike(like) : {});
   const { bbbv = [2, LIMITS.bbbv], tier, stalls } = ranges;
   const [rating, par] = [ranges.rating, ranges.par_seconds].map((ends) => ends && steps(ends, 100));
   const opened = ranges.opened && steps(ranges.opened, 10);
   const lesson = given.teaches === undefined ? -1 : choice("pattern", given.teaches, NAMES);
+  if (grid.kind !== "square" && SQUARES_ONLY.includes(NAMES[lesson])) {
+    throw new BadInputError(`teaches ${given.teaches} is impossible on a ${grid.kind} grid: that pattern exists on the square grid alone`);
+  }
   const ends = Array.isArray(given.needs) ? given.needs : [given.needs ?? "single", "count"];
   const needs = range("needs", ends, (end) => choice("technique", end, TECHNIQUES));
 
@@ -96,7 +100,7 @@ export function recipeOf(given, logicGiven, like) {
   const hardest = logicGiven || !wanted.length ? logic : Math.max(logic, wanted[0][1]);
   const kinds = wanted.filter(([, technique]) => technique <= hardest);
   if (!kinds.length || bbbv[1] < 1 || [rating, par].some((ends) => ends && Math.max(ends[0], 1) > ends[1])) {
-    const { size: _, ...asked } = given;
+    const { size: _, shape: _shape, ...asked } = given;
     throw new BadInputError(`no board has all of ${JSON.stringify({ ...asked, like: like?.id })}`);
   }
   const [tiers, techniques] = [extent(kinds, 0), extent(kinds, 1)];
@@ -107,24 +111,26 @@ export function recipeOf(given, logicGiven, like) {
   const needsRater = Boolean(counted || rating || scores.length || toTeach >= 0 || `${tiers}` !== `${byTechnique}`);
   const limits = [...(needsRater ? tiers : [0, 0]), ...(counted ?? [0, ANY]), ...(rating ?? [0, ANY])];
   const numbers = [width, height, mines, ...techniques, ...bbbv, ...limits, toTeach, ...scores];
-  const safe = width * height - mines;
+  const safe = cellCount - mines;
   // A first click reveals whole squares. This is the most that keep within `opened`, if any do.
   const tenths = (/** @type {number} */ squares) => Math.floor((2000 * squares + safe) / (2 * safe));
   const mostOpened = opened
     ? [...Array(safe + 1).keys()].reduce((most, n) => (within(tenths(n), opened) ? n : most), 0)
     : Infinity;
+  const block = largestBlock(grid);
   return {
-    width,
-    height,
+    grid,
     mines,
     method,
     needsRater,
     mostBbbv: bbbv[1],
     rated: Boolean(given.rated || like) || FILTERS.some(({ name, rated }) => rated && name in given),
     numbers,
-    key: `${numbers} ${method}`,
-    /** Whether `opened` allows a start that keeps so many squares clear. @param {number} block */
-    canOpen: (block) => block <= mostOpened,
+    key: `${numbers} ${method} ${grid.key}`,
+    /** Whether the mines and the filters allow every start, so that one plan serves them all. */
+    suitsAnyStart: mines <= cellCount - block && block <= mostOpened,
+    /** Whether `opened` allows a start that keeps so many squares clear. @param {number} clear */
+    canOpen: (clear) => clear <= mostOpened,
     /** @param {ProvedBoard} board */
     leavesOut: (board) => Boolean(like && isCopy(board, like)),
     /** @param {ProvedBoard & Difficulty} board */
