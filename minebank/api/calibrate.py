@@ -119,7 +119,14 @@ def _games(times: Played[Time], sources: list[PathLike | Board]) -> Games:
     labelled = list(_boards(sources, ids_named(times.games)))
     find = board_finder([(board.id, labels) for board, labels in labelled])
     played = {find(game.board) for game in times.games}
-    counts = {board.id: features(board.layout) for board, _ in labelled if board.id in played}
+    boards = {board.id: board for board, _ in labelled if board.id in played}
+    counts = {name: features(board.layout, board.grid) for name, board in boards.items()}
+    if len(kinds := sorted({board.grid.kind for board in boards.values()})) > 1:
+        _log.warning(
+            "These games are on several grids (%s), and one pace is fitted to them all. "
+            "For a pace of one grid, give only its boards.",
+            ", ".join(kinds),
+        )
     names = sorted({game.player for game in times.games})
     players = {name: number for number, name in enumerate(names)}
     joined, lines = [], []

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from minebank.api.banks import Bank
 from minebank.api.played import Skip, board_finder, ids_named, sources_of, told_of
 from minebank.api.shipping import REPORT_FILE
 from minebank.formats.packs import is_pack, open_boards
+from minebank.formats.programs.own_links import shared_id
 from minebank.formats.sources import bank_path
 from minebank.formats.tables.times import Attempt, Played, read_attempts
 from minebank.pipeline.bank.file import BankFile
@@ -65,7 +67,8 @@ def feedback(
         found = weigh(attempts, levels, skipped, played.has_players)
         if out is None or folder is None:
             return found
-        texts = {REPORT_FILE: feedback_page(found, levels), REPAIRS_FILE: repairs(found)}
+        page = feedback_page(found, levels, partial(shared_id, masked=False))
+        texts = {REPORT_FILE: page, REPAIRS_FILE: repairs(found)}
         put_files(folder, {name: text.encode() for name, text in texts.items()})
     return replace(
         found, report=user_path(out) / REPORT_FILE, repairs=user_path(out) / REPAIRS_FILE

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-
-from minebank.engine.drawing import Drawing
-from minebank.engine.packing import game_id
+from minebank.engine.board import Board
+from minebank.pipeline.bank.rows import board_of, grid_of
 from minebank.pipeline.feedback import result
 from minebank.pipeline.feedback.repairs import advice
 from minebank.pipeline.feedback.result import BoardFeedback, Feedback
@@ -27,7 +25,8 @@ _MARKS = {
 _MOST_MARKS, _MOST_LISTED, _MOST_DRAWN, _MOST_EXITS = 2000, 100, 12, 5
 
 
-def feedback_page(found: Feedback, levels: Sequence[Level]) -> str:
+def feedback_page(found: Feedback, levels: Sequence[Level], game_id: Callable[[Board], str]) -> str:
+    """`game_id` gives the ID by which `minebank play` opens a board."""
     rows = {row["id"].decode(): row for row, _ in levels}
     path = _in_order(found.boards)
     # To stop at the newest board is no sign of leaving.
@@ -40,7 +39,11 @@ def feedback_page(found: Feedback, levels: Sequence[Level]) -> str:
         remarks=result.remarks(found),
         advice=advice(found),
         named=[_cells(board) for board in found.named[:_MOST_LISTED]],
-        drawn=[(one, *_shown(rows[one.id])) for one in found.named[:_MOST_DRAWN]],
+        drawn=[
+            (one, draw(rows[one.id]), game_id(board_of(rows[one.id])))
+            for one in found.named[:_MOST_DRAWN]
+        ],
+        all_plain=all(grid_of(row).plain for row in rows.values()),
         colours=charts.TECHNIQUE_COLOURS,
         felt=list(_felt(path or found.boards, bool(path))),
         leaving=list(_leaving(path, exits)) if exits else [],
@@ -59,11 +62,6 @@ def _in_order(boards: Sequence[BoardFeedback]) -> list[BoardFeedback]:
 
 def _leavers(board: BoardFeedback) -> float:
     return (board.left or 0) / (board.players or 1)
-
-
-def _shown(row: np.void) -> tuple[Drawing | None, str]:
-    start = int(row["start_x"]), int(row["start_y"])
-    return draw(row), game_id(row["mines"].tobytes(), int(row["width"]), int(row["height"]), start)
 
 
 def _cells(board: BoardFeedback) -> dict[str, str]:

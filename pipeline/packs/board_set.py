@@ -52,7 +52,6 @@ class BoardSet:
 
     def bank_like(self, grid: Grid) -> AnyBank:
         """Return the boards of this grid, or if there are none, those of the commonest."""
-        grid = grid if isinstance(grid, Grid) else Grid(*grid)
         return max(self.banks, key=lambda bank: (bank.metadata.grid == grid, len(bank)))
 
     def levels(self, wanted: Query | None = None) -> Iterator[Level]:

@@ -17,6 +17,7 @@ from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import Span
 
 _SHARES = {"max_opened": Fraction(60, 100), "max_before_stall": Fraction(80, 100)}
+_SQUARES_ONLY = (Pattern.ONE_TWO_ONE, Pattern.ONE_TWO_TWO_ONE)
 RULE_KEYS = (*setting_keys(), *_SHARES, "offers")
 
 
@@ -103,6 +104,8 @@ def _parse_share(value: object) -> Fraction:
 def _check_offers(pattern: Pattern, settings: Settings) -> None:
     if pattern == Pattern.SINGLE:
         raise BadInputError("key offers: no stall offers single; write tier = 1")
+    if pattern in _SQUARES_ONLY and (kind := settings.grid.kind) != "square":
+        raise BadInputError(f"key offers: {pattern} exists on the square grid alone, not on {kind}")
     if pattern.tier > settings.filters.tiers.high or pattern.technique > settings.techniques.high:
         raise BadInputError(
             f"key offers: {pattern} is of tier {pattern.tier} and needs {pattern.technique}, "
