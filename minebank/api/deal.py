@@ -57,7 +57,7 @@ def deal(
     """
     options = {"size": size, "mines": mines, "logic": logic, **given(filters, FILTERS)}
     whole = None  # a `Grid`'s text does not tell it from every other
-    if not (grid is wrap is shape is None):
+    if grid is not None or wrap is not None or shape is not None:
         options |= {"grid": grid, "wrap": wrap, "shape": shape}
         whole = grid if isinstance(grid, Grid) else None
     square, wait = parse_square(start), parse_seconds("max_wait", max_wait)

@@ -288,7 +288,7 @@ class BankFile:
             if data["format"] in FORMATS:
                 version, metadata = FORMATS[data["format"]], Metadata.from_json(data)
                 if metadata.grid.plain == (version.number == 3):
-                    raise ValueError(f"format {version.number} has no grid like {metadata.grid}")
+                    raise ValueError(f"format {version.number} is not for the grid {metadata.grid}")
                 rated = version.rated if metadata.grid.plain else "tier" in columns
                 return format_for(metadata.grid, rated), metadata, str(data["digest"])
             if data["format"] < max(FORMATS):

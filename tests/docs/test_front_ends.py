@@ -129,7 +129,7 @@ def test_the_id_and_the_digest_are_as_described(site):
 
 def test_every_column_and_metadata_key_is_described():
     filters = {"bbbv": "5-9", "needs": "pair", "tier": 2, "stalls": 1, "rating": "1-99"}
-    settings = load_settings("easy", start="0,0", seed=1, teaches="1-1", **filters)
+    settings = load_settings("easy", wrap=True, start="0,0", seed=1, teaches="1-1", **filters)
     start = StartRecord((0, 0), 1, 9, dict.fromkeys(Rejection, 1), cutoff=9)
     data = Metadata(
         settings.grid, Logic.BOTH, "walk", (start,), settings, budget=Budget(9, 9)

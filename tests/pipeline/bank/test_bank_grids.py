@@ -127,7 +127,7 @@ def test_a_run_carries_on_from_its_checkpoint(tmp_path, monkeypatch, caplog):
     with caplog.at_level("INFO", "minebank"):
         for name in "ab":
             make(tmp_path / f"{name}.parquet", HEX, per_start=40).close()
-    assert caplog.text.count("checkpoint") == 1
+    assert caplog.text.count("Carrying on") == 1
     assert (tmp_path / "a.parquet").read_bytes() == (tmp_path / "b.parquet").read_bytes()
 
 

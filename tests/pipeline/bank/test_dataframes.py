@@ -12,6 +12,7 @@ import pytest
 
 import minebank
 from minebank.engine.errors import BadInputError
+from minebank.formats.choices import Choices
 from minebank.formats.tables.fields import board_from_fields
 from minebank.formats.tables.parquet import read_parquet
 from minebank.pipeline.bank.file import BankFile, write_bank
@@ -25,7 +26,8 @@ def bank(tmp_path_factory):
 
 
 def boards(path):
-    return sorted((found.board.id, found.board.start) for found in read_parquet(path, "it"))
+    found = read_parquet(path, "it", Choices())
+    return sorted((one.board.id, one.board.start) for one in found)
 
 
 def arrow(change):

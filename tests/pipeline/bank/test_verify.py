@@ -304,7 +304,7 @@ def test_a_cut_off_file_is_a_failed_check(run, path):
 def test_what_is_no_bank_of_ours_is_bad_input(run, path):
     assert "workers must be" in run("verify", path, "--workers", 0, code=2).stderr
     assert "no such file" in run("verify", "missing.parquet", code=2).stderr
-    path.write_bytes(path.read_bytes().replace(b'"format":1', b'"format":3'))
+    path.write_bytes(path.read_bytes().replace(b'"format":1', b'"format":4'))
     assert "upgrade minebank" in run("verify", path, code=2).stderr
     pq.write_table(pa.table({"a": [1]}), path)
     assert "not a bank" in run("verify", path, code=2).stderr

@@ -95,6 +95,16 @@ def test_rated_rows_come_back_from_a_worker(dask, tmp_path):
     assert contents(tmp_path / "bank.parquet") == contents(tmp_path / "local.parquet")
 
 
+@pytest.mark.thorough
+def test_a_worker_draws_and_checks_on_the_grid(dask, tmp_path):
+    settings = load_settings("easy", grid="hex", wrap=True, per_start=3, rated=True, seed=3)
+    generate(settings, tmp_path / "local.parquet")
+    with dask.workers(1):
+        generate(replace(settings, scheduler=dask.address), tmp_path / "bank.parquet")
+        assert minebank.verify(tmp_path / "bank.parquet", scheduler=dask.address).ok
+    assert contents(tmp_path / "bank.parquet") == contents(tmp_path / "local.parquet")
+
+
 def test_the_rows_are_a_local_runs_though_a_worker_is_killed(dask, local, tmp_path, run_apart):
     def kill_a_busy_worker(done, goal):
         if done > goal // 4 and len(tasks) < 2:

@@ -36,7 +36,7 @@ def test_both_languages_give_each_filter_a_type():
     assert list(FilterOptions.__annotations__) == list(FILTERS) == [*EXAMPLES, "like"]
     types = (PACKAGE / "index.d.ts").read_text()
     settings = re.search(r"interface Settings {(.*?)\n}", types, re.S)[1]
-    others = {"size", "mines", "logic", "method", "rated"}
+    others = {"size", "grid", "wrap", "shape", "mines", "logic", "method", "rated"}
     assert set(re.findall(r"(\w+)\?:", settings)) - others == set(FILTERS)
 
 
