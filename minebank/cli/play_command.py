@@ -5,14 +5,16 @@ from typing import Any
 
 import click
 
-from minebank.cli.options import as_keywords, settings_options
+from minebank.cli.options import as_keywords, grid_options, settings_options
 from minebank.engine.background import in_background
 
 
 @click.command("play", short_help="Play the no-guess game in a browser.")
 @click.argument("source", metavar="[SETTINGS | BOARD | PACK]", required=False)
 @click.option(
-    "--bank", metavar="FILE", help="The backup bank, or pack. Another size adds a custom level."
+    "--bank",
+    metavar="FILE",
+    help="The backup bank, or pack. Another grid adds a custom level.",
 )
 @click.option("--level", type=int, metavar="N", help="The level of a PACK to begin at.")
 @click.option(
@@ -28,6 +30,7 @@ from minebank.engine.background import in_background
     max_seconds="The maximum wait, in place of the saved one.",
     hidden=("per_start", "workers", "scheduler"),
 )
+@grid_options
 def command(
     source: str | None,
     bank: str | None,
@@ -47,6 +50,7 @@ def command(
     minebank play
     minebank play expert
     minebank play --size 20x12 --mines 55
+    minebank play --grid hex --wrap --size 12x12 --mines 36
     """
     # These load pyarrow and flask, which --help need not wait for.
     from minebank.play.levels import make_menu

@@ -69,7 +69,7 @@ class Dealer:
         return Hand(game, bbbv, SHARED, technique == Technique.GUESS)
 
     def _backup(self, settings: Settings, start: Square) -> AnyBank | None:
-        fitting = (bank for bank in self._menu.banks if bank.metadata.size == settings.size)
+        fitting = (bank for bank in self._menu.banks if bank.metadata.grid == settings.grid)
         return next((bank for bank in fitting if len(fitting_rows(bank, settings, start))), None)
 
     def _warm_up(self) -> None:

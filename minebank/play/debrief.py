@@ -8,7 +8,7 @@ import numpy as np
 from minebank.engine.board import Technique
 from minebank.engine.game import Game, Turn, turns
 from minebank.engine.grids.grid import Grid
-from minebank.engine.grids.squares import squares_of
+from minebank.engine.grids.squares import DIGITS, squares_of
 from minebank.engine.hints import find_hint
 from minebank.engine.player.odds import odds
 from minebank.engine.verdicts import judge, way_to_safety
@@ -40,7 +40,8 @@ def _last_turn(grid: Grid, turn: Turn, mine_count: int) -> dict[str, Any]:
         why = find_hint(grid, turn.shown, mine_count, flags, proved, Technique.COUNT, square)
         if why and why.square == square:
             steps = [why, *(step for step in steps if step.square != square)]
-    marks = np.select([turn.flags, turn.shown < 0], ["F", "#"], turn.shown.astype(str))
+    numbers = np.array([*DIGITS, " "])[turn.shown]  # a gap holds the number after the last
+    marks = np.select([turn.flags, turn.shown < 0], ["F", "#"], numbers)
     return {
         "square": square,
         "verdict": judged and judged.verdict,

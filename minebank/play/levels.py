@@ -17,6 +17,7 @@ from minebank.pipeline.bank.file import BankFile, builtin_path
 from minebank.pipeline.bank.protocol import AnyBank
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.settings.filters import FILTERS, Filters
+from minebank.pipeline.settings.grids import GRID_KEYS
 from minebank.pipeline.settings.keywords import SettingsOptions
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.model import Settings
@@ -25,7 +26,7 @@ from minebank.play.preferences import LOGICS, SIZES, Preferences
 
 CUSTOM, SHARED = "custom", "shared"
 FREE_LOGIC = ("easy", "normal")  # every other level has a logic of its own
-_SHAPING = ("size", "mines", "logic", *FILTERS, "method")  # the options that make a level
+_SHAPING = ("size", *GRID_KEYS, "mines", "logic", *FILTERS, "method")  # these make a level
 
 _log = logging.getLogger(__name__)
 
@@ -54,9 +55,14 @@ def level_as_json(key: str, level: Settings | Board, logic_is_free: bool) -> dic
         "name": level.name if isinstance(level, Settings) else SHARED,
         "width": level.width,
         "height": level.height,
+        **grid_as_json(level),
         "mine_count": mine_count_of(level),
         "logic": None if logic_is_free else getattr(level, "logic", Logic.COUNT),
     }
+
+
+def grid_as_json(level: Settings | Board) -> dict[str, Any]:
+    return {} if level.grid.plain else {"grid": level.grid.as_json()}
 
 
 def mine_count_of(level: Settings | Board) -> int:
@@ -98,7 +104,7 @@ def make_menu(
 
 
 def check_playable(board: Board) -> None:
-    if board.layout.all():
+    if board.mine_count == board.grid.cell_count:
         raise BadInputError("every square is a mine, so there is nothing to play")
 
 
@@ -131,7 +137,7 @@ def _shared_board(source: str, options: SettingsOptions) -> Board:
             square = (
                 parse_start(start, board.width, board.height) if isinstance(start, str) else start
             )
-            board = Board(board.layout, square)
+            board = Board(board.layout, square, grid=board.grid)
     return board
 
 
@@ -151,7 +157,7 @@ def _with_bank(menu: Menu, boards: BoardSet, opens: bool) -> Menu:
     """Make it the first backup, and the custom level too unless it backs the level asked for."""
     custom, expert = menu.levels.get(CUSTOM), menu.levels["expert"]
     wanted = custom if isinstance(custom, Settings) else None
-    bank = boards.bank_like(wanted.size) if wanted else boards.banks[0]
+    bank = boards.bank_like(wanted.grid) if wanted else boards.banks[0]
     with located(str(bank.path)):
         settings = _settings_of(bank, wanted)
     menu = replace(menu, banks=[*boards.banks, *menu.banks])
@@ -159,8 +165,8 @@ def _with_bank(menu: Menu, boards: BoardSet, opens: bool) -> Menu:
     if isinstance(custom, Settings):
         if not any(_can_back(settings, level) for level in (custom, expert)):
             raise BadInputError(
-                f"{bank.path} holds {settings.size_text} boards with {settings.mines} mines, but "
-                f"the settings ask for {custom.size_text} with {custom.mines}; give only one"
+                f"{bank.path} holds {settings.grid} boards with {settings.mines} mines, but "
+                f"the settings ask for {custom.grid} with {custom.mines}; give only one"
             )
         return menu
     if _can_back(settings, expert) and settings.logic == expert.logic:
@@ -179,7 +185,7 @@ def _settings_of(bank: AnyBank, wanted: Settings | None) -> Settings:
     # These boards may differ in their mines, and back a level if any has its number.
     if wanted and any(wanted.mines in rows["mine_count"] for rows in bank.batches()):
         mines = wanted.mines
-    imported = load_settings(size=bank.metadata.size, mines=mines, logic=bank.metadata.logic)
+    imported = load_settings(grid=bank.metadata.grid, mines=mines, logic=bank.metadata.logic)
     return replace(imported, name=bank.path.stem)
 
 
@@ -189,9 +195,9 @@ def _with_level(menu: Menu, key: str, level: Settings | Board) -> Menu:
 
 
 def _can_back(bank: Settings, level: Settings) -> bool:
-    return (bank.size, bank.mines) == (level.size, level.mines)
+    return (bank.grid, bank.mines) == (level.grid, level.mines)
 
 
 def _deal_alike(one: Settings, other: Settings) -> bool:
-    fields = ("size", "mines", "logic", "allowed", "method")
+    fields = ("grid", "mines", "logic", "allowed", "method")
     return all(getattr(one, field) == getattr(other, field) for field in fields)

@@ -14,12 +14,13 @@ from minebank.engine.background import in_background
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, MinebankError, TooHardError
 from minebank.engine.game import Game
-from minebank.engine.grids.squares import Square, check_within
+from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.hints import Hint
-from minebank.formats.programs.tatham import tatham_id
+from minebank.formats.programs.own_links import shared_id
 from minebank.pipeline.settings.model import Settings
 from minebank.play.dealer import Deal, Dealer, Hand
-from minebank.play.levels import mine_count_of
+from minebank.play.levels import grid_as_json, mine_count_of
 from minebank.play.preferences import Preferences
 
 MOST_GAMES = 64
@@ -73,7 +74,7 @@ class OpenGame:
         """Make a move. Return False if it is a hint that must be asked for again."""
         level = self._level
         if square is not None:
-            check_within("the square", square, level.width, level.height)
+            check_square("the square", square, level.grid)
         self._keep_dealing()
         hand = self._hand()
         if hand and move == "hint" and not wait([self._dealer.hints_ready], _LONGEST_POLL).done:
@@ -82,7 +83,7 @@ class OpenGame:
             if hand:
                 self._move(hand.game, move, square, direct)
             elif move in ("reveal", "hint") and isinstance(level, Settings) and self._is_ready():
-                start = square or (level.width // 2, level.height // 2)
+                start = square or _middle(level.grid)
                 self._begin(self._dealer.deal_for(level, start, self._preferences))
         return True
 
@@ -192,7 +193,10 @@ class OpenGame:
             "settings": asdict(self._preferences),
             "pack": self._pack,
             "state": "ready",
-            "rows": ["#" * self._level.width] * self._level.height,
+            "rows": [
+                "".join(" #"[cell] for cell in row) for row in self._level.grid.cells.tolist()
+            ],
+            **grid_as_json(self._level),
             **dict.fromkeys(["mine_count", "mines_left"], mine_count_of(self._level)),
             "logic": self._level.logic if isinstance(self._level, Settings) else None,
             "seconds": 0,
@@ -222,8 +226,14 @@ class OpenGame:
             "loss": game.loss,
             "ended_by": None if game.state == "playing" else self._last_move,
             "last_square": self._last_square or game.board.start,
-            "board_id": None if game.state == "playing" else tatham_id(game.board, masked=True),
+            "board_id": None if game.state == "playing" else shared_id(game.board),
         }
+
+
+def _middle(grid: Grid) -> Square:
+    """Return the first of the cells that are nearest to the middle."""
+    x, y = grid.width // 2, grid.height // 2
+    return min(squares_of(grid.cells), key=lambda cell: (cell[0] - x) ** 2 + (cell[1] - y) ** 2)
 
 
 def _hint_view(hint: Hint) -> dict[str, Any]:

@@ -6,9 +6,10 @@ import mimetypes
 import re
 import socket
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
@@ -31,6 +32,7 @@ HOST = "127.0.0.1"
 BODY_LIMIT = 1024
 SHARED_BODY_LIMIT = BODY_LIMIT + MAX_SIDE**2 // 4  # an ID has a digit for every four squares
 
+_PACKAGE = Path(__file__).parents[1] / "web" / "package"  # the page takes its grids from there
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -104,6 +106,7 @@ def make_app(menu: Menu) -> Flask:
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(MinebankError, _own_error)
     app.add_url_rule("/", "page", render_page)
+    app.get("/minebank/<name>.js")(_package_script)
     app.get("/api/settings")(api.settings)
     app.put("/api/settings")(api.save_settings)
     app.post("/api/games")(api.new_game)
@@ -139,6 +142,10 @@ def _bound(port: int) -> socket.socket:
         listener.close()
         raise
     return listener
+
+
+def _package_script(name: str) -> Response:
+    return send_from_directory(_PACKAGE, f"{name}.js")
 
 
 def _refuse_strangers() -> None:

@@ -19,9 +19,9 @@ def graded(board: Board) -> tuple[Board, Technique, int]:
     start, technique = board.start, Technique.GUESS  # also for a board that is too hard to prove
     with suppress(TooHardError):
         start = start or easiest_start(board.layout, board.grid) or _any_start(board)
-        technique = solve(Board(board.layout, start)).technique
+        technique = solve(Board(board.layout, start, grid=board.grid)).technique
     return (
-        Board(board.layout, start or _any_start(board)),
+        Board(board.layout, start or _any_start(board), grid=board.grid),
         technique,
         score(board.layout, board.grid).bbbv,
     )
@@ -29,4 +29,4 @@ def graded(board: Board) -> tuple[Board, Technique, int]:
 
 def _any_start(board: Board) -> Square:
     """Return the first safe square that shows the lowest number."""
-    return squares_of(board.numbers == np.min(board.numbers[~board.layout]))[0]
+    return squares_of(board.numbers == np.min(board.numbers[board.numbers >= 0]))[0]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from minebank.engine.errors import BadInputError, JobFailedError
+from minebank.pipeline.settings.grids import grid_table
 from minebank.pipeline.settings.loading import PRESETS, load_settings
 from minebank.pipeline.settings.model import Settings
 from minebank.play.levels import CUSTOM, FREE_LOGIC, SHARED, level_as_json
@@ -72,6 +73,7 @@ def levels_script(planned: Mapping[str, Any]) -> bytes:
 def _options(settings: Settings) -> dict[str, Any]:
     options = {
         "size": settings.size,
+        **grid_table(settings.grid),
         "mines": settings.mines,
         "logic": str(settings.logic),
         **settings.filters.as_options(),

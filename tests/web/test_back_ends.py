@@ -12,9 +12,11 @@ import numpy as np
 import pytest
 from node import in_node
 from static_site import LESSONS, lesson
+from tilings import OCTAGONS, RING, random_shape
 
 import minebank
 from minebank.engine import game
+from minebank.formats.programs.own_links import shared_id, with_check
 from minebank.formats.programs.tatham import parse_id, tatham_id
 from minebank.play.levels import make_menu
 from minebank.play.preferences import Preferences
@@ -63,6 +65,14 @@ BAD_REQUESTS = [
     (["shared", "6x5n4:0,0,u10012014"], "as 4"),
     (["shared", "2x2:uf"], "nothing to play"),
     (["shared", f"256x1:u{'0' * 64}"], "255"),
+    (["shared", f"hex-wrap-{SMALL}"], "cannot wrap"),
+    (["shared", f"hex-gaps8-{SMALL}"], "gaps"),
+    (["shared", f"hex-gaps80000000-{SMALL}"], "gap"),
+    (["shared", f"hex-gaps10000000-{SMALL}"], "gap"),
+    (["shared", f"hex-warp-{SMALL}"], "damaged"),
+    (["shared", f"drawn-1x1-1x1-737375737375-{SMALL}"], "overlap"),
+    (["shared", CHECKED.replace("/", "/hex-")], "damaged"),
+    (["shared", "square-gaps8-2x2:u7"], "nothing to play"),
     (["view", "another"], "game"),
 ]
 CAUSES = {json.dumps(request): cause for request, cause in BAD_REQUESTS}
@@ -77,6 +87,8 @@ def random_play(board, draw):
     luck = draw.choice([0, 0.3, 0.8])
     for _ in range(40):
         x, y = square = [draw.randrange(board.width), draw.randrange(board.height)]
+        if not board.grid.cells[y, x]:
+            continue
         sensible = "flag" if board.layout[y, x] else "chord"
         if draw.random() >= luck:
             yield ["move", "hint"]
@@ -169,6 +181,22 @@ def dealt_games(draw):
     yield from [["new", settings("custom")], *moves(["reveal", [1, 1]], ["reveal", [0, 0]])]
 
 
+def grid_games(draw):
+    """Play other grids, from a start and from none. Some show numbers above 9."""
+    grids = [RING, random_shape(1, 8, 6, "hex", True), minebank.Grid(8, 4, OCTAGONS, True)]
+    for grid in [*grids, minebank.Grid(8, 6, "triangle")]:
+        for density in 0.12, 0.2, 0.85:
+            layout = random_board(draw, *grid.size, density).layout & grid.cells
+            x, y = start = next((x, 2) for x in range(3, 8) if grid.cells[2, x])
+            layout[y, x] = False
+            board = minebank.Board(layout, start, grid=grid)
+            yield ["shared", f"https://games.test/#{with_check(shared_id(board))}", "classic"]
+            yield from random_play(board, draw)
+            yield ["shared", shared_id(minebank.Board(layout, grid=grid), masked=False), "strict"]
+            mine = np.argwhere(layout)[0, ::-1].tolist()
+            yield from [*moves(["hint"], ["hint"], ["reveal", mine]), ["debrief"]]
+
+
 def pack_games():
     for made in [["give_up"]], [["hint"]] * 70, [], [["hint"]] * 70, []:
         yield from [["new", settings("shared")], ["wait", 4], *moves(*made)]
@@ -185,6 +213,7 @@ def make_transcript():
         ["offer"],
         *shared_games(draw),
         *careless_games(draw),
+        *grid_games(random.Random(SEED)),
         *undone_games(draw),
         *dealt_games(draw),
         *pack_games(),
@@ -303,6 +332,26 @@ def test_every_answer_is_the_same(exchanges):
         assert ("error" in (served or {})) == (json.dumps(request) in CAUSES), (number, request)
 
 
+def test_both_deal_a_level_and_play_a_pack_on_other_grids(tmp_path):
+    level, pack = tmp_path / "cramped.toml", tmp_path / "pack.json"
+    shape = ".####.\n######\n###.##\n###.##\n######\n######\n"
+    level.write_text(f'grid = "hex"\nwrap = true\nmines = 5\nshape = """\n{shape}"""')
+    octagons = minebank.Grid(8, 4, OCTAGONS).as_json()
+    board = {"width": 8, "height": 4, "start": [0, 0], "mines": [[4, 1], [6, 2], [2, 3]]}
+    pack.write_text(json.dumps([board | {"grid": octagons}, lesson("hole")]))
+    transcript = [["offer"]]
+    for name in "custom", "shared", "shared":
+        transcript += [["new", settings(name)], *moves(["hint"]), ["reload"]]
+        transcript += moves(*[["hint"]] * 70)
+    served, static = (each(transcript, level, pack) for each in (served_answers, static_answers))
+    for request, *answers in zip(transcript, served, static, strict=True):
+        assert comparable(request, answers[0]) == comparable(request, answers[1]), request
+    ends = {view["board_id"]: view for view in served[1:] if view["state"] == "won"}.values()
+    assert [view.get("grid", {}).get("kind") for view in ends] == ["hex", "drawn", None]
+    assert served[1]["rows"] == shape.replace(".", " ").splitlines()
+    assert served[2]["last_square"] == [2, 3]  # the middle is a gap
+
+
 def test_the_transcript_reaches_every_kind_of_view(exchanges):
     views = [served for _, served, _ in exchanges if served and "rows" in served]
     assert {view["state"] for view in views} == {"ready", "playing", "won", "lost", "given_up"}
@@ -311,6 +360,10 @@ def test_the_transcript_reaches_every_kind_of_view(exchanges):
     assert {view["pack"]["level"] for view in views if view["pack"]} == {1, 2, 3}
     assert {view["settings"]["rules"] for view in views if view["undos"]} == {"strict", "classic"}
     assert any(view["hint"] for view in views if view["state"] == "won")
+    others = [view for view in views if "grid" in view]
+    assert {view["grid"]["kind"] for view in others} == {"square", "hex", "triangle", "drawn"}
+    marks = {mark for view in others for row in view["rows"] for mark in row}
+    assert marks >= set(" !F") and marks & set("abc")
     for key in "thumb_down", "needs_guess", "wild_clicks_lose", "untouched", "problem", "hint":
         assert {bool(view[key]) for view in views} == {True, False}, key
 

@@ -3,6 +3,7 @@
 /** @import { Debrief, Move, Square, View } from "./types.js" */
 import { backEnd } from "./back-end.js";
 import { cursorCell, moveCursor } from "./board.js";
+import { takeGridsFrom } from "./cells.js";
 import { coaching, HELD_BACK, holdsBack } from "./coach.js";
 import { askToEnd } from "./dialogs.js";
 import { button, download } from "./dom.js";
@@ -224,6 +225,7 @@ async function showFirstGame() {
 }
 
 enqueue(async () => {
+  takeGridsFrom(backEnd);
   const failure = await showFirstGame();
   guardPresses();
   listenToRules();

@@ -1,6 +1,7 @@
 // The back end of `minebank play`: its routes, behind the interface in types.js.
 
 /** @import { BackEnd, View } from "./types.js" */
+import { gridOf } from "../minebank/grid.js";
 import { GameGone, NoAnswer } from "./errors.js";
 import { inTab } from "./storage.js";
 
@@ -27,6 +28,7 @@ function begun(view) {
 
 /** @type {BackEnd} */
 export const backEnd = {
+  gridOf,
   offer: () => call("GET", "settings"),
   save: async (settings) => (await call("PUT", "settings", settings)).saved,
   newGame: (settings) => call("POST", "games", settings).then(begun),

@@ -1,10 +1,13 @@
 // What a pack's first levels tell a newcomer. It sees only what the player sees.
 
 /** @import { Square, View } from "./types.js" */
+import { cellsOf, countedIn, neighboursIn, numberOf } from "./cells.js";
 import { button } from "./dom.js";
 
 const FIRST_LEVELS = 3;
-const GOAL = "Reveal every square that has no mine. A number counts the mines in the 8 squares around it.";
+
+/** @param {View} view */
+const goalOf = (view) => `Reveal every square that has no mine. ${view.grid ? countedIn(view) : "A number counts the mines in the 8 squares around it."}`;
 
 /** @param {View} view */
 const isEarly = ({ pack }) => pack !== null && !pack.date && pack.level <= FIRST_LEVELS;
@@ -22,16 +25,10 @@ export function afterLoss(view) {
   return ` Press Undo to go on.${view.ended_by === "reveal" ? ` A ${tap} reveals; to flag, ${hold}.` : ""}`;
 }
 
-/** @param {string[]} rows @param {Square} square @returns {Square[]} */
-function around(rows, [x, y]) {
-  const near = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => /** @type {Square} */ ([x + right, y + down])));
-  return near.filter(([nx, ny]) => rows[ny]?.[nx] && (nx !== x || ny !== y));
-}
-
 /** Whether revealing a square would be a wild click, on a level that forgives one. @param {View} view @param {Square} square */
 export function holdsBack(view, square) {
   const { rows } = view;
-  const isWild = rows[square[1]][square[0]] === "#" && around(rows, square).every(([x, y]) => "#F".includes(rows[y][x]));
+  const isWild = rows[square[1]][square[0]] === "#" && neighboursIn(view)(square).every(([x, y]) => "#F".includes(rows[y][x]));
   return isEarly(view) && Boolean(view.wild_clicks_lose) && isWild;
 }
 
@@ -43,8 +40,8 @@ export function coaching(view) {
   if (!pack || !isEarly(view) || (pack.teaches ?? "single") !== "single") return "";
   const [tap, hold] = verbs();
   const step = pack.level === 1 && pack.teaches ? nextStep(view) : "";
-  if (step) return untouched ? `${GOAL} ${step}` : step;
-  if (pack.level === 1) return `${GOAL} To flag a mine, ${hold} it.`;
+  if (step) return untouched ? `${goalOf(view)} ${step}` : step;
+  if (pack.level === 1) return `${goalOf(view)} To flag a mine, ${hold} it.`;
   if (pack.level === 2) return `Now you lead: ${tap} safe squares, and ${hold} mines, or use Flag mode.${flagLimit(view)} If you are stuck, press Hint.`;
   const wild = view.wild_clicks_lose ? ` Stay beside the revealed area: from the next level on, a ${tap} away from it loses.` : "";
   return `When a number has all its flags, ${tap} it to reveal the rest around it.${wild}`;
@@ -55,10 +52,8 @@ function nextStep(view) {
   const [{ rows }, [tap, hold]] = [view, verbs()];
   const reveal = button("flag-mode").ariaPressed === "true" ? `turn Flag mode off, and ${tap}` : tap;
   const markAt = (/** @type {Square} */ [x, y]) => rows[y][x];
-  const squares = rows.flatMap((row, y) => [...row].map((_, x) => /** @type {Square} */ ([x, y])));
-  const clues = squares
-    .filter((at) => /[1-8]/.test(markAt(at)))
-    .map((at) => ({ at, number: Number(markAt(at)), hidden: around(rows, at).filter((each) => "#F".includes(markAt(each))) }));
+  const [squares, around] = [cellsOf(rows), neighboursIn(view)];
+  const clues = cellsOf(rows, numberOf).map((at) => ({ at, number: numberOf(markAt(at)), hidden: around(at).filter((each) => "#F".includes(markAt(each))) }));
   const full = clues.filter(({ number, hidden }) => hidden.length === number);
   const mines = new Set(full.flatMap(({ hidden }) => hidden.map(String)));
   const doubted = squares.find((at) => markAt(at) === "F" && !mines.has(String(at)));

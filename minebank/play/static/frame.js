@@ -22,8 +22,9 @@ let chosen = null;
 export function fit(afresh) {
   if (afresh) chosen = null;
   const usual = matchMedia("(pointer: coarse)").matches ? FOR_A_FINGER : FOR_A_MOUSE;
-  // A board that all but fits is better shown whole.
-  setSide(chosen ?? (wholeSide() > usual * 0.88 ? wholeSide() : usual));
+  // A board that all but fits is better shown whole, and more so one whose outline matters.
+  const least = usual * (grid.classList.contains("drawn") ? 0.7 : 0.88);
+  setSide(chosen ?? (wholeSide() > least ? wholeSide() : usual));
 }
 
 /** Zoom by a factor, about a point of the window or else the frame's middle.

@@ -1,7 +1,7 @@
 // Turns the mouse, touches and keys into moves on squares.
 
 /** @import { Move, Square } from "./types.js" */
-import { cellUnder, cursorCell, grid, isNumber, moveCursor, sink, squareOf, stepFrom } from "./board.js";
+import { cellUnder, cursorCell, grid, isNumber, moveCursor, pointAt, sink, squareOf, stepFrom } from "./board.js";
 import { button } from "./dom.js";
 import { frame } from "./frame.js";
 import { listenToTouch } from "./touch.js";
@@ -53,7 +53,10 @@ export function listen(play, begun) {
 /** @param {Act} act */
 function listenToKeys(act) {
   // Browsers disagree on when a square that a script focused should show a ring.
-  addEventListener("keydown", () => grid.classList.add("keyed"));
+  addEventListener("keydown", () => {
+    grid.classList.add("keyed");
+    pointAt(null);
+  });
   addEventListener("pointerdown", () => grid.classList.remove("keyed"));
   addEventListener("keydown", (event) => {
     const typing = (event.target instanceof HTMLInputElement && !event.target.readOnly) || document.querySelector("dialog[open]");
@@ -86,6 +89,8 @@ function listenToMouse(act) {
     else if (event.button === LEFT) armed = { action: "press", cell };
     sink(armed && cell);
   });
+  grid.addEventListener("pointermove", (event) => event.pointerType === "mouse" && pointAt(cellUnder(event)));
+  grid.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && pointAt(null));
   // Sliding off the square before the release takes the click back.
   addEventListener("mousemove", (event) => armed && sink(cellUnder(event) === armed.cell ? armed.cell : null));
   addEventListener("mouseup", (event) => {

@@ -154,7 +154,7 @@ function choice(level) {
   label.append(
     make("input", { type: "radio", name: "level", value: level.level }),
     make("b", { textContent: words.nameOf(level.level) + (level.level === "custom" ? `: ${level.name}` : "") }),
-    make("small", { textContent: level.summary ?? words.sizeOf(level.width, level.height, level.mine_count) }),
+    make("small", { textContent: level.summary ?? words.sizeOf(level) }),
   );
   return label;
 }

@@ -1,6 +1,7 @@
 // The dialogs that explain: the rules, and a pattern with its drawing.
 
 /** @import { View } from "./types.js" */
+import { countedIn, nounOf } from "./cells.js";
 import { closeDialog, openDialog } from "./dialogs.js";
 import { button, byId, dialog, make } from "./dom.js";
 import { LESSONS } from "./lessons.js";
@@ -8,7 +9,13 @@ import { PATTERNS } from "./patterns.js";
 import { withLetters } from "./words.js";
 
 /** @param {View} view */
-export function openRules({ settings, wild_clicks_lose }) {
+export function openRules(view) {
+  const { settings, wild_clicks_lose, grid } = view;
+  for (const noun of document.querySelectorAll(".noun")) noun.textContent = nounOf(view);
+  byId("rule-count").hidden = Boolean(grid);
+  byId("rule-grid").hidden = !grid;
+  byId("rule-counted").textContent = grid ? countedIn(view) : "";
+  byId("rule-patterns").hidden = nounOf(view) === "square";
   byId("rule-flags").hidden = settings.rules === "classic";
   byId("rule-wild").hidden = settings.rules === "classic" || wild_clicks_lose === false;
   openDialog(dialog("rules-dialog"));

@@ -4,6 +4,7 @@
 /** @import { Status } from "./words.js" */
 import { backEnd } from "./back-end.js";
 import { cellAt, cellNamed, cursorCell, drawBoard, drawMarks, grid, markOf, moveCursor } from "./board.js";
+import { cellsOf, middleOf, nounOf } from "./cells.js";
 import { button, byId, input, make } from "./dom.js";
 import { bringIntoSight, fit, frame, listenToZoom } from "./frame.js";
 import { PATTERNS } from "./patterns.js";
@@ -43,12 +44,12 @@ export function show(next, asked) {
   } else if (hint && (asked === "hint" || !before)) {
     lookAt([markOf(hint), ...hint.clues, ...hint.known_mines], !before);
   } else if (!before || (opened && !clicked)) {
-    lookAt([view.last_square ?? [view.rows[0].length >> 1, view.rows.length >> 1]], true);
+    lookAt([view.last_square ?? middleOf(view.rows)], true);
   }
 }
 
-/** @param {string} mark @returns {Square[]} */
-const squaresWith = (mark) => view.rows.flatMap((row, y) => [...row].flatMap((each, x) => (each === mark ? [[x, y]] : [])));
+/** @param {string} mark */
+const squaresWith = (mark) => cellsOf(view.rows, (each) => each === mark);
 
 /** Tell something in place of the view's own words, and take their letters off the board. @param {Status} status */
 export function warn(status) {
@@ -74,8 +75,9 @@ function drawPage() {
 export function tell(status, at = status.text === told?.text ? page : 0) {
   const { tone, pages = [] } = status;
   [told, page] = [status, at];
-  const { parts, letters } = words.withLetters(pages[at]?.text ?? status.text, status.text);
-  const lead = pages.length > 1 ? `${at ? "" : `${status.lead} `}${at + 1}/${pages.length}` : status.lead;
+  const worded = (/** @type {string} */ text) => (status.quotes ? text : text.replace(/\bsquare(?=s?\b)/g, nounOf(view)));
+  const { parts, letters } = words.withLetters(worded(pages[at]?.text ?? status.text), status.text);
+  const lead = worded(pages.length > 1 ? `${at ? "" : `${status.lead} `}${at + 1}/${pages.length}` : status.lead);
   button("page-back").hidden = button("page-on").hidden = pages.length < 2;
   button("page-back").ariaDisabled = String(at === 0);
   button("page-on").ariaDisabled = String(at === pages.length - 1);

@@ -1,7 +1,7 @@
 // Fingers and pens: a tap, a long press, a drag that pans and a pinch that zooms.
 
 /** @import { Act } from "./input.js" */
-import { cellUnder, isNumber, sink } from "./board.js";
+import { cellUnder, isNumber, pointAt, sink } from "./board.js";
 import { frame, zoom, zoomedForFinger } from "./frame.js";
 import { distance, ignoreRepeat } from "./guard.js";
 
@@ -21,6 +21,7 @@ export function listenToTouch(act) {
   const endPress = () => {
     clearTimeout(press?.timer);
     sink(null);
+    pointAt(null);
     press = null;
   };
   const hold = () => {
@@ -44,6 +45,7 @@ export function listenToTouch(act) {
     if (!cell) return;
     press = { down, cell, drift: 0, timer: setTimeout(hold, LONG_PRESS) };
     sink(cell);
+    pointAt(cell);
   });
 
   frame.addEventListener("pointermove", (now) => {

@@ -27,8 +27,11 @@
  *   For a level that is a pack, what the menu shows to pick a board from it. `play` begins it.
  * @property {{to: (boardId: string) => string, take: () => string}} [links] Where boards are shared
  *   by link: a board's link, and the ID in the page's own address, which is given only once.
+ * @property {typeof import("../minebank/index.js").gridOf} [gridOf] The package's, if any view has a `grid`.
  */
 
+/** @typedef {import("../minebank/index.js").Grid} Grid */
+/** @typedef {import("../minebank/index.js").GridJson} GridJson */
 /** @typedef {readonly [x: number, y: number]} Square */
 /** @typedef {"reveal" | "chord" | "flag" | "hint" | "check" | "undo" | "give_up"} Move */
 /** @typedef {{level: string, logic: string, max_wait: number, rules?: "strict" | "classic"}} Settings */
@@ -40,6 +43,7 @@
  * @property {string} name
  * @property {number} width
  * @property {number} height
+ * @property {GridJson} [grid] Left out for a plain rectangle of squares.
  * @property {number} mine_count
  * @property {string | null} logic Null where the player chooses.
  * @property {string} [summary] What a pack says in place of its size.
@@ -84,6 +88,7 @@
  * @property {Settings} settings
  * @property {"ready" | "dealing" | "playing" | "won" | "lost" | "given_up"} state
  * @property {string[]} rows
+ * @property {GridJson} [grid] Left out for a plain rectangle of squares.
  * @property {number} mine_count
  * @property {number} mines_left
  * @property {string | null} logic

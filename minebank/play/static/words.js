@@ -1,13 +1,15 @@
 // What the page says about a view.
 
 /** @import { Debrief, Level, Move, Settings, View } from "./types.js" */
+import { countedIn } from "./cells.js";
 import { afterLoss, coaching, verbs } from "./coach.js";
 import { make } from "./dom.js";
 import { guessWords, pagesOfLoss } from "./ending.js";
 import { LESSONS } from "./lessons.js";
 import { counterWords, pagesOf } from "./proof.js";
 
-/** @typedef {{tone: string, lead: string, text: string, lesson?: string, pages?: import("./proof.js").Page[]}} Status */
+/** A status says "square" for any cell, and the screen puts that right unless it `quotes` an error.
+ * @typedef {{tone: string, lead: string, text: string, quotes?: boolean, lesson?: string, pages?: import("./proof.js").Page[]}} Status */
 
 const SQUARE = /\((\d+,\d+)\)/;
 const STOP = /^[,.]/; // which must not begin a line
@@ -39,7 +41,7 @@ const say = (tone, lead, text) => ({ tone, lead, text });
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 /** @param {unknown} error */
-export const trouble = (error) => say("bad", "That did not work:", messageOf(error));
+export const trouble = (error) => ({ ...say("bad", "That did not work:", messageOf(error)), quotes: true });
 /** @param {unknown} error */
 export function noStart(error) {
   const isOld = error instanceof Error && error.cause instanceof WebAssembly.CompileError;
@@ -66,7 +68,7 @@ export function statusOf(view, asked, before) {
   switch (view.state) {
     case "ready":
       if (view.problem) return trouble(`${view.problem}.`);
-      return say("plain-words", "Pick any square to begin.", "The first click always opens an area.");
+      return say("plain-words", "Pick any square to begin.", view.grid ? countedIn(view) : "The first click always opens an area.");
     case "dealing":
       if (view.settings.level === "shared") return say("plain-words", "Checking this board…", "");
       return say("plain-words", "Dealing…", view.overdue ? OVERDUE : "");
@@ -142,6 +144,7 @@ function whilePlaying(view, asked, before) {
     return { ...say("hint", "", coached), pages: [{ text: coached, marks: new Map(named.map((at) => [at, "at-work"])) }] };
   }
   if (LESSONS.has(lesson)) return { ...say("hint", `Lesson: ${lesson}.`, `${LESSONS.get(lesson)} Press the picture for more.`), lesson };
+  if (view.untouched && view.grid) return say("plain-words", view.needs_guess ? "This board needs a guess." : "No guess is needed.", countedIn(view));
   if (view.wild_clicks_lose) return say("plain-words", "", `No guess is needed. Work outwards from the revealed area: a ${verbs()[0]} away from it loses.`);
   if (view.settings.rules === "classic") {
     return say("plain-words", "", `${view.needs_guess ? "This board needs a guess" : "No guess is needed"}. Only opening a mine loses.`);
@@ -180,9 +183,9 @@ const titleOf = ({ settings, pack }) => (pack ? (pack.date ?? `Level ${pack.leve
 
 /** @param {View} view */
 export function levelOf(view) {
-  const { rows, mine_count, pack } = view;
+  const { rows, mine_count, pack, grid } = view;
   // On a phone there is no room for this beside a note.
-  const size = !pack?.note && sizeOf(rows[0].length, rows.length, mine_count);
+  const size = !pack?.note && sizeOf({ width: rows[0].length, height: rows.length, mine_count, grid });
   return [titleOf(view), pack?.chapter, size].filter(Boolean).join(" · ");
 }
 
@@ -213,8 +216,12 @@ const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const nameOf = capital;
 /** @param {number} number @param {string} thing */
 export const count = (number, thing) => `${number}\u00a0${thing}${number === 1 ? "" : "s"}`;
-/** @param {number} width @param {number} height @param {number} mines */
-export const sizeOf = (width, height, mines) => `${width}×${height}, ${count(mines, "mine")}`;
+
+/** @param {Pick<Level, "width" | "height" | "mine_count" | "grid">} level */
+export function sizeOf({ width, height, mine_count, grid }) {
+  const kind = grid ? [grid.wrap && "wrapped", grid.kind !== "square" && grid.kind, grid.gaps?.length && "shape"] : [];
+  return `${[`${width}×${height}`, ...kind].filter(Boolean).join(" ")}, ${count(mine_count, "mine")}`;
+}
 
 /** @param {number} seconds @param {boolean} exact whether to give hundredths, or steps of 5 seconds */
 export function timeOf(seconds, exact) {

@@ -3,6 +3,7 @@
 /** @import { GameRecord } from "./open-game.js" */
 /** @import { Stage } from "./pack.js" */
 /** @import { BackEnd, Settings } from "./types.js" */
+import { gridOf } from "../minebank/index.js";
 import { withCheck } from "./board-id.js";
 import { carryOver } from "./carry-over.js";
 import { handOf, sharedHand } from "./dealer.js";
@@ -147,6 +148,7 @@ addEventListener("pagehide", leaveGame);
 
 /** @type {BackEnd} */
 export const backEnd = {
+  gridOf,
   async offer() {
     const { settings, levels } = await visit;
     return { settings, levels };

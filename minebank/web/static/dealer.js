@@ -3,7 +3,7 @@
 /** @import { Board, Logic, Minebank } from "../minebank/index.js" */
 /** @import { Layout } from "./board-id.js" */
 /** @import { Settings, Square } from "./types.js" */
-import { around, squareAt } from "../minebank/boards.js";
+import { gridOf, squareAt } from "../minebank/grid.js";
 import { JobFailedError, loadPack } from "../minebank/index.js";
 import { TECHNIQUES } from "../minebank/tables.js";
 import { parseId } from "./board-id.js";
@@ -11,7 +11,7 @@ import { addressOf, ready, refreshWorker } from "./site.js";
 
 /** @typedef {{board: Board, logic: Logic, bbbv: number | null, source: "fresh" | "bank" | "shared", needsGuess: boolean}} Hand */
 
-const MINE = 9; // above every number
+const NO_NUMBER = 13; // of a mine or a gap, and above every number
 
 /** Deal for a click. With no backup board that fits, it goes on past the wait.
  * @param {import("./site.js").SiteLevel} level @param {Settings} settings @param {Square} start
@@ -24,7 +24,7 @@ export async function dealFor(level, settings, start, signal) {
   const options = { settings: level.settings, logic: level.logic ? undefined : logic };
   const fresh = (/** @type {number} */ maxWait) => minebank.dealInWorker(start, { ...options, maxWait, signal });
   const [width, height] = minebank.levels.expert.size ?? [];
-  const backed = level.width === width && level.height === height;
+  const backed = !level.grid && level.width === width && level.height === height;
   const board = await fresh(backed ? settings.max_wait : Infinity).catch(async (error) => {
     if (!backed || !(error instanceof JobFailedError)) throw error;
     try {
@@ -65,7 +65,7 @@ function gradeOrNull(minebank, board) {
 function startFor(minebank, layout) {
   const { numbers, openings } = survey(layout);
   const lowest = numbers.reduce((one, other) => Math.min(one, other));
-  if (lowest === MINE) throw new Error("every square is a mine, so there is nothing to play");
+  if (lowest === NO_NUMBER) throw new Error("every square is a mine, so there is nothing to play");
   let [easiest, weakest] = [numbers.indexOf(lowest), TECHNIQUES.length];
   for (const at of openings) {
     const proved = gradeOrNull(minebank, { ...layout, start: squareAt(at, layout.width) });
@@ -78,10 +78,10 @@ function startFor(minebank, layout) {
 
 /** Return a layout's numbers, the first zero of each opening, and its 3BV. @param {Layout} layout */
 function survey(layout) {
-  const { width, height, mines } = layout;
+  const [{ width, height, mines }, grid] = [layout, gridOf(layout)];
   const numbers = new Uint8Array(width * height);
-  for (const [x, y] of mines) for (const near of around(y * width + x, layout)) numbers[near]++;
-  for (const [x, y] of mines) numbers[y * width + x] = MINE;
+  for (const mine of mines) for (const near of grid.around(grid.check("the mine", mine))) numbers[near]++;
+  for (const [x, y] of [...mines, ...(grid.json?.gaps ?? [])]) numbers[y * width + x] = NO_NUMBER;
   const [opened, openings] = [new Set(), /** @type {number[]} */ ([])];
   for (const [first, number] of numbers.entries()) {
     if (number || opened.has(first)) continue;
@@ -89,8 +89,8 @@ function survey(layout) {
     const opening = new Set([first]); // the loop also reaches what it adds
     for (const at of opening) {
       opened.add(at);
-      if (!numbers[at]) for (const near of around(at, layout)) opening.add(near);
+      if (!numbers[at]) for (const near of grid.around(at)) opening.add(near);
     }
   }
-  return { numbers, openings, bbbv: openings.length + numbers.length - mines.length - opened.size };
+  return { numbers, openings, bbbv: openings.length + grid.cellCount - mines.length - opened.size };
 }

@@ -1,7 +1,7 @@
 // What the page tells once a game is over. play/debrief.py is its twin.
 
 /** @import { Game, Hint, Minebank, SavedGame, SavedMove, Square } from "../minebank/index.js" */
-import { around, squareAt } from "../minebank/boards.js";
+import { gridOf, squareAt } from "../minebank/grid.js";
 
 /** Count the moves that were not sure, and tell how things stood before one that lost.
  * @param {Minebank} minebank @param {SavedGame} saved @param {boolean} lost */
@@ -25,14 +25,14 @@ function openedBy(game, [action, x, y]) {
   if (action === "flag") return [];
   const [marks, at] = [game.rows.join(""), y * game.board.width + x];
   if (action === "reveal") return marks[at] === "#" ? [at] : [];
-  const marked = (/** @type {string} */ mark) => around(at, game.board).filter((n) => marks[n] === mark);
-  return String(marked("F").length) === marks[at] ? marked("#") : [];
+  const marked = (/** @type {string} */ mark) => gridOf(game.board).around(at).filter((n) => marks[n] === mark);
+  return marked("F").length.toString(13) === marks[at] ? marked("#") : [];
 }
 
 /** @param {Minebank} minebank @param {Game} game @param {SavedMove} move @param {number[]} opens */
 function lastTurn(minebank, game, [, x, y], opens) {
   const [{ width }, risks] = [game.board, game.odds().flat()];
-  const having = (/** @type {number | null} */ odds) => [...risks.keys()].filter((at) => risks[at] === odds).map((at) => squareAt(at, width));
+  const having = (/** @type {number | null} */ odds) => gridOf(game.board).cells.filter((at) => risks[at] === odds).map((at) => squareAt(at, width));
   const risk = opens.length ? Math.max(...opens.map((at) => risks[at] ?? 0)) : null;
   const square = squareAt(opens.find((at) => risks[at] === risk) ?? y * width + x, width);
   const [safe, isIt] = [having(0), (/** @type {Square} */ other) => `${other}` === `${square}`];

@@ -3,9 +3,10 @@
 /** @import { Game, Hint, Minebank } from "../minebank/index.js" */
 /** @import { Hand } from "./dealer.js" */
 /** @import { Debrief, Move, Settings, Square, View } from "./types.js" */
-import { checkSquare } from "../minebank/boards.js";
+import { gridOf } from "../minebank/grid.js";
 import { JobFailedError } from "../minebank/index.js";
 import { idOf } from "./board-id.js";
+import { GAP, middleOf } from "./cells.js";
 import { dealFor } from "./dealer.js";
 import { debrief } from "./debrief.js";
 
@@ -90,8 +91,7 @@ export class OpenGame {
 
   /** @param {Move} move @param {Square} [square] */
   play(move, square) {
-    const { width = 0, height = 0 } = this.#game?.board ?? this.#level ?? {};
-    if (SQUARE_MOVES.includes(move)) checkSquare("the square", square, width, height);
+    if (SQUARE_MOVES.includes(move)) this.#grid.check("the square", square);
     else if (square || !BUTTON_MOVES.includes(move)) throw new Error(`${move} is not a move${square ? " on a square" : ""}`);
     if (this.#game && (move === "undo" ? this.#game.canUndo : this.#game.state === "playing")) {
       const made = this.#game.moveCount;
@@ -101,7 +101,7 @@ export class OpenGame {
       this.record.times ??= [];
       for (let at = made; at < this.#game.moveCount; at++) this.record.times[at] = Math.round(1000 * this.record.seconds);
     } else if (this.state === "ready" && this.#level && ["reveal", "hint"].includes(move)) {
-      this.#deal(this.#level, square ?? [width >> 1, height >> 1]);
+      this.#deal(this.#level, square ?? middleOf(this.#hiddenRows));
     }
   }
 
@@ -138,7 +138,8 @@ export class OpenGame {
       id,
       settings,
       state: this.state,
-      rows: game?.rows ?? Array(level?.height).fill("#".repeat(level?.width ?? 0)),
+      rows: game?.rows ?? this.#hiddenRows,
+      ...(this.#grid.json && { grid: this.#grid.json }),
       mine_count: mines,
       mines_left: game?.minesLeft ?? mines,
       logic: level ? (level.logic ?? settings.logic) : null,
@@ -160,6 +161,15 @@ export class OpenGame {
       needs_guess: hand?.needsGuess ?? false,
       board_id: over ? idOf(game.board) : null,
     };
+  }
+
+  get #grid() {
+    return gridOf(this.#game?.board ?? Object(this.#level));
+  }
+
+  get #hiddenRows() {
+    const grid = this.#grid;
+    return Array.from({ length: grid.height }, (_, y) => Array.from({ length: grid.width }, (_, x) => (grid.has(x, y) ? "#" : GAP)).join(""));
   }
 
   /** @param {import("./site.js").SiteLevel} level @param {Square} start */
