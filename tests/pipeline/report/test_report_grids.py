@@ -133,6 +133,17 @@ def test_a_report_keeps_the_grid_and_counts_no_gap_as_a_start(banks, tmp_path):
         assert (board.grid, board.id) == (grid, example["id"])
 
 
+def test_a_mine_in_a_gap_fails_a_check_and_not_the_report(banks, tmp_path):
+    metadata, by_start = rows_by_start(banks["lopsided"])
+    by_start = [rows[:1].copy() for rows in by_start]
+    for rows in by_start:
+        rows["mines"][:, 0] |= 128
+    report = minebank.report(
+        rewrite(tmp_path / "b.parquet", metadata, by_start), out=tmp_path / "r"
+    )
+    assert not report.ok and "minebank play" not in report.page.read_text()
+
+
 def test_two_shapes_of_one_description_are_told_apart(tmp_path):
     new, old = (tmp_path / f"{x}.parquet" for x in (0, 1))
     for x, path in enumerate((new, old)):
