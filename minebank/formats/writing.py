@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, TypeAlias
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
-from minebank.engine.grids.grid import Grid, plain_grid
+from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import MAX_SIDE
 from minebank.engine.options import option
 from minebank.formats import folders, svg
@@ -48,9 +48,6 @@ class Format:
             raise BadInputError(
                 f"the {self.name} format has no fields for a board's rating; use one of {names}"
             )
-
-    def check_size(self, width: int, height: int) -> None:
-        self.check_grid(plain_grid(width, height))
 
     def check_grid(self, grid: Grid) -> None:
         if self.only_plain and not grid.plain:

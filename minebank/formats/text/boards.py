@@ -125,7 +125,7 @@ def _boards(lines: Lines, choices: Choices) -> Iterator[tuple[Grid, Board]]:
 
 def rows_of(grid: Grid, choices: Choices) -> list[Row]:
     """Return a grid's rows, without the blanks that only lay them out."""
-    if shapes.is_known(choices):
+    if shapes.is_known(choices) or "gap=blank" in choices:
         return grid.rows
     if not grid.blanks_are_squares:
         for row in (rows := blanks.trimmed(grid.rows)):

@@ -95,6 +95,7 @@ class _Reader:
     def __init__(self, top: list[Line], choices: Choices, hidden: bool) -> None:
         self._known = MARKS + choices.marks + choices.digits + "!" * hidden
         self._blanks, self._spaces, self._spacing = False, False, 0
+        self._is_ragged = "gap=blank" in choices  # so no width tells a row
         whole = [row for row in self._rows(top) if not row.stray(self._known)]
         whole = [row for row in whole if not _NUMBERED_RULE.fullmatch(row.line.text)]
         plain = [row for row in whole if not _RULE.fullmatch(row.marks)]
@@ -160,6 +161,8 @@ class _Reader:
             return False
         text, marks = row.line.text, row.marks
         if self._is_alone or not marks.strip() or (row.has_cells and not SIZES.fullmatch(text)):
+            return True
+        if self._is_ragged and not SIZES.fullmatch(text):
             return True
         beside = [other for other in (above, below) if other and self._are_alike(row, other)]
         if SIZES.fullmatch(text):

@@ -168,7 +168,7 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
         rarest = min(sorted(covers), key=marks_in(rows).count)
         raise TwoReadingsError(
             f"{next(row.line.origin for row in rows if rarest in row.marks)}: what is {rarest!r}, "
-            f"if {min(covers - {rarest})!r} is hidden?",
+            f"if {min(covers - {rarest})!r} is hidden? It may also be a gap",
             *(f"{each}={rarest}" for each in [*_MEANINGS, *["safe"] * (rarest == "."), "gap"]),
         )
     hidden, flags = hidden | covers, flags | free & set("F*M")

@@ -6,7 +6,8 @@ from itertools import islice, tee
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from minebank.engine.grids.squares import MAX_SIDE
+from minebank.engine.grids.squares import DIGITS, MAX_SIDE
+from minebank.engine.options import option
 from minebank.formats.parsed_board import ReadingError, shorten
 from minebank.formats.text.lines import CELL, Line
 from minebank.pipeline.number_text import counted
@@ -50,7 +51,9 @@ class Row(NamedTuple):
     def fault(self, width: int, known: str) -> ReadingError:
         """Return the refusal that says why it is not a row of this width."""
         if stray := self.stray(known):
-            return self.line.fault(f"{shorten(stray)!r} is not a square", stray)
+            is_high = stray in set(DIGITS[9:].upper())
+            unless = f", unless it is a number on another {option('grid')}" * is_high
+            return self.line.fault(f"{shorten(stray)!r} is not a square{unless}", stray)
         if len(self.marks) == width:
             return self.line.fault("this row stands apart from the grid beside it")
         squares = counted(len(self.marks), "square")
