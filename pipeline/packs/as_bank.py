@@ -15,7 +15,7 @@ from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.packs.board_set import BoardSet
 from minebank.pipeline.packs.level_pack import Pack, Request
 
-_GRIDS_NAMED = 5
+_GRIDS_NAMED = 3
 
 
 def check_one_size(pack: Pack) -> None:

@@ -16,7 +16,7 @@ from minebank.pipeline.bank.rows import board_of
 from minebank.pipeline.packs.campaign import Level
 from minebank.pipeline.packs.curve import Curve
 from minebank.pipeline.packs.plans import WEEKDAYS
-from minebank.pipeline.pages import charts, plot, words
+from minebank.pipeline.pages import charts, plot
 from minebank.pipeline.pages.plot import Axis
 from minebank.pipeline.pages.publishing import fill
 from minebank.pipeline.pages.rated_pictures import curves
@@ -54,7 +54,6 @@ def campaign_page(
         curve=curve,
         replaced=levels["number"][levels["replaced"]].tolist(),
         curves=curve.pictures(),
-        caveat=_caveat(levels),
         pattern_map=_pattern_map(levels),
         patterns=list(Pattern),
         debuts=[first_taught(levels), {str(Pattern.SINGLE): 1} | first_offered(levels)],
@@ -85,12 +84,7 @@ def daily_page(name: str, rows: Mapping[date, np.void], warnings: list[str]) -> 
         rising=rising,
         weekdays=[_weekday(_DAYS[n], levels[weekdays == n]) for n in np.unique(weekdays)],
         curves=curves(levels, places, across, "A dot for each date.", joined=False),
-        caveat=_caveat(levels),
     )
-
-
-def _caveat(levels: Levels) -> str:
-    return "" if levels["plain"].all() else words.EXTRAPOLATED
 
 
 def calendar_of(days: Mapping[date, np.void]) -> dict[str, Any]:

@@ -187,7 +187,7 @@ def test_a_calendar_keeps_each_weekdays_grid_when_it_is_extended(run):
     hexes, plain = Grid(16, 16, "hex"), Grid(16, 16)
     grids = [hexes, Grid(16, 16, wrap=True), plain, plain, GRIDS[3], hexes]
     assert [board.grid for board in boards_of("days")] == grids and not made.warnings
-    assert "16x16 wrapped" in made.report.read_text()
+    assert all(words in made.report.read_text() for words in ("16x16 wrapped", "extrapolation"))
     run("verify", "days")
 
 
