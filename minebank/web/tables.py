@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from minebank.engine.board import Logic, Technique
 from minebank.engine.difficulty.patterns import Pattern
 from minebank.engine.grids import tiling
-from minebank.engine.grids.grid import MAX_GRID_SIDE
+from minebank.engine.grids.grid import MAX_GRID_SIDE, Grid
 from minebank.engine.grids.squares import DIGITS, MAX_SIDE, MOST_NEIGHBOURS
 from minebank.engine.player.proofs import KINDS as STEP_KINDS
 from minebank.engine.player.wording import MOST_NAMED, WORDS
 from minebank.engine.sampling.recipe import RATING_COST
 from minebank.engine.sampling.walk import FAR_FROM_DIFFICULTY, effort_for
 from minebank.pipeline.generation import budget, plan
+from minebank.pipeline.generation.tasks import table_cost
 from minebank.pipeline.settings.filters import FILTERS, KINDS, Filter
 from minebank.pipeline.settings.like import REACH
 from minebank.pipeline.settings.loading import PRESETS, load_settings
@@ -68,6 +69,7 @@ def tables() -> Iterator[tuple[str, object]]:
             "workUnit": budget.WORK_UNIT,
             "leastToGiveUp": budget.LEAST_TO_GIVE_UP,
             "ratingCost": RATING_COST,
+            "tableCost": table_cost(Grid(3, 3, wrap=True)),
         },
     )
     yield "STEP_KINDS", STEP_KINDS

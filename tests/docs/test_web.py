@@ -48,6 +48,8 @@ def test_the_manuals_typescript_is_accepted_and_runs_once_npm_has_installed_the_
     call(*strict, "game.ts", cwd=tmp_path)
     printed = call(program("node"), "game.js", cwd=tmp_path)
     assert printed.startswith(minebank.deal((15, 8), seed=7, max_wait=280).board.id)
+    (tmp_path / "hex.js").write_text(examples("front-ends.md", "js", "The JavaScript package")[0])
+    assert call(program("node"), "hex.js", cwd=tmp_path).startswith("false [")
     # The page's second back end meets the page and the package only in a site.
     call(*strict, "--checkJs", "--noEmit", "--skipLibCheck", "site/static/page.js", cwd=tmp_path)
 

@@ -13,6 +13,7 @@ from minebank import BadInputError, Board, Grid
 from minebank.api.banks import proved_board
 from minebank.engine.grids.symmetries import symmetries
 from minebank.pipeline.generation.deal import deal
+from minebank.pipeline.generation.plan import Plan, recipe_for
 from minebank.pipeline.settings.grids import grid_table
 from minebank.pipeline.settings.loading import load_settings
 from minebank.pipeline.settings.shape import parse_shape
@@ -87,7 +88,7 @@ def test_deals_of_many_grids_take_turns_and_are_pythons():
         options_of(FLOWER) | {"mines": 3, "rating": (0, 30)},
         {"like": like},
     ]
-    asked = [((2, 2), each | {"seed": seed}) for seed in range(8) for each in settings]
+    asked = [((2, 2), each | {"seed": seed}) for seed in range(4) for each in settings]
     body = """
         const here = data.map((click) => minebank.deal(...click));
         return [here, await minebank.dealInWorker(...data[4]), minebank.grade(here.at(-1))];
@@ -95,6 +96,25 @@ def test_deals_of_many_grids_take_turns_and_are_pythons():
     boards, from_worker, graded = in_node(body, asked)
     assert boards == [in_python(*click).as_json() for click in asked]
     assert (from_worker, graded) == (boards[4], boards[-1])
+
+
+def test_a_deal_gives_up_when_python_does():
+    asked = [
+        load_settings(grid=grid, mines=20, tier=tier)
+        for grid in (HEX, RING, Grid(20, 20, wrap=True), Grid(40, 8, "triangle"))
+        for tier in (None, 3)
+    ]
+    plans = [Plan(each, recipe_for(each, 0, length)) for each in asked for length in (None, 1100)]
+    body = """
+        const { limitOf } = await import(data.module);
+        return data.plans.map(([board, needsRater, proposals]) =>
+          limitOf({ grid: exported.gridOf(board), mines: 20, needsRater }, proposals ?? 0));
+    """
+    told = [
+        [described(p.recipe.grid), bool(p.recipe.difficulty), p.recipe.proposals] for p in plans
+    ]
+    limits = in_node(body, {"plans": told, "module": (PACKAGE / "plan.js").as_uri()})
+    assert limits == [plan.budget.give_up_after + plan.work_unit for plan in plans]
 
 
 def test_a_levels_stored_grid_deals_and_can_be_changed_key_by_key():

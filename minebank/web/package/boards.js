@@ -4,18 +4,12 @@
 /** @import { Grid } from "./grid.js" */
 /** @import { Board, Difficulty, Pattern, ProvedBoard, Square } from "./index.js" */
 import { BadInputError, shown } from "./errors.js";
-import { checkSquare, gridOf, perGrid, squareAt } from "./grid.js";
+import { gridOf, perGrid, squareAt } from "./grid.js";
 import { PATTERNS, TECHNIQUES } from "./tables.js";
 
 /** @typedef {{grid: Grid, start: Square, layout: Uint8Array}} Layout */
 
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
-
-export { checkSquare, squareAt };
-
-/** List the numbers of a square's neighbours, row by row.
- * @param {number} at @param {Parameters<typeof gridOf>[0]} board */
-export const around = (at, board) => gridOf(board).around(at);
 
 /** Check a board, and give it a byte for each square: 1 for a mine.
  * @param {any} board @returns {Layout} */
@@ -88,7 +82,7 @@ export function boardInBuffer(engine, grid, start, grades) {
 }
 
 /** 64-bit FNV-1a, in two halves: BigInt would cost more than the deal.
- * @param {number[]} before @param {ArrayLike<number>} bytes */
+ * @param {number[]} before @param {Int8Array} bytes */
 function hashed(before, bytes) {
   let high = before[0] | 0;
   let low = before[1] | 0;
@@ -102,15 +96,15 @@ function hashed(before, bytes) {
 }
 
 const idBasis = perGrid(({ width, height, idText }) =>
-  hashed([0xcbf29ce4, 0x84222325], [width, height, ...Array.from(idText, (letter) => letter.charCodeAt(0))]),
+  hashed([0xcbf29ce4, 0x84222325], new Int8Array([width, height, ...new TextEncoder().encode(idText)])),
 );
 
 /** @param {Grid} grid @param {Int8Array} packed */
 function idOf(grid, packed) {
-  const [high, low] = hashed(idBasis(grid), packed);
+  const halves = hashed(idBasis(grid), packed);
   const hex = (/** @type {number} */ n) =>
     HEX[n >>> 24] + HEX[(n >>> 16) & 255] + HEX[(n >>> 8) & 255] + HEX[n & 255];
-  return hex(high) + hex(low);
+  return hex(halves[0]) + hex(halves[1]);
 }
 
 /** Prove and rate a board. Return null if it needs a guess.

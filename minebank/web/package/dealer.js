@@ -25,6 +25,13 @@ function dealt(board, fresh) {
   return /** @type {DealtBoard} */ (marked);
 }
 
+/** @param {Recipe} recipe @param {Square} start @param {number} clear the squares that it keeps so */
+function checkRoom({ grid, mines, canOpen }, start, clear) {
+  const room = grid.cellCount - clear;
+  if (mines > room) throw new BadInputError(`too many mines: the start ${start} leaves room for ${room}`);
+  if (!canOpen(clear)) throw new BadInputError(`no first click at ${start} opens that share; use a wider opened`);
+}
+
 export class Dealer {
   /** @type {Map<string, Plan>} */
   #plans = new Map();
@@ -47,15 +54,8 @@ export class Dealer {
     const checked = checkOptions(options, OPTIONS);
     const { settings: name = "expert", seed, maxWait = 60, bank = [], ...changes } = checked;
     const { recipe, proposals } = this.#level(name, changes);
-    const { grid } = recipe;
-    const clear = grid.around(grid.check("the start", start));
-    const room = grid.cellCount - 1 - clear.length;
-    if (recipe.mines > room) {
-      throw new BadInputError(`too many mines: the start ${start} leaves room for ${room}`);
-    }
-    if (!recipe.canOpen(1 + clear.length)) {
-      throw new BadInputError(`no first click at ${start} opens that share; use a wider opened`);
-    }
+    const at = recipe.grid.check("the start", start);
+    if (!recipe.suitsAnyStart) checkRoom(recipe, start, 1 + recipe.grid.around(at).length);
     if (typeof maxWait !== "number" || !(maxWait >= 0)) {
       throw new BadInputError(`maxWait must be a number of seconds, not ${shown(maxWait)}`);
     }

@@ -17,7 +17,7 @@ const owners = new WeakMap();
 
 /** Return a square's number.
  * @param {string} what @param {any} square @param {number} width @param {number} height */
-export function checkSquare(what, square, width, height) {
+function checkSquare(what, square, width, height) {
   if (!Array.isArray(square) || square.length !== 2 || !Number.isInteger(square[0]) || !Number.isInteger(square[1])) {
     refuse(`${what} must be two whole numbers [x, y], not ${shown(square)}`);
   }
@@ -74,7 +74,7 @@ export class Grid {
 
   /** @param {number} at */
   isGap(at) {
-    return this.#gaps.has(at);
+    return !this.plain && this.#gaps.has(at);
   }
 
   /** Return a cell's number. `what` names it, such as "the start". @param {string} what @param {any} square */
@@ -90,7 +90,8 @@ export class Grid {
 
   /** List the numbers of a square's neighbours, row by row. @param {number} at */
   around(at) {
-    const [x, y] = squareAt(at, this.width);
+    const x = at % this.width;
+    const y = Math.floor(at / this.width);
     const found = [];
     for (const touch of this.isGap(at) ? [] : this.tiling.touchesOf(x, y)) {
       const other = this.#numberOf(x + touch[0], y + touch[1]);

@@ -21,16 +21,24 @@ function cost({ grid: { width, height }, mines, needsRater }, proposals) {
   return plane * (needsRater ? PILOT.ratingCost : 1) * (proposals ? proposals + 10 * mines : 1);
 }
 
+/** Return what a grid's table adds to that. The rater's time is counted there already.
+ * @param {Recipe} recipe */
+const slowness = ({ grid, needsRater }) =>
+  grid.kind === "square" && !grid.wrap ? 1 : Math.max(Math.floor(PILOT.tableCost / (needsRater ? PILOT.ratingCost : 1)), 1);
+
 /** Return the candidates after which a deal gives up.
  * @param {Recipe} recipe @param {number} proposals */
 export function limitOf(recipe, proposals) {
   const each = cost(recipe, proposals);
-  const unit = Math.max(Math.floor(PILOT.workUnit / each), 1);
-  return Math.max(Math.floor(PILOT.affordable / each), PILOT.leastToGiveUp) + unit;
+  const slower = slowness(recipe);
+  const unit = Math.max(Math.floor(PILOT.workUnit / each / slower), 1);
+  let candidates = PILOT.affordable / each;
+  if (slower > 1) candidates = proposals ? candidates / slower : Math.min(candidates, PILOT.affordable / PILOT.tableCost);
+  return Math.max(Math.floor(candidates), PILOT.leastToGiveUp) + unit;
 }
 
 /** Return the candidates or proposals that take a few milliseconds. @param {Recipe} recipe */
-export const sliceOf = (recipe) => Math.ceil(1000 / cost(recipe, 0));
+export const sliceOf = (recipe) => Math.ceil(1000 / cost(recipe, 0) / slowness(recipe));
 
 /** Return a chain's length, or 0 for uniform sampling.
  * @param {Engine} engine @param {Recipe} recipe @param {Square} start

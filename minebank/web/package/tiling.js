@@ -44,8 +44,9 @@ export class Tiling {
 
   /** The neighbours of each cell of the block, row by row, where the tiling has no end. */
   get touches() {
+    if (this.#touches) return this.#touches;
     const [[width, height], [across, down]] = [this.block, this.keys.repeat];
-    this.#touches ??= squaresOf(width, height).map(([x, y], _, cells) => {
+    this.#touches = squaresOf(width, height).map(([x, y], _, cells) => {
       const own = this.corners([x, y]);
       const edges = new Set(edgesOf(own));
       /** @type {Map<string, Touch>} */
