@@ -21,7 +21,7 @@ def _rows(folder: Path) -> Iterator[list[str]]:
     yield ["Tatham's Mines, expert", f"{tatham:,.0f}", "1", "", ""]
     for name, flags in {
         "squares, 99 mines": "expert --per-start 1000",
-        f"a shape of them, {SHAPES_MINES}": f"--shape {shape} --mines {SHAPES_MINES} --per-start 500",
+        f"a shape, {SHAPES_MINES}": f"--shape {shape} --mines {SHAPES_MINES} --per-start 500",
         "wrapped squares, 99": "expert --wrap --per-start 1000",
         "hexagons, 85": "expert --grid hex --mines 85 --per-start 1000",
         "triangles, 99": "expert --grid triangle --per-start 100",

@@ -24,7 +24,7 @@ def read_games(path: str) -> Games:
     with gzip.open(path, "rt") as lines:
         for game in map(json.loads, lines):
             board = Board.from_mines(game["width"], game["height"], game["mines"])
-            games.append((game["player"], *features(board.layout), game["seconds"]))
+            games.append((game["player"], *features(board), game["seconds"]))
     return np.array(games, GAME)
 
 

@@ -134,7 +134,7 @@ def boards_along(usual: Recipe, start: Square, index: int) -> Rows:
     layouts, (x, y) = np.array(layouts), np.transpose([start] * len(layouts))
     facts = grade_packed(pack(layouts), Grid(*size), x, y, hardest=usual.hardest).facts
     grades = {name: facts[name] for name in facts.dtype.names}
-    rows = make_rows(*size, pack(layouts), start_x=x, start_y=y, **grades)
+    rows = make_rows(Grid(*size), pack(layouts), start_x=x, start_y=y, **grades)
     return rated(rows)
 
 

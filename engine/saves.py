@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, shown
-from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.grid import Grid, check_square, grid_field
 from minebank.engine.grids.squares import Square
 
 KIND, FORMAT = "minebank game", 1
@@ -64,7 +64,7 @@ class Save:
                 "height": board.height,
                 "start": list(board.start or ()),
                 "mines": list(map(list, board.mines)),
-                **({} if board.grid.plain else {"grid": board.grid.as_json()}),
+                **grid_field(board.grid),
             },
             "moves": [[do, *at] + [when] * (when is not None) for do, at, when in self.moves],
             "given_up": self.given_up,

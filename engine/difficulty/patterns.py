@@ -60,5 +60,7 @@ _ABOUT = {
 }
 
 PATTERNS = {str(pattern): pattern for pattern in Pattern}
+RUNS = Pattern.ONE_TWO_ONE, Pattern.ONE_TWO_TWO_ONE  # which only the square grid has
+RUN_BITS = sum(1 << run for run in RUNS)
 # One clue ends no stall, so `single` is never offered.
 OFFERED = tuple(pattern for pattern in Pattern if pattern != Pattern.SINGLE)

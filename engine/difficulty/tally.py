@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.difficulty.patterns import RUN_BITS, Pattern
 from minebank.engine.difficulty.rating import thought_of
 from minebank.engine.difficulty.stalls import TIER_OF, UP_TO_TIER
 from minebank.engine.native.intrinsics import lowest_bit, ones
@@ -12,7 +12,6 @@ from minebank.engine.player.position import Position
 
 _PATTERNS = len(Pattern)
 _SINGLE, _ONE_TWO = 1 << Pattern.SINGLE, 1 << Pattern.ONE_TWO
-RUNS = 1 << Pattern.ONE_TWO_ONE | 1 << Pattern.ONE_TWO_TWO_ONE
 
 
 class Tally(Scratch):
@@ -39,6 +38,6 @@ def add_stall(tally: Tally, position: Position, offered: int) -> None:
     tally.thought += thought_of(tier, position.live_count, position.found_count)
     for pattern in range(_PATTERNS):
         tally.offers[pattern] += offered >> pattern & 1
-    lesson = offered & ~_ONE_TWO if offered & RUNS else offered  # every run holds a 1-2
+    lesson = offered & ~_ONE_TWO if offered & RUN_BITS else offered  # every run holds a 1-2
     tally.lessons |= lesson if ones(lesson) == 1 else 0
     tally.lessons &= ~UP_TO_TIER[tally.tier - 1]

@@ -72,17 +72,17 @@ def _arrangements(a: int, b: int, c: int, needs: tuple[int, int, int]) -> tuple[
     keep_loops_plain()
     parts = a & b & c, a & b & ~c, a & c & ~b, b & c & ~a, a & ~b & ~c, b & ~a & ~c, c & ~a & ~b
     can_be_mine = can_be_safe = 0
-    for abc in range(ones(parts[0]) + 1):
-        for ab in range(ones(parts[1]) + 1):
-            for ac in range(ones(parts[2]) + 1):
-                for bc in range(ones(parts[3]) + 1):
-                    own_a, own_b = needs[0] - abc - ab - ac, needs[1] - abc - ab - bc
-                    mines = abc, ab, ac, bc, own_a, own_b, needs[2] - abc - ac - bc
-                    fits, as_mine, as_safe = True, 0, 0
+    for abc in range(min(ones(parts[0]), min(needs)) + 1):
+        for ab in range(min(ones(parts[1]), needs[0] - abc, needs[1] - abc) + 1):
+            for_a, for_b = needs[0] - abc - ab, needs[1] - abc - ab
+            for ac in range(max(for_a - ones(parts[4]), 0), min(ones(parts[2]), for_a) + 1):
+                for_c = needs[2] - abc - ac
+                fewest = max(for_b - ones(parts[5]), for_c - ones(parts[6]), 0)
+                for bc in range(fewest, min(ones(parts[3]), for_b, for_c) + 1):
+                    mines = abc, ab, ac, bc, for_a - ac, for_b - bc, for_c - bc
                     for part in range(len(parts)):
-                        fits &= 0 <= mines[part] <= ones(parts[part])
-                        as_mine |= parts[part] * (mines[part] > 0)
-                        as_safe |= parts[part] * (mines[part] < ones(parts[part]))
-                    can_be_mine |= as_mine * fits
-                    can_be_safe |= as_safe * fits
+                        can_be_mine |= parts[part] * (mines[part] > 0)
+                        can_be_safe |= parts[part] * (mines[part] < ones(parts[part]))
+                    if can_be_mine & can_be_safe == a | b | c:
+                        return can_be_mine, can_be_safe
     return can_be_mine, can_be_safe

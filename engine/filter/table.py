@@ -38,12 +38,15 @@ from minebank.engine.native.scratch import Scratch, array, number
 MOST_MOVES = 4 * MOST_CELLS * MOST_NEIGHBOURS  # a step may also cross either edge, or both
 # Each of a cell's partners takes two of its paths of two steps, and half of them come later.
 _PARTNERS = MOST_NEIGHBOURS * (MOST_NEIGHBOURS - 1) // 4
+_RUN = 32
 _MINE = 16  # in a word of directions, the safe squares' bits lie below the mines'
-_BOTH = 1 << _MINE | 1
+_SAFE, _BOTH = (1 << _MINE) - 1, 1 << _MINE | 1
 
 
 class Table(Scratch):
     serial = number()  # of the links that it was made from
+    width = number()
+    height = number()
     degree = number()
     move_count = number()
     beside = array(np.int16, SQUARES * MOST_NEIGHBOURS)  # by direction; else the square itself
@@ -59,7 +62,8 @@ class Table(Scratch):
 
     moving = array(Plane, 1, margin=1)
     rows = bit_rows()
-    clue_rows = bit_rows()
+    mine_rows = bit_rows()
+    kinds = array(np.int32, SQUARES)  # a bit for safe, or one for a mine, if undecided
     undecided = array(np.int32, SQUARES)  # a clue's directions; 0 between rounds
     clues = array(np.int16, SQUARES)
     member = array(np.int16, SQUARES)  # a square's number in the search's frontier
@@ -71,6 +75,7 @@ def learn(table: Table, links: Links, like: Plane) -> None:
     keep_apart()
     if table.serial != links.serial:
         table.serial, table.degree = links.serial, links.degree
+        table.width, table.height = links.width, links.height
         _list_neighbours(table.beside, links)
         _list_partners(table)
         _list_moves(table, like)
@@ -82,13 +87,13 @@ def _list_neighbours(beside: BitRows, links: Links) -> None:
     keep_loops_plain()
     for square in range(SQUARES):
         x, y = square & 63, square >> 6
-        for direction in range(links.degree):
+        for direction in range(MOST_NEIGHBOURS):
             other = square
-            if x < links.width and y < links.height:
+            if x < links.width and y < links.height and direction < links.degree:
                 cell = cell_at(links.width, x, y)
                 down, across = divmod(cell + steps_of(links, cell)[direction], links.width + 2)
                 other = (down - 1) * SIDE + across - 1
-            beside[square * links.degree + direction] = other
+            beside[square * MOST_NEIGHBOURS + direction] = other
 
 
 @subkernel
@@ -151,7 +156,7 @@ def _list_moves(table: Table, like: Plane) -> None:
 
 @inlined
 def _beside(table: Table, square: int) -> BitRows:
-    return from_index(table.beside, square * table.degree)
+    return from_index(table.beside, square * MOST_NEIGHBOURS)
 
 
 @inlined
@@ -181,28 +186,45 @@ def by_pair(table: Table, seen: Plane, mine: Plane, safe: Plane) -> Plane:
     keep_apart()
     live = seen & touching(table, mine) & touching(table, safe)
     to_rows(safe, table.rows)
-    filled = to_rows(live, table.clue_rows)
-    count = _list_clues(table, filled, wide(0))
-    to_rows(mine, table.rows)
-    _list_clues(table, filled, wide(_MINE))
+    to_rows(mine, table.mine_rows)
+    _spread_out(table)
+    count = _list_clues(table, to_rows(live, table.rows))
     to_rows(seen ^ seen, table.rows)
     _settle_pairs(table, count)
     return from_rows(seen, table.rows)
 
 
 @subkernel
-def _list_clues(table: Table, filled_rows: int, shift: int) -> int:
-    """Give each clue the directions in which it has a square of `rows`. Return how many clues."""
+def _spread_out(table: Table) -> None:
+    """Give each square a word of its own, which is read much faster than its bits."""
+    keep_apart()
+    for y in range(table.height):
+        safe, mine, kinds = table.rows[y], table.mine_rows[y], from_index(table.kinds, y * SIDE)
+        for half in range(0, table.width, 32):
+            some_safe, some_mine = np.uint32(safe >> half), np.uint32(mine >> half)
+            for x in range(32):
+                bit = np.uint32(1 << x)
+                kinds[half + x] = (some_safe & bit != 0) | (some_mine & bit != 0) << _MINE
+
+
+@subkernel
+def _list_clues(table: Table, filled_rows: int) -> int:
+    """Give each clue in `rows` the directions of its undecided squares. Return how many clues."""
     keep_apart()
     keep_loops_plain()
     count = 0
     while filled_rows:
         y = lowest_bit(filled_rows)
         filled_rows &= filled_rows - 1
-        row = table.clue_rows[y]
+        row = table.rows[y]
         while row:
             clue = table.clues[count] = y * SIDE + lowest_bit(row)
-            table.undecided[clue] |= window(table, table.rows, clue) << shift
+            beside, bits = _beside(table, clue), 0
+            for first in range(0, table.degree, 4):  # past the end, a square is its own neighbour
+                low = table.kinds[beside[first]] | table.kinds[beside[first + 1]] << 1
+                high = table.kinds[beside[first + 2]] | table.kinds[beside[first + 3]] << 1
+                bits |= (low | high << 2) << first
+            table.undecided[clue] = bits
             row, count = row & row - 1, count + 1
     return count
 
@@ -211,17 +233,28 @@ def _list_clues(table: Table, filled_rows: int, shift: int) -> int:
 def _settle_pairs(table: Table, count: int) -> None:
     """What two clues do not share is settled when one's part is all mines and the other's safe."""
     keep_apart()
-    keep_loops_plain()
     for index in range(count):
         clue = wide(table.clues[index])
-        here, table.undecided[clue] = wide(table.undecided[clue]), 0
-        for at in range(table.first_partner[clue], table.first_partner[clue + 1]):
-            there = wide(table.undecided[table.partner[at]])
-            own, others = here & table.own[at], there & table.others[at]
-            kinds = own | others >> _MINE | others << _MINE
-            if (there != 0) & ((kinds & 0xFFFF == 0) | (kinds >> _MINE & 0xFFFF == 0)):
-                _add_around(table, clue, own)
-                _add_around(table, wide(table.partner[at]), others)
+        here, table.undecided[clue] = table.undecided[clue], 0
+        for first in range(table.first_partner[clue], table.first_partner[clue + 1], _RUN):
+            # Few parts are all of one kind, and this loop finds them with no branch.
+            pure = np.uint32(0)
+            for place in range(_RUN):
+                own = np.uint32(here & table.own[first + place])
+                pure |= np.uint32(((own & _SAFE == 0) | (own <= _SAFE)) << place)
+            left = int(np.int64(pure)) & (1 << min(table.first_partner[clue + 1] - first, _RUN)) - 1
+            while left:
+                _try_pair(table, clue, wide(here), first + lowest_bit(left))
+                left &= left - 1
+
+
+@inlined
+def _try_pair(table: Table, clue: int, here: int, at: int) -> None:
+    there = wide(table.undecided[table.partner[at]])
+    own, others = here & table.own[at], there & table.others[at]
+    if (there != 0) & (min(own & _SAFE | others >> _MINE, own >> _MINE | others & _SAFE) == 0):
+        _add_around(table, clue, own)
+        _add_around(table, wide(table.partner[at]), others)
 
 
 @inlined

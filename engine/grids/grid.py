@@ -170,6 +170,16 @@ def tiling_of(grid: Grid) -> Tiling:
     return grid._tiling
 
 
+def is_tabled(grid: Grid) -> bool:
+    """Whether the filter needs a table of neighbours. On squares that do not wrap, shifts do."""
+    return grid.wrap or grid.kind != "square"
+
+
+def grid_field(grid: Grid | None) -> dict[str, Any]:
+    """Return what a grid adds to an object of JSON, which is nothing for a plain one."""
+    return {} if grid is None or grid.plain else {"grid": grid.as_json()}
+
+
 def id_text(grid: Grid) -> str:
     """Return what a board's id takes from its grid. Banks store ids, so this must not change."""
     if grid.plain:

@@ -31,7 +31,7 @@ def crossed_or_overlapping(
         cell, enters, low = cell[order], enters[order], low[order]
         wrong = (low[1:] < low[:-1]) | (enters[1:] == enters[:-1])
         wrong |= (enters[:-1] == 1) & (cell[1:] != cell[:-1])
-        if not enters[0]:
+        if len(cell) and not enters[0]:
             return int(cell[0]), int(cell[0])
         for at in np.flatnonzero(wrong):
             return int(min(cell[at : at + 2])), int(max(cell[at : at + 2]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.difficulty.patterns import RUN_BITS, Pattern
 from minebank.engine.difficulty.stalls import TIER_OF, find_stall
 from minebank.engine.grids.squares import BLANK, HIDDEN, MAX_SIDE
 from minebank.engine.links import Links, cell_at
@@ -31,7 +31,6 @@ from minebank.engine.player.weighing import Weigher, weigh
 FLAGGED, PROVED = -2, -3
 
 _CHAIN, _COUNT = int(Pattern.CHAIN), int(Pattern.COUNT)
-_RUNS = 1 << Pattern.ONE_TWO_ONE | 1 << Pattern.ONE_TWO_TWO_ONE
 
 # What `analyse` can be asked.
 ROUND, CLUES, HINT, DIRECT_HINT, ALL, CLASHING, ODDS, TIER = range(8)
@@ -148,7 +147,7 @@ def _find_hint(analysis: Analysis, direct: bool, near: int) -> int:
     for index in range(position.found_count):
         cell, clues = wide(position.found[index]), 0
         # A run is seen at a glance, and count's clues are too dear to find for every square.
-        if not (_RUNS | 1 << _COUNT) >> position.pattern[cell] & 1:
+        if not (RUN_BITS | 1 << _COUNT) >> position.pattern[cell] & 1:
             _find_clues(analysis, cell)
             clues = analysis.parer.count
         rank = clues << 40 | distance(position, cell, near) << 20 | cell

@@ -6,9 +6,9 @@ can never change.
 
 import numpy as np
 
-from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
+from minebank.engine.difficulty.patterns import RUN_BITS, TOP_TIER, Pattern
 from minebank.engine.difficulty.stalls import UP_TO_TIER, find_stall
-from minebank.engine.difficulty.tally import RUNS, Tally, add_stall, clear_tally
+from minebank.engine.difficulty.tally import Tally, add_stall, clear_tally
 from minebank.engine.grids.squares import BLANK, HIDDEN
 from minebank.engine.links import CELLS, Links, cell_at, cells_of
 from minebank.engine.minefield import count_marks
@@ -154,7 +154,7 @@ def _make(shop: Workshop) -> int:
     keep_apart()
     keep_loops_plain()
     _draw(shop)
-    if shop.wanted_lessons & RUNS and not _favour_a_run(shop):
+    if shop.wanted_lessons & RUN_BITS and not _favour_a_run(shop):
         return 0
     # With every number given, a mine that no number touches is still not settled.
     tier = _solve(shop, shop.wanted_tier, wide(NO_TOTAL))

@@ -11,6 +11,7 @@ from minebank.engine.filter.any_grid import learn
 from minebank.engine.filter.floods import bbbv_and_openings
 from minebank.engine.filter.rows import SIDE, bit_rows
 from minebank.engine.filter.solver import GUESS, Solver, technique_of
+from minebank.engine.grids.grid import is_tabled
 from minebank.engine.grids.squares import Square
 from minebank.engine.links import Links, links_of
 from minebank.engine.native.intrinsics import reverse_bits, wide
@@ -60,8 +61,7 @@ class Acceptor(Scratch):
 def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
     """Return this thread's scratch of a kind, with planes that hold the recipe's boards."""
     grid = recipe.grid
-    tabled = grid.wrap or grid.kind != "square"
-    return own_scratch(kind, shape=PlaneShape.holding(*grid.size, tabled))
+    return own_scratch(kind, shape=PlaneShape.holding(*grid.size, is_tabled(grid)))
 
 
 def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":

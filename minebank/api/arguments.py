@@ -8,8 +8,9 @@ from typing import TypeAlias
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
-from minebank.formats.choices import parse_choices
+from minebank.formats.choices import NO_CHOICES, Choices, parse_choices
 from minebank.formats.parsed_board import ParsedBoard
+from minebank.formats.stated_grid import GridKind, Shape
 from minebank.pipeline.files import user_path
 from minebank.pipeline.outputs.rule import check_file
 
@@ -20,13 +21,21 @@ Progress: TypeAlias = Callable[[int, int], None]  # how much is done, and of how
 
 
 def read_boards(
-    sources: Sources, *, read_as: ReadAs = None, bank: PathLike | None = None
+    sources: Sources,
+    *,
+    read_as: ReadAs = None,
+    bank: PathLike | None = None,
+    grid: GridKind = None,
+    wrap: bool | None = None,
+    shape: Shape = None,
 ) -> Iterator[Board]:
     """Yield the boards of files, folders, banks, Tatham IDs and links, reading as it goes.
 
     `read_as` chooses where a file has two readings. `bank` is searched for 16-digit ids.
+    `grid`, `wrap` and `shape` are for files that do not state their grid.
     """
-    return (found.board for found in parsed_boards(listed(sources), read_as, bank))
+    choices = parse_choices(read_as, bank, grid=grid, wrap=wrap, shape=shape)
+    return (found.board for found in parsed_boards(listed(sources), choices))
 
 
 def listed(sources: Sources) -> list[PathLike | Board]:
@@ -43,17 +52,12 @@ def names_of(paths: PathLike | Iterable[PathLike]) -> list[str]:
 
 
 def parsed_boards(
-    sources: Iterable[PathLike | Board], read_as: ReadAs = None, bank: PathLike | None = None
+    sources: Iterable[PathLike | Board], choices: Choices = NO_CHOICES
 ) -> Iterator[ParsedBoard]:
     """Yield each board with its origin. A `Board` is named by its place among the sources."""
     from minebank.formats import reading  # all the readers, which most commands never need
 
-    choices = parse_choices(read_as, bank)
-    for number, source in enumerate(sources, 1):
-        if isinstance(source, Board):
-            yield ParsedBoard(source, f"board {number}")
-        else:
-            yield from reading.read_boards([source], choices)
+    return reading.read_boards(sources, choices)
 
 
 def bank_out(out: PathLike) -> Path:

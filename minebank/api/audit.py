@@ -15,6 +15,7 @@ from minebank.api.puzzle_audit import PuzzleAudit, audit_puzzle
 from minebank.engine.board import Board
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
+from minebank.engine.grids.grid import grid_field
 from minebank.engine.grids.squares import MAX_SIDE, Square
 from minebank.engine.options import option
 from minebank.formats.choices import Choices, parse_choices
@@ -61,7 +62,7 @@ class Audit:
             "mine_count": board.mine_count,
             "mines": mines,
             "start": None if board.start is None else list(board.start),
-            **({} if board.grid.plain else {"grid": board.grid.as_json()}),
+            **grid_field(board.grid),
             **vars(self.grade),
             "patterns": None if self.grade.patterns is None else dict(self.grade.patterns),
             "solvable_from": None

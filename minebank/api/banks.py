@@ -15,7 +15,7 @@ from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import RATED, difficulty_of, rated_json
 from minebank.engine.errors import BadInputError
 from minebank.engine.grades import GRADES, Grades, plain_facts
-from minebank.engine.grids.grid import Grid, check_square, plain_grid
+from minebank.engine.grids.grid import Grid, check_square, grid_field, plain_grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.packing import unpack
 from minebank.formats.sources import BUILTIN, bank_path
@@ -85,7 +85,7 @@ class ProvedBoard(Board, Grades[str, int]):
         plain = {
             "width": self.width,
             "height": self.height,
-            **({} if self.grid.plain else {"grid": self.grid.as_json()}),
+            **grid_field(self.grid),
             "start": list(self.start),
             "mines": [list(mine) for mine in self.mines],
             "id": self.id,

@@ -120,7 +120,7 @@ def _games(times: Played[Time], sources: list[PathLike | Board]) -> Games:
     find = board_finder([(board.id, labels) for board, labels in labelled])
     played = {find(game.board) for game in times.games}
     boards = {board.id: board for board, _ in labelled if board.id in played}
-    counts = {name: features(board.layout, board.grid) for name, board in boards.items()}
+    counts = {name: features(board) for name, board in boards.items()}
     if len(kinds := sorted({board.grid.kind for board in boards.values()})) > 1:
         _log.warning(
             "These games are on several grids (%s), and one pace is fitted to them all. "

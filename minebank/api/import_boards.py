@@ -8,9 +8,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from minebank.api.arguments import PathLike, Progress, ReadAs, Sources, bank_out, listed
+from minebank.api.arguments import (
+    PathLike,
+    Progress,
+    ReadAs,
+    Sources,
+    bank_out,
+    listed,
+    parsed_boards,
+)
 from minebank.engine.errors import BadInputError
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import Grid, grid_field
 from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.formats.choices import parse_choices
@@ -47,7 +55,7 @@ class ImportResult:
         """Return the object that `minebank import --json` prints."""
         fields = {key: value for key, value in vars(self).items() if key != "grid"}
         fields |= {"left_out": list(map(asdict, self.left_out)), "size": list(self.size)}
-        return fields | ({"grid": self.grid.as_json()} if self.grid else {})
+        return fields | grid_field(self.grid)
 
 
 def import_boards(
@@ -83,10 +91,9 @@ def import_boards(
     check_file(
         path, Kind.BANK, inputs=[*inputs, bank or builtin_path(), builtin_path()], force=force
     )
-    from minebank.formats.reading import read_boards  # all the readers
 
     choices = parse_choices(read_as, bank, grid=grid, wrap=wrap, shape=shape)
-    found = list(read_boards(named, choices))
+    found = list(parsed_boards(named, choices))
     size = _one_size(found, asked)
     square = None if start is None else parse_start(start, *size)
     from minebank.pipeline.bank.importing import select_boards, write_imported

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from minebank.engine.errors import TooHardError
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import Grid, grid_field
 from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.puzzles.givens import Solved, clues_of
 from minebank.formats.programs.puzz_link import ParsedPuzzle, puzzle_link
@@ -39,7 +39,7 @@ class PuzzleAudit:
     def as_json(self) -> dict[str, Any]:
         """Return one object of the list that `minebank audit --json` prints."""
         fields = {key: value for key, value in vars(self).items() if key != "grid"}
-        grid = {"grid": self.grid.as_json()} if self.grid else {}
+        grid = grid_field(self.grid)
         return dict(json.loads(json.dumps(fields | grid)))
 
 

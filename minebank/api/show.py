@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from minebank.api.arguments import PathLike, Progress, file_out
+from minebank.api.arguments import PathLike, Progress, file_out, parsed_boards
 from minebank.api.audit import audit_each, stuck_drawing
 from minebank.api.banks import Bank, open_bank
 from minebank.describe.board import as_svg, as_text, board_panel
@@ -123,9 +123,7 @@ def check_agrees(grid: Grid, given: StatedGrid, origin: str) -> None:
 
 
 def _read(source: Board | PathLike, given: StatedGrid) -> Iterator[ParsedBoard]:
-    from minebank.formats.reading import read_boards  # all the readers, which a bank does without
-
-    return read_boards([source], Choices(grid=given))
+    return parsed_boards([source], Choices(grid=given))
 
 
 def _is_bank(source: PathLike) -> bool:

@@ -5,13 +5,14 @@ import re
 
 from minebank.engine.board import Board
 from minebank.engine.drawing import Drawing
+from minebank.engine.grids.grid import grid_field
 
 _OPEN = '<metadata id="minebank">'
 _HELD = re.compile(rf"{_OPEN}([^<]*+)</metadata>")
 
 
 def svg_text(board: Board) -> str:
-    grid = {} if board.grid.plain else {"grid": board.grid.as_json()}
+    grid = grid_field(board.grid)
     fields = {"width": board.width, "height": board.height, "start": board.start}
     held = json.dumps(fields | {"mines": board.mines, "id": board.id} | grid, separators=(",", ":"))
     picture = Drawing.of_board(board).svg(repr(board).strip("<>"))

@@ -69,13 +69,13 @@ def _mirrored(layouts: NDArray[np.bool_]) -> list[NDArray[np.bool_]]:
 def _fit(layouts: NDArray[np.bool_], start: Square, settings: Settings) -> NDArray[np.bool_]:
     """Return which layouts need no guess and pass the filters."""
     xs, ys = (np.full(len(layouts), each) for each in start)
-    (width, height), hardest, rated = settings.size, settings.logic.hardest, settings.filters.rated
+    hardest, rated = settings.logic.hardest, settings.filters.rated
     packed = pack(layouts)
     facts, unplayed = grade_packed(packed, settings.grid, xs, ys, hardest=hardest, rated=rated)
     if unplayed:
         raise TooHardError(unplayed[min(unplayed)])
     columns = {name: facts[name] for name in facts.dtype.names or ()}
-    rows = make_rows(width, height, packed, settings.grid, start_x=xs, start_y=ys, **columns)
+    rows = make_rows(settings.grid, packed, start_x=xs, start_y=ys, **columns)
     return settings.allowed.matches(rows)
 
 

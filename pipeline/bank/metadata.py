@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from minebank.engine.board import Logic
-from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.grid import Grid, check_square, grid_field
 from minebank.engine.grids.squares import Square
 from minebank.engine.sampling.verdict import Rejection
 from minebank.pipeline.settings import parse
@@ -123,7 +123,7 @@ class Metadata:
             "version": self.version,
             "name": self.settings.name if self.settings else IMPORTED,
             "settings": table,
-            **({} if self.grid.plain else {"grid": self.grid.as_json()}),
+            **grid_field(self.grid),
             "seed": self.settings.seed if self.settings else None,
             "method": self.method,
             "proposals": self.proposals,

@@ -58,16 +58,13 @@ def _retyped(rows: Rows, fields: list[Any]) -> np.dtype[np.void]:
     return np.dtype(fields, metadata=dict(about)) if about else np.dtype(fields)
 
 
-def make_rows(
-    width: int, height: int, mines: Packed, grid: Grid | None = None, **columns: Any
-) -> Rows:
+def make_rows(grid: Grid, mines: Packed, **columns: Any) -> Rows:
     """Make rows from packed layouts. `columns` gives the start, mine count and grade.
 
     If it has the RATED facts too, the rows are rated.
     """
-    grid = grid or plain_grid(width, height)
     rows = np.empty(len(mines), row_type_on(grid, rated="tier" in columns))
-    columns |= {"width": width, "height": height, "mines": mines}
+    columns |= {"width": grid.width, "height": grid.height, "mines": mines}
     columns["id"] = layout_ids(mines, grid)
     for name in rows.dtype.names or ():
         rows[name] = columns[name]
@@ -83,7 +80,7 @@ def graded_rows(boards: Sequence[Board], **wanted: Any) -> tuple[Rows, Grading]:
     with compiling_ahead(PLAYER):
         grading = grade_packed(packed, grid, x, y, **wanted)
     columns = {name: grading.facts[name] for name in grading.facts.dtype.names or ()}
-    return make_rows(width, height, packed, grid, start_x=x, start_y=y, **columns), grading
+    return make_rows(grid, packed, start_x=x, start_y=y, **columns), grading
 
 
 def is_rated(rows: Rows | np.void) -> bool:

@@ -268,5 +268,6 @@ def load_kernels(recipe: Recipe, start: Square) -> None:
     draw(recipe, [start], quotas=1, limits=1)
     if recipe.rated and not recipe.difficulty:  # that candidate was rated only if it passed
         blank = np.zeros(1, record_for(recipe))
-        blank["width"], blank["height"] = recipe.width, recipe.height
+        blank["width"], blank["height"] = recipe.grid.size
+        blank["start_x"], blank["start_y"] = start
         ratings_of(blank)

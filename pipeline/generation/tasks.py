@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebank.engine.difficulty.facts import RATING
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import Grid, is_tabled
 from minebank.engine.packing import MirrorKeys
 from minebank.engine.sampling.recipe import RATING_COST, Recipe
 from minebank.engine.sampling.verdict import CHUNK, PASSED, RESULT, Rejection
@@ -39,7 +39,7 @@ class TaskOutput(NamedTuple):
 
 def table_cost(grid: Grid) -> int:
     """Return about how many times as long a candidate takes as on a plain grid of that size."""
-    return 1 if grid.kind == "square" and not grid.wrap else 16
+    return 16 if is_tabled(grid) else 1
 
 
 def task_size(recipe: Recipe) -> int:

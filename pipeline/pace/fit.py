@@ -9,9 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Layout
+from minebank.engine.board import Board
 from minebank.engine.difficulty.par import LONGEST_SPAN, Weights
-from minebank.engine.grids.grid import Grid, plain_grid
 from minebank.pipeline.pace.file import LEAST, MOST
 
 Reals: TypeAlias = NDArray[np.float64]
@@ -24,12 +23,12 @@ FOLDS = 5
 _MOST_STEPS = 200
 
 
-def features(layout: Layout, grid: Grid | None = None) -> tuple[int, ...]:
+def features(board: Board) -> tuple[int, ...]:
     """Return the fields of a GAME between its player and its seconds. This loads numba."""
     from minebank.engine.difficulty.zini import zini
     from minebank.engine.scores import score
 
-    grid = grid or plain_grid(*layout.shape[::-1])
+    layout, grid = board.layout, board.grid
     scores = score(layout, grid)
     return *layout.shape[::-1], scores.bbbv, zini(layout, grid), scores.openings
 

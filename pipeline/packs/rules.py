@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.difficulty.patterns import RUNS, Pattern
 from minebank.engine.errors import BadInputError, MinebankError
 from minebank.engine.options import options_spelt
 from minebank.pipeline.settings import parse
@@ -17,7 +17,6 @@ from minebank.pipeline.settings.model import Settings
 from minebank.pipeline.settings.parse import Span
 
 _SHARES = {"max_opened": Fraction(60, 100), "max_before_stall": Fraction(80, 100)}
-_SQUARES_ONLY = (Pattern.ONE_TWO_ONE, Pattern.ONE_TWO_TWO_ONE)
 RULE_KEYS = (*setting_keys(), *_SHARES, "offers")
 
 
@@ -104,7 +103,7 @@ def _parse_share(value: object) -> Fraction:
 def _check_offers(pattern: Pattern, settings: Settings) -> None:
     if pattern == Pattern.SINGLE:
         raise BadInputError("key offers: no stall offers single; write tier = 1")
-    if pattern in _SQUARES_ONLY and (kind := settings.grid.kind) != "square":
+    if pattern in RUNS and (kind := settings.grid.kind) != "square":
         raise BadInputError(f"key offers: {pattern} exists on the square grid alone, not on {kind}")
     if pattern.tier > settings.filters.tiers.high or pattern.technique > settings.techniques.high:
         raise BadInputError(

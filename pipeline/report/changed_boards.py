@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from minebank.engine.grids.grid import grid_field
 from minebank.pipeline.bank.rows import grid_of
 from minebank.pipeline.packs.board_set import BoardSet
 
@@ -34,6 +35,6 @@ def _board(row: np.void) -> dict[str, Any]:
         "id": row["id"].decode(),
         "start": [int(row["start_x"]), int(row["start_y"])],
         "size": f"{row['width']}x{row['height']}",
-        **({} if grid.plain else {"grid": grid.as_json()}),
+        **grid_field(grid),
         **{name: row[name].item() for name in ("mine_count", "tier", "rating")},
     }

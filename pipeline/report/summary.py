@@ -10,6 +10,7 @@ import numpy as np
 from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import difficulty_of
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import grid_field
 from minebank.engine.grids.tiling import DRAWN
 from minebank.engine.packing import game_id
 from minebank.engine.sampling.verdict import Rejection
@@ -70,7 +71,7 @@ def _origin(metadata: Metadata, name: str) -> dict[str, Any]:
     needs_original = bool(metadata.cut_short or metadata.skipped or is_drawn)
     return {
         **{key: data[key] for key in ("settings", "seed", "method", "proposals", "version")},
-        **({} if metadata.grid.plain else {"grid": data["grid"]}),
+        **grid_field(metadata.grid),
         "command": metadata.settings
         and remake_command(name if needs_original else metadata.settings),
         "origin": metadata.origin,

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, shown
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import Grid, grid_field
 from minebank.engine.grids.squares import check_size
 from minebank.engine.options import option
 from minebank.engine.packing import game_id, mirror_keys, pack, packed_size, unpack
@@ -76,7 +76,7 @@ class Like:
     def as_json(self) -> dict[str, Any]:
         width, height = self.size
         start, mines = list(self.board.start or ()), [list(mine) for mine in self.board.mines]
-        grid = {} if self.board.grid.plain else {"grid": self.board.grid.as_json()}
+        grid = grid_field(self.board.grid)
         return {"width": width, "height": height, **grid, "start": start, "mines": mines}
 
     @property

@@ -11,6 +11,7 @@ import numpy as np
 from minebank.engine.board import Logic
 from minebank.engine.difficulty.opened import opened_tenths
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, par_hundredths
+from minebank.engine.difficulty.patterns import RUNS
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import Grid, check_square
 from minebank.engine.grids.neighbours import count_around, parts_of
@@ -23,7 +24,6 @@ from minebank.pipeline.settings.like import with_mines
 from minebank.pipeline.settings.parse import Interval, Needs, Span
 
 SIDES = Span(3, 64)  # the largest plane is 64 x 64
-_SQUARES_ONLY = ("1-2-1", "1-2-2-1")
 
 
 class Method(StrEnum):
@@ -162,7 +162,7 @@ class Settings:
             )
 
     def _check_difficulty(self) -> None:
-        if str(lesson := self.filters.teaches) in _SQUARES_ONLY and self.grid.kind != "square":
+        if (lesson := self.filters.teaches) in RUNS and self.grid.kind != "square":
             raise BadInputError(
                 f"teaches {lesson} is impossible on a {self.grid.kind} grid: that pattern exists "
                 f"on the square grid alone; use another pattern for {option('teaches')}"

@@ -23,7 +23,7 @@ ID = "00e1234567890123"
 @pytest.fixture(scope="module")
 def boards():
     with minebank.open_bank() as bank:
-        return [(board, features(board.layout)) for board in islice(bank, 80)]
+        return [(board, features(board)) for board in islice(bank, 80)]
 
 
 def rows_of(boards, paces=(0.5, 1, 3), noise=0.02):

@@ -15,6 +15,7 @@ from programs import sgt_mines
 
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import pack
 from minebank.formats import labels
 from minebank.formats.programs.links import link
@@ -35,7 +36,9 @@ def read(*sources):
 def example_rows():
     grade = {"technique": 0, "bbbv": 1, "openings": 1}
     grade |= {"pair_rounds": 0, "search_rounds": 0, "count_rounds": 0}
-    return make_rows(4, 3, pack(EXAMPLE.layout[None]), start_x=0, start_y=0, mine_count=1, **grade)
+    return make_rows(
+        Grid(4, 3), pack(EXAMPLE.layout[None]), start_x=0, start_y=0, mine_count=1, **grade
+    )
 
 
 @pytest.mark.parametrize(

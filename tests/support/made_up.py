@@ -20,7 +20,7 @@ def made_up_rows(width, height, starts, per_start, seed=0, density=0.2):
         own[:, max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2] = False
     start_x, start_y = np.repeat(starts, per_start, axis=0).T
     return make_rows(
-        *(width, height, pack(layouts)),
+        *(Grid(width, height), pack(layouts)),
         start_x=start_x,
         start_y=start_y,
         mine_count=layouts.sum(axis=(1, 2)),

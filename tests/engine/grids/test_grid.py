@@ -96,6 +96,8 @@ def test_parts_are_found_through_corners_and_across_a_wrapped_edge():
     wall = [(2, y) for y in range(4)]
     assert parts_of(Grid(5, 4, gaps=wall)) == [(0, 0), (3, 0)]
     assert parts_of(Grid(5, 4, wrap=True, gaps=wall)) == [(0, 0)]
+    islands = {"repeat": [3, 3], "rows": [[[[0, 0], [1, 0], [0, 1]]]]}
+    assert len(parts_of(Grid(3, 3, islands, True))) == 9
     assert parts_of(Grid(2, 2, gaps=[(0, 0), (1, 1)])) == [(1, 0)]
 
 

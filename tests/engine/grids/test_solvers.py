@@ -11,6 +11,7 @@ import twins
 from scipy.stats import chisquare
 from tilings import OCTAGONS, RING, SQUARES, Drawn, cells, random_shape
 
+import minebank
 from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import difficulty_of, lessons_of
 from minebank.engine.difficulty.opened import opened_of
@@ -206,3 +207,8 @@ def test_a_task_gives_the_keys_of_its_grid():
     tried = run_task(recipe, make_task([(0, 5, 5, 0, 100, 100)]))
     passed = tried.results["verdict"] == PASSED
     assert tried.keys[passed].tolist() == mirror_keys(tried.passed["mines"], grid).tolist()
+
+
+def test_a_rated_deal_needs_no_cell_in_the_corner():
+    dealt = minebank.deal((5, 5), grid=Grid(8, 8, gaps=[(0, 0)]), mines=6, tier=1, max_wait=280)
+    assert dealt.fresh and dealt.board.tier == 1

@@ -26,7 +26,7 @@ def written(tmp_path):
     grades = {"technique": rng.integers(0, 4, 4500), "bbbv": rng.integers(1, 999, 4500)}
     grades |= {"openings": 2, "pair_rounds": 3, "search_rounds": 4, "count_rounds": 300}
     rows = make_rows(
-        *(7, 5, pack(layouts)),
+        *(Grid(7, 5), pack(layouts)),
         start_x=np.arange(4500) // 1500,
         start_y=0,
         mine_count=layouts.sum(axis=(1, 2)),

@@ -11,6 +11,7 @@ import pytest
 from plain import score
 
 from minebank.engine.board import Logic, Technique
+from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import pack
 from minebank.engine.player import diagram
 from minebank.engine.sampling.verdict import Rejection
@@ -41,7 +42,7 @@ def row_of(layout, start):
     technique, *rounds = oracle.grade(layout, start)
     scores = score(layout)
     return make_rows(
-        *(7, 6, pack(layout[None])),
+        *(Grid(7, 6), pack(layout[None])),
         **dict(zip(("start_x", "start_y"), start, strict=True)),
         **dict(zip(("pair_rounds", "search_rounds", "count_rounds"), rounds, strict=True)),
         mine_count=layout.sum(),

@@ -23,6 +23,6 @@ def test_the_kernel_gives_the_plain_rows_and_keys(size):
     rows, keys = rows_and_keys(Recipe(Grid(*size), 300, 0, 2, 0, 9, 1), chunks, results, packed)
     starts = {"start_x": np.repeat([1, 2], 25), "start_y": np.repeat([2, 0], 25)}
     grades = {fact.name: results[fact.name] for fact in GRADES}
-    plain = make_rows(*size, packed, mine_count=300, **starts, **grades)
+    plain = make_rows(Grid(*size), packed, mine_count=300, **starts, **grades)
     assert rows.tobytes() == plain.tobytes()
     assert keys.tolist() == mirror_keys(packed, Grid(*size)).tolist()

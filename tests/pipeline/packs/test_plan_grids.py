@@ -222,7 +222,7 @@ def test_calibrate_counts_clicks_on_each_boards_grid(season, caplog):
     levels = levels_of(season)
     for board, level in zip(boards_of(season), levels, strict=True):
         counts = level["bbbv"], level["zini"], level["openings"]
-        assert features(board.layout, board.grid)[2:] == counts
+        assert features(board)[2:] == counts
     rows = "".join(f"{one['id']},{p},{2 * one['par_seconds']}\n" for one in levels for p in "abc")
     Path("times.csv").write_text("id,player,seconds\n" + rows)
     assert minebank.calibrate("times.csv", bank=season).correlation_default > 0.999
