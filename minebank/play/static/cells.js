@@ -49,7 +49,7 @@ export function countedIn(view) {
   const counts = cellsOf(view.rows).map(neighboursIn(view)).map(({ length }) => length);
   const most = Math.max(...counts);
   const many = counts.every((each) => each === most) ? `the ${most}` : `up to ${most}`;
-  const edges = view.grid?.wrap ? " Opposite edges are joined, and the pale border shows what lies across." : "";
+  const edges = view.grid?.wrap ? " Opposite edges are joined, and the faded border shows what lies across." : "";
   return `A number counts the mines in ${many} ${nounOf(view)}s that share a corner with it.${edges}`;
 }
 
