@@ -75,7 +75,6 @@ def graded_rows(boards: Sequence[Board], **wanted: Any) -> tuple[Rows, Grading]:
     """Make rows of boards of one grid that have starts. `wanted` goes to `grade_packed`."""
     packed = pack(np.array([board.layout for board in boards]))
     (grid,) = {board.grid for board in boards}
-    width, height = grid.size
     x, y = np.array([board.start for board in boards]).T
     with compiling_ahead(PLAYER):
         grading = grade_packed(packed, grid, x, y, **wanted)

@@ -42,7 +42,7 @@ MEMBERS = {
     "Deal": "board fresh",
     "Audit": "as_json board grade origin stuck",
     "ExportResult": "as_json boards excluded format out repeats seed",
-    "ImportResult": "as_json boards left_out logic out read size starts_chosen",
+    "ImportResult": "as_json boards grid left_out logic out read size starts_chosen",
     "Verification": "as_json boards checked counts ok problems",
     "Grade": f"bbbv openings islands zini technique solvable_from {ROUNDS} {RATED}",
 }
