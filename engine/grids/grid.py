@@ -191,8 +191,9 @@ def id_text(grid: Grid) -> str:
 
 def check_square(what: str, square: Square, grid: Grid) -> Square:
     """Return a cell of a grid as plain numbers. `what` names it, such as "the start"."""
-    x, y = check_within(what, square, *grid.size)
-    if grid.gaps and not grid.cells[y, x]:
+    width, height = grid._size
+    x, y = check_within(what, square, width, height)
+    if grid._gaps and not grid.cells[y, x]:
         raise BadInputError(f"{what} {x},{y} is in a gap, where the board has no cell")
     return x, y
 

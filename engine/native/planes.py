@@ -5,7 +5,7 @@ LLVM lowers these vectors for any CPU. Kernels combine planes with `&`, `|`, `^`
 
 import operator
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
 from llvmlite import ir
@@ -29,7 +29,6 @@ class PlaneShape(NamedTuple):
     tabled: bool = False  # whether a square's neighbours come from a table, and not from shifts
 
     @classmethod
-    @cache
     def holding(cls, width: int, height: int, tabled: bool = False) -> "PlaneShape":
         """Return the smallest shape that holds a board."""
         least = next(s for s in SHAPES if width <= s.width and height <= s.height)

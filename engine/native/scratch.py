@@ -78,8 +78,8 @@ class _Field:
             scratch.parts[self.name] = self.kind(scratch.shape, scratch.memory[offset:])
         return scratch.parts[self.name]
 
-    def __set__(self, scratch: "Scratch", value: "int | Scratch") -> None:
-        if isinstance(value, Scratch):
+    def __set__(self, scratch: "Scratch", value: Any) -> None:
+        if self.linked:
             scratch.parts[self.name], value = value, value.address  # which keeps it alive
         _NUMBER.pack_into(scratch.memory, scratch.offsets[self.name], value)
 

@@ -1,5 +1,6 @@
 """Putting a layout through the filters, and writing down what was found."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import numpy as np
@@ -11,7 +12,7 @@ from minebank.engine.filter.any_grid import learn
 from minebank.engine.filter.floods import bbbv_and_openings
 from minebank.engine.filter.rows import SIDE, bit_rows
 from minebank.engine.filter.solver import GUESS, Solver, technique_of
-from minebank.engine.grids.grid import is_tabled
+from minebank.engine.grids.grid import Grid, is_tabled
 from minebank.engine.grids.squares import Square
 from minebank.engine.links import Links, links_of
 from minebank.engine.native.intrinsics import reverse_bits, wide
@@ -60,8 +61,12 @@ class Acceptor(Scratch):
 
 def scratch_for(kind: type[Work], recipe: Recipe) -> Work:
     """Return this thread's scratch of a kind, with planes that hold the recipe's boards."""
-    grid = recipe.grid
-    return own_scratch(kind, shape=PlaneShape.holding(*grid.size, is_tabled(grid)))
+    return own_scratch(kind, 0, _shape_for(recipe.grid))
+
+
+@lru_cache(maxsize=64)
+def _shape_for(grid: Grid) -> PlaneShape:
+    return PlaneShape.holding(*grid.size, is_tabled(grid))
 
 
 def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":
@@ -76,7 +81,7 @@ def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":
 
 def room_for(count: int, recipe: Recipe) -> tuple[Results, Packed]:
     """Return arrays for some results and their layouts."""
-    size = packed_size(recipe.width, recipe.height)
+    size = packed_size(*recipe.grid.size)
     result = RESULT if recipe.difficulty is None else RATED_RESULT
     return np.zeros(count, result), np.zeros((count, size), np.uint8)
 

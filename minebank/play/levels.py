@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from minebank.engine.board import Board, Logic
 from minebank.engine.errors import BadInputError
+from minebank.engine.grids.grid import grid_field
 from minebank.engine.options import option
 from minebank.formats.labels import parse_start
 from minebank.formats.packs import is_pack, open_boards
@@ -55,14 +56,10 @@ def level_as_json(key: str, level: Settings | Board, logic_is_free: bool) -> dic
         "name": level.name if isinstance(level, Settings) else SHARED,
         "width": level.width,
         "height": level.height,
-        **grid_as_json(level),
+        **grid_field(level.grid),
         "mine_count": mine_count_of(level),
         "logic": None if logic_is_free else getattr(level, "logic", Logic.COUNT),
     }
-
-
-def grid_as_json(level: Settings | Board) -> dict[str, Any]:
-    return {} if level.grid.plain else {"grid": level.grid.as_json()}
 
 
 def mine_count_of(level: Settings | Board) -> int:

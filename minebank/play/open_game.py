@@ -14,13 +14,13 @@ from minebank.engine.background import in_background
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError, MinebankError, TooHardError
 from minebank.engine.game import Game
-from minebank.engine.grids.grid import Grid, check_square
+from minebank.engine.grids.grid import Grid, check_square, grid_field
 from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.hints import Hint
 from minebank.formats.programs.own_links import shared_id
 from minebank.pipeline.settings.model import Settings
 from minebank.play.dealer import Deal, Dealer, Hand
-from minebank.play.levels import grid_as_json, mine_count_of
+from minebank.play.levels import mine_count_of
 from minebank.play.preferences import Preferences
 
 MOST_GAMES = 64
@@ -196,7 +196,7 @@ class OpenGame:
             "rows": [
                 "".join(" #"[cell] for cell in row) for row in self._level.grid.cells.tolist()
             ],
-            **grid_as_json(self._level),
+            **grid_field(self._level.grid),
             **dict.fromkeys(["mine_count", "mines_left"], mine_count_of(self._level)),
             "logic": self._level.logic if isinstance(self._level, Settings) else None,
             "seconds": 0,

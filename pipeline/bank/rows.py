@@ -125,6 +125,8 @@ def _bytes_of(rows: Rows) -> NDArray[np.uint8]:
 
 def join(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """Concatenate records as plain bytes, which numpy copies many times faster than by field."""
+    if len(arrays) == 1:
+        return arrays[0].view(np.uint8).copy().view(arrays[0].dtype)
     record = next((array for array in arrays if len(array)), arrays[0]).dtype
     assert all(each.dtype.metadata == record.metadata for each in arrays if len(each)), "two grids"
     return np.concatenate([array.view(np.uint8) for array in arrays]).view(record)

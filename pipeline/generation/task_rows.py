@@ -44,11 +44,12 @@ def rows_and_keys(
 
 
 @lru_cache(maxsize=16)
-def _for_grid(grid: Grid) -> tuple[np.dtype[np.void], NDArray[np.uint64], int, np.uint64]:
+def _for_grid(grid: Grid) -> tuple[np.dtype[np.void], NDArray[np.uint64], int, int]:
     # A byte weighs what its two halves do, and a table of those stays in the CPU's cache.
     by_byte = byte_weights(grid, 0)
     weights = np.concatenate([by_byte[:, :16], by_byte[:, ::16]], axis=1)
-    return row_type_on(grid), weights, int(size_key(grid)), np.uint64(id_basis(grid))
+    signed_basis = int(np.uint64(id_basis(grid)).view(np.int64))  # a kernel takes that soonest
+    return row_type_on(grid), weights, int(size_key(grid)), signed_basis
 
 
 @kernel
@@ -64,9 +65,9 @@ def _fill(
     mines: int,
     weights: NDArray[np.uint64],
     of_size: int,
-    basis: np.uint64,
+    signed_basis: int,
 ) -> None:
-    size, chunk = layouts.shape[1], 0
+    size, chunk, basis = layouts.shape[1], 0, np.uint64(signed_basis)
     for i in range(len(results)):
         while chunks[chunk].start != results[i].start:
             chunk += 1
