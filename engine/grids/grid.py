@@ -14,6 +14,7 @@ from minebank.engine.grids.squares import BLANK, HIDDEN, Square, check_size, che
 from minebank.engine.grids.tiling import DRAWN, KINDS, Tiling, builtin_tiling, drawn_tiling
 
 MAX_GRID_SIDE = 64  # of any but a plain grid
+PLAIN_JSON = {"kind": "square", "wrap": False, "gaps": []}  # where leaving it out will not do
 
 
 class Grid:
@@ -216,7 +217,7 @@ def _tiling(kind: object) -> Tiling:
     if isinstance(kind, Mapping):
         return drawn_tiling(kind)
     if kind not in KINDS:
-        raise _unknown(kind, "a tiling of your own")
+        raise _unknown(kind, "a mapping with the keys of a tiling's file")
     return builtin_tiling(kind)
 
 

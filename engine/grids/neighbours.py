@@ -1,5 +1,6 @@
 """All of a grid's neighbours at once. Here a square is one number: y * width + x."""
 
+from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -62,3 +63,11 @@ def parts_of(grid: Grid) -> list[Square]:
     while ((least := np.minimum(first, first[first[beside].min(axis=1)])) != first).any():
         first = least
     return squares_of((first == np.arange(len(first))).reshape(grid.cells.shape) & grid.cells)
+
+
+@lru_cache(maxsize=16)
+def all_are_twins(grid: Grid) -> bool:
+    """Whether each cell, with its neighbours, makes the same set as another cell does."""
+    beside = table_of(grid).beside.tolist()
+    blocks = Counter(frozenset([at, *beside[at]]) for at in np.flatnonzero(grid.cells).tolist())
+    return min(blocks.values()) > 1

@@ -53,7 +53,13 @@ class Acceptor(Scratch):
     rows = bit_rows()
     solver = part(Solver)
 
+    _followed: object = None
+
     def follow(self, recipe: Recipe) -> None:
+        limits = recipe[: Recipe._fields.index("seed")], recipe.step_limit
+        if limits == self._followed:  # as from one deal to the next
+            return
+        self._followed = limits
         self.links, self.step_limit = links_of(recipe.grid), recipe.step_limit
         self.easiest, self.hardest = recipe.easiest, recipe.hardest
         self.least_bbbv, self.most_bbbv = recipe.least_bbbv, recipe.most_bbbv

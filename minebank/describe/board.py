@@ -7,7 +7,7 @@ from typing import Any
 from minebank.describe.svg import Panel, sheet
 from minebank.engine.board import Board
 from minebank.engine.drawing import Drawing
-from minebank.formats.programs.tatham import tatham_id
+from minebank.formats.programs.own_links import shared_id
 from minebank.pipeline.number_text import counted
 
 _COLOURS = {"shared": "#f6dd8c"}
@@ -48,9 +48,7 @@ def as_text(board: Board, panels: Sequence[Panel]) -> str:
     for heading, drawing, caption in _with_key(panels, _TEXT_KEYS):
         wrapped = map(_WRAPPER.fill, caption)
         blocks.append("\n".join([heading, drawing.text_with_rulers(), *wrapped]))
-    if board.grid.plain:
-        blocks.append(f"ID: {tatham_id(board)}")
-    return "\n\n".join(blocks)
+    return "\n\n".join([*blocks, f"ID: {shared_id(board, masked=False)}"])
 
 
 def as_svg(panels: Sequence[Panel], with_key: bool = True) -> str:

@@ -83,12 +83,18 @@ class Format:
             sqlite_update.check_table(out)
 
 
-def _each(text: Callable[[Board], str], between: str = "", end: str = "") -> Writer:
+def _each(text: Callable[[Board], str], end: str = "") -> Writer:
     def write(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
-        for i, record in enumerate(records):
-            file.write(((between if i else "") + text(record.board) + end).encode())
+        file.writelines((text(record.board) + end).encode() for record in records)
 
     return write
+
+
+def _write_text(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    with_grid = False
+    for place, record in enumerate(records):
+        with_grid |= not record.board.grid.plain
+        file.write(("\n" * bool(place) + boards.grid_text(record.board, with_grid)).encode())
 
 
 def _write_jsonl(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
@@ -120,7 +126,7 @@ FORMATS = {
         Format("jsonl", ".jsonl", _write_jsonl, has_compact=True),
         Format("csv", ".csv", csv.write_csv, has_compact=True),
         Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True, kind=Kind.SQLITE),
-        Format("text", ".txt", _each(boards.grid_text, between="\n")),
+        Format("text", ".txt", _write_text),
         Format("svg", ".svg", _each(svg.svg_text), folder=True),
         _theirs("mbf", ".mbf", _write_mbf, folder=True),
         _theirs("mine", ".mine", _each(jsminesweeper.mine_text), folder=True),

@@ -112,6 +112,7 @@ def _proposals(settings: Settings) -> int | None:
     if settings.method == Method.UNIFORM:
         return None
     rejected: Mapping[Rejection, int] = {}
+    may_be_drawn = settings.method == Method.WALK
     if settings.method == Method.AUTO:
         recipe = recipe_for(settings, PILOT_SEED)._replace(rated=False, left_out=None)
         starts = spread_starts(settings, PILOT_STARTS)
@@ -119,11 +120,11 @@ def _proposals(settings: Settings) -> int | None:
         hits, pilot = draw(recipe, starts, PILOT_HITS, each, total=PILOT_HITS)
         if len(hits) == PILOT_HITS:
             return None
-        rejected = pilot.rejections()
-    return _chain_length(settings, rejected)
+        rejected, may_be_drawn = pilot.rejections(), len(hits) > 0
+    return _chain_length(settings, rejected, may_be_drawn)
 
 
-def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
+def _chain_length(settings: Settings, rejected: Mapping[Rejection, int], may_be_drawn: bool) -> int:
     # Most runs never walk, and are spared this import.
     from minebank.engine.sampling.walk import effort_for, scout
 
@@ -143,7 +144,7 @@ def _chain_length(settings: Settings, rejected: Mapping[Rejection, int]) -> int:
     if not lengths:
         raise JobFailedError(f"{HOPELESS}: no walk reached such a board ({tries:,} tried). {cure}")
     if lengths.count(most) > len(lengths) / 2:
-        if settings.method == Method.WALK and not crowded_advice(settings):
+        if may_be_drawn and not crowded_advice(settings):
             cure += f" On a small board, {option('method', Method.UNIFORM)} may work."
         raise JobFailedError(
             f"these settings look hopeless: most walks stay stuck for {most:,} proposals, so their "

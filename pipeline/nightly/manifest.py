@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from minebank.engine.errors import BadInputError
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import PLAIN_JSON, Grid
 from minebank.pipeline.nightly.nights import BANK, FORMAT, STARTER, Night, read_object
 from minebank.pipeline.report import PAGE
 from minebank.pipeline.settings.parse import parse_size
 
 MANIFEST = "manifest.json"
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
-
-_PLAIN = {"kind": "square", "wrap": False, "gaps": []}
 
 
 class Outcome(StrEnum):
@@ -106,7 +104,7 @@ class Manifest:
             size=size,
             grid=keys,
             previous_size=None if old_size == size else old_size,
-            previous_grid=None if old_keys == keys else old_keys or _PLAIN,
+            previous_grid=None if old_keys == keys else old_keys or PLAIN_JSON,
         )
 
     def as_json(self) -> dict[str, Any]:

@@ -26,7 +26,7 @@ def check_one_size(pack: Pack) -> None:
     if all(grid.plain for grid in grids):
         fault = f"a bank holds one size, and these boards are {', '.join(sizes)}"
     else:
-        named = " and ".join(map(str, grids[:_GRIDS_NAMED])) + " and more" * bool(
+        named = "; ".join(map(str, grids[:_GRIDS_NAMED])) + "; and more" * bool(
             grids[_GRIDS_NAMED:]
         )
         fault = f"a bank holds one grid, and these boards are on {len(grids):,}: {named}"

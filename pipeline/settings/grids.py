@@ -66,6 +66,11 @@ def parse_grid(value: object, folder: Path | None = None) -> Kind | Grid:
         with suppress(ValueError, RecursionError):
             value = json.loads(value)
     if isinstance(value, Mapping):
+        if "kind" in value:
+            raise BadInputError(
+                "grid takes a kind or a tiling's keys, and a board's JSON needs its size too; "
+                "in Python, give Grid.from_json(width, height, value)"
+            )
         return drawn_tiling(value).as_json()
     if not isinstance(value, str | os.PathLike):
         raise BadInputError(f"grid must be {', '.join(KINDS)} or a .toml file, not {shown(value)}")

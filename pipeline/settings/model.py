@@ -14,7 +14,7 @@ from minebank.engine.difficulty.par import PAR_MILLISECONDS, par_hundredths
 from minebank.engine.difficulty.patterns import RUNS
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import Grid, check_square
-from minebank.engine.grids.neighbours import count_around, parts_of
+from minebank.engine.grids.neighbours import all_are_twins, count_around, parts_of
 from minebank.engine.grids.squares import Square, squares_of
 from minebank.engine.options import option
 from minebank.pipeline.settings import parse
@@ -133,11 +133,21 @@ class Settings:
 
     def _check_parts(self) -> None:
         if not self.grid.plain and len(parts := parts_of(self.grid)) > 1:
+            cure = (
+                "join the parts"
+                if self.grid.gaps
+                else "list each corner for all the cells that meet there"
+            )
             raise BadInputError(
                 f"the board is in {len(parts):,} parts, and logic cannot cross from one to "
-                "another: no neighbours lead from {},{} to {},{}; join the parts".format(
-                    *parts[0], *parts[1]
+                "another: no neighbours lead from {},{} to {},{}; {}".format(
+                    *parts[0], *parts[1], cure
                 )
+            )
+        if self.grid.wrap and all_are_twins(self.grid):
+            raise BadInputError(
+                f"{self.grid} is too small to wrap: each cell touches just the same cells as one "
+                f"of its neighbours, so no number tells them apart; use a larger {option('size')}"
             )
 
     def _check_mines(self) -> None:

@@ -305,3 +305,23 @@ def test_the_commands_take_a_grid(tmp_path):
     assert json.loads(hinted.stdout)["safe"] == [[2, 2]]
     mixed = run("import", typed, "4x3:0,0,u001", *flags, "--out", tmp_path / "mixed.parquet")
     assert mixed.returncode == 2
+
+
+@pytest.mark.parametrize("name", ["tri", "cairo.toml", "Penrose rhombs", "drawn"])
+def test_a_grid_of_an_unknown_name_is_refused(name):
+    with pytest.raises(BadInputError, match="cannot honour"):
+        read(json.dumps(SMALL | {"grid": name}))
+    assert read(json.dumps(SMALL | {"grid": "4x4"}))[0].grid.plain
+
+
+def test_a_board_with_no_grid_line_after_one_that_has_is_refused():
+    first, second = laid(GRIDS[0], 1, 5), laid(Grid(6, 6), 2, 5)
+    with pytest.raises(BadInputError, match=r"line 9.*line 1"):
+        read(f"{grid_text(first)}\n{grid_text(second)}")
+    assert read(f"{grid_text(first)}\n{grid_text(second, with_grid=True)}") == [first, second]
+
+
+@pytest.mark.parametrize("grid", GRIDS, ids=str)
+def test_what_show_prints_is_read_back(grid):
+    board = laid(grid, 1, 5)
+    assert read(str(minebank.show(board))) == [board]

@@ -17,6 +17,8 @@ _OF = "(?:board|grid|cell|tile|map|field)?"
 _OFF = "false|no|off|none|null|nan|0|0.0|\\[\\]"
 _PLAIN = "squares?|rect\\w*|standard|classic|normal|default|regular|flat|plane|planar|moore|2d"
 _ODD = ".*(?:hex(?!adecimal)|honeycomb|triang|tor(?:us|oid)|wrap|cylind|knight|neumann|\\b3d\\b).*"
+_NAME = r"(?![a-fmosx]+$)[a-z][a-z _-]+|.*\.toml"  # but not a layout's letters
+_LEVEL = "easy|beginner|intermediate|medium|hard|expert|evil|small|large|custom"
 # Each kind of key, and the values with which it changes nothing.
 _HARMLESS = {
     f"{_OF}(?:geometry|topology|tiling|lattice|shape)|(?:grid|cell|tile)(?:type|kind)": (
@@ -30,7 +32,8 @@ _HARMLESS = {
     "(?:one|1)(?:based|indexed)|indexbase|negativemines": _OFF,
     "neighbou?r(?:s|hood)|adjacency": rf"{_PLAIN}|{_OFF}|8|\[\[.*",  # or each square's number
     "(?:max)?(?:mines)?per(?:cell|square|tile)|depth|layers": rf"{_OFF}|1|1.0",
-    f"(?:game)?(?:mode|type|kind|variant)|{_OF}(?:type|kind)|grid": f"(?!{_ODD}).*",
+    f"(?:game)?(?:mode|type|kind|variant)|{_OF}(?:type|kind)": f"(?!{_ODD}).*",
+    "grid": rf"{_PLAIN}|{_OFF}|{_LEVEL}|(?!{_ODD}|{_NAME}$).*",  # such as a size or a layout
     "origin": "(?!(?:bottom|lower)\\W?(?:left|right)?$|cent(?:re|er)$).*",
 }
 

@@ -22,11 +22,11 @@ from minebank.formats.text.rows import BLANK, MARKS, Row, marks_in, row_of
 _HABIT = 50  # grids that show whether a blank at the edge is a habit
 
 
-def grid_text(board: Board) -> str:
+def grid_text(board: Board, with_grid: bool = False) -> str:
     letters = np.where(board.layout, ord("*"), ord(".")).astype(np.uint8)
     if board.start is not None:
         letters[board.start[::-1]] = ord("S")
-    if board.grid.plain:
+    if board.grid.plain and not with_grid:
         return join_rows(letters)
     letters[~board.grid.cells] = ord(BLANK)
     return shapes.header_of(board.grid) + join_rows(letters)
@@ -51,7 +51,14 @@ def parts_of(lines: Lines, choices: Choices) -> Iterator[tuple[Lines, Choices]]:
         if not rows:
             raise header.fault("no rows follow this grid's line")
         yield part.between(header.number, rows[-1].number), own
-        yield part.between(rows[-1].number, None), choices
+        rest = part.between(rows[-1].number, None)
+        # It might be a plain board, or one more on this grid.
+        for grid in find_grids(rest, choices, lambda _: True) if rest.head else ():
+            raise grid.rows[0].line.fault(
+                f"the grid on line {header.number} is for one board, and this is another; "
+                "give each board its own such line"
+            )
+        yield rest, choices
 
 
 def _with_keys(lines: Lines, choices: Choices) -> Choices:

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import PLAIN_JSON, Grid
 from minebank.formats.choices import GAP, Choices
 from minebank.formats.parsed_board import located, shorten
 from minebank.formats.stated_grid import StatedGrid
@@ -18,12 +18,13 @@ from minebank.formats.text.remarks import SIZES, statements_in
 from minebank.formats.text.rows import BLANK, MARKS, Row, row_of, unframed
 from minebank.pipeline.number_text import counted
 
-# Above each board that minebank writes, unless it is plain.
+# Above each board that minebank writes, from the first that is not plain.
 HEADER = re.compile(r"^[ \t]*+grid: *+(\d{1,3})x(\d{1,3}) *+(\{.*)", re.MULTILINE | re.IGNORECASE)
 
 
 def header_of(grid: Grid) -> str:
-    return f"grid: {grid.width}x{grid.height} {json.dumps(grid.as_json(), separators=(',', ':'))}\n"
+    keys = json.dumps(grid.as_json() or PLAIN_JSON, separators=(",", ":"))
+    return f"grid: {grid.width}x{grid.height} {keys}\n"
 
 
 def stated_by_header(line: Line) -> StatedGrid:

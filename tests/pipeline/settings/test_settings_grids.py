@@ -83,3 +83,9 @@ def test_each_grid_has_a_name_of_its_own():
     grids += [{"shape": row + "\n########" * 7} for row in (".#######", "#######.")]
     assert len({load_settings("easy", **grid).name for grid in grids}) == len(grids)
     assert load_settings("easy", grid="square", wrap=False) == load_settings("easy")
+
+
+def test_a_wrapped_side_of_3_is_refused_since_no_number_tells_its_cells_apart():
+    with pytest.raises(BadInputError, match="too small to wrap"):
+        load_settings(size=(3, 8), mines=3, wrap=True)
+    assert load_settings(size=(4, 8), mines=3, wrap=True).grid.wrap
