@@ -34,6 +34,18 @@ def test_every_json_export_gives_the_same_boards(tmp_path):
             ) == [boards, boards, boards[3:], boards[:3]]
 
 
+def test_a_start_without_a_file_is_said_to_have_no_boards(tmp_path):
+    night = {"format": 1, "date": "2031-03-01", "exports": {"json": "starts"}}
+    (tmp_path / "manifest.json").write_text(json.dumps(night))
+    (tmp_path / "starts").mkdir()
+    with file_server(tmp_path) as address:
+        for root in (f"{tmp_path}/", address):
+            for error in loaded(
+                ["loadStart", f"{root}starts", [1, 2]], ["loadNightly", root, {"start": [1, 2]}]
+            ):
+                assert error.startswith("BadInputError") and "no boards for the start 1,2" in error
+
+
 def test_campaigns_and_days_keep_their_labels(tmp_path):
     days = ["2031-03-01", "2031-03-02", "2031-03-03"]
     campaign, daily = write_campaign(tmp_path / "c"), write_calendar(tmp_path / "d", days)

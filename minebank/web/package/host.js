@@ -15,7 +15,7 @@ export async function readBytes(address) {
       return await (await fromNode("fs/promises")).readFile(isFile ? new URL(address) : address);
     }
     const response = await fetch(address, { cache: "no-cache" }); // a manifest must not be stale
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    if (!response.ok) throw Object.assign(new Error(`the server answered ${response.status}`), { code: response.status });
     return new Uint8Array(await response.arrayBuffer());
   } catch (cause) {
     const why = cause instanceof Error ? cause.message : cause;

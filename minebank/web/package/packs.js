@@ -80,7 +80,14 @@ export async function loadStart(folder, start) {
   return loadPack(json).catch((error) => {
     if (!error.cause) throw error; // it was there, and is damaged
     return loadPack(lines).catch((other) => Promise.reject(other.cause ? error : other));
-  });
+  }).catch((error) => lacking(error, start, json));
+}
+
+/** A start with no boards, such as a gap, has no file. @param {any} error @param {Square} start @param {string} file
+ * @returns {never} */
+function lacking(error, start, file) {
+  if (!["ENOENT", 404].includes(error.cause?.code)) throw error;
+  throw new BadInputError(`there are no boards for the start ${start}: ${file} does not exist`, { cause: error.cause });
 }
 
 /** Read a manifest or an index. @param {Address} folder @param {string} name */
@@ -119,6 +126,7 @@ export async function loadNightly(address, options = {}) {
   }
   const isSplit = !exports[form].endsWith(`.${form}`);
   if (isSplit && !wanted) throw new BadInputError(`the night ${date} is split by start; give start: [x, y]`);
-  const boards = await loadPack(inside(folder, isSplit ? `${exports[form]}/${wanted}.${form}` : exports[form]));
+  const file = inside(folder, isSplit ? `${exports[form]}/${wanted}.${form}` : exports[form]);
+  const boards = await loadPack(file).catch((error) => (isSplit && start ? lacking(error, start, file) : Promise.reject(error)));
   return { date, boards: boards.filter((board) => !wanted || nameOf(board.start) === wanted) };
 }
