@@ -72,6 +72,8 @@ BAD_REQUESTS = [
     (["shared", f"hex-warp-{SMALL}"], "damaged"),
     (["shared", f"drawn-1x1-1x1-737375737375-{SMALL}"], "overlap"),
     (["shared", CHECKED.replace("/", "/hex-")], "damaged"),
+    (["shared", "https://games.test/#035a62/drawn-1x1-3x3-747375"], "link is damaged"),
+    (["shared", f"hexa-wrap-{SMALL}"], "hexa"),
     (["shared", "square-gaps8-2x2:u7"], "nothing to play"),
     (["view", "another"], "game"),
 ]

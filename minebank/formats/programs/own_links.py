@@ -16,17 +16,20 @@ from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import Grid, tiling_of
 from minebank.engine.grids.squares import squares_of
-from minebank.engine.grids.tiling import DRAWN, FARTHEST, KINDS
+from minebank.engine.grids.tiling import DRAWN, FARTHEST
 from minebank.formats.programs.tatham import parse_id, tatham_id
 
 CHECK_DIGITS = 6
 
-_ADDRESS = re.compile(r"^[^#]*#(?=.*:)")  # what a link has before its check and ID
+_CHECK = f"[0-9a-f]{{{CHECK_DIGITS}}}"
+_ADDRESS = re.compile(rf"^[^#]*#(?=.*:|{_CHECK}/)", re.IGNORECASE)  # what comes before the check
+_CHECKED = re.compile(rf"(?:{_CHECK}|[^/:]*(?=/.*:))/(.+)")  # a link that was cut may have no colon
+_NAMES_GRID = re.compile(r"[a-z]+-[^:]*\dx\d+:")
 _LENGTH = r"\d{1,3}(?:\.\d{1,20})?"
 # A corner is two numbers of 2 digits in base 36. A dot parts cells, and a comma rows.
 _TILING = rf"{DRAWN}-({_LENGTH})x({_LENGTH})-(\d{{1,3}})x(\d{{1,3}})-((?:[0-9a-z]{{4}}[.,]?)+)"
 _WITH_GRID = re.compile(
-    rf"(?:(?P<kind>{'|'.join(KINDS)})|{_TILING})(?P<wrap>-wrap)?(?:-gaps(?P<gaps>[0-9a-f]+))?"
+    rf"(?:(?P<kind>(?!{DRAWN})[a-z]+)|{_TILING})(?P<wrap>-wrap)?(?:-gaps(?P<gaps>[0-9a-f]+))?"
     r"-(?P<id>\d+x\d+:.*)",
     re.ASCII,
 )
@@ -48,20 +51,15 @@ def with_check(board_id: str) -> str:
     return f"{check}/{board_id}"
 
 
-def names_grid(text: str) -> bool:
-    """Whether a text begins as the ID of a board that is not plain."""
-    return bool(re.match(rf"(?:{'|'.join([*KINDS, DRAWN])})-[^:\s]*\dx\d+:", text, re.IGNORECASE))
-
-
 def parse_shared(text: str) -> Board:
     """Return the board of an ID, or of a link that ends in one."""
     bare = unquote("".join(text.split()))  # mail and chat break long lines
     bare = _ADDRESS.sub("", bare).lower().rstrip(string.punctuation + "\u2019\u201d\u2026")
-    if checked := re.fullmatch(r"[^/:]*/(.*:.*)", bare):
+    if checked := _CHECKED.fullmatch(bare):
         if with_check(checked[1]) != bare:
             raise BadInputError("this link is damaged; copy all of it, or ask for it again")
         bare = checked[1]
-    if not names_grid(bare):
+    if not _NAMES_GRID.match(bare):
         return parse_id(bare)
     if not (match := _WITH_GRID.fullmatch(bare)):
         raise BadInputError("this ID's grid is damaged; copy all of it, or ask for it again")

@@ -27,11 +27,15 @@ _ID_HEAD = (
 # What our own ID has before its size, or any part of that: without it, the board would be plain.
 _GRID = (
     rf"(?:#[0-9a-f]{{{CHECK_DIGITS}}}/(?:[^\s:#-]*+-)+"
-    rf"|(?<![0-9a-z])(?:{'|'.join(KINDS)}|{DRAWN}(?:-[0-9a-z.,%]++){{3}}|wrap|gaps[0-9a-f]++)"
+    rf"|(?<![0-9a-z])(?:{'|'.join(KINDS)}|{DRAWN}(?:-[0-9a-z.,%]++){{3}}|wrap|gaps[0-9a-f]++"
+    r"|[a-z]++(?=-wrap-|-gaps[0-9a-f]++-))"
     r"(?:-wrap)?(?:-gaps\w++)?-)"
 )
+# Our own link, cut short before its layout, and perhaps inside its first word.
+_BEGUN = "|".join(kind[: end + 1] for kind in (*KINDS, DRAWN) for end in range(len(kind)))
+_CUT = rf"#[0-9a-f]{{{CHECK_DIGITS}}}/(?:{_BEGUN})\b\S*"
 _PASTED = re.compile(
-    rf"(?P<own>{_GRID}{_ID_HEAD}(?:{_START})?[^\s;|,\"]+)"
+    rf"(?P<own>{_GRID}{_ID_HEAD}(?:{_START})?[^\s;|,\"]+|{_CUT})"
     rf"|(?P<id>{_ID_HEAD}(?:{_START})?[^\s;|,\"]+)"
     r"|(?P<link>(?=[bm]=|start=)(?:(?<=[?&])|(?<![^\s\"'<(,;])(?=\S{0,4000}[&;][bm]=))"
     r"(?:b|m|start(?==\d+&\S{0,4000}m=))=(?:&amp;|#start=\d+,|[^\s\",;|])+)",

@@ -69,7 +69,7 @@ export function parseId(text) {
     .replace(/%([0-9a-f]{2})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
     .toLowerCase()
     .replace(/(?<=[0-9a-z])[^0-9a-z]+$/, ""); // the end of a sentence, or a bracket
-  const id = /^[^/:]*\/(.*:.*)$/.exec(bare)?.[1];
+  const id = /^(?:[0-9a-f]{6}|[^/:]*(?=\/.*:))\/(.+)$/.exec(bare)?.[1]; // a link that was cut may have no colon
   if (id && withCheck(id) !== bare) throw new Error("this link is damaged; copy all of it, or ask for it again");
   const { grid, gapDigits, rest } = splitGrid(id ?? bare);
   const match = ID.exec(rest);
