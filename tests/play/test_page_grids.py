@@ -41,6 +41,34 @@ CELLS_HIT = """(points) => points.map(([x, y]) => {
   return ["x", "y"].map((axis) => Number(document.activeElement.dataset[axis]));
 })"""
 
+# Says of each letter whether it lies inside its cell, and clear of the cell's number.
+LETTERS = """async () => {
+  const {cellUnder} = await import("/static/board.js");
+  return [...document.querySelectorAll("[role=gridcell][data-letter]")].map((cell) => {
+    const [box, badge] = [cell.getBoundingClientRect(), getComputedStyle(cell, "::after")];
+    const [right = 0, down = 0] = badge.translate.split(" ").map((n) => parseFloat(n) || 0);
+    const radius = parseFloat(badge.width) / 2;
+    const rim = [...Array(12).keys()].map((turn) => cellUnder({
+      clientX: box.x + box.width / 2 + right + radius * Math.cos(turn * Math.PI / 6),
+      clientY: box.y + box.height / 2 + down + radius * Math.sin(turn * Math.PI / 6),
+    }));
+    const clear = !cell.textContent || Math.hypot(right, down) >= 2 * radius;
+    return rim.every((under) => under === cell) && clear;
+  });
+}"""
+# Pans as for a hint that names these squares, and says of each whether it or a copy is in sight.
+SHOWN = """async (squares) => {
+  const {cellAt, withCopies} = await import("/static/board.js");
+  const {bringIntoSight, frame, makeRoomFor} = await import("/static/frame.js");
+  const cells = squares.map(cellAt);
+  makeRoomFor(cells);
+  bringIntoSight(cells);
+  const sight = frame.getBoundingClientRect();
+  const seen = ({left, right, top, bottom}) =>
+    left >= sight.left && right <= sight.right && top >= sight.top && bottom <= sight.bottom;
+  return cells.map((cell) => withCopies(cell).some((each) => seen(each.getBoundingClientRect())));
+}"""
+
 
 @pytest.fixture(scope="module")
 def opened():
@@ -83,6 +111,20 @@ def test_a_link_carries_its_grid_under_its_check(grid):
             parse_shared(f"https://games.test/#{link[:at]}{link[at + 1 :]}")
     with pytest.raises(BadInputError):
         parse_id(shared_id(board))
+
+
+@pytest.mark.parametrize("grid", GRIDS[1:3], ids=str)
+def test_a_link_that_is_cut_inside_its_grid_is_called_damaged(grid):
+    link = with_check(shared_id(Board.from_mines(*grid.size, [], min(cells(grid)), grid=grid)))
+    for end in range(link.index("/") + 2, link.index(":") + 2):
+        for read in (lambda text: [parse_shared(text)], minebank.read_boards):
+            with pytest.raises(BadInputError, match="link is damaged"):
+                list(read(f"https://games.test/#{link[:end]}"))
+
+
+def test_an_unknown_grid_in_an_id_is_named():
+    with pytest.raises(BadInputError, match="unknown grid 'hexa'"):
+        list(minebank.read_boards("hexa-wrap-6x6:0,0,m4718c8603"))
 
 
 def test_a_grid_makes_a_level_of_its_own_that_no_plain_bank_backs():
@@ -194,3 +236,61 @@ def test_a_number_above_9_is_shown_and_chords(play):
     player.press("Rules")
     assert "12" in player.text("#rule-grid")
     assert player.page.locator("#rule-count").is_hidden()
+
+
+def test_a_finger_held_on_a_number_only_shows_what_it_counts(play):
+    grid = Grid(8, 5, "triangle")
+    mine, wrong, *_ = grid.neighbours((3, 2))
+    player = play(shared_id(Board.from_mines(8, 5, [mine, (7, 4)], (3, 2), grid=grid)))
+    player.flag(wrong)
+    before = player.rows
+    player.fingers("touchStart", middle(player.cell(3, 2)))
+    player.wait(400)
+    assert ringed(player, "pointer-near") == 12
+    assert not player.page.locator(".face[data-look~=pressed]").count()
+    player.fingers("touchEnd")
+    player.settle()
+    assert (player.rows, ringed(player, "pointer-near")) == (before, 0)
+
+
+@pytest.mark.parametrize("grid", [Grid(14, 8, "triangle"), Grid(12, 6, OCTAGONS)], ids=str)
+def test_a_letter_lies_inside_its_cell_and_off_its_number(play, grid):
+    player = play(shared_id(minebank.deal((3, 3), grid=grid, mines=14, seed=1).board))
+    letters = []
+    while len(letters) < 8:
+        player.press("Hint")
+        letters += player.page.evaluate(LETTERS)
+    assert all(letters)
+
+
+def test_a_reason_too_long_for_its_box_is_cut_into_pages(play):
+    player = play("square-wrap-9x9:7,5,ma1225475f4ef0422c8368")
+    for _ in range(8):
+        player.press("Hint")
+    assert "1-2-1" in player.status
+    while "is safe" not in player.status:
+        assert player.sees(player.page.locator("#status"), "#message")
+        assert player.button("Next step").is_enabled()
+        player.press("Next step")
+    assert player.sees(player.page.locator("#status"), "#message")
+
+
+def test_a_hint_across_a_wrapped_edge_is_all_in_sight(play):
+    grid = Grid(16, 16, "hex", True)
+    player = play(shared_id(Board.from_mines(16, 16, [(8, 9)], (8, 8), grid=grid)))
+    width = player.box("#board")["width"]
+    for squares, zooms in [
+        ([(0, 5), (15, 5), (14, 5)], False),
+        ([(1, 5), (0, 5), (15, 5), (14, 5)], True),
+        ([(5, 0), (5, 15), (5, 14)], False),
+    ]:
+        assert all(player.page.evaluate(SHOWN, squares))
+        assert (player.box("#board")["width"] < width) == zooms
+
+
+def test_a_shape_that_can_be_tapped_opens_whole_and_the_menu_names_no_code(play):
+    player = play(grid=Grid(16, 9, gaps=[(0, 0)]), mines=10)
+    assert player.sees(player.page.locator("#board"), "#frame")
+    player = play(grid=Grid(8, 4, OCTAGONS), mines=4)
+    player.press("Menu")
+    assert "8×4" in player.text("#levels") and "drawn" not in player.text("#levels")

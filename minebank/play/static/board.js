@@ -41,6 +41,10 @@ export const squareOf = (cell) => [Number(cell.dataset.x), Number(cell.dataset.y
 /** @param {HTMLElement} cell */
 export const isNumber = (cell) => numberOf(cell.dataset.mark ?? "") >= 0;
 export const cursorCell = () => cursor;
+export const isPlain = () => !faces;
+export const hasGaps = () => Boolean(drawn?.grid?.gaps?.length);
+/** List a cell, and then its copies beyond wrapped edges. @param {HTMLElement} cell */
+export const withCopies = (cell) => [cell, ...(faces?.copiesOf(cell) ?? [])];
 /** The board's size on the screen, in sides of a square. */
 export const shape = () => faces?.size ?? (turned ? [height, width] : [width, height]);
 /** @param {HTMLElement} cell */

@@ -4,8 +4,9 @@
 /** @import { Point } from "./polygons.js" */
 /** @import { Square } from "./types.js" */
 import { make } from "./dom.js";
-import { holds } from "./polygons.js";
+import { holds, twinsIn } from "./polygons.js";
 
+const RIM = 0.06; // of a cell, which its edge takes
 const RINGS = ["cursor-near", "pointer-near", "cursor-self"];
 
 /** @template {keyof SVGElementTagNameMap} Tag @param {Tag} tag @param {Record<string, string>} attributes */
@@ -17,7 +18,7 @@ function shapeOf(tag, attributes) {
 
 export class Faces {
   #places;
-  /** @type {Map<HTMLElement, {faces: SVGPathElement[], copies: HTMLElement[], path: string}>} */
+  /** @type {Map<HTMLElement, {faces: SVGPathElement[], copies: HTMLElement[], path: string, place: Place}>} */
   #parts = new Map();
   #rings = new Map(RINGS.map((name) => [name, shapeOf("path", { class: name })]));
   #cellAt;
@@ -33,7 +34,7 @@ export class Faces {
     this.element.append(svg);
     for (const place of places) {
       const cell = cellAt(place.square);
-      const parts = this.#parts.get(cell) ?? { faces: [], copies: [], path: "" };
+      const parts = this.#parts.get(cell) ?? { faces: [], copies: [], path: "", place };
       const face = svg.appendChild(shapeOf("path", { d: place.path, class: place.isCopy ? "face copy" : "face" }));
       parts.faces.push(face);
       parts.path += place.path;
@@ -50,10 +51,16 @@ export class Faces {
     return place ? this.#cellAt(place.square) : null;
   }
 
+  /** @param {HTMLElement} cell */
+  copiesOf(cell) {
+    return this.#parts.get(cell)?.copies ?? [];
+  }
+
   /** Make a cell's face and its copies look as it does. @param {HTMLElement} cell */
   follow(cell) {
-    const { faces = [], copies = [] } = this.#parts.get(cell) ?? {};
+    const { faces = [], copies = [], place } = this.#parts.get(cell) ?? {};
     const { mark, proof, letter } = cell.dataset;
+    if (letter && place && !cell.style.getPropertyValue("--half-room")) this.#divide([cell, ...copies], place);
     for (const part of [...faces, ...copies]) {
       for (const [name, value] of Object.entries({ mark, proof, letter, look: cell.className })) {
         if (value) part.dataset[name] = value;
@@ -69,6 +76,18 @@ export class Faces {
   /** Draw one of the rings around these cells, and no others. @param {string} name @param {HTMLElement[]} cells */
   ring(name, cells) {
     this.#rings.get(name)?.setAttribute("d", cells.map((cell) => this.#parts.get(cell)?.path).join(""));
+  }
+
+  /** Find room in a cell for a letter beside what it shows. @param {HTMLElement[]} elements @param {Place} place */
+  #divide(elements, { corners, middle, room }) {
+    const { middles: [letter, shown], radius } = twinsIn(corners, Math.min(RIM, room / 8));
+    /** @type {(from: Point, to: Point) => string} */
+    const way = (from, to) => to.map((at, axis) => `calc(var(--square) * ${(at - from[axis]).toFixed(3)})`).join(" ");
+    for (const { style } of elements) {
+      style.setProperty("--half-room", (2 * radius).toFixed(3));
+      style.setProperty("--aside", way(middle, shown));
+      style.setProperty("--to-letter", way(shown, letter));
+    }
   }
 
   /** @param {HTMLElement} element @param {Place} place */

@@ -1,12 +1,13 @@
 // The window on the board. The board pans and zooms inside it, and nothing else on the page moves.
 
-import { grid, shape } from "./board.js";
+import { grid, hasGaps, isPlain, shape, withCopies } from "./board.js";
 import { button, byId, clamp } from "./dom.js";
 
 // Sides of a square, in pixels.
 const FOR_A_FINGER = 36;
 const FOR_A_MOUSE = 22;
 const TOO_SMALL_TO_TAP = 22;
+const TOO_SMALL_TO_READ = 16;
 const LARGEST = 72;
 
 const PADDING = 4; // around the board, as in board.css
@@ -23,8 +24,9 @@ export function fit(afresh) {
   if (afresh) chosen = null;
   const usual = matchMedia("(pointer: coarse)").matches ? FOR_A_FINGER : FOR_A_MOUSE;
   // A board that all but fits is better shown whole, and more so one whose outline matters.
-  const least = usual * (grid.classList.contains("drawn") ? 0.7 : 0.88);
-  setSide(chosen ?? (wholeSide() > least ? wholeSide() : usual));
+  const nearlyFits = wholeSide() > usual * (isPlain() ? 0.88 : 0.7);
+  const isPicture = hasGaps() && wholeSide() >= TOO_SMALL_TO_TAP;
+  setSide(chosen ?? (nearlyFits || isPicture ? wholeSide() : usual));
 }
 
 /** Zoom by a factor, about a point of the window or else the frame's middle.
@@ -53,7 +55,7 @@ export function zoomedForFinger(point) {
  * @param {HTMLElement[]} cells @param {boolean} [always] whether to pan even if they are */
 export function bringIntoSight(cells, always) {
   const sight = frame.getBoundingClientRect();
-  const boxes = cells.map((cell) => cell.getBoundingClientRect());
+  const boxes = closestBoxes(cells);
   /** @param {"left" | "top"} near @param {"right" | "bottom"} far */
   const shift = (near, far) => {
     const low = Math.min(...boxes.map((box) => box[near])) - side;
@@ -64,6 +66,34 @@ export function bringIntoSight(cells, always) {
   };
   frame.scrollBy(shift("left", "right"), shift("top", "bottom"));
 }
+
+/** Zoom out as far as these cells need, until the next call. Cells that lie well to both sides of a
+ * wrapped edge are a whole board apart. @param {HTMLElement[]} cells */
+export function makeRoomFor(cells) {
+  fit(false);
+  const needed = Math.floor(side / excessOf(closestBoxes(cells)));
+  if (needed < Math.floor(side) && needed >= TOO_SMALL_TO_READ) setSide(needed);
+}
+
+/** Return where some cells are. If they do not fit the frame, copies stand in where that helps.
+ * @param {HTMLElement[]} cells */
+function closestBoxes(cells) {
+  const choices = cells.map((cell) => withCopies(cell).map((each) => each.getBoundingClientRect()));
+  const near = (/** @type {DOMRect} */ first) =>
+    choices.map((boxes) => leastBy(boxes, ({ x, y }) => Math.hypot(x - first.x, y - first.y)));
+  return leastBy([choices.map(([own]) => own), ...choices[0].map(near)], excessOf);
+}
+
+/** Return how many times too large for the frame some boxes are, or 1. @param {DOMRect[]} boxes */
+function excessOf(boxes) {
+  const { width, height } = frame.getBoundingClientRect();
+  /** @param {"left" | "top"} near @param {"right" | "bottom"} far */
+  const span = (near, far) => Math.max(...boxes.map((box) => box[far])) - Math.min(...boxes.map((box) => box[near]));
+  return Math.max(1, span("left", "right") / (width - 2 * PADDING), span("top", "bottom") / (height - 2 * PADDING));
+}
+
+/** @template T @param {T[]} items @param {(item: T) => number} measure */
+const leastBy = (items, measure) => items.reduce((best, item) => (measure(item) < measure(best) ? item : best));
 
 export function listenToZoom() {
   button("zoom-in").addEventListener("click", () => zoom(ZOOM_STEP));

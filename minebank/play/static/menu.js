@@ -153,7 +153,7 @@ function choice(level) {
   const label = make("label");
   label.append(
     make("input", { type: "radio", name: "level", value: level.level }),
-    make("b", { textContent: words.nameOf(level.level) + (level.level === "custom" ? `: ${level.name}` : "") }),
+    make("b", { textContent: words.headingOf(level) }),
     make("small", { textContent: level.summary ?? words.sizeOf(level) }),
   );
   return label;

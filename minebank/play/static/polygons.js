@@ -29,19 +29,39 @@ export function holds(corners, [x, y]) {
 
 /** Return the middle and the radius of about the largest circle inside. @param {Point[]} corners */
 export function circleIn(corners) {
-  const [[left, right], [top, bottom]] = boundsOf(corners);
-  const around = (/** @type {Point} */ middle) => ({ middle, radius: holds(corners, middle) ? roomAt(corners, middle) : 0 });
   const mean = (/** @type {number} */ axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
-  const central = around([mean(0), mean(1)]);
-  let best = central;
-  for (let x = 1; x < TRIES; x++) {
-    for (let y = 1; y < TRIES; y++) {
-      const other = around([left + ((right - left) * x) / TRIES, top + ((bottom - top) * y) / TRIES]);
-      if (other.radius > best.radius) best = other;
-    }
-  }
+  const central = circleAt(corners, [mean(0), mean(1)]);
+  const best = circlesIn(corners).reduce((most, other) => (other.radius > most.radius ? other : most));
   return best.radius > 1.1 * central.radius ? best : central;
 }
+
+/** Return the middles and the radius of about the largest two equal circles inside, the left one first.
+ * @param {Point[]} corners @param {number} margin to keep from the edges */
+export function twinsIn(corners, margin) {
+  const circles = circlesIn(corners).flatMap(({ middle, radius }) => (radius > margin ? [{ middle, radius: radius - margin }] : []));
+  let best = { middles: [corners[0], corners[0]], radius: 0 };
+  for (const [at, one] of circles.entries()) {
+    if (one.radius <= best.radius) continue;
+    for (const other of circles.slice(at + 1)) {
+      const apart = Math.hypot(one.middle[0] - other.middle[0], one.middle[1] - other.middle[1]);
+      const radius = Math.min(one.radius, other.radius, apart / 2);
+      // Rounding must not choose between pairs that are as good.
+      if (radius > best.radius + 1e-6) best = { middles: [one.middle, other.middle], radius };
+    }
+  }
+  return best;
+}
+
+/** Try middles all over an outline, column by column. @param {Point[]} corners */
+function circlesIn(corners) {
+  const [across, down] = boundsOf(corners).map(([least, most]) =>
+    Array.from({ length: TRIES - 1 }, (_, at) => least + ((most - least) * (at + 1)) / TRIES),
+  );
+  return across.flatMap((x) => down.map((y) => circleAt(corners, [x, y])));
+}
+
+/** @param {Point[]} corners @param {Point} middle */
+const circleAt = (corners, middle) => ({ middle, radius: holds(corners, middle) ? roomAt(corners, middle) : 0 });
 
 /** Return how far a point is from the nearest edge. @param {Point[]} corners @param {Point} point */
 function roomAt(corners, [x, y]) {

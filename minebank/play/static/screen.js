@@ -6,7 +6,7 @@ import { backEnd } from "./back-end.js";
 import { cellAt, cellNamed, cursorCell, drawBoard, drawMarks, grid, markOf, moveCursor } from "./board.js";
 import { cellsOf, middleOf, nounOf } from "./cells.js";
 import { button, byId, input, make } from "./dom.js";
-import { bringIntoSight, fit, frame, listenToZoom } from "./frame.js";
+import { bringIntoSight, fit, frame, listenToZoom, makeRoomFor } from "./frame.js";
 import { PATTERNS } from "./patterns.js";
 import { drawingOf, linkTo } from "./rules.js";
 import * as words from "./words.js";
@@ -43,6 +43,7 @@ export function show(next, asked) {
     lookAt([...squaresWith("!"), ...squaresWith("X")], !before);
   } else if (hint && (asked === "hint" || !before)) {
     lookAt([markOf(hint), ...hint.clues, ...hint.known_mines], !before);
+    if (view.grid?.wrap) showLetters();
   } else if (!before || (opened && !clicked)) {
     lookAt([view.last_square ?? middleOf(view.rows)], true);
   }
@@ -71,7 +72,8 @@ function drawPage() {
   return rebuilt;
 }
 
-/** Put a status on the page, and return the letters that it gives to squares. @param {Status} status */
+/** Put a status on the page, and return the letters that it gives to squares.
+ * @param {Status} status @returns {Map<string, string>} */
 export function tell(status, at = status.text === told?.text ? page : 0) {
   const { tone, pages = [] } = status;
   [told, page] = [status, at];
@@ -92,6 +94,11 @@ export function tell(status, at = status.text === told?.text ? page : 0) {
   message.className = tone;
   // The message keeps its height, or the board would move. So long words get smaller type.
   message.classList.toggle("long", message.scrollHeight > message.clientHeight);
+  // A reason that is still too long gets a page for each sentence.
+  const sentences = status.text.replaceAll(". ", ".\n").split("\n");
+  if (message.scrollHeight > message.clientHeight && letters.size && pages.length < 2 && sentences.length > 1) {
+    return tell({ ...status, pages: sentences.map((text) => ({ ...(pages[0] ?? { marks: new Map() }), text })) }, at);
+  }
   return letters;
 }
 
@@ -106,7 +113,14 @@ function turnPage(by) {
   if (!told.pages?.[page + by]) return;
   letters = tell(told, page + by);
   drawPage();
-  if (letters.size) bringIntoSight([...letters.keys()].map(cellNamed));
+  showLetters();
+}
+
+function showLetters() {
+  const cells = [...letters.keys()].map(cellNamed);
+  if (!cells.length) return;
+  if (view.grid?.wrap) makeRoomFor(cells);
+  bringIntoSight(cells);
 }
 
 /** Stop the clock until the next view. */

@@ -1,7 +1,7 @@
 // Fingers and pens: a tap, a long press, a drag that pans and a pinch that zooms.
 
 /** @import { Act } from "./input.js" */
-import { cellUnder, isNumber, pointAt, sink } from "./board.js";
+import { cellUnder, isNumber, isPlain, pointAt, sink } from "./board.js";
 import { frame, zoom, zoomedForFinger } from "./frame.js";
 import { distance, ignoreRepeat } from "./guard.js";
 
@@ -25,8 +25,13 @@ export function listenToTouch(act) {
     press = null;
   };
   const hold = () => {
-    if (!press || isNumber(press.cell)) return;
+    if (!press) return;
     const { cell, down } = press;
+    if (isNumber(cell)) {
+      // On other grids this asks what the number counts. The rings stay until the finger lifts.
+      if (!isPlain()) press = null;
+      return;
+    }
     endPress();
     if (zoomedForFinger(down)) return;
     act("flag", cell);
@@ -44,7 +49,7 @@ export function listenToTouch(act) {
     panning = !cell;
     if (!cell) return;
     press = { down, cell, drift: 0, timer: setTimeout(hold, LONG_PRESS) };
-    sink(cell);
+    if (isPlain() || !isNumber(cell)) sink(cell);
     pointAt(cell);
   });
 
@@ -64,7 +69,7 @@ export function listenToTouch(act) {
 
   frame.addEventListener("pointerup", (up) => {
     fingers.delete(up.pointerId);
-    if (press?.down.pointerId !== up.pointerId) return;
+    if (press?.down.pointerId !== up.pointerId) return pointAt(null);
     // On a busy phone the timer can be late.
     if (up.timeStamp - press.down.timeStamp >= LONG_PRESS) hold();
     if (press && press.drift <= TAP_DRIFT) {

@@ -217,9 +217,17 @@ export const nameOf = capital;
 /** @param {number} number @param {string} thing */
 export const count = (number, thing) => `${number}\u00a0${thing}${number === 1 ? "" : "s"}`;
 
+/** Settings with no name get one made of their size and a code for the grid. `sizeOf` says it better.
+ * @param {Level} level */
+export function headingOf({ level, name, width, height, mine_count, grid }) {
+  const isCode = grid && name.startsWith(`${width}x${height}-${mine_count}-`);
+  return nameOf(level) + (level === "custom" && !isCode ? `: ${name}` : "");
+}
+
 /** @param {Pick<Level, "width" | "height" | "mine_count" | "grid">} level */
 export function sizeOf({ width, height, mine_count, grid }) {
-  const kind = grid ? [grid.wrap && "wrapped", grid.kind !== "square" && grid.kind, grid.gaps?.length && "shape"] : [];
+  const cells = grid?.kind === "drawn" ? "mosaic" : grid?.kind;
+  const kind = grid ? [grid.wrap && "wrapped", cells !== "square" && cells, grid.gaps?.length && "shape"] : [];
   return `${[`${width}×${height}`, ...kind].filter(Boolean).join(" ")}, ${count(mine_count, "mine")}`;
 }
 
