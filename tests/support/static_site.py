@@ -65,7 +65,8 @@ def pick(player, pack, tile=None):
         player.page.locator(f"button.tile[aria-label^='{tile}']").tap()
         player.settle()
     else:
-        player.press("Play")
+        player.button("Play").tap()  # it moves when the pack has loaded, and this waits for that
+        player.settle()
 
 
 class _Quiet(SimpleHTTPRequestHandler):
