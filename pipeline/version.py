@@ -1,3 +1,3 @@
 """The product's version, which every bank records."""
 
-VERSION = "1.1.0"
+VERSION = "1.2.0"

@@ -10,7 +10,7 @@ from pathlib import Path
 import minebank
 
 from .driving import DATA, metadata_of, observe, playing, run
-from .seeds import CASES, LEVELS
+from .seeds import CASES, GRID_LEVEL, LEVELS
 from .surface import PARTS
 from .web import INTERFACES, VISITS, progress
 
@@ -26,6 +26,20 @@ RATED_BANKS = {
     "rated-walk": "--size 9x9 --mines 22 --start 4,4 --per-start 3 --method walk --tier 3-4 "
     "--rating 30-70.5",
 }
+GRID_BANKS = {
+    "hex": "--grid hex --size 8x8 --mines 12 --start 0,0 --start 4,4 --per-start 6",
+    "hex-rated": "--grid hex --wrap --size 8x8 --mines 16 --start 4,4 --per-start 4 --tier 2-3",
+    "shape": "--shape ring.txt --mines 7 --start 1,1 --per-start 4 --opened 10-60",
+    "drawn": "--grid bricks.toml --size 8x8 --mines 14 --start 4,4 --per-start 3 --method walk",
+}
+RING = ".######.\n########\n########\n###..###\n########\n########\n.######.\n"
+BRICKS = """\
+repeat = [2, 2]
+rows = [
+  [ [[0, 0], [1, 0], [2, 0], [2, 1], [1, 1], [0, 1]] ],
+  [ [[1, 1], [2, 1], [3, 1], [3, 2], [2, 2], [1, 2]] ],
+]
+"""
 # Two mine counts, and techniques from single to count.
 IMPORTED = [
     "9x9:2,2,ue88000200d88c00008000",
@@ -46,6 +60,11 @@ EXPORTS = {
 }
 RATED_EXPORTS = {
     f"rated.{suffix}": "rated.parquet --limit 3 --seed 1" for suffix in ("json", "csv", "sqlite")
+}
+GRID_EXPORTS = {
+    **{f"drawn.{suffix}": "drawn.parquet --seed 1" for suffix in ("json", "csv", "sqlite")},
+    "shape.txt": "shape.parquet --limit 3 --seed 1 --format text",
+    "svg": "hex.parquet --limit 3 --seed 1 --format svg",
 }
 # So few layouts exist that the second night meets some of the first's.
 NIGHTLY = 'size = "5x5"\nmines = 3\nstart = [[0, 0], [2, 0]]\nper_start = 25\n'
@@ -82,11 +101,30 @@ seed = 5
 """
 # The weekdays have few layouts, so they are dealt from decks. Each Sunday draws its own.
 WEEK = 'size = "6x6"\nmines = "5-6"\n\n[sunday]\nsize = "16x16"\nmines = 40\ntier = "2-3"\n'
+GRID_PLAN = """\
+seed = 2032
+climb = "24-32"
+mines = 8
+
+[[chapter]]
+levels = 2
+shape = "ring.txt"
+
+[[chapter]]
+levels = 2
+grid = "hex"
+size = "7x7"
+
+[[replace]]
+level = 4
+shift = -1
+"""
 # Each of these folders has a marker of the files that minebank wrote there.
 FOLDERS = {
     "campaign": "campaign plan.toml",
     "paced": "campaign plan.toml --pace pace.toml --compact",
     "calendar": "daily week.toml --from 2021-03-06 --days 2 --seed 12",
+    "mended": "campaign grid-plan.toml",
     "booklet": "puzzles --size 5x5 --count 2 --tier 1-2 --svg --seed 1",
 }
 
@@ -96,6 +134,7 @@ def write_files():
     write_banks()
     write_nights()
     write_packs()
+    write_games()
     run("tune --size 9x9 --start 4,4 --per-start 10 --target-3bv 20 --seed 1 --save tuned.toml")
     run(
         "tune --size 9x9 --start 4,4 --per-start 5 --tier 2 --target-par 6 --seed 1 --save par.toml"
@@ -105,21 +144,24 @@ def write_files():
 
 
 def write_banks():
-    for name, flags in (BANKS | RATED_BANKS).items():
+    Path("ring.txt").write_text(RING)
+    Path("bricks.toml").write_text(BRICKS)
+    for name, flags in (BANKS | RATED_BANKS | GRID_BANKS).items():
         run(f"generate {flags} --seed 1 --out {name}.parquet")
     assert "cutoff" in metadata_of("cut-short.parquet")["starts"]
     run(f"import {' '.join(IMPORTED)} --out imported.parquet")
     run(f"import {' '.join(IMPORTED)} --rated --out imported-rated.parquet")
     run("export uniform.parquet --limit 9 --rated --seed 1 --out exported.parquet")
-    for name, flags in (EXPORTS | RATED_EXPORTS).items():
+    for name, flags in (EXPORTS | RATED_EXPORTS | GRID_EXPORTS).items():
         run(f"export {flags} --out exports/{name}")
 
 
 def write_nights():
     Path("nightly.toml").write_text(NIGHTLY)
     Path("rated.toml").write_text(RATED_LEVEL)
-    Path(".site.minebank").mkdir()
-    Path(".site.minebank/seed").write_text(f"{BASE_SEED}\n")
+    for name in ("site", "hexes"):
+        Path(f".{name}.minebank").mkdir()
+        Path(f".{name}.minebank/seed").write_text(f"{BASE_SEED}\n")
     for date in ("2031-03-01", "2031-03-02"):
         run(f"nightly nightly.toml --dir site --date {date} --export csv")
     assert metadata_of("site/current.parquet")["skipped"]
@@ -127,7 +169,8 @@ def write_nights():
         Path(".levels.minebank/levels", level).mkdir(parents=True)
         Path(".levels.minebank/levels", level, "seed").write_text(f"{BASE_SEED + len(level)}\n")
     run(f"{LEVELS} --date 2031-03-01")
-    for name in ("site", "levels"):
+    run(f"{GRID_LEVEL} --date 2031-03-01")
+    for name in ("site", "levels", "hexes"):
         for spare in Path(f".{name}.minebank").rglob("spare"):
             spare.unlink()  # random bytes, which each run writes again
         Path(f".{name}.minebank").rename(f"{name}-private")
@@ -139,11 +182,31 @@ def write_packs():
     Path("times.csv").write_text("".join(["id,player,seconds\n", *times]))
     run("calibrate times.csv --bank uniform.parquet --out pace.toml")
     Path("plan.toml").write_text(PLAN)
+    Path("grid-plan.toml").write_text(GRID_PLAN)
     Path("week.toml").write_text(WEEK)
     Path("default-plan.toml").write_text(run("campaign --print-plan"))
     Path("default-week.toml").write_text(run("daily --print-plan"))
     for folder, line in FOLDERS.items():
         run(f"{line} --out {folder}")
+
+
+def write_games():
+    """Save a game that is lost, and results from which `feedback` can judge the campaign."""
+    with minebank.open_bank("hex.parquet") as bank:
+        game = minebank.Game(bank.pick(seed=1), rules="classic")
+    for _ in range(4):
+        game.hint()
+    hidden = [(x, y) for x, y in game.board.mines if game.rows[y][x] == "#"]
+    game.toggle_flag(hidden[0])
+    game.undo()
+    game.reveal(hidden[0])
+    Path("game.json").write_text(json.dumps(game.save()))
+    attempts = [
+        f"{level},P{player},{level + 3 + player * level % 5},{'won' if player % 7 else 'lost'}\n"
+        for player in range(40)
+        for level in range(1, 7)
+    ]
+    Path("results.csv").write_text("".join(["level,player,seconds,result\n", *attempts]))
 
 
 def main():

@@ -38,6 +38,13 @@ GENERATE = [
     "easy --start 3,3 --per-start 3 --teaches count",
     "expert --start 15,8 --per-start 3 --teaches triangle",
     f"{WALK} --tier 4",
+    "easy --start 3,3 --per-start 5 --par 3-4 --opened 20-60",
+    "--like 9x9:8,1,u044818004206900110040 --start 4,4 --per-start 3",
+    "expert --grid hex --mines 85 --start 0,0 --start 15,8 --per-start 20",
+    "expert --wrap --start 0,0 --per-start 20 --logic count",
+    "--grid triangle --size 16x20 --mines 50 --start 8,8 --per-start 10",
+    "--grid hex --wrap --size 10x10 --mines 35 --start 4,4 --per-start 3 --method walk",
+    "--shape ring.txt --grid bricks.toml --mines 7 --per-start 1",
 ]
 DEAL = [
     {"start": (15, 8)},
@@ -49,6 +56,7 @@ DEAL = [
     {"start": (0, 0), "settings": "easy", "max_wait": 0, "bank": "uniform.parquet"},
     {"start": (3, 3), "settings": "easy", "tier": (2, 3), "stalls": 2, "rating": (25, 45.5)},
     {"start": (3, 3), "settings": "normal", "teaches": "1-2-1"},
+    {"start": (3, 3), "settings": "easy", "grid": "hex", "tier": (2, 3)},
 ]
 PICK = ["", "--start 4,4", "--3bv 10-20", "--start 0,0 --needs pair"]
 BANK_PICK = [{"start": (4, 4)}, {"start": (0, 0), "bbbv": (10, 25), "needs": "pair"}]
@@ -82,13 +90,16 @@ FILTERS = {
 PACKS = [
     "campaign plan.toml --seed 12 --exclude campaign",
     "daily week.toml --from 2031-01-04 --days 2 --seed 13",
+    "campaign grid-plan.toml --seed 12",
 ]
 DEFAULT_PACKS = [
+    "campaign tour --seed 12",
     "campaign default-plan.toml --seed 12",
     "daily default-week.toml --from 2031-01-06 --days 7 --seed 12",
 ]
 PUZZLES = ["--count 5 --tier 1-5", "--count 2 --teaches 1-2-1 --size 8x6 --mines 11"]
 LEVELS = "nightly nightly.toml rated.toml --dir levels --export json --compact --split start"
+GRID_LEVEL = "nightly nightly.toml --grid hex --per-start 8 --dir hexes --export json"
 
 
 def generated(flags):
@@ -180,6 +191,11 @@ def third_night():
     return digest_of("site/current.parquet")
 
 
+def second_night_of_hexes():
+    run(f"{GRID_LEVEL} --date 2031-03-02")
+    return digest_of("hexes/current.parquet")
+
+
 CASES = {
     **{f"generate {flags}": partial(generated, flags) for flags in GENERATE},
     "generate()": generated_by_api,
@@ -196,5 +212,6 @@ CASES = {
     **{f"the filter {name}": partial(filtered, name) for name in FILTERS},
     **{line: partial(packed, line) for line in PACKS + DEFAULT_PACKS},
     **{f"puzzles {flags}": partial(puzzled, flags) for flags in PUZZLES},
+    "nightly, a second night of hexagons": second_night_of_hexes,
     "audit --pace": rated_at_a_pace,
 }

@@ -11,15 +11,16 @@ import click
 import minebank
 
 from .driving import metadata_of, playing, read_json, run, run_json
-from .seeds import LEVELS
+from .seeds import GRID_LEVEL, LEVELS
 
 PROTOCOLS = {"__len__", "__iter__", "__enter__", "__exit__"}
 # Users make these. Only minebank makes the others.
-CONSTRUCTED = {"Board", "ProvedBoard", "Deal", "Game", "Grade", "Hint"}
+CONSTRUCTED = {"Board", "ProvedBoard", "Deal", "Game", "Grade", "Grid", "Hint"}
 UNSTATED = "unstated"  # the default of a keyword in a TypedDict
 POSITION = "1 1 1 0\n? F 2 1\n? ? ? ?\n"
 PUZZLE = "https://puzz.link/p?mines/3/2/g1i2"
 SHARED = "9x9:8,1,u044818004206900110040"
+CHAIN = "9x9:4,4,u04002504002a104011c00"
 JSON_COMMANDS = {
     "generate": "generate easy --start 0,0 --per-start 20 --seed 1 --out new.parquet --report",
     "verify": "verify uniform.parquet",
@@ -53,12 +54,21 @@ JSON_COMMANDS = {
     "show, a campaign": "show campaign",
     "show, a board": f"show {SHARED} --steps",
     "web": "web rated.toml --pack campaign --pack calendar --out new-game",
+    "feedback": "feedback results.csv --bank campaign --out feedback",
+    "hint --odds": "hint position.txt --mines 2 --odds",
+    "review": "review game.json",
+    "pick, a grid": "pick drawn.parquet --seed 1",
+    "audit, a grid": "audit exports/shape.txt",
+    "import, a grid": "import exports/shape.txt --out new-shape.parquet",
+    "report, a grid": "report shape.parquet --out shape-report",
+    "show, a grid": "show shape.parquet",
+    "nightly, a grid": f"{GRID_LEVEL} --date 2031-03-02",
 }
 JSON_FILES = [
     *("report/report.json", "tune/tune.json", "site/manifest.json"),
     *("site/2031-03-03/night.json", "site/2031-03-03/report.json", "levels/index.json"),
     *("new-campaign/levels.json", "new-calendar/2031-01-05.json", "new-booklet/puzzles.json"),
-    "new-game/site.json",
+    *("new-game/site.json", "mended/levels.json"),
 ]
 
 
@@ -83,14 +93,20 @@ def _boards(bank):
     game = minebank.Game(board)
     deal = minebank.deal((0, 0), "easy", max_wait=0, bank=bank)
     plain = minebank.Board(board.layout, board.start)
-    return [board, plain, game, game.hint(), deal, minebank.grade(board)]
+    return [board, plain, game, game.hint(), deal, minebank.grade(board), board.grid]
 
 
 def _results():
     booklet = minebank.puzzles(count=1, tier=1, seed=1)
     kit = minebank.print_kit(out="kit", count=1, seed=1)
     tuning = minebank.tune(size=(6, 6), mines=4, starts=[(0, 0)], seed=1)
+    feedback, review = (
+        minebank.feedback("results.csv", bank="campaign"),
+        minebank.review("game.json"),
+    )
+    step = next(one for one in minebank.show(CHAIN, steps=True).steps if one.proof).proof[0]
     return [
+        *(feedback, *feedback.boards, review, *review.moves, step, step.result),
         *(booklet, *booklet.puzzles, kit, *kit.maps, tuning, *tuning.rows),
         *minebank.audit([SHARED, booklet.puzzles[0].url]),
         minebank.calibrate("times.csv", bank="uniform.parquet"),
@@ -196,13 +212,14 @@ def json_keys():
 
     run("generate easy --start 0,0 --per-start 2 --3bv 9-30 --needs pair --seed 1 --out f.parquet")
     banks = {"filtered": "f.parquet", "imported": "new-import.parquet"}
-    banks["rated"] = "new-rated.parquet"
+    banks |= {"rated": "new-rated.parquet", "a grid": "new-shape.parquet"}
     for name, bank in {"cut-short": "cut-short", "skipping": "site/2031-03-02/bank"}.items():
         run(f"generate --remake {bank}.parquet --out new-{name}.parquet")
         banks[name] = f"new-{name}.parquet"
     values |= {f"metadata, {name}": metadata_of(bank) for name, bank in banks.items()}
     with minebank.open_bank("uniform.parquet") as bank:
         values["ProvedBoard.as_json()"] = bank.pick((0, 0), seed=1).as_json()
+    values["Game.save()"] = minebank.Game.restore(read_json("game.json")).save()
     return {name: keys_of(value) for name, value in values.items()}
 
 
@@ -232,12 +249,15 @@ def routes():
             pass
         for move in ("reveal", "chord", "flag"):
             note(moves, {"move": move, "square": [15, 8]}, game, move)
-        for label in ("hint", "hint again", "check", "give_up"):
+        for label in ("hint", "hint again", "check", "undo", "give_up"):
             note(moves, {"move": label.split()[0]}, game, label)
+        note("GET /api/games/ID/debrief", game=game)
         note(moves, {"move": "dance"}, game, "malformed")
         note("GET /api/games/ID", game="gone", label="unknown")
         game = note("POST /api/shared-games", {"board": SHARED})["id"]
         note(moves, {"move": "hint", "direct": True}, game, "direct hint")
+        shared = {"board": "hex-wrap-6x6:0,0,m4718c8603", "rules": "classic"}
+        note("POST /api/shared-games", shared, label="of a grid")
     found["play.json"] = {"status": None, "keys": keys_of(read_json("new-config/play.json"))}
     return found
 

@@ -25,16 +25,17 @@ from .driving import (
     run,
     run_json,
 )
-from .record import EXPORTS, FOLDERS, RATED_BANKS, RATED_EXPORTS
+from .record import EXPORTS, FOLDERS, GRID_BANKS, GRID_EXPORTS, RATED_BANKS, RATED_EXPORTS
 from .seeds import LEVELS
 
 NIGHTS = ["2031-03-01", "2031-03-02"]
 MADE = ["uniform.parquet", "walk.parquet", "cut-short.parquet"]
 MADE += [f"site/{night}/bank.parquet" for night in NIGHTS]  # the second has skipped candidates
 MADE += [*(f"{name}.parquet" for name in RATED_BANKS), "levels/rated/current.parquet"]
+MADE += [*(f"{name}.parquet" for name in GRID_BANKS), "hexes/current.parquet"]
 IMPORTED = {"imported.parquet": "", "imported-rated.parquet": "--rated"}
 BANKS = [*MADE, *IMPORTED, "exported.parquet"]
-EXPORTED = EXPORTS | RATED_EXPORTS
+EXPORTED = EXPORTS | RATED_EXPORTS | GRID_EXPORTS
 NIGHTLY = "nightly nightly.toml --dir site --export csv --date"
 
 
@@ -60,7 +61,7 @@ def test_a_bank_opens(path):
         assert bank.pick(board.start).start == board.start
 
 
-@each_released(["rated.parquet", "imported-rated.parquet"])
+@each_released(["rated.parquet", "imported-rated.parquet", "hex-rated.parquet"])
 def test_a_rated_bank_keeps_its_ratings(path):
     facts = [fact for fact in RATED if fact != "patterns"]
     with minebank.open_bank(path) as bank:
@@ -137,7 +138,7 @@ def test_levels_carry_on_under_their_index(path):
     assert holds(index(), before)
 
 
-@each_released(["campaign", "paced", "calendar"])
+@each_released(["campaign", "paced", "calendar", "mended"])
 def test_a_pack_verifies_at_its_own_pace(path):
     paced = path == "paced"
     assert run_json(f"verify {path} --pace pace.toml", expect=int(not paced))["ok"] == paced
@@ -173,6 +174,13 @@ def test_an_export_runs_again_over_the_released_one(path):
     run(f"export {EXPORTED[path]} --out {out}")
     after = contents_of(out)
     assert after.keys() == before.keys() and holds(after, before)
+
+
+@each_released(["game.json"])
+def test_a_saved_game_is_restored_and_reviewed(path):
+    game = minebank.Game.restore(saved := read_json(path))
+    assert game.state == "lost" and holds(game.save(), saved)
+    assert run_json(f"review {path}")["result"] == "lost"
 
 
 def test_the_game_starts_with_the_saved_settings_and_saves_again():

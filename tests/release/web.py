@@ -44,6 +44,10 @@ VISITS = {
         [["reload"], ["new", _settings("calendar")]],
     ),
     "the next level": (_won("campaign", 2), [["new", _settings("campaign")]]),
+    "a shared grid": (
+        [["shared", "hex-wrap-6x6:0,0,m4718c8603"], ["move", "flag", [3, 3]]],
+        [["reload"]],
+    ),
 }
 
 
@@ -65,6 +69,10 @@ def javascript():
         "types": dict.fromkeys(declared, True),
         "paths": dict.fromkeys(read_json(site / "minebank/package.json")["exports"], True),
     }
+
+
+def javascript_grids():
+    return _call(_site(), "release/grids.js", "use(exported)")
 
 
 def webassembly():
@@ -94,6 +102,23 @@ def webassembly():
         found = results(0, 3 + results(3, 3)[0]) if status == 1 else []
         return [status, *found, read("buffer", 6).hex()]
 
+    def wrapped():
+        around = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
+        for at in range(81):
+            near = [(at // 9 + dy) % 9 * 9 + (at + dx) % 9 for dx, dy in around]
+            row = struct.pack("<9i", *near, 0b01011010)
+            exports["memory"].write(store, row, call("results") + at * len(row))
+        return [call("grid", 9, 9, 8, 1), deal(RECIPES["rated"]), call("grid", 0, 0, 0, 0)]
+
+    def narrowed():
+        assert call("configure", *RECIPES["rated"]) == call("narrow", 400, 700, 100, 500) == 1
+        return [call("begin", 4, 4, 12.0, 0), call("work", 10**6), read("buffer", 11).hex()]
+
+    def odds():
+        exports["memory"].write(store, struct.pack("6b", 1, 1, -1, -1, -1, -1), call("buffer"))
+        status, [at] = call("odds", 3, 2, 1), results(0, 0)
+        return [status, *struct.unpack("<6d", exports["memory"].read(store, at, at + 48))]
+
     functions = [one for one in module.exports if isinstance(one.type, wasmtime.FuncType)]
     return {
         "functions": {one.name: f"{one.type.params} {one.type.results}" for one in functions},
@@ -107,6 +132,9 @@ def webassembly():
             hint([1, 2, -1, 0, 0, -1], 1),
         ],
         "bad argument": call("begin", 99, 0, 1.0, 0),
+        "grid": wrapped(),
+        "narrow": narrowed(),
+        "odds": odds(),
     }
 
 
@@ -133,4 +161,8 @@ def _facts(answer):
     return facts
 
 
-INTERFACES = {"javascript": javascript, "webassembly": webassembly}
+INTERFACES = {
+    "javascript": javascript,
+    "javascript, grids": javascript_grids,
+    "webassembly": webassembly,
+}
