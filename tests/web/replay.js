@@ -9,7 +9,7 @@ function newStorage(items = new Map()) {
 export async function replay({ site, seed, transcript, stored = {} }) {
   // Keys hold the site's path. Outside this script they are those of a site at /game/.
   const { pathname } = new URL(site);
-  const moved = (entries, from, to) => [...entries].map(([key, text]) => [key.replace(from, to), text]);
+  const moved = (entries, from, to) => [...entries].map(([key, text]) => [key.replaceAll(from, to), text]);
   const items = new Map(moved(Object.entries(stored), "/game", pathname));
   let [now, loads, deals] = [0, 0, 0];
   let [backEnd, listeners, id] = [null, {}, null];
