@@ -97,13 +97,14 @@ def test_filter_player_and_oracle_agree(grid, mines):
     agree(grid, mines, 1000, 60)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("grid", "mines"), LARGE, ids=name)
 def test_they_agree_on_each_size_of_plane(grid, mines):
     agree(grid, mines, 300, 3)
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(("grid", "mines"), GRIDS[::2], ids=name)
+@pytest.mark.parametrize(("grid", "mines"), GRIDS, ids=name)
 def test_they_agree_on_thousands(grid, mines):
     agree(grid, mines + 1, 2000, 2000)
 
