@@ -38,7 +38,7 @@ from minebank.engine.native.scratch import Scratch, array, number
 MOST_MOVES = 4 * MOST_CELLS * MOST_NEIGHBOURS  # a step may also cross either edge, or both
 # Each of a cell's partners takes two of its paths of two steps, and half of them come later.
 _PARTNERS = MOST_NEIGHBOURS * (MOST_NEIGHBOURS - 1) // 4
-_RUN = 32
+_RUN = 32  # partners looked at together, with a bit each in one word
 _MINE = 16  # in a word of directions, the safe squares' bits lie below the mines'
 _SAFE, _BOTH = (1 << _MINE) - 1, 1 << _MINE | 1
 
@@ -102,6 +102,7 @@ def _list_partners(table: Table) -> None:
     keep_loops_plain()
     count = wide(0)
     for square in range(SQUARES):
+        # `member` marks the partners seen. Clearing it here leaves no mark for the next grid.
         table.first_partner[square], table.member[square] = count, -1
         for direction in range(table.degree):
             between = _beside(table, square)[direction]

@@ -190,6 +190,11 @@ def id_text(grid: Grid) -> str:
     return json.dumps([grid.kind, grid.wrap, grid.gaps, *drawn], separators=(",", ":"))
 
 
+def other_grid(grid: Grid, unlike: Grid) -> str:
+    """Name a grid beside another. Two shapes, or two tilings, may go by the same words."""
+    return "another " * (grid != unlike and str(grid) == str(unlike)) + str(grid)
+
+
 def check_square(what: str, square: Square, grid: Grid) -> Square:
     """Return a cell of a grid as plain numbers. `what` names it, such as "the start"."""
     width, height = grid._size

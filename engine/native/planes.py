@@ -187,12 +187,12 @@ def _from_rows(builder: Llvm, like: Llvm, rows: Llvm) -> Llvm:
     wide = ir.VectorType(_WORD, like.type.count)
     value = builder.load(builder.bitcast(rows, wide.as_pointer()), align=8)
     narrowed = value if like.type == wide else builder.trunc(value, like.type)
-    return _shuffle(builder, narrowed, _row_of_lane(like.type))
+    return _from_lanes(builder, narrowed)
 
 
 def _from_words(builder: Llvm, like: Llvm, words: Llvm) -> Llvm:
     value = builder.load(builder.bitcast(words, like.type.as_pointer()), align=8)
-    return _shuffle(builder, value, _row_of_lane(like.type))
+    return _from_lanes(builder, value)
 
 
 def _from_lanes(builder: Llvm, value: Llvm) -> Llvm:

@@ -67,7 +67,7 @@ def deduce(
     `known_mines` are mines already proved, not mere flags.
     """
     allowed = UP_TO_TECHNIQUE[hardest] & UP_TO_TIER[top_tier]
-    analysis, _ = _ask(grid, ask.ROUND, _view(grid, shown, known_mines), mine_count, allowed)
+    analysis, _ = analysed(grid, ask.ROUND, _view(grid, shown, known_mines), mine_count, allowed)
     position, reader = analysis.position, _Reader(grid, analysis)
     by_clue, found = count_around(shown > HIDDEN, grid), []
     far_clues = None  # squares that touch no clue are all alike, and there can be thousands
@@ -103,7 +103,7 @@ def best_deduction(
     view = _view(grid, shown, proved & flags)
     view[flags & ~proved] = FLAGGED
     question, near_cell = ask.DIRECT_HINT if direct else ask.HINT, cell_of(near, grid.width)
-    analysis, cell = _ask(
+    analysis, cell = analysed(
         grid, question, view, mine_count, UP_TO_TECHNIQUE[hardest], near_cell, partly
     )
     proved |= analysis.squares[: view.size].reshape(view.shape) == PROVED
@@ -119,10 +119,8 @@ def forced(
     A group that is too tangled to search raises TooHardError. `partly` passes over such groups,
     and goes with no `mine_count`, which takes them all.
     """
-    position = _ask(grid, ask.ALL, _view(grid, shown), mine_count, _NEARBY, partly=partly)[
-        0
-    ].position
-    size = shown.shape[::-1]
+    analysis, _ = analysed(grid, ask.ALL, _view(grid, shown), mine_count, _NEARBY, partly=partly)
+    position, size = analysis.position, shown.shape[::-1]
     states, verdicts = by_square(position.state, *size), by_square(position.verdict, *size)
     known = np.where(verdicts, verdicts, states)
     squares = squares_of((shown == HIDDEN) & ((known == MINE) | (known == SAFE)))
@@ -200,7 +198,7 @@ def _run(
     return with_room(Analysis, call)
 
 
-def _ask(
+def analysed(
     grid: Grid,
     question: int,
     view: Shown,
@@ -209,6 +207,7 @@ def _ask(
     cell: int = 0,
     partly: bool = False,
 ) -> tuple[Analysis, int]:
+    """Put a question to the analysis, and return it with the answer. A clash is an error."""
     analysis, answer = _run(grid, question, view, mine_count, allowed, cell, partly)
     if answer == NO_FIT:
         raise impossible()

@@ -7,10 +7,9 @@ from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
 from minebank.engine.difficulty.stalls import UP_TO_TIER
 from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
-from minebank.engine.links import by_square, cell_of, links_of
-from minebank.engine.player.analysis import ODDS, TIER, Analysis, analyse
-from minebank.engine.player.diagram import impossible, with_room
-from minebank.engine.player.position import NO_FIT
+from minebank.engine.links import by_square, cell_of
+from minebank.engine.player.analysis import ODDS, TIER
+from minebank.engine.player.deductions import analysed
 
 
 def odds(grid: Grid, shown: NDArray[np.int8], mine_count: int) -> NDArray[np.float64]:
@@ -18,7 +17,7 @@ def odds(grid: Grid, shown: NDArray[np.int8], mine_count: int) -> NDArray[np.flo
 
     They are exactly 0 or 1 only where all layouts agree, and so 0 for a revealed square.
     """
-    analysis, _ = _ask(grid, ODDS, shown, mine_count, Pattern.THREE.tier)
+    analysis, _ = analysed(grid, ODDS, shown, mine_count, UP_TO_TIER[Pattern.THREE.tier])
     return by_square(analysis.weigher.odds, *grid.size)
 
 
@@ -34,25 +33,4 @@ def tier_of_proof(
 ) -> int | None:
     """Return the lowest tier whose patterns prove a hidden square safe, or None if none does."""
     cell = cell_of(square, grid.width)
-    return _ask(grid, TIER, shown, mine_count, TOP_TIER, cell)[1] or None
-
-
-def _ask(
-    grid: Grid,
-    question: int,
-    shown: NDArray[np.int8],
-    mine_count: int,
-    top_tier: int,
-    cell: int = 0,
-) -> tuple[Analysis, int]:
-    def call(analysis: Analysis, room: int) -> int:
-        analysis.links = links_of(grid)
-        analysis.mine_count, analysis.allowed = mine_count, UP_TO_TIER[top_tier]
-        analysis.diagram.partly = False
-        analysis.squares[: shown.size] = shown.ravel()
-        return analyse(analysis, room, question, cell)
-
-    analysis, answer = with_room(Analysis, call)
-    if answer == NO_FIT:
-        raise impossible()
-    return analysis, answer
+    return analysed(grid, TIER, shown, mine_count, UP_TO_TIER[TOP_TIER], cell)[1] or None

@@ -8,7 +8,16 @@ from typing import Any
 from minebank.engine.filter.table import MOST_MOVES
 from minebank.engine.grids.grid import MAX_GRID_SIDE
 from minebank.engine.grids.squares import MAX_SIDE, MOST_NEIGHBOURS
-from minebank.engine.links import AROUND, NO_CELL, SIDES, Links, cell_at, cells_of, steps_of
+from minebank.engine.links import (
+    AROUND,
+    NO_CELL,
+    SIDES,
+    Links,
+    cell_at,
+    cells_of,
+    plain_step,
+    steps_of,
+)
 from minebank.engine.native.intrinsics import from_index, keep_apart, keep_loops_plain, wide
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.web.memory import BAD_ARGUMENT, DONE, STATE_AT, State, state_at
@@ -106,7 +115,7 @@ def take_size(links: Links, width: int, height: int) -> bool:
     links.width, links.height, links.cell_count = width, height, width * height
     links.degree, links.of_squares, links.sides[0] = len(AROUND), True, SIDES
     for direction in range(len(AROUND)):
-        links.steps[direction] = AROUND[direction, 1] * (width + 2) + AROUND[direction, 0]
+        links.steps[direction] = plain_step(width + 2, direction)
         links.backs[direction] = 0x80 >> direction
     for y in range(MAX_GRID_SIDE):
         links.gaps[y] = 0

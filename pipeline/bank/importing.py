@@ -9,7 +9,7 @@ import numpy as np
 
 from minebank.engine.board import Board, Logic, Technique
 from minebank.engine.errors import BadInputError, TooHardError
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import Grid, other_grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.packing import mirror_keys, pack
 from minebank.engine.player.openings import check_openings, easiest_start
@@ -96,7 +96,7 @@ def _one_grid(boards: Sequence[tuple[str, Board]]) -> Grid:
         if other != grid:
             raise BadInputError(
                 f"a bank has one grid, but {first} is on {grid}, and {origin} is on "
-                f"{'another ' * (str(other) == str(grid))}{other}; make a bank for each grid"
+                f"{other_grid(other, grid)}; make a bank for each grid"
             )
     return grid
 

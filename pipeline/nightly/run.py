@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from minebank.engine.errors import BadInputError, JobFailedError, MinebankError
+from minebank.engine.grids.grid import other_grid
 from minebank.engine.native.ahead import PLAYER, RATER, compiling_ahead
 from minebank.engine.options import option
 from minebank.pipeline.files import reason
@@ -25,7 +26,7 @@ from minebank.pipeline.nightly.site import CURRENT, Site, grid_of, metadata_of
 from minebank.pipeline.nightly.workspace import Workspace
 from minebank.pipeline.outputs.lock import BusyError
 from minebank.pipeline.outputs.switch import aside
-from minebank.pipeline.pages.words import grid_change, other_grid
+from minebank.pipeline.pages.words import grid_change
 from minebank.pipeline.settings.grids import GRID_KEYS
 from minebank.pipeline.settings.model import Settings
 

@@ -1,6 +1,6 @@
 """What the words of difficulty mean, and what a page says of a grid."""
 
-from minebank.engine.grids.grid import Grid
+from minebank.engine.grids.grid import Grid, other_grid
 
 _NO_BREAK = "\N{NON-BREAKING HYPHEN}"  # keeps a name such as 1-2-1 on one line
 
@@ -29,11 +29,6 @@ EXTRAPOLATED = (
     "Par is fitted to games on plain rectangles of squares. On any other grid it is an "
     "extrapolation, and so is the rating."
 )
-
-
-def other_grid(grid: Grid, unlike: Grid) -> str:
-    """Name a grid beside another. Two shapes, or two tilings, may go by the same words."""
-    return "another " * (grid != unlike and str(grid) == str(unlike)) + str(grid)
 
 
 def grid_change(old: Grid, new: Grid) -> tuple[str, str]:

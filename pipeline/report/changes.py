@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from minebank.engine.grids.grid import other_grid
 from minebank.engine.packing import unpack
 from minebank.pipeline.bank.rows import Rows, evenly
 from minebank.pipeline.number_text import counted
-from minebank.pipeline.pages.words import other_grid
 from minebank.pipeline.report import measures
 from minebank.pipeline.report.chance import gap, limit_for
 from minebank.pipeline.report.fresh import MOST_ALIKE
