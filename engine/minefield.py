@@ -63,7 +63,6 @@ def _count_mines(field: Minefield) -> None:
 
 @subkernel
 def count_all_marks(field: Minefield) -> None:
-    """Fill `counts`, for the cells that have no mark themselves."""
     keep_apart()
     if field.links.spacing:
         _count_by_links(field)
@@ -81,7 +80,7 @@ def _count_by_links(field: Minefield) -> None:
     for cell in range(cells_of(field.width, field.height)):
         steps, count = steps_of(links, cell), 0
         for direction in range(links.degree):
-            count += field.marks[cell + steps[direction]]
+            count += field.marks[cell + steps[direction]] & (steps[direction] != 0)
         field.counts[cell] = count
 
 

@@ -84,6 +84,14 @@ def _score_each(
 @subkernel
 def find_patches(patches: Patches, field: Minefield) -> None:
     """Give each square its kind, and count the openings and the 3BV."""
+    lone = find_kinds(patches, field)
+    patches.openings = _flood_all(patches, field, wide(ZERO))
+    patches.bbbv = patches.openings + lone
+
+
+@subkernel
+def find_kinds(patches: Patches, field: Minefield) -> int:
+    """Give each square its kind, and forget all floods. Return how many are lone."""
     keep_apart()
     numbers, zeros, kind = field.numbers, field.marks, patches.kind
     cells, lone = cells_of(field.width, field.height), 0
@@ -97,8 +105,7 @@ def find_patches(patches: Patches, field: Minefield) -> None:
     for cell in range(cells):
         lone += kind[cell] >> 1
     patches.floods = 0
-    patches.openings = _flood_all(patches, field, wide(ZERO))
-    patches.bbbv = patches.openings + lone
+    return lone
 
 
 @inlined

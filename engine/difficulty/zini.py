@@ -8,13 +8,13 @@ import numpy as np
 from minebank.engine.board import Layout
 from minebank.engine.grids.grid import Grid
 from minebank.engine.links import CELLS, Links, cells_of, links_of, plain_step, steps_of
-from minebank.engine.minefield import MINE, Minefield, load_layout
+from minebank.engine.minefield import MINE, Minefield, count_all_marks, load_layout
 from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.packing import Packed, pack
-from minebank.engine.scores import LONE, ZERO, Patches, find_patches, flood
+from minebank.engine.scores import LONE, ZERO, Patches, find_kinds, flood
 
 _NEVER = -100  # the premium of a mine or the margin, which no update can lift to zero
 # A rank is a premium, then the column and the row counted down: ties go to the first by columns.
@@ -65,21 +65,25 @@ def count_clicks(clicks: Clicks, field: Minefield) -> int:
 @inlined
 def _begin(clicks: Clicks, field: Minefield) -> None:
     patches, stride = clicks.patches, field.width + 2
-    find_patches(patches, field)
-    clicks.unsolved, counted = patches.bbbv, patches.floods
+    lone_count = find_kinds(patches, field)
+    # A chord earns a point for each lone number and each opening that it would solve.
+    cells, lone = cells_of(field.width, field.height), field.marks
+    for cell in range(cells):
+        lone[cell] = patches.kind[cell] == LONE
+    count_all_marks(field)
     for y in range(field.height + 2):
         for x in range(stride):
-            shows = field.numbers[y * stride + x]
-            premium = _NEVER if shows < 0 else -2 - shows  # 1 to open, 1 to chord, 1 a flag
-            clicks.rank[y * stride + x] = premium * _POINT + ((_LAST - x) << 9) + _LAST - y
-            clicks.done[y * stride + x] = shows < MINE
-    # A chord earns a point for each opening and each lone number that it would solve.
-    for cell in range(cells_of(field.width, field.height)):
-        if patches.kind[cell] == LONE:
-            _add_around(clicks, field.links, cell, wide(_POINT))
-        elif patches.kind[cell] == ZERO and patches.flood_of[cell] <= counted:
+            cell = y * stride + x
+            shows, earned = field.numbers[cell], lone[cell] + field.counts[cell]
+            premium = _NEVER if shows < 0 else earned - 2 - shows  # 1 to open, 1 to chord, 1 a flag
+            clicks.rank[cell] = premium * _POINT + ((_LAST - x) << 9) + _LAST - y
+            clicks.done[cell] = shows < MINE
+    for cell in range(cells):
+        if (patches.kind[cell] == ZERO) & (patches.flood_of[cell] == 0):
             for index in range(flood(patches, field, cell)):
                 clicks.rank[patches.reached[index]] += _POINT
+    patches.openings = patches.floods
+    clicks.unsolved = patches.bbbv = patches.openings + lone_count
 
 
 @inlined

@@ -59,7 +59,7 @@ class Search(Scratch):
     held = array(np.int16, SQUARES)  # the squares that this repair has decided, in order
     forced = array(np.int8, SQUARES)  # whether each has no other value left to try
     choices = array(np.int64, _LIGHT_STEPS * _CHOICE)
-    # The sets of each clue's squares and each square's clues, in turns. Only this field's size
+    # The sets of each clue's squares and then of each square's clues. Only this field's size
     # depends on the plane, so WebAssembly needs the repairs' code just once.
     touches = array(np.int64, lambda squares: 2 * squares * squares // 64)
 
@@ -133,10 +133,10 @@ def _link(search: Search, table: Table, word: int, words: int) -> None:
     keep_loops_plain()
     squares, clues = search.squares, search.clues
     for clue in range(clues.count):
-        search.touches[2 * (clue * words + word)] = beside(table, squares, word, clues, clue)
+        search.touches[clue * words + word] = beside(table, squares, word, clues, clue)
     mines = asked = 0
     for square in range(squares.count - 1, -1, -1):
-        search.touches[2 * (square * words + word) + 1] = beside(
+        search.touches[(64 * words + square) * words + word] = beside(
             table, clues, word, squares, square
         )
         if words == 1 or square >> 6 == word:
@@ -148,12 +148,12 @@ def _link(search: Search, table: Table, word: int, words: int) -> None:
 
 @inlined
 def _squares_of(search: Search, clue: int, word: int, words: int) -> int:
-    return int(search.touches[2 * (clue * words + word)])
+    return int(search.touches[clue * words + word])
 
 
 @inlined
 def _clues_of(search: Search, square: int, word: int, words: int) -> int:
-    return int(search.touches[2 * (square * words + word) + 1])
+    return int(search.touches[(64 * words + square) * words + word])
 
 
 @inlined
@@ -165,8 +165,8 @@ def _repair_lightly(search: Search, square: int) -> int:
     """
     keep_loops_plain()
     mines, asked, loose = search.mines[0], search.asked[0], ~search.settled[0]
-    # The clues with a mine too many, and those with one too few.
-    over = under = flipped = depth = answer = wide(0)
+    # Of the broken clues, those in `under` lack a mine, and the others have one too many.
+    broken = under = flipped = depth = answer = wide(0)
     fixes, steps = wide(1 << (square & 63)), wide(_LIGHT_STEPS)
     while steps:
         steps -= 1
@@ -177,26 +177,25 @@ def _repair_lightly(search: Search, square: int) -> int:
             depth -= _CHOICE
             choice = from_index(search.choices, depth)
             fixes, loose, flipped = choice[0], choice[1], choice[2]
-            over, under = choice[3], choice[4]
-        square = lowest_bit(_preferring(fixes, asked))
-        bit, clues = 1 << (square & 63), search.touches[2 * square + 1]
+            broken, under = choice[3], choice[4]
+        # Each step waits for the last, so the way from one square to the next is kept short.
+        square = pick(fixes & asked != 0, lowest_bit(fixes & asked), lowest_bit(fixes))
+        bit, clues = 1 << (square & 63), search.touches[64 + square]
         fixes, loose, choice = fixes ^ bit, loose ^ bit, from_index(search.choices, depth)
         choice[0], choice[1], choice[2] = fixes, loose, flipped
-        choice[3], choice[4] = over, under
+        choice[3], choice[4] = broken, under
         depth += _CHOICE * (fixes != 0)
         flipped |= bit
-        gain = pick(mines & bit == 0, clues, 0)
-        loss = clues ^ gain
-        if gain & over | loss & under:
+        changed = (under ^ -(mines >> (square & 63) & 1)) & clues
+        if clues & broken & ~changed:
             fixes, answer = 0, _UNSURE
             continue
-        over, under = (over | gain & ~under) & ~loss, (under | loss & ~over) & ~gain
-        if not over | under:
+        broken, under = broken ^ clues, under ^ changed
+        if not broken:
             search.repair[_FLIPPED] = flipped
             return True
-        clue = lowest_bit(over | under)
-        squares = search.touches[2 * clue]
-        fixes = squares & loose & (mines ^ -(under >> (clue & 63) & 1))
+        clue = lowest_bit(broken)
+        fixes = search.touches[clue] & loose & (mines ^ -(under >> (clue & 63) & 1))
     return _UNSURE
 
 

@@ -11,6 +11,7 @@ from minebank.engine.player.position import CLUE, Position, need_of, note_around
 # Place 23 - n is opposite n.
 _NEARBY = np.array([(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y])
 _SHARED = (np.abs(_NEARBY[:, None] - AROUND).max(axis=2) == 1) @ (1 << np.arange(8))
+_ACROSS, _DOWN = _NEARBY.T.copy()  # each in one piece, which a vector loads at once
 _LATER = 12  # the places from here on come later row by row, so each pair is met once
 
 
@@ -52,7 +53,7 @@ def _put_partner(position: Position, at: int, clue: int, place: int) -> None:
 
 @inlined
 def _nearby(position: Position, clue: int, place: int) -> int:
-    return wide(clue + _NEARBY[place, 1] * position.stride + _NEARBY[place, 0])
+    return wide(clue + _DOWN[place] * position.stride + _ACROSS[place])
 
 
 @subkernel

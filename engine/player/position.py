@@ -30,8 +30,10 @@ OUTSIDE, UNDECIDED, MINE, SAFE, CLUE = range(5)
 NO_ROOM, NO_FIT = -1, -2  # what a kernel returns when it fails
 REASONS = 4  # the most clues that a deduction is noted with
 
-_NO_CLUE = 64  # the need of a square that is no clue, which no rule can match
-_NEED, _SQUARES = 16, 0xFFFF  # where a tally has each
+_NEED, _SPARE, _SQUARES = 24, 16, 0xFFFF  # where a tally has each
+_NO_SPARE = 32 << _SPARE  # stands for zero, so that a clue which cannot be met borrows nothing
+_NO_NEED = 64  # the need of a square that is no clue, which no rule can match
+_NO_CLUE = _NO_NEED << _NEED | 0xFF << _SPARE
 _PARTNERS = MOST_NEIGHBOURS**2
 
 
@@ -43,7 +45,7 @@ class Position(Scratch):
     spacing = number()
     state = array(np.int8, CELLS)
     shown = array(np.int8, CELLS)
-    # A cell's need, above a bit for each direction in which an undecided square lies.
+    # A clue's need, the safe squares that it has to spare, and a bit for each undecided square.
     tally = array(np.int32, CELLS)
 
     live_count = number()
@@ -82,7 +84,7 @@ def clear(position: Position, links: Links) -> None:
     for cell in range(cells_of(width, height)):
         position.state[cell] = OUTSIDE
         position.verdict[cell] = 0
-        position.tally[cell] = _NO_CLUE << _NEED
+        position.tally[cell] = _NO_CLUE
     if links.spacing:
         for cell in range(cells_of(width, height)):
             if links.around[cell] != NO_CELL:
@@ -94,7 +96,7 @@ def clear(position: Position, links: Links) -> None:
         around = 0xFF ^ 0x07 * (y == 0) ^ 0xE0 * (y == height - 1)
         for cell in range(first, first + width):
             position.state[cell] = UNDECIDED
-            position.tally[cell] = _NO_CLUE << _NEED | around
+            position.tally[cell] = _NO_CLUE | around
         position.tally[first] &= ~0x29
         position.tally[first + width - 1] &= ~0x94
 
@@ -118,7 +120,7 @@ def first_square(position: Position, clue: int, squares: int) -> int:
 
 @inlined
 def settle(position: Position, cell: int, shows: int) -> None:
-    """Reveal a number or a BLANK, or mark a mine if `shows` is negative."""
+    """Reveal an undecided cell's number or BLANK, or mark a mine if `shows` is negative."""
     # The compiler folds the second call into code for a plain grid.
     if position.spacing:
         _settle_by_links(position, cell, shows)
@@ -137,24 +139,44 @@ def _settle_by_links(position: Position, cell: int, shows: int) -> None:
 def _settle(position: Position, cell: int, shows: int, spacing: int) -> None:
     tallies, ready, count = position.tally, position.ready, position.ready_count
     steps, backs, mine = steps_of(position.links, cell), backs_of(position.links, cell), shows < 0
-    stride = position.stride
+    # A mine can leave a clue with no need, and a safe square can leave it with none to spare.
+    one, none = pick(mine, 1 << _NEED, 1 << _SPARE), pick(mine, 0, _NO_SPARE)
+    stride, watched = position.stride, 0xFF * one | _SQUARES
     for direction in range(spacing or 8):
         beside = cell + (steps[direction] if spacing else plain_step(stride, direction))
         back = backs[direction] if spacing else 0x80 >> direction
-        tally = tallies[beside] = (tallies[beside] & ~back) - (mine << _NEED)
-        # A mine can leave a clue with no need, and a safe square can leave it with no choice.
+        tally = tallies[beside] = (tallies[beside] & ~back) - one
         ready[count] = beside
-        count += (tally & _SQUARES != 0) & (tally >> _NEED == pick(mine, 0, ones(tally & _SQUARES)))
-    position.state[cell] = MINE if mine else SAFE
-    if 0 <= shows < BLANK:
-        position.state[cell], position.shown[cell] = CLUE, shows
-        tally = tallies[cell] = tallies[cell] + ((shows - _NO_CLUE) << _NEED)
-        position.live[position.live_count] = ready[count] = cell
-        position.live_count += 1
-        count += (tally & _SQUARES != 0) & (
-            (tally >> _NEED == 0) | (tally >> _NEED == ones(tally & _SQUARES))
-        )
-    position.ready_count = count
+        # One comparison tells that the watched count has run out, and that a square is left.
+        count += bool(np.uint32((tally & watched) - none - 1) < _SQUARES)
+    # Mines and numbers come in no order that the CPU could foresee, so nothing here branches.
+    is_clue, squares = (shows >= 0) & (shows < BLANK), squares_of(position, cell)
+    need = need_of(position, cell) + shows - _NO_NEED
+    spare = ones(squares) - need
+    position.state[cell] = pick(is_clue, CLUE, pick(mine, MINE, SAFE))
+    as_clue = need << _NEED | (spare << _SPARE) + _NO_SPARE | squares
+    position.shown[cell], tallies[cell] = shows, pick(is_clue, as_clue, tallies[cell])
+    position.live[position.live_count] = ready[count] = cell
+    position.live_count += is_clue
+    position.ready_count = count + (is_clue & (squares != 0) & ((need == 0) | (spare == 0)))
+
+
+@inlined
+def find_ready(position: Position) -> None:
+    """Make the `ready` clues' squares all that is found, with no patterns or reasons."""
+    count = wide(0)
+    for index in range(position.ready_count):
+        clue = wide(position.ready[index])
+        squares, verdict = squares_of(position, clue), pick(need_of(position, clue) > 0, MINE, SAFE)
+        while squares:
+            # Three at a time, or the last one again: most clues then take no branch.
+            for _ in range(3):
+                cell, rest = first_square(position, clue, squares), squares & squares - 1
+                position.found[count] = cell
+                count += position.verdict[cell] == 0
+                position.verdict[cell], squares = verdict, pick(rest != 0, rest, squares)
+            squares = rest
+    position.found_count, position.ready_count = count, 0
 
 
 @subkernel

@@ -30,10 +30,8 @@ from minebank.engine.player.position import (
     Position,
     clear,
     drop_spent_clues,
-    first_square,
-    need_of,
+    find_ready,
     settle,
-    squares_of,
 )
 from minebank.engine.player.rounds import by_search
 from minebank.engine.scores import Patches, count_islands, find_patches
@@ -246,17 +244,12 @@ def play_on(play: Play, technique: int) -> None:
     """Apply the deductions that are found, and then single clues for as long as any settles."""
     keep_apart()
     position = play.position
-    for index in range(position.found_count):
-        cell = wide(position.found[index])
-        _reveal(play, cell, position.verdict[cell] == MINE, technique)
-    position.found_count = 0
-    while position.ready_count:
-        position.ready_count -= 1
-        clue = wide(position.ready[position.ready_count])
-        squares, mine = squares_of(position, clue), need_of(position, clue) > 0
-        while squares:
-            _reveal(play, first_square(position, clue, squares), mine, wide(SINGLE))
-            squares &= squares - 1
+    while position.found_count:
+        for index in range(position.found_count):
+            cell = wide(position.found[index])
+            _reveal(play, cell, position.verdict[cell] == MINE, technique)
+        find_ready(position)
+        technique = SINGLE
 
 
 @inlined

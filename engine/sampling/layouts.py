@@ -101,10 +101,10 @@ def draw_layout(sampler: Sampler, state: np.uint64) -> None:
             coins = coins & word | (coins | word) & -(sixteenths >> digit & 1)
         sampler.layout[i] = coins & sampler.allowed[i]
         missing -= ones(sampler.layout[i])
-    filling, changes = int(missing > 0), abs(missing)
+    clearing, changes = -(missing < 0), abs(missing)
     while changes:
         state, choice = next_below(state, sampler.room)
         square = sampler.squares[choice]
-        change = (sampler.layout[square >> 6] >> (square & 63) ^ filling) & 1
-        sampler.layout[square >> 6] ^= change << (square & 63)
-        changes -= change
+        before, bit = sampler.layout[square >> 6], 1 << (square & 63)
+        after = sampler.layout[square >> 6] = (before | bit) ^ bit & clearing
+        changes -= after != before
