@@ -27,6 +27,7 @@ from minebank.pipeline.bank.metadata import Metadata
 from minebank.pipeline.bank.rows import Rows, is_rated, join, row_type_on
 from minebank.pipeline.bank.schema import FORMATS, Arrow, Format, format_for
 from minebank.pipeline.files import reason
+from minebank.pipeline.outputs.behind import WrittenBehind
 from minebank.pipeline.outputs.whole import write_whole
 
 GROUP_ROWS = 2000  # small enough that a browser fetches one start cheaply
@@ -83,9 +84,9 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
     }
     with (
         write_whole(path) as file,
-        open(file.fileno(), "wb", closefd=False) as same,  # Arrow closes what it is given
+        WrittenBehind(file) as behind,
         # Without a buffer, the encoder would wait for Python's lock at each small write.
-        pa.output_stream(same, buffer_size=_BLOCK_BYTES) as sink,
+        pa.output_stream(behind, buffer_size=_BLOCK_BYTES) as sink,
         pq.ParquetWriter(sink, schema, **options) as writer,
         ExitStack() as before_closing,
     ):

@@ -66,7 +66,7 @@ class Checkpoint:
                 self._checksum, self._bytes = self._identity, 0
                 break
             for rows, counts in zip(arrays, arrays, strict=True):
-                builder.row_buffer.add(rows, counts)
+                builder.row_buffer.add([rows], counts)
                 builder.loop.deduplicator.take(
                     mirror_keys(rows["mines"], builder.plan.settings.grid)
                 )

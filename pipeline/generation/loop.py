@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import chain, islice, takewhile
+from itertools import accumulate, chain, islice, takewhile
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -32,8 +32,8 @@ from minebank.pipeline.pool import THIS_THREAD, Workers
 
 SKIP = np.dtype([("start", "i8"), ("index", "i8"), ("key", "u8")])
 
-# Takes the rows that a wave kept, sorted by start, and how many each start has.
-Keep: TypeAlias = Callable[[Rows, NDArray[np.int64]], None]
+# Takes the rows that a wave kept, in parts and sorted by start, and how many each start has.
+Keep: TypeAlias = Callable[[Iterator[Rows], NDArray[np.int64]], None]
 
 _TASK_BYTES = 300_000  # of rows, which bounds a wave's memory where most candidates pass
 _WAVE_TASKS = 8
@@ -66,12 +66,10 @@ class Exclusions:
     keys: MirrorKeys = field(default_factory=lambda: np.empty(0, np.uint64))  # sorted
     candidates: tuple[tuple[int, int], ...] = ()
 
-    def mark(self, output: TaskOutput, starts: int) -> None:
-        results, excluded = output.results, np.zeros(len(output.keys), np.bool_)
+    def mark(self, results: NDArray[np.void], keys: MirrorKeys, starts: int) -> None:
+        excluded = np.zeros(len(keys), np.bool_)
         if len(self.keys):
-            excluded |= (
-                self.keys.take(self.keys.searchsorted(output.keys), mode="clip") == output.keys
-            )
+            excluded |= self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
         if self.candidates:
             places = [index * starts + start for start, index in self.candidates]
             excluded |= np.isin(results["index"] * starts + results["start"], places)
@@ -149,7 +147,7 @@ class Loop:
                 outputs = self._gather(islice(coming, len(wave.tasks)), goal, on_progress)
                 if not outputs:
                     return End.STOPPED
-                halted = self._enter(_joined(outputs), wanted, total - self.boards, repeats)
+                halted = self._enter(outputs, wanted, total - self.boards, repeats)
                 on_wave()
                 if halted:
                     return End.REPEAT
@@ -218,29 +216,25 @@ class Loop:
         return waves
 
     def _enter(
-        self, output: TaskOutput, quotas: NDArray[np.int64], room: int, repeats: Repeats
+        self, outputs: list[TaskOutput], quotas: NDArray[np.int64], room: int, repeats: Repeats
     ) -> bool:
-        self.seconds += output.seconds
+        self.seconds += sum(each.seconds for each in outputs)
+        results = join([each.results for each in outputs])
+        keys = join([each.keys for each in outputs])
         if self._exclusions:
-            self._exclusions.mark(output, len(self.starts))
-        results = output.results
-        outcomes, halted = self.deduplicator.enter(results, output.keys, quotas, room, repeats)
+            self._exclusions.mark(results, keys, len(self.starts))
+        outcomes, halted = self.deduplicator.enter(results, keys, quotas, room, repeats)
         if (kept := outcomes == PASSED).any():
             counts = np.bincount(results["start"][kept], minlength=len(self.starts))
-            self._keep(select(output.rows, kept), counts)
+            # Task by task, so that what is copied stays in the CPU's cache.
+            rows = [each.rows for each in outputs]
+            self._keep(map(select, rows, np.split(kept, list(accumulate(map(len, rows))))), counts)
         if self._exclusions and (excluded := outcomes == Rejection.EXCLUDED).any():
             skipped = np.empty(np.count_nonzero(excluded), SKIP)
             skipped[["start", "index"]] = results[["start", "index"]][excluded]
-            skipped["key"] = output.keys[excluded]
+            skipped["key"] = keys[excluded]
             self.skipped = np.concatenate([self.skipped, skipped])
         return halted
-
-
-def _joined(outputs: list[TaskOutput]) -> TaskOutput:
-    if len(outputs) == 1:
-        return outputs[0]
-    results, rows, keys, seconds = zip(*outputs, strict=True)
-    return TaskOutput(join(results), join(rows), join(keys), sum(seconds))
 
 
 def draw(
@@ -255,7 +249,11 @@ def draw(
 ) -> tuple[Rows, Loop]:
     """Return independent boards, by start and with any repeats, and the loop that drew them."""
     waves: list[tuple[Rows, NDArray[np.int64]]] = []
-    loop = Loop(recipe, starts, limits, lambda rows, counts: waves.append((rows, counts)))
+
+    def keep(parts: Iterator[Rows], counts: NDArray[np.int64]) -> None:
+        waves.append((join(list(parts)), counts))
+
+    loop = Loop(recipe, starts, limits, keep)
     loop.run(workers, quotas, Repeats.KEEP, total=total, stop=stop)
     if len(waves) < 2:
         return waves[0][0] if waves else np.empty(0, record_for(recipe)), loop

@@ -27,7 +27,7 @@ COUNTER = np.dtype(
 
 _REPEAT, _EXCLUDED = int(Rejection.REPEAT), int(Rejection.EXCLUDED)
 _FIRST_SLOTS = 1 << 12
-_MOST_EXPECTED = 1 << 20  # since a run may end long before its goal
+_MOST_EXPECTED = 1 << 22  # since a run may end long before its goal
 _AHEAD = 16  # how many results early a slot is fetched: a large table is not in the cache
 
 

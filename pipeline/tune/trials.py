@@ -47,7 +47,7 @@ def run_trial(plan: Plan, pool: Workers, boards: int, most: int) -> Trial:
     """Try candidates evenly over the starts, until `boards` pass or `most` are tried."""
     starts = spread_starts(plan.settings, _MOST_STARTS)
     parts = [np.empty(0, row_type_on(plan.settings.grid, plan.settings.rated))]
-    loop = Loop(plan.recipe, starts, 0, lambda rows, _: parts.append(rows))
+    loop = Loop(plan.recipe, starts, 0, lambda rows, _: parts.extend(rows))
     tried, step = 0, max(plan.work_unit // _FIRST_SHARE, 4)
     # Each step is run to its end, so that a seed gives the figures that it always has.
     while loop.boards < boards and tried < most:

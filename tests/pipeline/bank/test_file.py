@@ -140,6 +140,22 @@ def test_a_failed_write_leaves_the_old_bank_and_nothing_else(written):
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9, 0.9999])
+def test_a_disk_that_fills_behind_the_encoder_fails_the_write(written, share):
+    resource = pytest.importorskip("resource")
+    path, _ = written
+    before, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    room = int(share * builtin_path().stat().st_size)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with BankFile(builtin_path()) as bank, pytest.raises(OSError, match="too large"):
+            write_bank(path, bank.metadata, bank.batches())
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == before
+    assert list(path.parent.iterdir()) == [path]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")
 def test_a_kill_while_writing_leaves_nothing(tmp_path):
     script = """if True:
