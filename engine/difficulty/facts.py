@@ -1,10 +1,12 @@
 """The facts that rating a board adds to its grades. Nothing here imports numba."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minebank.engine.difficulty.patterns import OFFERED, Pattern
 from minebank.engine.grades import Fact, record_fields
@@ -70,6 +72,14 @@ def difficulty_of(row: Any) -> Difficulty:
         rating=float(row["rating"]),
         opened=float(row["opened"]),
     )
+
+
+def difficulty_columns(rows: NDArray[np.void]) -> dict[str, list[Any]]:
+    """Return what `difficulty_of` gives for many rated rows, as a list for each field."""
+    offers = zip(*(rows[column].tolist() for column in _COLUMNS.values()), strict=True)
+    patterns = [dict(compress(zip(_COLUMNS, each, strict=True), each)) for each in offers]
+    names = (field.name for field in fields(Difficulty))
+    return {name: patterns if name == "patterns" else rows[name].tolist() for name in names}
 
 
 def lessons_of(row: Any) -> list[Pattern]:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -73,7 +74,7 @@ class Audit:
 
 
 def json_texts(results: Iterable[Audit | PuzzleAudit]) -> Iterator[str]:
-    """Yield each result's `as_json` as text. The mines, which are most of it, go many at a time."""
+    """Yield the results' `as_json` as text, many at a time, with commas between them."""
     for shape, alike in groupby(
         results, lambda one: isinstance(one, Audit) and one.board.layout.shape
     ):
@@ -82,9 +83,11 @@ def json_texts(results: Iterable[Audit | PuzzleAudit]) -> Iterator[str]:
             continue
         audits = (one for one in alike if isinstance(one, Audit))
         while some := list(islice(audits, _SQUARES_AT_ONCE // math.prod(shape))):
+            # The mines are most of it, and go in afterwards.
             mines = pairs_texts(np.array([one.board.layout for one in some]), ", ")
-            for one, pairs in zip(some, mines, strict=True):
-                yield json.dumps(one._json(None)).replace('"mines": null', f'"mines": {pairs}', 1)
+            text = json.dumps([one._json(None) for one in some], check_circular=False)
+            first, *rests = text[1:-1].split('"mines": null')
+            yield '"mines": '.join([first, *map(add, mines, rests)])
 
 
 def stuck_drawing(audit: Audit) -> Drawing | None:

@@ -286,7 +286,8 @@ def _amount(what: str, value: object) -> parse.Span | None:
 
 def _mirror_keys_of(packs: Sources) -> MirrorKeys:
     keys = [np.empty(0, np.uint64)]
-    for grid, run in groupby(read_boards(packs), lambda board: board.grid):
+    boards = read_boards(packs) if packs else ()  # which would load every reader
+    for grid, run in groupby(boards, lambda board: board.grid):
         while batch := [board.layout for board in islice(run, GROUP_ROWS)]:
             keys.append(mirror_keys(pack(np.stack(batch)), grid))
     return np.concatenate(keys)

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from minebank.engine.board import Board, Technique
-from minebank.engine.difficulty.facts import difficulty_of
+from minebank.engine.difficulty.facts import difficulty_columns
 from minebank.engine.drawing import Drawing
 from minebank.engine.errors import BadInputError, TooHardError
 from minebank.engine.grades import GRADES, Grades
@@ -18,6 +15,7 @@ from minebank.pipeline.bank.rows import graded_rows
 from minebank.pipeline.pace.file import Pace
 
 _PLAIN = [*(fact.name for fact in GRADES), "islands", "zini"]
+_WORDS = {int(technique): str(technique) for technique in Technique}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,20 +72,19 @@ def grade_many(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
 def _grade_alike(boards: Sequence[Board], pace: Pace) -> Iterator[Graded]:
     """Grade boards of one grid that have starts."""
     rows, (records, unplayed) = graded_rows(boards, rated=True, islands=True)
-    ids, size = rows["id"].astype(str).tolist(), (boards[0].width, boards[0].height)
-    for at, found in enumerate(_dicts(pace.applied(records, size))):
+    ids, records = rows["id"].astype(str).tolist(), pace.applied(records, boards[0].grid.size)
+    # By columns, since a look into one record costs as much as a look at hundreds.
+    plain = {name: records[name].tolist() for name in _PLAIN}
+    plain["technique"] = [_WORDS[number] for number in plain["technique"]]
+    columns = plain | difficulty_columns(records)
+    for at, values in enumerate(zip(*columns.values(), strict=True)):
         if at in unplayed:
             raise TooHardError(unplayed[at])
-        facts = {name: found[name] for name in _PLAIN}
-        facts["technique"] = str(Technique(found["technique"]))
-        if found["technique"] == Technique.GUESS:
+        if plain["technique"][at] == "guess":
+            facts = dict(zip(plain, values, strict=False))
             yield Graded(Grade(**facts), ids[at], _where_logic_ends(boards[at]))
         else:
-            yield Graded(Grade(**facts, **vars(difficulty_of(found))), ids[at])
-
-
-def _dicts(records: NDArray[np.void]) -> list[dict[str, Any]]:
-    return [dict(zip(records.dtype.names or (), each, strict=True)) for each in records.tolist()]
+            yield Graded(Grade(**dict(zip(columns, values, strict=True))), ids[at])
 
 
 def _grade_without_start(board: Board) -> Grade:

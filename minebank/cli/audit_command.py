@@ -74,7 +74,10 @@ def command(
         with progress_bar() as progress:
             # As text at once: millions of small lists would keep the garbage collector busy.
             results = list(json_texts(audit_in_order(found, start, par, progress)))
-        click.echo(f"[{', '.join(results)}]", color=True)  # which spares a search for colours
+        click.echo("[", nl=False)
+        for at, text in enumerate(results):  # `color` spares a search for colours
+            click.echo(", " * bool(at) + text, nl=False, color=True)
+        click.echo("]")
         return
     tally: Counter[str | None] = Counter()
     puzzles: Counter[str] = Counter()

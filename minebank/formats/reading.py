@@ -41,7 +41,7 @@ CAMPAIGN_FILE = "levels.json"
 _MEANINGS = ["mine", "safe"]
 _BOARD_SUFFIXES = (".mbf", ".abf")
 _PAGE_SUFFIXES = (".html", ".pdf", ".svg")
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROLS = [chr(code) for code in range(32) if chr(code) not in "\t\n\v\f\r\x1b"]
 _START_IN_NAME = re.compile(r"start[-_ =]?x?(\d{1,3})[-_,xy]{1,2}(\d{1,3})(?!\d)", re.IGNORECASE)
 
 _log = logging.getLogger(__name__)
@@ -112,10 +112,10 @@ def _read_data(data: bytes, source: str, name: str, choices: Choices) -> Iterato
 def as_text(data: bytes) -> str | None:
     """Return a file's text, or None if it is binary."""
     text = decode(data)
+    if not text or any(control in text for control in _CONTROLS):
+        return None
     # A short MBF board passes for UTF-16, but then has no ASCII in it.
-    if text and not _CONTROLS.search(text) and (b"\0" not in data or re.search("[\n -~]", text)):
-        return text
-    return None
+    return text if b"\0" not in data or re.search("[\n -~]", text) else None
 
 
 def _read_source(source: str | os.PathLike[str], choices: Choices) -> Iterator[ParsedBoard]:

@@ -96,8 +96,9 @@ def read_rows(bank: AnyBank, numbers: NDArray[Any]) -> Rows:
         return bank.read(int(numbers.sum()), len(numbers))
     rising, places = np.unique(numbers, return_inverse=True)
     parts = np.split(rising, np.flatnonzero(np.diff(rising // GROUP_ROWS)) + 1)
-    rows = [bank.read(part[0], part[-1] - part[0] + 1)[part - part[0]] for part in parts]
-    return join(rows)[places]
+    # `take` copies whole rows, where indexing goes field by field.
+    rows = [bank.read(part[0], part[-1] - part[0] + 1).take(part - part[0]) for part in parts]
+    return join(rows).take(places)
 
 
 def pick_row(

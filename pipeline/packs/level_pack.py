@@ -129,7 +129,7 @@ class Pack:
             changes = np.flatnonzero(np.diff(index["bank"])) + 1
             cuts = sorted({*changes.tolist(), *range(0, len(index), GROUP_ROWS)})
             for begin, end in zip(cuts, [*cuts[1:], len(index)], strict=True):
-                yield rows[index["bank"][begin]][places[begin:end]]
+                yield rows[index["bank"][begin]].take(places[begin:end])
 
 
 def _numbered_grids(banks: Sequence[AnyBank]) -> dict[Grid, int]:

@@ -36,6 +36,23 @@ def test_a_changed_file_reads_the_same_both_ways(separators, options, monkeypatc
         texts.append(text[:at] + rng.choice(slips) + text[at + rng.randrange(2) :])
     assert not any("mines" in one.fields for one in read_data(text.encode(), "file"))
     short = list(map(reading, texts))
-    monkeypatch.setattr(json_reading, "usual_board", lambda *_: None)
+    monkeypatch.setattr(json_reading, "usual_boards", lambda *_: ({}, 0))
     for changed, found in zip(texts, short, strict=True):
         assert found == reading(changed), changed
+
+
+def test_a_long_file_of_many_sizes_and_spellings_reads_the_same_both_ways(monkeypatch):
+    rng, lines = random.Random(2), []
+    for number in range(600):
+        width, height = rng.choice([(8, 8), (30, 16), (64, 64), (3, 64)])
+        width += 10 * (number == 250)  # too wide for the short cut
+        squares = [(x, y) for y in range(height) for x in range(width)]
+        start, *mines = rng.sample(squares, rng.randrange(1 if number % 97 == 0 else 2, 60))
+        fields = {"width": width, "height": height, "start": start, "mines": mines, "bbbv": number}
+        lines.append(json.dumps(fields, separators=rng.choice([(",", ":"), (", ", ": ")])))
+    lines[430] = lines[430].replace("]]", " ]]")
+    short = reading(text := "\n".join(lines))
+    by_short_cut = sum("mines" not in one.fields for one in read_data(text.encode(), "file"))
+    assert len(short) == 600 > by_short_cut > 300
+    monkeypatch.setattr(json_reading, "usual_boards", lambda *_: ({}, 0))
+    assert short == reading(text)

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import chain, pairwise
 
 from minebank.engine.errors import BadInputError
@@ -13,7 +13,7 @@ from minebank.formats.choices import NO_CHOICES, Choices
 from minebank.formats.parsed_board import ParsedBoard, located, shorten, tidy
 from minebank.formats.tables.fields import board_from_fields, holds_layout
 from minebank.formats.tables.json_shapes import OUTER_GRID, records_in
-from minebank.formats.tables.usual_json import usual_board
+from minebank.formats.tables.usual_json import Usual, usual_boards
 from minebank.pipeline.bank.ids import id_in
 
 # A title may stand above, but one such as "[Level 1]" does not begin the data.
@@ -52,10 +52,10 @@ def read_json(text: str, position: int, source: str, choices: Choices) -> Iterat
     _check_lists(text, position, source)
     is_usual = not choices.read_as and choices.grid.plain
     for origin, value in values_of(text, position, source, choices, is_usual):
-        if isinstance(value, tuple):
+        if isinstance(value, Usual):
             yield from look_up(ids, choices) if ids else ()
             ids = []
-            yield ParsedBoard(value[0], origin, value[1])
+            yield ParsedBoard(value.board, origin, value.fields)
             continue
         with located(origin):
             try:
@@ -98,7 +98,7 @@ def values_of(
 ) -> Iterator[tuple[str, object]]:
     """Yield each value from `position` on, with its origin.
 
-    With `boards`, an object that `usual_board` reads comes as a tuple of its board and fields.
+    With `boards`, an object that `usual_boards` reads comes as a `Usual`.
     """
     line, counted = 1, 0
     try:
@@ -117,12 +117,15 @@ def _values(
     text: str, position: int, choices: Choices, boards: bool
 ) -> Iterator[tuple[int, object]]:
     """Yield each value and where it begins. Objects in a list come singly, each with its line."""
-    decoder = json.JSONDecoder(object_pairs_hook=partial(_fields, choices))
-    in_list = False
+    decoder = json.JSONDecoder(object_pairs_hook=partial(_fields, cache(choices.field_name)))
+    in_list, looked = False, 0
+    ahead: dict[int, Usual] = {}
     while (position := _after_gap(text, position)) < len(text):
-        if boards and (usual := usual_board(text, position, decoder)):
-            yield position, usual[:2]
-            position = usual[2]
+        if boards and position >= looked:
+            ahead, looked = usual_boards(text, position, decoder)
+        if usual := ahead.get(position):
+            yield position, usual
+            position = usual.end
             continue
         if text[position] == "]" if in_list else _LIST_OF_OBJECTS.match(text, position):
             in_list, position = not in_list, position + 1
@@ -146,10 +149,10 @@ def _after_gap(text: str, position: int) -> int:
     return gap.end() if gap else position
 
 
-def _fields(choices: Choices, pairs: list[tuple[str, object]]) -> dict[str, object]:
+def _fields(name_of: Callable[[str], str], pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for key, value in pairs:
-        name = choices.field_name(key)
+        name = name_of(key)
         if name in fields and fields[name] != value:
             raise BadInputError(f"{shorten(name)} is given twice")
         fields[name] = value

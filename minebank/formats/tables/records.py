@@ -137,12 +137,13 @@ def pairs_texts(layouts: NDArray[np.bool_], comma: str = ",") -> list[str]:
     # A last square that is always set ends each board's text.
     marked = np.ones((count, height * width + 1), np.bool_)
     marked[:, :-1] = layouts.reshape(count, -1)
-    pieces = np.tile(_pieces(width, height, comma), count).take(np.flatnonzero(marked))
+    pieces = np.tile(pair_pieces(width, height, comma), count).take(np.flatnonzero(marked))
     lines = pieces.tobytes().translate(None, b"\0").decode().split("\n")[:-1]
     return [f"[{line[: -len(comma)]}]" for line in lines]
 
 
 @lru_cache(maxsize=16)
-def _pieces(width: int, height: int, comma: str) -> NDArray[np.bytes_]:
+def pair_pieces(width: int, height: int, comma: str) -> NDArray[np.bytes_]:
+    """Return each square as a pair and a comma, and then a line's end. Zeros pad them."""
     pairs = [f"[{x}{comma}{y}]{comma}" for y in range(height) for x in range(width)]
     return np.array([*pairs, "\n"], "S")
