@@ -88,7 +88,7 @@ def file_out(out: PathLike, like: str, inputs: list[object], force: bool) -> Pat
 
 
 def _belongs_to_a_format(suffix: str) -> bool:
-    from minebank.formats.writing import FORMATS  # this loads every reader too
+    from minebank.formats.writing import FORMATS
 
     return any(form.suffix == suffix for form in FORMATS.values())
 

@@ -12,10 +12,9 @@ from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import MAX_SIDE
 from minebank.engine.options import option
 from minebank.formats import folders, svg
-from minebank.formats.programs import jsminesweeper, links, mbf, tatham
-from minebank.formats.tables import csv, json, sqlite, sqlite_update
+from minebank.formats.programs import links, mbf, tatham
+from minebank.formats.tables import csv, json, sqlite_update
 from minebank.formats.tables.records import Record, records_of
-from minebank.formats.text import boards
 from minebank.pipeline.bank.rows import Rows
 from minebank.pipeline.outputs.rule import Inputs, Kind, check_file, check_not_an_input, kind_of
 from minebank.pipeline.outputs.whole import write_whole
@@ -90,7 +89,22 @@ def _each(text: Callable[[Board], str], end: str = "") -> Writer:
     return write
 
 
+# The next three modules bring their readers, which would slow every other format's start.
+def _write_sqlite(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    from minebank.formats.tables import sqlite
+
+    sqlite.write_sqlite(file, records, compact)
+
+
+def _mine_text(board: Board) -> str:
+    from minebank.formats.programs import jsminesweeper
+
+    return jsminesweeper.mine_text(board)
+
+
 def _write_text(file: BinaryIO, records: Iterable[Record], compact: bool) -> None:
+    from minebank.formats.text import boards
+
     with_grid = False
     for place, record in enumerate(records):
         with_grid |= not record.board.grid.plain
@@ -125,11 +139,11 @@ FORMATS = {
         Format("json", ".json", json.write_json, has_compact=True),
         Format("jsonl", ".jsonl", _write_jsonl, has_compact=True),
         Format("csv", ".csv", csv.write_csv, has_compact=True),
-        Format("sqlite", ".sqlite", sqlite.write_sqlite, has_compact=True, kind=Kind.SQLITE),
+        Format("sqlite", ".sqlite", _write_sqlite, has_compact=True, kind=Kind.SQLITE),
         Format("text", ".txt", _write_text),
         Format("svg", ".svg", _each(svg.svg_text), folder=True),
         _theirs("mbf", ".mbf", _write_mbf, folder=True),
-        _theirs("mine", ".mine", _each(jsminesweeper.mine_text), folder=True),
+        _theirs("mine", ".mine", _each(_mine_text), folder=True),
         _theirs("tatham", ".txt", _each(tatham.tatham_id, end="\n")),
         _theirs("url", ".txt", _each(links.link, end="\n"), longest_side=links.LONGEST_SIDE),
     ]

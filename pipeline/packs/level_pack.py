@@ -164,8 +164,8 @@ def choose_pack(sources: Sequence[BoardSet], request: Request, exclude: MirrorKe
         if not any(_has(grid, start) for grid in grids):
             check_square("the start", start, banks[0].metadata.grid)
     found = np.concatenate([np.empty(0, _ENTRY), *_entries(sources, grids, request)])
-    fresh = found[~np.isin(found["key"], exclude)]
-    index = fresh[np.sort(np.unique(fresh["key"], return_index=True)[1])]
+    fresh = found.compress(~np.isin(found["key"], exclude))
+    index = fresh.take(np.sort(np.unique(fresh["key"], return_index=True)[1]))
     excluded, repeats = len(found) - len(fresh), len(fresh) - len(index)
     note = f" once {excluded:,} from earlier packs are left out" if excluded else ""
     if not len(index):
@@ -176,7 +176,7 @@ def choose_pack(sources: Sequence[BoardSet], request: Request, exclude: MirrorKe
         _check_starts(index, sized, grids, request.wanted, request.per_start, note)
     if request.limit or request.per_start:
         limit, each = (span.high if span else None for span in (request.limit, request.per_start))
-        index = index[in_turns(_places(index), dice, limit, each)]
+        index = index.take(in_turns(_places(index), dice, limit, each))
     if request.limit and len(index) < request.limit.low:
         raise NoMatchError(
             f"too few boards match: {len(index):,}{note}, not {request.limit.low:,}; "

@@ -20,7 +20,7 @@ COLUMNS: tuple[str, ...] = row_type(1, 1).names or ()
 _SQUARES_AT_ONCE = 100_000  # so that their text stays in the CPU's cache
 
 
-@dataclass
+@dataclass(slots=True)
 class Record:
     """A board to write, and its row of the bank as plain values. Labels may follow those.
 
