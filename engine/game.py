@@ -301,7 +301,7 @@ class Game:
         elif squares := self._opened_by(move):
             self._changes.append(_Change(after, {}))
             self._last_square = square
-            near = any(self._revealed[ny, nx] for nx, ny in self._around(square))
+            near = any(self._revealed[ny, nx] for nx, ny in self._board.grid.neighbours(square))
             if move.action == "reveal" and not near and self.wild_clicks_lose:
                 self._hit[y, x] = True
                 self._end("lost", "wild_click")
@@ -314,7 +314,9 @@ class Game:
             return [] if self._revealed[y, x] or self._flags[y, x] else [square]
         if move.action == "flag" or not self._revealed[y, x]:
             return []
-        hidden = [(nx, ny) for nx, ny in self._around(square) if not self._revealed[ny, nx]]
+        hidden = [
+            (nx, ny) for nx, ny in self._board.grid.neighbours(square) if not self._revealed[ny, nx]
+        ]
         unflagged = [(nx, ny) for nx, ny in hidden if not self._flags[ny, nx]]
         return unflagged if len(hidden) - len(unflagged) == self._numbers[y, x] else []
 
@@ -350,7 +352,7 @@ class Game:
                 opened[square] = bool(self._flags[y, x])
                 self._revealed[y, x], self._flags[y, x] = True, False
                 if self._numbers[y, x] == 0:
-                    squares += self._around(square)
+                    squares += self._board.grid.neighbours(square)
         self._thumb_down &= self._any_flag_wrong()
         if self._hit.any():
             self._end("lost", "mine")
@@ -364,9 +366,6 @@ class Game:
 
     def _any_flag_wrong(self) -> bool:
         return bool((self._flags & ~self._board.layout).any())
-
-    def _around(self, square: Square) -> list[Square]:
-        return self._board.grid.neighbours(square)
 
     def _checked(self, square: Square) -> Square:
         return check_square("the square", square, self._board.grid)

@@ -273,7 +273,7 @@ def needs_the_total(table: Table, board: Plane, mines: Plane) -> bool:
 
 @inlined
 def needs_a_guess(table: Table, board: Plane, mines: Plane) -> bool:
-    return False
+    return False  # the twins of `rules` are shapes of squares, so here only solving tells
 
 
 @inlined

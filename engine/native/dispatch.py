@@ -1,13 +1,13 @@
 """Choosing between two subkernels when their caller is compiled."""
 
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Concatenate, ParamSpec, TypeVar
 
 from numba import types
 from numba.core.typing.templates import AbstractTemplate, infer, infer_global
 from numba.extending import lower_builtin
 
-from minebank.engine.native.intrinsics import Llvm
+from minebank.engine.native.intrinsics import Llvm, placeholder
 
 First = TypeVar("First")
 Result = TypeVar("Result")
@@ -21,9 +21,7 @@ def by_grid(
 
     If that has a `tabled` shape it calls `on_table`, and else `on_squares`, without the scratch.
     """
-
-    def function(*_: object) -> None:
-        raise TypeError("only a kernel can call this")
+    function = placeholder()
 
     def choose(context: Llvm, kinds: Llvm) -> tuple[Llvm, Llvm, int]:
         first = 0 if kinds[0].shape.tabled else 1
@@ -47,4 +45,4 @@ def by_grid(
 
     infer_global(function, types.Function(infer(Typing)))
     lower_builtin(function, types.VarArg(types.Any))(lower)
-    return cast(Any, function)  # type: ignore[no-any-return]
+    return function

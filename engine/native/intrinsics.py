@@ -42,11 +42,16 @@ def teach(function: Callable[..., Any], result: Llvm, emit: Llvm, *operands: Llv
 
 def instruction(result: Llvm, emit: Llvm) -> Callable[..., Any]:
     """Return a new function that exists only inside kernels."""
+    teach(function := placeholder(), result, emit)
+    return function
+
+
+def placeholder() -> Callable[..., Any]:
+    """Return a new function for numba to learn, which Python cannot run."""
 
     def function(*_: object) -> None:
         raise TypeError("only a kernel can call this")
 
-    teach(function, result, emit)
     return function
 
 
