@@ -25,6 +25,7 @@ from platformdirs import user_cache_path
 
 RELEASE = "867dda9"  # 1.1.0
 CHECKOUT = Path(__file__).resolve().parents[1]
+_ADDED = "opened"  # the one fact that the release did not have
 
 # An editable install's finder comes after the path, so the folder that is put first here wins.
 _FIRST = "import sys; sys.path[:0] = filter(None, [sys.argv.pop(1)])\n"
@@ -96,7 +97,9 @@ class Turn:
 def generate(flags: str, per_start: int, turn: Turn) -> Timed:
     out = turn.folder / "bank.parquet"
     words = *flags.split(), "--per-start", turn.scaled(per_start), "--workers", 1, "--seed", 1
-    return turn.side.run("generate", *words, "--out", out).cpu_seconds, pq.read_table(out)
+    seconds = turn.side.run("generate", *words, "--out", out).cpu_seconds
+    table = pq.read_table(out)
+    return seconds, table.select([name for name in table.column_names if name != _ADDED])
 
 
 def verify(turn: Turn) -> Timed:
@@ -113,8 +116,7 @@ def import_json(turn: Turn) -> Timed:
 
 def audit(turn: Turn) -> Timed:
     done = turn.side.run("audit", turn.pack("json", 20_000))
-    # The release had no `opened`.
-    return done.cpu_seconds, [one | {"opened": None} for one in done.json]
+    return done.cpu_seconds, [one | {_ADDED: None} for one in done.json]
 
 
 def export(turn: Turn) -> Timed:
@@ -125,7 +127,8 @@ def export(turn: Turn) -> Timed:
 
 def campaign(turn: Turn) -> Timed:
     done = turn.side.run("campaign", "--seed", 2**50, "--out", turn.folder)
-    return done.cpu_seconds, json.loads((turn.folder / "levels.json").read_text())
+    levels = json.loads((turn.folder / "levels.json").read_text())
+    return done.cpu_seconds, [one | {_ADDED: None} for one in levels]
 
 
 def calls(boards: str, count: int, turn: Turn, *words: object) -> Timed:
