@@ -3,7 +3,6 @@
 import atexit
 import os
 import sys
-from contextlib import suppress
 
 from minebank import cli
 
@@ -20,11 +19,14 @@ def main() -> None:
 
 def _leave(codes: list[int]) -> None:
     """Skip taking the libraries apart, which is a twentieth of a small job's time."""
-    with suppress(OSError, ValueError):  # the usual end reports what cannot be written
-        if codes:
-            sys.stdout.flush()
-            sys.stderr.flush()
-            os._exit(codes[0])
+    for code in codes:
+        for stream in sys.stdout, sys.stderr:
+            try:
+                stream.flush()
+            except (OSError, ValueError):
+                if not code:
+                    return  # the usual end reports it. A job that failed has said why
+        os._exit(code)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Hosts that lack what most have: a home folder, or the sources of what is installed."""
+"""Hosts that lack what most have: a home folder, room, or the sources of what is installed."""
 
 import compileall
 import os
@@ -98,3 +98,14 @@ def test_with_no_sources_generate_makes_the_same_bank(bytecode, tmp_path):
         minebank.open_bank(tmp_path / "a.parquet") as made,
     ):
         assert made.to_arrow().equals(usual.to_arrow())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
+@pytest.mark.parametrize("words", ["--version", "export builtin --limit 2 --format json --out -"])
+def test_output_to_a_full_disk_is_one_error_and_exit_code_1(words, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    command = [sys.executable, "-m", "minebank", *words.split()]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr.endswith("no space left on device\n")
