@@ -236,7 +236,7 @@ def _read_file(path: Path, choices: Choices) -> Iterator[ParsedBoard]:
 def _read_bank(path: Path, source: str, choices: Choices) -> Iterator[ParsedBoard]:
     from minebank.formats.tables.parquet import read_parquet  # pyarrow is slow to load
 
-    return read_parquet(path, source, choices)
+    return advised(partial(read_parquet, path, source), choices, path.stat().st_size, [])
 
 
 def _with_start(boards: Iterable[ParsedBoard], name: str) -> Iterator[ParsedBoard]:

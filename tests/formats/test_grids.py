@@ -314,6 +314,48 @@ def test_a_grid_of_an_unknown_name_is_refused(name):
     assert read(json.dumps(SMALL | {"grid": "4x4"}))[0].grid.plain
 
 
+@pytest.mark.parametrize("word", ["hexa", "Hexagon", "triangles", "torus", "wrapped"])
+def test_a_grids_other_name_before_an_id_is_no_label(word):
+    with pytest.raises(BadInputError, match="grid"):
+        read(f"{word}-4x4:0,0,u0010")
+    assert read("tricky-4x4:0,0,u0010") == read("4x4:0,0,u0010")
+
+
+CUT = [[1, 1, 1, 0], [1] * 4, [1] * 4, [0, 1, 1, 1]]
+CUT_ROWS = ["###.", "####", "####", ".###"]
+
+
+@pytest.mark.parametrize(
+    ("key", "mask"),
+    [
+        ("mask", CUT),
+        ("mask", CUT_ROWS),
+        ("shape", CUT),
+        ("isActive", [[bool(cell) for cell in row] for row in CUT]),
+        ("cell_mask", [1 - cell for row in CUT for cell in row]),
+    ],
+)
+def test_a_mask_that_cuts_out_a_shape_is_not_passed_over(key, mask, tmp_path, caplog):
+    record = SMALL | {"start": [0, 0], key: mask}
+    pd.DataFrame([record]).to_parquet(stored := tmp_path / "boards.parquet")
+    for source in (json.dumps(record), pd.DataFrame([record]).to_csv(index=False), stored):
+        with pytest.raises(BadInputError, match=f"gaps.*ignore={key.lower()}"):
+            read(source)
+        assert read(source, f"ignore={key}")[0].grid.plain
+    (shape := tmp_path / "shape.txt").write_text("\n".join(CUT_ROWS))
+    assert read(json.dumps(record), shape=shape)[0].grid == Grid(4, 4, gaps=[(3, 0), (0, 3)])
+    assert not caplog.text
+    assert read(json.dumps(SMALL | {key: mask}))[0].grid.plain
+    assert "gaps" in caplog.text
+
+
+@pytest.mark.parametrize("shown", [[(0, 0), (1, 0)], [(3, 2)], []])
+def test_a_mask_of_open_squares_or_of_mines_is_no_shape(shown, caplog):
+    mask = [[int((x, y) in shown) for x in range(4)] for y in range(4)]
+    assert read(json.dumps(SMALL | {"start": [0, 0], "mask": mask}))[0].grid.plain
+    assert not caplog.text
+
+
 def test_a_board_with_no_grid_line_after_one_that_has_is_refused():
     first, second = laid(GRIDS[0], 1, 5), laid(Grid(6, 6), 2, 5)
     with pytest.raises(BadInputError, match=r"line 9.*line 1"):

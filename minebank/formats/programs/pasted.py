@@ -11,6 +11,7 @@ from minebank.formats.parsed_board import ParsedBoard, shorten
 from minebank.formats.programs.links import parse_link
 from minebank.formats.programs.own_links import CHECK_DIGITS, parse_shared
 from minebank.formats.programs.tatham import parse_id
+from minebank.formats.tables.geometry import OTHER_GRID
 from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
 
@@ -28,7 +29,7 @@ _ID_HEAD = (
 _GRID = (
     rf"(?:#[0-9a-f]{{{CHECK_DIGITS}}}/(?:[^\s:#-]*+-)+"
     rf"|(?<![0-9a-z])(?:{'|'.join(KINDS)}|{DRAWN}(?:-[0-9a-z.,%]++){{3}}|wrap|gaps[0-9a-f]++"
-    r"|[a-z]++(?=-wrap-|-gaps[0-9a-f]++-))"
+    rf"|(?:{OTHER_GRID})[a-z]*+|[a-z]++(?=-wrap-|-gaps[0-9a-f]++-))"
     r"(?:-wrap)?(?:-gaps\w++)?-)"
 )
 # Our own link, cut short before its layout, and perhaps inside its first word.

@@ -29,7 +29,7 @@ from minebank.formats.parsed_board import (
 )
 from minebank.formats.programs.pasted import is_pasted, parse_pasted
 from minebank.formats.stated_grid import StatedGrid
-from minebank.formats.tables.geometry import stated_in
+from minebank.formats.tables.geometry import check_no_mask, stated_in
 from minebank.formats.tables.names import FIELDS, NEEDED, meaning_of
 from minebank.formats.tables.stored_mines import stored_bytes
 from minebank.formats.text.lines import LINE_LIMIT
@@ -58,6 +58,12 @@ def board_from_fields(fields: Mapping[str, object], choices: Choices = NO_CHOICE
     choices = choices.stating(stated_in(fields))
     if "row-column" in choices and fields.get("gaps") and choices.grid.gaps:
         raise BadInputError('gaps are x, y pairs; with rows first, put them in a "grid" object')
+    board = _board(fields, choices)
+    check_no_mask(fields, board, choices)
+    return board
+
+
+def _board(fields: Mapping[str, object], choices: Choices) -> Board:
     known = _known_fields(fields)
     if "start" not in known and "start_x" not in known:
         _check_no_near_start(fields)

@@ -6,19 +6,26 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
+from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import MAX_GRID_SIDE, Grid
 from minebank.engine.grids.tiling import DRAWN, KINDS, builtin_tiling
 from minebank.engine.options import option
+from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import ReadingError, shorten
 from minebank.formats.stated_grid import UNSTATED, StatedGrid
+
+OTHER_GRID = "hex(?!adecimal)|honeycomb|triang|tor(?:us|oid)|wrap|cylind|knight|neumann"
 
 _OF = "(?:board|grid|cell|tile|map|field)?"
 _OFF = "false|no|off|none|null|nan|0|0.0|\\[\\]"
 _PLAIN = "squares?|rect\\w*|standard|classic|normal|default|regular|flat|plane|planar|moore|2d"
-_ODD = ".*(?:hex(?!adecimal)|honeycomb|triang|tor(?:us|oid)|wrap|cylind|knight|neumann|\\b3d\\b).*"
+_ODD = rf".*(?:{OTHER_GRID}|\b3d\b).*"
 _NAME = r"(?![a-fmosx]+$)[a-z][a-z _-]+|.*\.toml"  # but not a layout's letters
 _LEVEL = "easy|beginner|intermediate|medium|hard|expert|evil|small|large|custom"
+_MASK = f"{_OF}(?:shape|mask|outline)|(?:is)?(?:active|playable|enabled|valid)(?:cells|mask)?"
 # Each kind of key, and the values with which it changes nothing.
 _HARMLESS = {
     f"{_OF}(?:geometry|topology|tiling|lattice|shape)|(?:grid|cell|tile)(?:type|kind)": (
@@ -34,6 +41,7 @@ _HARMLESS = {
     "(?:max)?(?:mines)?per(?:cell|square|tile)|depth|layers": rf"{_OFF}|1|1.0",
     f"(?:game)?(?:mode|type|kind|variant)|{_OF}(?:type|kind)": f"(?!{_ODD}).*",
     "grid": rf"{_PLAIN}|{_OFF}|{_LEVEL}|(?!{_ODD}|{_NAME}$).*",  # such as a size or a layout
+    _MASK: ".*",  # which only the board can tell
     "origin": "(?!(?:bottom|lower)\\W?(?:left|right)?$|cent(?:re|er)$).*",
 }
 
@@ -86,6 +94,32 @@ def _stated_by(key: str, value: object, has_x_first: bool) -> StatedGrid:
     if (harmless := _harmless_values(key)) and not harmless.fullmatch(text):
         raise _refusal(key, text)
     return StatedGrid(wrap=False) if re.search("wrap|toro|torus", name) else UNSTATED
+
+
+def check_no_mask(fields: Mapping[str, object], board: Board, choices: Choices) -> None:
+    """Refuse a matrix that cuts out a shape: the mines and the start lie on one of its two marks.
+
+    With no start, it may as well show which squares are hidden.
+    """
+    for key in filter(_is_mask, fields):
+        marks = np.array(re.findall(r"True|False|true|false|[^\s\[\],'\"]", str(fields[key])))
+        if marks.size != board.layout.size or len(set(marks)) != 2 or not board.mine_count:
+            continue
+        marks = marks.reshape(board.layout.shape)
+        cells = marks == marks[board.layout][0]
+        is_known = any(np.array_equal(cells, each) for each in (board.layout, board.grid.cells))
+        if is_known or not cells[board.layout].all():
+            continue
+        problem = f"{shorten(key)} seems to mark gaps, which are given with {option('shape')}"
+        if board.start is None:
+            choices.warn(f"{problem}; it is passed over, as {option('read_as')} ignore={key} would")
+        elif cells[board.start[::-1]]:
+            raise ReadingError(problem, f"ignore={key}")
+
+
+@lru_cache(maxsize=1024)
+def _is_mask(key: str) -> bool:
+    return bool(re.fullmatch(_MASK, _plain_key(key)))
 
 
 def _refusal(key: str, text: str) -> ReadingError:

@@ -37,8 +37,9 @@ def read_parquet(path: Path, source: str, choices: Choices) -> Iterator[ParsedBo
             if not bank.metadata.grid.plain:
                 with located(source):
                     choices = choices.stating(StatedGrid.of(bank.metadata.grid))
-    choices = Choices(grid=choices.grid)
-    for number, fields in enumerate(_read_table(path)):
+    ignored = set(map(field_name, choices.values("ignore")))
+    choices = Choices(is_trial=choices.is_trial, grid=choices.grid)  # pairs are as in a bank
+    for number, fields in enumerate(_read_table(path, ignored)):
         with located(origin := f"{source}, row {number}"):
             board = board_from_fields(fields, choices)
         if not number:
@@ -53,11 +54,12 @@ def _read_bank(bank: BankFile, source: str) -> Iterator[ParsedBoard]:
         yield ParsedBoard(board, origin)
 
 
-def _read_table(path: Path) -> Iterator[dict[str, object]]:
+def _read_table(path: Path, ignored: set[str]) -> Iterator[dict[str, object]]:
     try:
         with open_local(path) as local:
             file = pq.ParquetFile(local, page_checksum_verification=True)
-            columns = _board_columns(path, file.schema_arrow.names)
+            names = [name for name in file.schema_arrow.names if field_name(name) not in ignored]
+            columns = _board_columns(path, names)
             for batch in file.iter_batches(GROUP_ROWS, columns=columns, use_threads=False):
                 for row in batch.to_pylist():
                     yield {
