@@ -138,6 +138,16 @@ def test_spaces_before_one_grid_of_several_are_its_zeros():
     assert [board.width for board in found] == [5, 5]
 
 
+@pytest.mark.parametrize("at", range(3))
+def test_framed_dashes_beside_rows_that_hold_dashes_are_a_row_or_a_border_as_told(at):
+    rows = ["|-*--|", "|---*|"]
+    text = "\n".join([*rows[:at], "|----|", *rows[at:]])
+    with pytest.raises(BadInputError, match=f"line {at + 1}.*safe=-"):
+        read(text)
+    assert [read(text, said)[0].height for said in ("safe=-", f"skip={at + 1}")] == [3, 2]
+    assert read("|----|\n|.*..|\n|...*|\n|----|") == read("\n".join(rows))
+
+
 def test_a_line_of_a_grids_own_marks_is_never_dropped():
     with pytest.raises(BadInputError, match="line 1"):
         read("OOOOX\n\nOX\nOO\nOX\nOO\n")

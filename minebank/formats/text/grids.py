@@ -68,9 +68,9 @@ def find_grids(
 
     `could_be_one` says whether the rows of two grids would make sense together.
     """
-    reader = _Reader(list(unframed(lines.top)), choices, hidden)
+    reader = _Reader(list(unframed(lines.top, choices)), choices, hidden)
     before = None
-    for grid in reader.grids(unframed(lines)):
+    for grid in reader.grids(unframed(lines, choices)):
         if not (before or grid.rows):
             return
         _check_remarks(before, grid, hidden)

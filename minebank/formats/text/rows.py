@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, tee
+from itertools import islice, permutations, tee
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from minebank.engine.grids.squares import DIGITS, MAX_SIDE
 from minebank.engine.options import option
+from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import ReadingError, shorten
 from minebank.formats.text.lines import CELL, Line
 from minebank.pipeline.number_text import counted
@@ -27,6 +28,8 @@ _EMOJI_NAME = re.compile(f":({'|'.join(_EMOJI_NAMES)}):", re.IGNORECASE | re.ASC
 _SYMBOLS = str.maketrans("💣💥⬜⬛🟦·□■🚩⚑❓❌\u2212", "**.....#FF?#-", "\ufe0f\u20e3\"'`")
 _FRAMED = re.compile(r"\s*\[+([^\[\]]*)\]+,?\s*|\s*\|(.*)\|\s*")
 _BORDER = re.compile(r"(?=.*[|+])[|+:\s]*+(?:[-=]{2,}+[|+:\s]++)++[-=]*|\+[-+]+\+")
+_DASHES = re.compile(r"\|-{2,}\|")
+_DASHED_ROW = re.compile(r"\|(?=.*-(?!1))[^|\s]+\|")
 _WORDS = {"": BLANK, "-1": "*", "TRUE": "1", "FALSE": "0", "MINE": "*", "BOMB": "*"}
 _DECIMAL = re.compile(r"(-?\d)(?:[.,]0*|(?:[.,]0+)?E\+00)")
 _NUMBERED = re.compile(r'\s*"?(\d{1,3})"?(?: ?[|:]|[,;\t ])(.*)')
@@ -108,9 +111,9 @@ def plain_text(text: str) -> str:
     return framed[framed.lastindex or 0] if framed else text
 
 
-def unframed(lines: Iterable[Line]) -> Iterator[Line]:
+def unframed(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
     """Drop a table's borders, each line that numbers columns, and the row numbers below it."""
-    ahead = _without_borders(lines)
+    ahead = _without_borders(lines, choices)
     while line := next(ahead, None):
         rows: list[Line] = []
         if width := _columns_numbered(line):
@@ -123,15 +126,25 @@ def unframed(lines: Iterable[Line]) -> Iterator[Line]:
             yield line
 
 
-def _without_borders(lines: Iterable[Line]) -> Iterator[Line]:
-    gap, borders = 0, 0
+def _without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
+    gap, borders, above = 0, 0, None
+    has_dashes = "-" in choices.marks
     for line in lines:
-        gap += line.gap
-        if _BORDER.fullmatch(line.text):
+        if above and line.text[:1] == "|" and not (line.gap or has_dashes):
+            _check_no_row_of_dashes(above, line)
+        gap, above = gap + line.gap, line
+        if _BORDER.fullmatch(line.text) and not (has_dashes and _DASHES.fullmatch(line.text)):
             borders += 1
         else:  # of two borders, one ends a frame and the other begins the next
             yield line._replace(gap=gap + (borders > 1)) if borders else line
             gap, borders = 0, 0
+
+
+def _check_no_row_of_dashes(*pair: Line) -> None:
+    for dashes, row in permutations(pair):
+        is_alike = len(dashes.text) == len(row.text) and _DASHED_ROW.fullmatch(row.text)
+        if is_alike and _DASHES.fullmatch(dashes.text) and not _BORDER.fullmatch(row.text):
+            raise dashes.fault("these dashes may be a row or a border", "-")
 
 
 def _columns_numbered(line: Line) -> int:

@@ -47,7 +47,7 @@ def known_grids(lines: Iterable[Line], choices: Choices) -> Iterator[grids.Grid]
     remarks: list[Line] = []
     whole = None
     wanted = [y for y in range(grid.height) if grid.cells[y].any()]
-    for line in unframed(line for line in lines if not line.is_blank):
+    for line in unframed((line for line in lines if not line.is_blank), choices):
         row = row_of(line)
         is_size = SIZES.fullmatch(line.text) and (
             len(row.marks) != grid.cells[wanted[0]].sum() or _is_size_of(line, grid)
