@@ -24,7 +24,6 @@ from minebank.api.arguments import (
 )
 from minebank.api.banks import Bank, file_of, path_of
 from minebank.engine.errors import BadInputError
-from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
 from minebank.engine.options import option
 from minebank.engine.packing import MirrorKeys, mirror_keys, pack
@@ -198,13 +197,8 @@ def _check_sizes(chosen: Pack, form: Format | None) -> None:
     if form is None:
         check_one_size(chosen)
     else:
-        for grid in _grids_of(chosen):
+        for grid in chosen.grids:
             form.check_grid(grid)
-
-
-def _grids_of(chosen: Pack) -> list[Grid]:
-    banks, used = chosen.banks, np.flatnonzero(np.bincount(chosen.index["bank"]))
-    return list(dict.fromkeys(banks[number].metadata.grid for number in used.tolist()))
 
 
 def _warn_of_lost_fields(chosen: Pack, form: Format | None) -> None:
@@ -225,7 +219,7 @@ def _write(
     records = records_of(batches)
     if chosen.label_names:
         records = map(Record.labelled, records, chosen.labels())
-    if len(grids := _grids_of(chosen)) > 1 and not all(grid.plain for grid in grids):
+    if len(grids := chosen.grids) > 1 and not all(grid.plain for grid in grids):
         records = with_grid_column(records)
     if isinstance(target, Path):
         write_records(records, form, target, compact, by_start)
