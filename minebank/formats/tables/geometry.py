@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ _ODD = rf".*(?:{OTHER_GRID}|\b3d\b).*"
 _NAME = r"(?![a-fmosx]+$)[a-z][a-z _-]+|.*\.toml"  # but not a layout's letters
 _LEVEL = "easy|beginner|intermediate|medium|hard|expert|evil|small|large|custom"
 _MASK = f"{_OF}(?:shape|mask|outline)|(?:is)?(?:active|playable|enabled|valid)(?:cells|mask)?"
+_MASK_MARK = re.compile(r"True|False|true|false|[^\s\[\],'\"]")
 # Each kind of key, and the values with which it changes nothing.
 _HARMLESS = {
     f"{_OF}(?:geometry|topology|tiling|lattice|shape)|(?:grid|cell|tile)(?:type|kind)": (
@@ -102,7 +104,8 @@ def check_no_mask(fields: Mapping[str, object], board: Board, choices: Choices) 
     With no start, it may as well show which squares are hidden.
     """
     for key in filter(_is_mask, fields):
-        marks = np.array(re.findall(r"True|False|true|false|[^\s\[\],'\"]", str(fields[key])))
+        found = islice(_MASK_MARK.finditer(str(fields[key])), board.layout.size + 1)
+        marks = np.array([match[0] for match in found])
         if marks.size != board.layout.size or len(set(marks)) != 2 or not board.mine_count:
             continue
         marks = marks.reshape(board.layout.shape)
