@@ -21,12 +21,13 @@ GAP = "~"  # stands for a gap once a row is read, since a space has other meanin
 _MEANINGS = {"mine": "*", "safe": ".", "hidden": "?", "flag": "F", "gap": GAP}  # and usual marks
 _NAMED = (*FIELDS, "size")
 _WORDS = ["one-board", "several-boards", "x-y", "row-column", "padding", "row-ends"]
-_WORDS += ["grid", "hex", "puzzle"]
+_WORDS += ["grid", "hex", "puzzle", "dash-rows", "dash-borders"]
 _WITH_VALUE = re.compile(
     rf"(?:{'|'.join(_MEANINGS)})=(?!s$)\S{{1,{LONGEST_MARK}}}|(?:safe|hidden|gap)=blank"
     rf"|skip=[1-9][0-9]{{0,8}}|(?:key|ignore|{'|'.join(_NAMED)})=.+"
 )
 _OPPOSED = [("one-board", "several-boards"), ("x-y", "row-column"), ("grid", "hex")]
+_OPPOSED += [("dash-rows", "dash-borders")]
 _OPPOSED += [("padding", word) for word in ("safe=blank", "hidden=blank", "gap=blank", "row-ends")]
 
 

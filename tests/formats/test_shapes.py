@@ -142,10 +142,16 @@ def test_spaces_before_one_grid_of_several_are_its_zeros():
 def test_framed_dashes_beside_rows_that_hold_dashes_are_a_row_or_a_border_as_told(at):
     rows = ["|-*--|", "|---*|"]
     text = "\n".join([*rows[:at], "|----|", *rows[at:]])
-    with pytest.raises(BadInputError, match=f"line {at + 1}.*safe=-"):
-        read(text)
-    assert [read(text, said)[0].height for said in ("safe=-", f"skip={at + 1}")] == [3, 2]
+    for marks in ([], ["safe=-"]):
+        with pytest.raises(BadInputError, match=f"line {at + 1}.*dash-rows.*dash-borders"):
+            read(text, *marks)
+    words = ("dash-rows", "dash-borders", f"skip={at + 1}")
+    assert [read(text, said)[0].height for said in words] == [3, 2, 2]
     assert read("|----|\n|.*..|\n|...*|\n|----|") == read("\n".join(rows))
+
+
+def test_giving_dashes_a_meaning_does_not_make_rows_of_a_frame():
+    assert read("|-----|\n| . - |\n| . . |\n|-----|", "mine=-") == read(".*\n..")
 
 
 def test_a_line_of_a_grids_own_marks_is_never_dropped():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from minebank.engine.grids.squares import DIGITS, MAX_SIDE
 from minebank.engine.options import option
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import ReadingError, shorten
+from minebank.formats.parsed_board import ReadingError, TwoReadingsError, shorten
 from minebank.formats.text.lines import CELL, Line
 from minebank.pipeline.number_text import counted
 
@@ -128,12 +128,13 @@ def unframed(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
 
 def _without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
     gap, borders, above = 0, 0, None
-    has_dashes = "-" in choices.marks
+    are_rows = "dash-rows" in choices
+    is_said = are_rows or "dash-borders" in choices
     for line in lines:
-        if above and line.text[:1] == "|" and not (line.gap or has_dashes):
+        if above and line.text[:1] == "|" and not (line.gap or is_said):
             _check_no_row_of_dashes(above, line)
         gap, above = gap + line.gap, line
-        if _BORDER.fullmatch(line.text) and not (has_dashes and _DASHES.fullmatch(line.text)):
+        if _BORDER.fullmatch(line.text) and not (are_rows and _DASHES.fullmatch(line.text)):
             borders += 1
         else:  # of two borders, one ends a frame and the other begins the next
             yield line._replace(gap=gap + (borders > 1)) if borders else line
@@ -144,7 +145,8 @@ def _check_no_row_of_dashes(*pair: Line) -> None:
     for dashes, row in permutations(pair):
         is_alike = len(dashes.text) == len(row.text) and _DASHED_ROW.fullmatch(row.text)
         if is_alike and _DASHES.fullmatch(dashes.text) and not _BORDER.fullmatch(row.text):
-            raise dashes.fault("these dashes may be a row or a border", "-")
+            problem = f"{dashes.origin}: these dashes may be a row or a border"
+            raise TwoReadingsError(problem, "dash-rows", "dash-borders")
 
 
 def _columns_numbered(line: Line) -> int:
