@@ -16,6 +16,7 @@ from minebank.pipeline.number_text import counted
 _HEADER = struct.Struct(">BBH")
 _SPACING = re.compile(r"\b0x(?=[0-9a-f]{2})|[\s,;:-]", re.IGNORECASE)
 _HEX = re.compile("[0-9a-fA-F]+")
+_BYTE = re.compile("[0-9a-fA-F]{2}")
 
 
 def mbf_bytes(board: Board) -> bytes:
@@ -53,13 +54,18 @@ def is_hex(text: str) -> bool:
     return bool(_HEX.fullmatch(_SPACING.sub("", text)))
 
 
+def may_begin_a_board(text: str) -> bool:
+    """Whether it is hex with a whole byte, as no line of a grid with one column is."""
+    return is_hex(text) and bool(_BYTE.search(text)) and not DATE.fullmatch(text)
+
+
 def read_hex(lines: Iterable[Line]) -> Iterator[ParsedBoard]:
     """Read MBF as hex text. A board may wrap, and the next one begins on a new line."""
     first, digits = None, ""
     for line in lines:
         if line.is_blank:
             continue
-        if first is None and (not is_hex(line.text) or DATE.fullmatch(line.text)):
+        if first is None and not may_begin_a_board(line.text):
             check_remarks([line], "the hex in this file")
             continue
         if not is_hex(line.text):

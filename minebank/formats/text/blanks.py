@@ -12,6 +12,7 @@ from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import TwoReadingsError
 from minebank.formats.text.lines import Line, Lines
 from minebank.formats.text.marks import HIDDEN
+from minebank.formats.text.remarks import SIZES
 from minebank.formats.text.rows import BLANK, Row, marks_in, plain_text
 
 _CLUE = re.compile("[1-8]")
@@ -26,17 +27,29 @@ def are_squares(rows: list[Row], lines: list[Line], choices: Choices, hidden: bo
     safe = ".0-_OE" + "X#HU" * (not _CLUE.search(marks) and len(set(marks) & set("*MX#HU")) > 1)
     if hidden:  # a dot is a zero only beside another mark for hidden squares
         safe = "0" + "." * bool(set(marks) & HIDDEN - {"."})
-    if sum(map(marks.count, safe)) > 1:  # one alone may be a slip
+    if (written := sum(map(marks.count, safe))) > 1:  # one alone may be a slip
         return False
-    if any(row.has_cells for row in rows) or any(line.is_blank for line in lines):
+    if any(row.has_cells for row in rows) or any(map(_is_blank_row, lines)):
         return True
     if not any(BLANK in plain_text(row.line.raw) for row in rows):
         return False
-    return not ((hidden or _has_numbers(marks)) and _only_lay_out(rows))
+    needs_none = hidden or written or _has_numbers(marks)
+    return not (needs_none and _only_lay_out(rows)) or _size_counts_them(rows[0], lines)
+
+
+def _is_blank_row(line: Line) -> bool:
+    return line.is_blank or plain_text(line.raw).isspace()
+
+
+def _size_counts_them(row: Row, lines: list[Line]) -> bool:
+    """Whether a size stands above this row, which it has only with its spaces."""
+    above = [line.text for line in lines if line.number < row.line.number]
+    size = SIZES.fullmatch(above[-1]) if above else None
+    return int(size[1]) == len(plain_text(row.line.raw)) != len(row.marks) if size else False
 
 
 def _only_lay_out(rows: list[Row]) -> bool:
-    """Whether spaces indent all rows alike, and stand between all squares or none."""
+    """Whether spaces indent all rows alike, and stand evenly between all squares or none."""
 
     def shape(row: Row) -> tuple[int, int]:
         return len(row.marks), len(row.line.raw) - len(row.line.raw.lstrip())
@@ -45,11 +58,19 @@ def _only_lay_out(rows: list[Row]) -> bool:
         (one, other) for one, other in pairwise(rows) if "-1" not in one.line.raw + other.line.raw
     ]
     step = min((other.line.number - one.line.number for one, other in pairwise(rows)), default=1)
-    return not any(BLANK in row.line.text and not row.delimiter for row in rows) and all(
+    return all(map(_is_evenly_spaced, rows)) and all(
         shape(one) == shape(other)
         or (other.line.number > one.line.number + step and shape(one)[1] == shape(other)[1])
         for one, other in pairs
     )
+
+
+def _is_evenly_spaced(row: Row) -> bool:
+    """Whether no run of spaces inside it has room for a square."""
+    if not row.delimiter:
+        return BLANK not in row.line.text
+    runs = [len(run) for run in re.findall(" +", plain_text(row.line.raw).strip())]
+    return not runs or max(runs) <= 2 * min(runs)
 
 
 def closed_up(rows: list[Row]) -> list[Row]:
@@ -91,28 +112,51 @@ def check_row_ends(grids: Sequence[list[Row]], boards: list[Board], choices: Cho
     has_border = not any(row.marks[0].strip() for row in grids[0])
     if (width - 1, height) in ((height, height), (30, 16)) and not has_border:
         raise doubt
-    offers = " or ".join(option("read_as", word) for word in doubt.offers)
-    choices.warn(f"{doubt}; choose with {offers}. It is read as {width}x{height}")
+    _warn(doubt, boards[0], choices)
 
 
-def check_indents(grids: Sequence[list[Row]], boards: list[Board]) -> None:
-    """Where no zero is written, a space beside every row may be one, unless it touches a mine."""
+def check_row_starts(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
+    """Where spaces are squares, an indent would be read as columns of them."""
+    if all(row.line.raw[0] == BLANK and not row.has_cells for rows in grids for row in rows):
+        problem = "every row begins with a space, which may be an indent; remove any that is"
+        doubt = TwoReadingsError(f"{grids[0][0].line.origin}: {problem}", "safe=blank")
+        _warn(doubt, boards[0], choices)
+
+
+def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
+    """Where no zero is written, spaces beside every row may be some, unless they touch a mine."""
     rows = [row for grid in grids for row in grid]
-    if not _has_numbers(marks_in(rows)) or any(row.delimiter for row in rows):
+    if not _has_numbers(marks_in(rows)) or any(row.has_cells for row in rows):
         return
     if sum((board.numbers == 0).sum() for board in boards) > 1:  # one alone may be a slip
         return
     for edge in (0, -1):
-        if all(row.line.raw[edge] == " " for row in rows) and not any(
-            board.layout[:, edge].any() for board in boards
-        ):
-            problem = f"{rows[0].line.origin}: the spaces beside this grid may be zeros, or padding"
-            raise TwoReadingsError(problem, "safe=blank", "padding")
+        spaced = [at for at, grid in enumerate(grids) if _has_margin(grid, edge)]
+        if not spaced or any(boards[at].layout[:, edge].any() for at in spaced):
+            continue
+        problem = f"{grids[spaced[0]][0].line.origin}: the spaces beside this grid may be zeros"
+        doubt = TwoReadingsError(f"{problem}, or padding", "safe=blank", "padding")
+        is_bare = all(row.line.raw[edge] == BLANK and not row.delimiter for row in rows)
+        if is_bare and "9" not in marks_in(rows):  # who writes 9 for a mine writes 0 too
+            raise doubt
+        _warn(doubt, boards[spaced[0]], choices)
+
+
+def _has_margin(rows: list[Row], edge: int) -> bool:
+    """Whether every row has room for one more square at this end."""
+    room = BLANK * (2 if rows[0].delimiter else 1)
+    has_room = str.endswith if edge else str.startswith
+    return all(has_room(plain_text(row.line.raw), room) for row in rows)
+
+
+def _warn(doubt: TwoReadingsError, board: Board, choices: Choices) -> None:
+    offers = " or ".join(option("read_as", word) for word in doubt.offers)
+    choices.warn(f"{doubt}; choose with {offers}. It is read as {board.width}x{board.height}")
 
 
 def check_column(rows: list[Row], gap_below: bool, board: Board, lines: Lines) -> None:
     """In a single column with no mark for a zero, an empty line may be one."""
-    if board.width > 1 or (marks := set(marks_in(rows))) - set("*M12S"):
+    if board.width > 1 or rows[0].frame or (marks := set(marks_in(rows))) - set("*M12S"):
         return
     ends = [(rows[0].line.gap > 0, board.layout[0, 0]), (gap_below, board.layout[-1, 0])]
     has_clues = bool(marks & set("12"))  # then no zero touches a mine

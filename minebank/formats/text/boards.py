@@ -104,10 +104,12 @@ def _read_part(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
         rows, boards = [grid.rows for grid, _ in first], [board for _, board in first]
         if first[0][0].blanks_are_squares:
             blanks.check_row_ends(rows, boards, choices)
+            blanks.check_row_starts(rows, boards, choices)
         else:
-            blanks.check_indents(rows, boards)
+            blanks.check_indents(rows, boards, choices)
+    writes_zeros = any(set(marks_in(grid.rows)) & set(".0") for grid, _ in first)
     for grid, board in chain(first, found):
-        if not _is_sized(grid):
+        if not (writes_zeros or _is_sized(grid)):
             blanks.check_column(grid.rows, grid.gap_below, board, lines)
         header = [row.line for row in grid.above[-1:] if row.line.text[:1].isdigit()]
         is_sized = any(each.field == "size" and each.line in header for each in grid.stated)

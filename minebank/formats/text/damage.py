@@ -9,7 +9,7 @@ from string import digits
 
 from minebank.formats.parsed_board import shorten
 from minebank.formats.text.lines import CELL, Line
-from minebank.formats.text.marks import HIDDEN
+from minebank.formats.text.marks import CLUES, HIDDEN
 from minebank.formats.text.remarks import DATE, NUMBERING, SIZES
 from minebank.formats.text.rows import (
     BLANK,
@@ -24,7 +24,8 @@ from minebank.formats.text.rows import (
 
 _BANNER = re.compile(r"(\*+)[^*.]+\1|([#_-]{2,}) .*\w\w.* \2")
 _COMMENT = re.compile(r"#(?: [^\W\d_]+)+")
-_BRACKETED = re.compile(r"[(\[]\d+[)\]]")
+_BRACKETED = re.compile(r"[(\[]\d+[)\]]|(={2,}) .+ \1")
+_HASHED = re.compile(r"# ?\d+")
 _POINTED = re.compile(r"\d+[.)]")
 _RULE = re.compile(r"([\W_])\1+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -39,7 +40,7 @@ class Look:
         self._blanks = blanks_are_squares or could_have_blanks
         self._width = self._squares(rows[0].line.raw)
         typed = "".join({*without_emoji("".join(row.line.raw for row in rows))})
-        self._has_letters = bool(re.search("[a-eg-rt-z]", typed, re.IGNORECASE))
+        self._letters = set(re.findall("[a-eg-rt-z]", typed, re.IGNORECASE))
         self._typed = typed + _lacking(self._marks, hidden)
 
     def check(self, remarks: list[Row], touching: bool) -> None:
@@ -125,13 +126,20 @@ class Look:
     def _is_exempt(self, row: Row) -> bool:
         """Whether it has a form that only a remark has. A size is held against the grid."""
         marks = set(row.marks)
-        is_rule = _RULE.fullmatch(row.marks) and not marks & self._marks - {"*"}
+        # Where numbers are written, no blank touches a mine.
+        unspaced = row.marks.replace(BLANK, "") if self._marks & CLUES else row.marks
+        is_rule = _RULE.fullmatch(unspaced) and not set(unspaced) & self._marks - {"*"}
+        # One slip cannot take a row's only square and its frame or indent too.
+        if len(row.line.raw) == 1 < len(self._like.line.raw) and row.stray():
+            return len(self._like.marks.strip()) <= 1
         squares = self._squares(row.line.raw)
         forms = [SIZES, DATE, _BRACKETED]
         if not self._blanks or squares > 2 * self._width:
             forms.append(_BANNER)
         if not self._marks & set(digits) and (squares != self._width or not marks & self._marks):
             forms.append(_POINTED)
+        if squares != self._width and not ("#" in self._marks and self._marks & set(digits)):
+            forms.append(_HASHED)
         is_bare = row.line.raw == row.line.text and row.line.raw[-1] not in self._typed
         if is_bare and ("#" not in self._marks or self._width > 1):
             forms.append(_COMMENT)
@@ -140,13 +148,16 @@ class Look:
     def _parts(self, row: Row) -> tuple[str, str, str]:
         """Cut a line before the first and after the last thing that the grid is not typed in."""
         raw = without_emoji(row.line.raw)
-        if len(raw.strip(self._typed)) > 1 and not self._has_letters:  # a word's S is no start
-            raw = _WORD.sub("~~", raw)
+        if len(raw.strip(self._typed)) > 1:  # a word's S is no start
+            raw = _WORD.sub(lambda word: word[0] if self._may_hold_marks(word[0]) else "~~", raw)
         stray = raw.strip(self._typed)
         first, stray, last = raw.partition(stray) if stray else (raw, "", "")
         if len(stray) > 1 and not first and re.fullmatch(r"\.? \d+", last):  # as in Level 12
             last = last.lstrip(". ")
         return first, stray, last
+
+    def _may_hold_marks(self, word: str) -> bool:
+        return bool(set(word) & self._letters)
 
     def _squares(self, text: str) -> int:
         keep_spaces = self._blanks and not self._like.has_cells

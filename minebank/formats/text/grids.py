@@ -1,30 +1,29 @@
 """What may stand around the rows. Every line ends as a row of a grid, a remark, or an error.
 
-The top of a file shows its habits. The rest is read a grid at a time, so a fault stops it early.
+A file is read a grid at a time, so a fault stops it early.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain
 
 from minebank.engine.errors import BadInputError
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import TwoReadingsError
-from minebank.formats.text import blanks
+from minebank.formats.text import doubts
 from minebank.formats.text.damage import Look
+from minebank.formats.text.habits import Habits, is_number
 from minebank.formats.text.lines import Line, Lines
-from minebank.formats.text.marks import HIDDEN, check_rows
-from minebank.formats.text.remarks import DATE, NUMBERING, SIZES, Statement, statements_in
-from minebank.formats.text.rows import BLANK, MARKS, PLAIN, Row, marks_in, row_of, unframed
+from minebank.formats.text.marks import check_rows
+from minebank.formats.text.remarks import SIZES, Statement, statements_in
+from minebank.formats.text.rows import (
+    BLANK,
+    Row,
+    marks_in,
+    unframed,
+)
 
 REMARK_LIMIT = 10_000  # lines between two grids
-
-_SURE = re.compile("[.*XMS]")  # marks that make a line a row by themselves
-_WORD = re.compile(r"[A-Z]{2}(?<![XMS]{2})")
-_HEX = re.compile(r"(?:0x\w\w[\s,]*)+", re.IGNORECASE)
-_RULE = re.compile(r"([#_-])\1+")
-_NUMBERED_RULE = re.compile(r"([#_-]{3,}) \d+ \1")
 
 
 @dataclass
@@ -46,21 +45,6 @@ class Grid:
         return len(self.rows[0].marks if self.blanks_are_squares else self.rows[0].marks.strip())
 
 
-def is_sure_row(row: Row) -> bool:
-    """Whether a line is a row by its marks alone, as no word, number or hex is."""
-    marks = row.marks
-    looks_so = _SURE.search(marks) and not row.stray() and not _WORD.search(marks)
-    return bool(looks_so) and (marks[0] in ".*" or not _is_number(row))
-
-
-def _is_size(row: Row) -> bool:
-    return bool(SIZES.fullmatch(row.line.raw))
-
-
-def _is_number(row: Row) -> bool:
-    return any(form.fullmatch(row.line.text) for form in (SIZES, NUMBERING, DATE, _HEX))
-
-
 def find_grids(
     lines: Lines, choices: Choices, could_be_one: Callable[[Grid], bool], hidden: bool = False
 ) -> Iterator[Grid]:
@@ -68,12 +52,14 @@ def find_grids(
 
     `could_be_one` says whether the rows of two grids would make sense together.
     """
-    reader = _Reader(list(unframed(lines.top, choices)), choices, hidden)
+    habits = Habits(list(unframed(lines.top, choices)), choices, hidden)
     before = None
-    for grid in reader.grids(unframed(lines, choices)):
+    for grid in _grids(unframed(lines, choices), habits):
         if not (before or grid.rows):
             return
         _check_remarks(before, grid, hidden)
+        for doubt in () if hidden else _doubts(before, grid, could_be_one):
+            choices.warn(doubt)
         hanging = _hanging(grid) if before else 0
         grid.stated = statements_in(row.line for row in grid.above[hanging:])
         if before:
@@ -84,98 +70,25 @@ def find_grids(
                 _check_limits(before)
                 continue
             below = (grid.above + grid.rows)[:1]
-            before.gap_below = below[0].line.gap > 0 if below else lines.text.endswith("\n\n")
+            before.gap_below = below[0].line.gap > 0 if below else lines.ends_in_a_gap
             yield before
         before = grid
 
 
-class _Reader:
-    """Tells rows from remarks, by the habits that the top of a file shows."""
-
-    def __init__(self, top: list[Line], choices: Choices, hidden: bool) -> None:
-        self._known = MARKS + choices.marks + choices.digits + "!" * hidden
-        self._blanks, self._spaces, self._spacing = False, False, 0
-        self._is_ragged = "gap=blank" in choices  # so no width tells a row
-        whole = [row for row in self._rows(top) if not row.stray(self._known)]
-        whole = [row for row in whole if not _NUMBERED_RULE.fullmatch(row.line.text)]
-        plain = [row for row in whole if not _RULE.fullmatch(row.marks)]
-        mixed = (row for row in plain if len(set(row.marks)) > 1 and not _is_number(row))
-        self._in_use, marks = set(marks_in(mixed) + choices.marks), set(marks_in(plain)) - {"S"}
-        if not marks & HIDDEN if hidden else marks <= {"."}:  # then the grid needs such a mark
-            self._in_use |= HIDDEN
-        self._is_alone = hidden and len(whole) == 1
-        found = [row for row, is_row in self._sorted(top) if is_row]
-        lengths = {len(row.line.raw) for row in found or whole}
-        alike = [
-            row
-            for row in plain
-            if len(row.line.raw) in lengths and BLANK in row.line.raw and not _is_size(row)
-        ]
-        rows = sorted({*(found or whole), *alike})
-        self._blanks = blanks.are_squares(rows, top, choices, hidden)
-        wide = [row for row in rows if len(row.line.raw) > 1]
-        self._spaces = self._blanks and 2 * sum(row.has_cells for row in wide) <= len(wide)
-        if not all("S" in row.marks for row in rows):  # which would be boards of one row
-            pairs = pairwise(self._sorted(top))
-            gaps = [row.line.gap for (_, was_row), (row, is_row) in pairs if was_row and is_row]
-            self._spacing = min(gaps, default=0)
-
-    def grids(self, lines: Iterable[Line]) -> Iterator[Grid]:
-        """Yield each grid, and last one with no rows, for the remarks that end the file."""
-        grid = Grid([], [], self._blanks)
-        for row, is_row in chain(self._sorted(lines), [(None, False)]):
-            if grid.rows and not (row and is_row and row.line.gap <= 0):
-                if _is_a_rule(grid.rows):
-                    grid = Grid([], grid.above + grid.rows, self._blanks)
-                else:
-                    yield _without_header(grid)
-                    grid = Grid([], [], self._blanks)
-            if row:
-                (grid.rows if is_row else grid.above).append(row)
-                _check_limits(grid, 1)
-        yield grid
-
-    def _rows(self, lines: Iterable[Line]) -> Iterator[Row]:
-        """Read lines as rows. Their gaps take in blank lines, and leave out double spacing."""
-        blank = 0
-        for line in lines:
-            row = row_of(line, self._spaces)
-            if not (row.marks.strip() or self._spaces or (self._blanks and row.has_cells)):
-                blank += line.gap + 1
-                continue
-            if blank or self._spacing:
-                row = row._replace(line=line._replace(gap=line.gap + blank - self._spacing))
-            blank = 0
-            yield row
-
-    def _sorted(self, lines: Iterable[Line]) -> Iterator[tuple[Row, bool]]:
-        """Yield each line, and whether it is a row."""
-        rows = chain([None], self._rows(lines), [None])
-        for (above, _), (row, below) in pairwise(pairwise(rows)):
-            assert row
-            yield row, is_sure_row(row) or self._is_a_row_here(above, row, below)
-
-    def _is_a_row_here(self, above: Row | None, row: Row, below: Row | None) -> bool:
-        """A word, a number or a rule is a row only beside a row like it."""
-        if row.stray(self._known):
-            return False
-        text, marks = row.line.text, row.marks
-        if self._is_alone or not marks.strip() or (row.has_cells and not SIZES.fullmatch(text)):
-            return True
-        if self._is_ragged and not SIZES.fullmatch(text):
-            return True
-        beside = [other for other in (above, below) if other and self._are_alike(row, other)]
-        if SIZES.fullmatch(text):
-            return any(other.delimiter == row.delimiter for other in beside)
-        if _RULE.fullmatch(marks) and marks[0] not in self._in_use:
-            return any(other.marks == marks for other in beside)
-        if text.isalpha() and len(set(marks)) > 1:
-            return not (text.istitle() or all(PLAIN.fullmatch(other.marks) for other in beside))
-        return bool(beside)
-
-    def _are_alike(self, one: Row, other: Row) -> bool:
-        is_whole = not (one.stray(self._known) or other.stray(self._known))
-        return is_whole and len(one.marks) == len(other.marks)
+def _grids(lines: Iterable[Line], habits: Habits) -> Iterator[Grid]:
+    """Yield each grid, and last one with no rows, for the remarks that end the file."""
+    grid = Grid([], [], habits.blanks_are_squares)
+    for row, is_row in chain(habits.sorted(lines), [(None, False)]):
+        if grid.rows and not (row and is_row and row.line.gap <= 0):
+            if _is_a_rule(grid.rows):
+                grid = Grid([], grid.above + grid.rows, habits.blanks_are_squares)
+            else:
+                yield _without_header(grid)
+                grid = Grid([], [], habits.blanks_are_squares)
+        if row:
+            (grid.rows if is_row else grid.above).append(row)
+            _check_limits(grid, 1)
+    yield grid
 
 
 def _check_limits(grid: Grid, spare: int = 0) -> None:
@@ -203,7 +116,7 @@ def _without_header(grid: Grid) -> Grid:
     size = SIZES.fullmatch(first.line.text) if rest and "X" in first.marks else None
     count = int(bool(size and (int(size[1]), int(size[2])) == (len(rest[0].marks), len(rest))))
     if rest[1:] and len(first.marks) == len(rest[0].marks) < len(rest[1].marks):
-        count = 2 * (_is_number(first) and _is_number(rest[0]))
+        count = 2 * (is_number(first) and is_number(rest[0]))
     return Grid(grid.rows[count:], grid.above + grid.rows[:count], grid.blanks_are_squares)
 
 
@@ -230,6 +143,17 @@ def _check_remarks(before: Grid | None, after: Grid, hidden: bool) -> None:
         lone, other = sorted((before, after), key=lambda grid: len(grid.rows))
         if len(lone.rows) == 1 and not all("S" in marks_in(each.rows) for each in (lone, other)):
             Look(other.rows, other.blanks_are_squares, hidden).check_lone(lone.rows[0])
+
+
+def _doubts(before: Grid | None, after: Grid, fits: Callable[[Grid], bool]) -> Iterator[str]:
+    has_title = bool(after.rows) and after.rows[0].line.gap <= 0
+    yield from doubts.boards_read_as_remarks(
+        after.above[:-1] if has_title else after.above,
+        before.above if before else [],
+        (before or after).rows,
+        lambda row: fits(Grid([row])),
+    )
+    yield from doubts.titles_read_as_rows(after.rows)
 
 
 def _are_one(

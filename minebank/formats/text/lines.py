@@ -116,7 +116,11 @@ class Lines:
 
     @property
     def has_empty_end(self) -> bool:
-        return any(line.gap for line in islice(self, 1)) or self.text.endswith("\n\n")
+        return any(line.gap for line in islice(self, 1)) or self.ends_in_a_gap
+
+    @property
+    def ends_in_a_gap(self) -> bool:
+        return self.text.count("\n", len(self.text.rstrip())) > 1
 
     @cached_property
     def top(self) -> list[Line]:

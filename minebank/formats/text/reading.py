@@ -12,7 +12,7 @@ from minebank.formats.programs import jsminesweeper, mbf, metasweeper, pasted, r
 from minebank.formats.stated_grid import UNSTATED
 from minebank.formats.tables import csv_reading, json_reading
 from minebank.formats.text import boards, shapes
-from minebank.formats.text.grids import is_sure_row
+from minebank.formats.text.habits import is_sure_row
 from minebank.formats.text.lines import HEAD_LINES, HEAD_WIDTH, Lines
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
 from minebank.formats.text.rows import row_of
@@ -79,7 +79,7 @@ def _read_digits(
 ) -> Iterator[ParsedBoard]:
     """Read what may be MBF in hex, a grid of numbers, or a bank's ids, by which of them fits."""
     head = lines.head
-    hexes = [line.text for line in head if mbf.is_hex(line.text)]
+    hexes = [line.text for line in head if mbf.may_begin_a_board(line.text)]
     as_hex = _attempt(mbf.read_hex(lines)) if hexes else []
     like_hex = any(re.search(r"[a-fA-F]|\b0\d\b.\d\d\b", text) for text in hexes)
     is_hex = "hex" in choices or (like_hex and isinstance(as_hex, list) and as_hex)
@@ -88,6 +88,9 @@ def _read_digits(
         if isinstance(as_grids, list) and as_grids:
             problem = f"{as_hex[0].origin}: these digits may be a grid, or MBF in hex"
             raise TwoReadingsError(problem, "grid", "hex")
+        # Any eight digits that end in four zeros would pass for a board with no mines.
+        if isinstance(as_grids, BadInputError) and not all(one.board.mines for one in as_hex):
+            raise as_grids
         return named(iter(as_hex))
     if isinstance(as_grids, list) and as_grids:
         return iter(as_grids)

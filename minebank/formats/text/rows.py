@@ -47,6 +47,15 @@ class Row(NamedTuple):
     def has_cells(self) -> bool:
         return self.delimiter not in ("", BLANK)
 
+    @property
+    def frame(self) -> str:
+        """The bracket, bar or quote that opens it, if one does."""
+        return first if (first := self.line.text[:1]) in "[|\"'" else ""
+
+    @property
+    def typing(self) -> tuple[str, str]:
+        return self.frame, self.delimiter
+
     def stray(self, known: str = MARKS) -> str:
         """Return the first thing in it that is not one of the known marks, if there is one."""
         return self.bad_cell or self.marks.lstrip(known)[:1]

@@ -1,0 +1,126 @@
+"""Small grids, whose rows are easily taken for titles, numbers, hex or padding."""
+
+import random
+from contextlib import suppress
+
+import pytest
+from typed import cells, read
+
+from minebank.engine.board import Board
+from minebank.engine.errors import BadInputError
+
+MARKS = [("*", "0", "."), ("X", "0", "."), ("#", "0", "."), ("1", "0", "0"), ("x", "0", "o")]
+MARKS += [("*", "0", "-"), ("💣", "0", "⬜"), ("*", "."), ("*", " "), ("M",), ("9",), ("-1",)]
+BETWEEN = ["", "", " ", ",", "\t", ";", ", ", "|"]
+FRAMES = ["{}"] * 5 + ['"{}"', "[{}]", "[{}],", "|{}|", "  {}", "{} "]
+TITLES = ["Board {}", "# {}", "#{}", "[{}]", "{}.", "{})", "=== {} ===", "// map {}", "* * *", "A"]
+
+
+def small_board(rng):
+    width = rng.choice([1, 2, 3, 4, 8])
+    height = rng.choice([1, 2, 3, 8] if width > 2 else [3, 4, 8])
+    squares = [(x, y) for x in range(width) for y in range(height)]
+    return Board.from_mines(width, height, rng.sample(squares, max(1, len(squares) // 5)))
+
+
+@pytest.mark.parametrize("marks", MARKS, ids="".join)
+def test_a_file_of_small_boards_is_never_misread_in_silence(marks, caplog):
+    rng, count = random.Random("".join(marks)), 0
+    for _ in range(200):
+        between = rng.choice([each for each in BETWEEN if each or marks != ("-1",)])
+        frame, title = rng.choice(FRAMES), rng.choice([*TITLES, *[""] * 5])
+        boards = [small_board(rng) for _ in range(rng.randint(1, 3))]
+        if title in ("", "* * *") and all(board.height == 1 for board in boards):
+            boards = boards[:1]  # more would be one grid, with a blank line after each row
+        text = "\n".join(
+            (title.format(number) + rng.choice(["\n", "\n\n"])) * bool(title)
+            + "".join(frame.format(between.join(row)) + "\n" for row in cells(board, *marks))
+            for number, board in enumerate(boards, 1)
+        )
+        caplog.clear()
+        with suppress(BadInputError):
+            found = read(text)
+            assert found in (boards, []) or "may be" in caplog.text, text
+            count += bool(found) and not caplog.text
+    assert count >= 75
+
+
+def sizes(text, *read_as):
+    return " ".join(f"{one.width}x{one.height}" for one in read(text.replace("~", "\n"), *read_as))
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("S X .", "3x1"),
+        ("  X~  .~  S~", "1x3"),
+        ("1 1       1 * 2 1~* 1       1 2 * 1~", "9x2"),
+        ("5x2x2~1**1 ~1221 ~", "5x2"),
+        ("1x3~| |~|1|~|*|~", "1x3"),
+        ("*|1| ~1|1| ~ | | ~", "3x3"),
+        ("Easy~1~-1~1~0~0~0~0~0~", "1x8"),
+        ("Easy~0~1~9~1~0~0~0~0~", "1x8"),
+        ("[1]~M~1~0~", "1x3"),
+        ("#1~11~00~", "2x3"),
+        ("# 1~S.*~", "3x1"),
+        ("Seed 12345~.~X~.~", "1x3"),
+        ("A~[.]~[X]~[.]~", "1x3"),
+        ("=== 2 ===~12*100000~*21100000~", "9x2"),
+        ('"1;1"~"1;9"~"1;1"~~"9"~"1"~"0"~', "2x3 1x3"),
+        ("3x3~...~.*.~...~~9x1~~....*....~", "3x3 9x1"),
+        ("2 2~[o o],~[x o],~", "2x2"),
+        ("[1]~~# #~. .~S .~", "2x3"),
+        ("1~*~1~~0,1,*~0,1,1~", "1x3 3x2"),
+        ("109~~00001~00000~~110~~01000~00000~", "5x2 5x2"),
+    ],
+)
+def test_a_small_grid_is_read_at_its_size(text, right, caplog):
+    assert sizes(text) == right
+    assert ("title" in caplog.text) == text.startswith("#1~11")
+    assert "digits" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "word", "then"),
+    [
+        ("* * *~. * .~. . .~", "3x3", "skip=1", "3x2"),
+        ("[1]~[*]~[-]~", "1x3", "skip=1", "1x2"),
+        ("* 1  ~1 1  ~", "2x2", "safe=blank", "3x2"),
+        ("  111~  191~", "3x2", "padding", "3x2"),
+        ("Map 1~191~111~~Map 2~19100~", "3x2", "skip=6", "3x2"),
+        ("   1*~   11~     ~", "5x3", "safe=blank", "5x3"),
+    ],
+)
+def test_a_text_that_reads_two_ways_brings_a_warning_until_you_choose(
+    text, first, word, then, caplog
+):
+    assert sizes(text) == first
+    assert "may be" in caplog.text
+    caplog.clear()
+    assert (sizes(text, word), caplog.text) == (then, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("Board 1~1~-1~1~0~0~0~0~0~", "1x8"),
+        ("#1~..~*.~..~", "2x3"),
+        ("#1~~.#~..~..~", "2x3"),
+        ("1.~1 M~1 1~", "2x2"),
+    ],
+)
+def test_a_title_that_may_be_a_damaged_row_can_be_left_out(text, right):
+    with pytest.raises(BadInputError, match="skip=1"):
+        sizes(text)
+    assert sizes(text, "skip=1") == right
+
+
+def test_a_grid_that_is_refused_is_not_read_as_hex_instead():
+    with pytest.raises(BadInputError, match="grid"):
+        sizes("Board 1~91~11~00~00~")
+    assert sizes("Board 1~91~11~00~00~", "hex") == "145x17"
+
+
+def test_a_blank_line_that_may_end_a_column_is_refused():
+    with pytest.raises(BadInputError, match="one column"):
+        sizes("1,1, ~*,1, ~~*~1~ ~")
