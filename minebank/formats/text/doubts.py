@@ -5,21 +5,39 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from minebank.engine.options import option
+from minebank.formats.parsed_board import shorten
 from minebank.formats.text.remarks import DATE, NUMBERING, SIZES
 from minebank.formats.text.rows import Row, marks_in
 
+_RING = re.compile(r"#+\n(?:#[^#\n]+#\n)+#+")
 
-def titles_read_as_rows(rows: list[Row]) -> Iterator[str]:
-    for first, second in pairwise(rows[:2]):
-        line, rest = first.line, marks_in(rows[1:])
-        is_like_the_rest = line.raw.isdigit() or (
-            first.marks.isdigit() and second.line.text[-1:] == "]" and re.search(r"\d", rest)
+
+def remarks_read_as_rows(rows: list[Row]) -> Iterator[str]:
+    if len(rows) > 1 and (_may_be_a_title(rows) or _may_be_an_empty_header(rows)):
+        line = rows[0].line
+        yield (
+            f"{line.origin}: {shorten(line.text)!r} may be a title, but is read as a row; leave it "
+            f"out with {option('read_as', f'skip={line.number}')}"
         )
-        if (NUMBERING.fullmatch(line.raw) and not is_like_the_rest) or line.raw == "* * *":
-            yield (
-                f"{line.origin}: {line.text!r} may be a title, but is read as a row; leave it out "
-                f"with {option('read_as', f'skip={line.number}')}"
-            )
+    if len(rows) > 2 and _RING.fullmatch("\n".join(row.marks for row in rows)):
+        yield (
+            f"{rows[0].line.origin}: the # around this grid may be a frame, but each is read as a "
+            "square; remove a frame of this kind"
+        )
+
+
+def _may_be_a_title(rows: list[Row]) -> bool:
+    first, second = rows[:2]
+    if not NUMBERING.fullmatch(first.line.raw) or first.line.raw.isdigit():
+        return first.line.raw == "* * *"
+    is_like_the_rest = second.line.text.endswith("]") and re.search(r"\d", marks_in(rows[1:]))
+    return not (first.marks.isdigit() and is_like_the_rest)  # as [1] is, in a column of such
+
+
+def _may_be_an_empty_header(rows: list[Row]) -> bool:
+    """Markdown has a rule under a table's first line, and under no other."""
+    steps = [below.line.number - above.line.number for above, below in pairwise(rows[:3])]
+    return rows[0].frame == "|" and rows[0].marks.isspace() and steps in ([2], [2, 1])
 
 
 def boards_read_as_remarks(

@@ -153,7 +153,7 @@ def _doubts(before: Grid | None, after: Grid, fits: Callable[[Grid], bool]) -> I
         (before or after).rows,
         lambda row: fits(Grid([row])),
     )
-    yield from doubts.titles_read_as_rows(after.rows)
+    yield from doubts.remarks_read_as_rows(after.rows)
 
 
 def _are_one(

@@ -166,10 +166,16 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
         covers, doubtful = covers - {"."}, {"."}
     if len(covers) > 1:
         rarest = min(sorted(covers), key=marks_in(rows).count)
+        may_be_zeros = [
+            mark
+            for mark in sorted(covers & set(".-_"))
+            if mark == rarest == "." or not _touches(letters, mark, covers - {mark}, grid)
+        ]
         raise TwoReadingsError(
             f"{next(row.line.origin for row in rows if rarest in row.marks)}: what is {rarest!r}, "
             f"if {min(covers - {rarest})!r} is hidden? It may also be a gap",
-            *(f"{each}={rarest}" for each in [*_MEANINGS, *["safe"] * (rarest == "."), "gap"]),
+            *(f"safe={mark}" for mark in may_be_zeros),
+            *(f"{each}={rarest}" for each in [*_MEANINGS, "gap"]),
         )
     hidden, flags = hidden | covers, flags | free & set("F*M")
     if BLANK not in hidden and grid.plain:
@@ -188,6 +194,10 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
     if choices.is_trial and (numbers > count_around(found.shown < 0, grid)).any():
         raise BadInputError("read in this way, a number could not be met")
     return found
+
+
+def _touches(letters: Letters, mark: str, others: set[str], grid: Grid) -> bool:
+    return bool(count_around(marked(letters, others), grid)[letters == mark].any())
 
 
 def _without_margins(letters: Letters, hidden: set[str], origin: str, choices: Choices) -> Letters:

@@ -26,13 +26,16 @@ _EMOJI_NAMES = {name: str(digit) for digit, name in enumerate(_DIGIT_NAMES)} | {
 }
 _EMOJI_NAME = re.compile(f":({'|'.join(_EMOJI_NAMES)}):", re.IGNORECASE | re.ASCII)
 _SYMBOLS = str.maketrans("💣💥⬜⬛🟦·□■🚩⚑❓❌\u2212", "**.....#FF?#-", "\ufe0f\u20e3\"'`")
-_FRAMED = re.compile(r"\s*\[+([^\[\]]*)\]+,?\s*|\s*\|(.*)\|\s*")
+_BOX = str.maketrans("│║─═┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝", "||--" + "+" * 18)
+_SYMBOLS |= _BOX
+_FRAMED = re.compile(r"\s*(?:ARRAY\()?\[+([^\[\]]*)\]+(?:(?:, DTYPE=\w+)?\))?,?\s*|\s*\|(.*)\|\s*")
+_OUTER_BRACKET = re.compile(r"(?:array\()?\[\[[^\]]*\],?")  # the first row of an array
 _BORDER = re.compile(r"(?=.*[|+])[|+:\s]*+(?:[-=]{2,}+[|+:\s]++)++[-=]*|\+[-+]+\+")
 _DASHES = re.compile(r"\|-{2,}\|")
 _DASHED_ROW = re.compile(r"\|(?=.*-(?!1))[^|\s]+\|")
 _WORDS = {"": BLANK, "-1": "*", "TRUE": "1", "FALSE": "0", "MINE": "*", "BOMB": "*"}
 _DECIMAL = re.compile(r"(-?\d)(?:[.,]0*|(?:[.,]0+)?E\+00)")
-_NUMBERED = re.compile(r'\s*"?(\d{1,3})"?(?: ?[|:]|[,;\t ])(.*)')
+_NUMBERED = re.compile(r'(\|?)\s*"?(\d{1,3})"?(?: *\|| ?:|[,;\t ])(.*)')
 
 
 class Row(NamedTuple):
@@ -121,25 +124,32 @@ def plain_text(text: str) -> str:
 
 
 def unframed(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
-    """Drop a table's borders, each line that numbers columns, and the row numbers below it."""
-    ahead = _without_borders(lines, choices)
+    """Drop a table's borders, each line that numbers columns, and the row numbers below it.
+
+    Where an array opens, or row numbers begin again, so does a grid: that line gets a gap.
+    """
+    ahead, numbers, above = _without_borders(lines, choices), set[int](), ""
     while line := next(ahead, None):
-        rows: list[Line] = []
+        rows: dict[int, Line] = {}
         if width := _columns_numbered(line):
             ahead, below = tee(ahead)
             rows = _numbered_rows(below, width)
         if rows:
-            yield from (rows[0]._replace(gap=line.gap), *rows[1:])
+            first, *rest = rows.values()
+            yield from (first._replace(gap=line.gap + bool(numbers & rows.keys())), *rest)
             next(islice(ahead, len(rows), len(rows)), None)
         else:
-            yield line
+            is_next = above.endswith(("]]", ")")) and _OUTER_BRACKET.fullmatch(line.text)
+            yield line._replace(gap=line.gap + 1) if is_next else line
+        numbers, above = set(rows), line.text
 
 
 def _without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
     gap, borders, above = 0, 0, None
     are_rows = "dash-rows" in choices
     is_said = are_rows or "dash-borders" in choices
-    for line in lines:
+    for typed in lines:
+        line = typed if typed.text.isascii() else typed._replace(text=typed.text.translate(_BOX))
         if above and line.text[:1] == "|" and not (line.gap or is_said):
             _check_no_row_of_dashes(above, line)
         gap, above = gap + line.gap, line
@@ -168,16 +178,18 @@ def _columns_numbered(line: Line) -> int:
     return len(labels) if len(labels) > 2 and labels in rulers else 0
 
 
-def _numbered_rows(lines: Iterable[Line], width: int) -> list[Line]:
-    """Return the rows that follow, without their numbers, if those count up or down."""
+def _numbered_rows(lines: Iterable[Line], width: int) -> dict[int, Line]:
+    """Return the rows that follow by their numbers, and without them, if those count up or down."""
     rows: list[Line] = []
     numbers: list[int] = []
     for line in islice(lines, MAX_SIDE + 1):
         match = _NUMBERED.fullmatch(line.raw)
-        if not match or (number := int(match[1])) in numbers:
+        if not match or (number := int(match[2])) in numbers:
             break
         if rows and (abs(number - numbers[-1]) != 1 or line.gap > rows[0].gap):
             break
-        rows.append(line._replace(text=match[2].strip(), raw=match[2]))
+        raw = match[1] + match[3]
+        rows.append(line._replace(text=raw.strip(), raw=raw))
         numbers.append(number)
-    return rows if len(rows) > 1 and len(row_of(rows[0]).marks) == width else []
+    fits = len(rows) > 1 and len(row_of(rows[0]).marks) == width
+    return dict(zip(numbers, rows, strict=True)) if fits else {}
