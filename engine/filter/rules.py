@@ -160,13 +160,28 @@ def _shrunk(zeros: Plane) -> Plane:
     return zeros & (zeros.at(1, 0) | below | below.at(1, 0)) | zeros.at(1, 0) & below
 
 
+@traced
+def _notches(zeros: Plane) -> Plane:
+    """Return the squares that have a zero to their right and below, but none between those."""
+    below = zeros.at(0, 1)
+    return zeros.at(1, 0) & below & ~below.at(1, 0)
+
+
+@traced
+def _tips(zeros: Plane) -> Plane:
+    """Return the zeros that have none to their right, below, or between those."""
+    below = zeros.at(0, 1)
+    return zeros & ~(zeros.at(1, 0) | below | below.at(1, 0))
+
+
 @inlined
 def count_openings(zeros: Plane) -> int:
+    """Tips less notches are openings less holes (Euler), and each hole has a notch."""
     openings = 0
-    while some(zeros):
-        openings += size(walled_in(zeros))  # each ends as one square, which then goes
+    while some(_notches(zeros)):
+        openings += size(walled_in(zeros))  # an opening of one square is about to go
         zeros = _shrunk(zeros)
-    return openings
+    return openings + size(_tips(zeros))
 
 
 def _telling(these: list[Offset], those: list[Offset]) -> list[Offset]:
