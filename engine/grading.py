@@ -34,20 +34,19 @@ def grade_packed(
     islands: bool = False,
 ) -> Grading:
     """Find each board's `mine_count` and GRADES, and on request its RATING and `islands`."""
-    from minebank.engine.player.solving import solve_packed
-
     facts, unplayed = grading = Grading(np.zeros(len(packed), _record(rated, islands)), {})
-    boards, found = (packed, grid, start_x, start_y), []
+    asked = packed, grid, start_x, start_y, hardest, islands, unplayed
     if rated:
-        from minebank.engine.difficulty.rater import rate_many
+        from minebank.engine.difficulty.rater import rate_and_solve
 
-        found.append(rate_many(*boards, unplayed=unplayed))
-    found.append(solve_packed(*boards, hardest, islands, unplayed))
+        found = rate_and_solve(*asked)
+    else:
+        from minebank.engine.player.solving import solve_packed
+
+        found = [solve_packed(*asked)]
     for records in found:
         for name in set(records.dtype.names or ()).intersection(facts.dtype.names or ()):
             facts[name] = records[name]
-    if rated:  # the rater may have won a board that the search then found too hard
-        facts["tier"][list(unplayed)] = 0
     return grading
 
 

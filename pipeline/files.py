@@ -1,5 +1,6 @@
 """Reading a user's file: its path, its bytes and its text."""
 
+import io
 import math
 import os
 from pathlib import Path
@@ -45,6 +46,7 @@ def decode(data: bytes) -> str | None:
     fitting = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf)
     for text in map(str, sorted(fitting, key=lambda each: _ENCODINGS[each.encoding])):
         if "\0" not in text:
-            text = text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")  # from DOS
+            newlines = io.IncrementalNewlineDecoder(None, translate=True)
+            text = newlines.decode(text.rstrip("\x1a"), final=True)  # from DOS
             return text.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # from joined files
     return None

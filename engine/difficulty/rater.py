@@ -1,11 +1,12 @@
 """Rating a board: the player wins it stall by stall, always by the lowest tier that helps."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebank.engine.board import Board
+from minebank.engine.board import Board, Technique
 from minebank.engine.difficulty.facts import KERNEL_RATING, RATING
 from minebank.engine.difficulty.opened import opened_tenths
 from minebank.engine.difficulty.patterns import TOP_TIER, Pattern
@@ -14,17 +15,32 @@ from minebank.engine.difficulty.stalls import UP_TO_TIER, find_stall
 from minebank.engine.difficulty.tally import Tally, add_stall, clear_tally
 from minebank.engine.difficulty.zini import Clicks, count_clicks
 from minebank.engine.grids.grid import Grid
-from minebank.engine.links import Links, cell_at
+from minebank.engine.links import Links, cell_at, cells_of
 from minebank.engine.minefield import load_layout
 from minebank.engine.native.intrinsics import keep_apart, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.scratch import Scratch, number, part
 from minebank.engine.packing import Packed, pack
-from minebank.engine.player.position import NO_ROOM, drop_spent_clues
-from minebank.engine.player.solving import NO_START, WRONG, Play, begin, play_each, play_on
-from minebank.engine.scores import flood
+from minebank.engine.player.position import NO_ROOM, Position, copy_stall, drop_spent_clues
+from minebank.engine.player.solving import (
+    NO_START,
+    OUTCOME,
+    WRONG,
+    Play,
+    begin,
+    finish_by_rounds,
+    play_each,
+    play_on,
+    write_rounds,
+    write_scores,
+)
+from minebank.engine.scores import find_patches, flood
 
 _PATTERNS = len(Pattern)
+_NO_GRADE = -1  # in place of the hardest technique
+_RECORD, _KERNEL_RECORD = (
+    np.dtype([("rating", rating), ("outcome", OUTCOME)]) for rating in (RATING, KERNEL_RATING)
+)
 _opened_tenths = inlined(opened_tenths)
 
 
@@ -47,6 +63,13 @@ class Rater(Scratch):
     play = part(Play)
 
 
+class _Replayer(Scratch):
+    """Rating and grading play alike up to the first stall, so that is kept for the second."""
+
+    stalled = part(Position)
+    rater = part(Rater)
+
+
 def rate_many(
     packed: Packed,
     grid: Grid,
@@ -56,10 +79,35 @@ def rate_many(
     unplayed: dict[int, str] | None = None,
 ) -> NDArray[np.void]:
     """Return a RATING for each packed layout, played from its start. See `play_each`."""
-    ratings, starts = np.zeros(len(packed), RATING), np.stack([start_x, start_y], axis=1)
-    records, options = ratings.view(KERNEL_RATING), [top_tier]
-    play_each(Rater, _rate_each, packed, grid, starts, records, options, unplayed)
-    return ratings
+    options = top_tier, _NO_GRADE, False
+    return _records(packed, grid, start_x, start_y, options, unplayed)["rating"].copy()
+
+
+def rate_and_solve(
+    packed: Packed,
+    grid: Grid,
+    start_x: NDArray[np.integer[Any]],
+    start_y: NDArray[np.integer[Any]],
+    hardest: Technique,
+    islands: bool,
+    unplayed: dict[int, str],
+) -> list[NDArray[np.void]]:
+    """Return what `rate_many` and `solve_packed` do, in less time."""
+    records = _records(packed, grid, start_x, start_y, (TOP_TIER, hardest, islands), unplayed)
+    return [records["rating"], records["outcome"]]
+
+
+def _records(
+    packed: Packed,
+    grid: Grid,
+    start_x: NDArray[np.integer[Any]],
+    start_y: NDArray[np.integer[Any]],
+    options: Sequence[int],
+    unplayed: dict[int, str] | None,
+) -> NDArray[np.void]:
+    records, starts = np.zeros(len(packed), _KERNEL_RECORD), np.stack([start_x, start_y], axis=1)
+    play_each(_Replayer, _rate_each, packed, grid, starts, records, options, unplayed)
+    return records.view(_RECORD)
 
 
 def rate_board(board: Board) -> np.void:
@@ -71,23 +119,47 @@ def rate_board(board: Board) -> np.void:
 
 @kernel
 def _rate_each(
-    rater: Rater,
+    replayer: _Replayer,
     room: int,
     links: Links,
     packed: Packed,
     starts: NDArray[np.int64],
-    ratings: NDArray[Any],
+    records: NDArray[Any],
     top_tier: int,
+    hardest: int,
+    islands: int,
 ) -> int:
-    rater.play.diagram.room = room
-    for board in range(len(ratings)):
-        x, y = starts[board, 0], starts[board, 1]
-        if x != NO_START:
-            failure = rate(rater, links, packed[board], x, y, top_tier)
-            if failure:
-                return board if board and failure == NO_ROOM else failure
-            write_rating(rater, ratings[board])
-    return len(ratings)
+    rater, play = replayer.rater, replayer.rater.play
+    play.diagram.room = room
+    for board in range(len(records)):
+        x, y, record = starts[board, 0], starts[board, 1], records[board]
+        load_layout(play.field, links, packed[board])
+        if x == NO_START:
+            find_patches(rater.clicks.patches, play.field)
+            write_scores(rater.clicks.patches, play.field, islands, record.outcome)
+            continue
+        failure = _play_both_ways(replayer, x, y, top_tier, hardest)
+        if failure:
+            return board if board and failure == NO_ROOM else failure
+        add_scores(rater, x, y)
+        write_rating(rater, record.rating)
+        write_scores(rater.clicks.patches, play.field, islands, record.outcome)
+        write_rounds(play, record.outcome)
+    return len(records)
+
+
+@inlined
+def _play_both_ways(replayer: _Replayer, x: int, y: int, top_tier: int, hardest: int) -> int:
+    play = replayer.rater.play
+    begin(play, x, y)
+    cells, safe_left = cells_of(play.field.width, play.field.height), play.safe_left
+    copy_stall(play.position, replayer.stalled, cells)
+    failure = _finish_by_stalls(replayer.rater, top_tier)
+    if failure or hardest == _NO_GRADE:
+        return failure
+    copy_stall(replayer.stalled, play.position, cells)
+    play.safe_left = safe_left
+    return finish_by_rounds(play, hardest)
 
 
 @inlined
@@ -116,8 +188,13 @@ def rate(rater: Rater, links: Links, packed: Any, x: int, y: int, top_tier: int)
 def play_stalls(rater: Rater, x: int, y: int, top_tier: int) -> int:
     """Play the layout in `play.field` with patterns up to a tier. Return 0, or a failure."""
     keep_apart()
+    begin(rater.play, x, y)
+    return _finish_by_stalls(rater, top_tier)
+
+
+@inlined
+def _finish_by_stalls(rater: Rater, top_tier: int) -> int:
     play, position, field = rater.play, rater.play.position, rater.play.field
-    begin(play, x, y)
     rater.first_stall = field.links.cell_count - field.mines - play.safe_left
     clear_tally(rater.tally)
     while play.safe_left:

@@ -102,6 +102,18 @@ def clear(position: Position, links: Links) -> None:
 
 
 @inlined
+def copy_stall(source: Position, copy: Position, cells: int) -> None:
+    """Copy what play changes, from a position in which nothing is found or ready."""
+    for cell in range(cells):
+        copy.state[cell], copy.verdict[cell] = source.state[cell], source.verdict[cell]
+    for cell in range(cells):
+        copy.tally[cell] = source.tally[cell]
+    for index in range(source.live_count):
+        copy.live[index] = source.live[index]
+    copy.live_count, copy.found_count = source.live_count, 0
+
+
+@inlined
 def need_of(position: Position, clue: int) -> int:
     return wide(position.tally[clue] >> _NEED)
 

@@ -179,23 +179,40 @@ def _solve_each(
         outcome = outcomes[board]
         load_layout(play.field, links, packed[board])
         find_patches(patches, play.field)
-        outcome.bbbv, outcome.openings = patches.bbbv, patches.openings
-        outcome.mine_count, outcome.technique = play.field.mines, GUESS
-        if islands:
-            outcome.islands = count_islands(patches, play.field)
+        write_scores(patches, play.field, islands, outcome)
         if starts[board, 0] != NO_START:
             failure = play_rounds(play, starts[board, 0], starts[board, 1], hardest)
             if failure:
                 return board if board and failure == NO_ROOM else failure
-            outcome.technique, outcome.pair_rounds = play.technique, play.rounds[PAIR]
-            outcome.search_rounds, outcome.count_rounds = play.rounds[SEARCH], play.rounds[COUNT]
+            write_rounds(play, outcome)
     return len(outcomes)
+
+
+@inlined
+def write_scores(patches: Patches, field: Minefield, islands: int, outcome: Any) -> None:
+    """Write the OUTCOME of a board that is not played, once its patches are found."""
+    outcome.bbbv, outcome.openings = patches.bbbv, patches.openings
+    outcome.mine_count, outcome.technique = field.mines, GUESS
+    if islands:
+        outcome.islands = count_islands(patches, field)
+
+
+@inlined
+def write_rounds(play: Play, outcome: Any) -> None:
+    outcome.technique, outcome.pair_rounds = play.technique, play.rounds[PAIR]
+    outcome.search_rounds, outcome.count_rounds = play.rounds[SEARCH], play.rounds[COUNT]
 
 
 @inlined
 def play_rounds(play: Play, x: int, y: int, hardest: int) -> int:
     """Play the layout in `field`, and count its rounds. Return 0, or a failure."""
     begin(play, x, y)
+    return finish_by_rounds(play, hardest)
+
+
+@inlined
+def finish_by_rounds(play: Play, hardest: int) -> int:
+    """Do the same from the first stall."""
     play.technique = SINGLE
     for technique in range(GUESS + 1):
         play.rounds[technique] = 0

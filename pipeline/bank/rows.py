@@ -15,7 +15,6 @@ from minebank.engine.difficulty.facts import RATED
 from minebank.engine.grades import GRADES, record_fields
 from minebank.engine.grading import Grading, grade_packed
 from minebank.engine.grids.grid import Grid, plain_grid
-from minebank.engine.native.ahead import PLAYER, compiling_ahead
 from minebank.engine.packing import Packed, layout_ids, pack, packed_size, unpack
 
 Rows: TypeAlias = NDArray[np.void]
@@ -76,8 +75,7 @@ def graded_rows(boards: Sequence[Board], **wanted: Any) -> tuple[Rows, Grading]:
     packed = pack(np.array([board.layout for board in boards]))
     (grid,) = {board.grid for board in boards}
     x, y = np.array([board.start for board in boards]).T
-    with compiling_ahead(PLAYER):
-        grading = grade_packed(packed, grid, x, y, **wanted)
+    grading = grade_packed(packed, grid, x, y, **wanted)
     columns = {name: grading.facts[name] for name in grading.facts.dtype.names or ()}
     return make_rows(grid, packed, start_x=x, start_y=y, **columns), grading
 

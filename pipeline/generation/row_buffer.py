@@ -57,8 +57,10 @@ class RowBuffer:
         self._file.close()
 
     def _read(self, runs: list[tuple[int, int]], count: int) -> Rows:
-        size, parts = self._record.itemsize, []
+        rows, size = np.empty(count, self._record), self._record.itemsize
+        room = rows.view(np.uint8).data
         for first, end in runs:
             self._file.seek(first * size)
-            parts.append(self._file.read((end - first) * size))
-        return np.frombuffer(b"".join(parts), self._record, count)
+            room = room[self._file.readinto(room[: (end - first) * size]) :]
+        assert not room, "rows were lost on disk"
+        return rows
