@@ -14,7 +14,7 @@ from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, some
 from minebank.engine.native.scratch import Scratch, array
 
-BATCH = 192  # enough to keep the CPU busy, and few enough for its nearest cache
+BATCH = 288  # enough to keep the CPU busy, and few enough for its nearest cache
 
 
 class Batch(Scratch):
@@ -23,8 +23,8 @@ class Batch(Scratch):
     doomed = array(np.int8, BATCH)
     pair_rounds = array(np.int16, BATCH)
     # Lists of places in the batch.
-    moving = array(np.int16, BATCH + 1)
-    stalled = array(np.int16, BATCH + 1)
+    moving = array(np.int64, BATCH + 1)
+    stalled = array(np.int64, BATCH + 1)
 
 
 @subkernel
@@ -62,8 +62,8 @@ def single_sweep(batch: Batch, table: Table, board: Plane, count: int) -> tuple[
         settled = by_single(table, board & ~mines & ~undecided, mines & undecided, safe)
         batch.undecided[place] = undecided ^ settled
         batch.moving[moving] = batch.stalled[stalled] = place
-        moved, unsolved = some(settled), some(safe & ~settled)
-        moving += moved & unsolved
+        moved, unsolved = some(settled), some(safe)
+        moving += moved
         stalled += unsolved > moved
     return moving, stalled
 

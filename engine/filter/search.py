@@ -170,9 +170,9 @@ def _repair_lightly(search: Search, square: int) -> int:
     fixes, steps = wide(1 << (square & 63)), wide(_LIGHT_STEPS)
     while steps:
         steps -= 1
-        search.steps_left -= 1
         if not fixes:  # go back to the last choice
             if not depth:
+                search.steps_left -= _LIGHT_STEPS - steps
                 return answer
             depth -= _CHOICE
             choice = from_index(search.choices, depth)
@@ -193,9 +193,11 @@ def _repair_lightly(search: Search, square: int) -> int:
         broken, under = broken ^ clues, under ^ changed
         if not broken:
             search.repair[_FLIPPED] = flipped
+            search.steps_left -= _LIGHT_STEPS - steps
             return True
         clue = lowest_bit(broken)
         fixes = search.touches[clue] & loose & (mines ^ -(under >> (clue & 63) & 1))
+    search.steps_left -= _LIGHT_STEPS
     return _UNSURE
 
 
