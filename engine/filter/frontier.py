@@ -6,7 +6,13 @@ A set is `words` words with a bit for each member. Nearly always one word is eno
 import numpy as np
 
 from minebank.engine.filter.rows import SQUARES, bit_rows
-from minebank.engine.native.intrinsics import keep_loops_plain, lowest_bit, ones
+from minebank.engine.native.intrinsics import (
+    items_of,
+    keep_loops_plain,
+    lowest_bit,
+    ones,
+    rotate_right,
+)
 from minebank.engine.native.jit import inlined
 from minebank.engine.native.lanes import lanes_at, passed, set_lanes, within
 from minebank.engine.native.scratch import Scratch, array, number
@@ -14,6 +20,9 @@ from minebank.engine.native.scratch import Scratch, array, number
 MAX_WORDS = SQUARES // 64
 
 _NOWHERE = -9  # a row that is beside none of the board's
+# Eight bytes for each byte, which begin with the places of its bits. The last lanes need some more.
+_BITS_IN = np.argsort(~np.arange(256 + 8)[:, None] >> np.arange(8) & 1, kind="stable")
+_BITS_IN = _BITS_IN.astype(np.int8).ravel()
 
 
 class Numbering(Scratch):
@@ -31,22 +40,23 @@ def number_members(numbering: Numbering) -> None:
     while filled_rows:
         y = lowest_bit(filled_rows)
         filled_rows &= filled_rows - 1
-        row, member = numbering.rows[y], count
+        row = numbering.rows[y]
         set_lanes(numbering.y, count, y)
-        count += ones(row)
         while row:
-            # Four at a time, past the row's end if need be: most rows then take no branch.
-            row = _number_first(numbering, member + 1, _number_first(numbering, member, row))
-            row = _number_first(numbering, member + 3, _number_first(numbering, member + 2, row))
-            member += 4
+            # Sixteen columns at a time: most rows then take no branch.
+            x = lowest_bit(row)
+            bits = rotate_right(row, x) & 0xFFFF  # which brings in only zeros
+            count = _number_eight(numbering, count, bits & 0xFF, x)
+            count = _number_eight(numbering, count, bits >> 8, x + 8)
+            row ^= bits << x
     numbering.count = count
 
 
 @inlined
-def _number_first(numbering: Numbering, member: int, row: int) -> int:
-    """Give a row's first square a number, and return the rest."""
-    numbering.x[member] = lowest_bit(row)
-    return row & row - 1
+def _number_eight(numbering: Numbering, count: int, byte: int, x: int) -> int:
+    """Number the members among eight columns from x on. Return how many have a number now."""
+    set_lanes(numbering.x, count, lanes_at(items_of(_BITS_IN), 8 * byte) + x)
+    return count + ones(byte)
 
 
 @inlined
