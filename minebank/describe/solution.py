@@ -8,7 +8,7 @@ import numpy as np
 
 from minebank.describe.svg import Panel
 from minebank.engine.board import Board, Layout
-from minebank.engine.difficulty.patterns import PATTERNS, Pattern
+from minebank.engine.difficulty.patterns import PATTERNS, RUNS, Pattern
 from minebank.engine.drawing import FOUND_MINE, FOUND_SAFE, Drawing
 from minebank.engine.grids.grid import Grid
 from minebank.engine.grids.squares import Square
@@ -93,8 +93,8 @@ def _told(hints: Sequence[Hint]) -> list[str]:
     told = []
     for group in _by_clues(hints):
         first, *rest = sorted(group, key=lambda hint: (len(hint.proof), not hint.mine))
-        # The reason for a run settles both of its mines.
-        rest = [x for x in rest if f"so {square_text(x.square)} is " not in str(first.reason)]
+        if first.pattern in set(map(str, RUNS)):  # its reason settles both of its mines
+            rest = [hint for hint in rest if not hint.mine]
         mines, safe = ([x.square for x in rest if x.mine == mine] for mine in (True, False))
         also = [_verdict(mines, "is a mine", "are mines"), _verdict(safe, "is safe", "are safe")]
         more = f" Likewise, {', and '.join(filter(None, also))}." if rest else ""

@@ -13,6 +13,7 @@ import minebank
 from minebank import BadInputError, Board, NoMatchError
 from minebank.cli import cli
 from minebank.describe import overview
+from minebank.describe.solution import Solution
 from minebank.engine.difficulty.par import PAR_MILLISECONDS, Weights
 from minebank.formats.programs.tatham import parse_id, tatham_id
 from minebank.pipeline.pace.file import Pace
@@ -146,3 +147,9 @@ def test_a_pace_changes_par_and_not_the_rating(bank, slow):
     before, after = (minebank.show(bank, pace=pace).as_json()["measures"] for pace in (None, slow))
     assert after["par_seconds"]["max"] == pytest.approx(3 * before["par_seconds"]["max"], abs=0.02)
     assert after["rating"] == before["rating"]
+
+
+def test_a_square_that_a_proof_only_supposes_still_gets_its_verdict():
+    board = minebank.open_bank().pick((16, 2), seed=1426)
+    text = " ".join(part for panel in Solution(board).panels() for part in panel.caption)
+    assert text.index("(7,13) is a mine") < text.index("(7,13) is safe")
