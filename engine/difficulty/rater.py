@@ -1,6 +1,5 @@
 """Rating a board: the player wins it stall by stall, always by the lowest tier that helps."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -79,8 +78,8 @@ def rate_many(
     unplayed: dict[int, str] | None = None,
 ) -> NDArray[np.void]:
     """Return a RATING for each packed layout, played from its start. See `play_each`."""
-    options = top_tier, _NO_GRADE, False
-    return _records(packed, grid, start_x, start_y, options, unplayed)["rating"].copy()
+    ratings, _ = rate_and_solve(packed, grid, start_x, start_y, None, False, unplayed, top_tier)
+    return ratings.copy()
 
 
 def rate_and_solve(
@@ -88,26 +87,17 @@ def rate_and_solve(
     grid: Grid,
     start_x: NDArray[np.integer[Any]],
     start_y: NDArray[np.integer[Any]],
-    hardest: Technique,
+    hardest: Technique | None,
     islands: bool,
-    unplayed: dict[int, str],
-) -> list[NDArray[np.void]]:
-    """Return what `rate_many` and `solve_packed` do, in less time."""
-    records = _records(packed, grid, start_x, start_y, (TOP_TIER, hardest, islands), unplayed)
-    return [records["rating"], records["outcome"]]
-
-
-def _records(
-    packed: Packed,
-    grid: Grid,
-    start_x: NDArray[np.integer[Any]],
-    start_y: NDArray[np.integer[Any]],
-    options: Sequence[int],
     unplayed: dict[int, str] | None,
-) -> NDArray[np.void]:
-    records, starts = np.zeros(len(packed), _KERNEL_RECORD), np.stack([start_x, start_y], axis=1)
-    play_each(_Replayer, _rate_each, packed, grid, starts, records, options, unplayed)
-    return records.view(_RECORD)
+    top_tier: int = TOP_TIER,
+) -> list[NDArray[np.void]]:
+    """Return each board's RATING, and its OUTCOME, which means nothing without `hardest`."""
+    records, starts = np.zeros(len(packed), _RECORD), np.stack([start_x, start_y], axis=1)
+    options = top_tier, _NO_GRADE if hardest is None else hardest, islands
+    results = records.view(_KERNEL_RECORD)
+    play_each(_Replayer, _rate_each, packed, grid, starts, results, options, unplayed)
+    return [records["rating"], records["outcome"]]
 
 
 def rate_board(board: Board) -> np.void:

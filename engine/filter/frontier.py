@@ -21,8 +21,8 @@ MAX_WORDS = SQUARES // 64
 
 _NOWHERE = -9  # a row that is beside none of the board's
 # Eight bytes for each byte, which begin with the places of its bits. The last lanes need some more.
-_BITS_IN = np.argsort(~np.arange(256 + 8)[:, None] >> np.arange(8) & 1, kind="stable")
-_BITS_IN = _BITS_IN.astype(np.int8).ravel()
+_UNSET = ~np.arange(256 + 8)[:, None] >> np.arange(8) & 1
+_BITS_IN = np.argsort(_UNSET, kind="stable").astype(np.int8).ravel()
 
 
 class Numbering(Scratch):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from minebank.engine.board import Logic, Technique
-from minebank.engine.difficulty.patterns import Pattern
+from minebank.engine.difficulty.patterns import RUNS, Pattern
 from minebank.engine.grids import tiling
 from minebank.engine.grids.grid import MAX_GRID_SIDE, Grid
 from minebank.engine.grids.squares import DIGITS, MAX_SIDE, MOST_NEIGHBOURS
@@ -25,6 +25,7 @@ def tables() -> Iterator[tuple[str, object]]:
     yield "TECHNIQUES", [str(technique) for technique in Technique if technique < Technique.GUESS]
     yield "LOGICS", {str(logic): int(logic.hardest) for logic in Logic}
     yield "PATTERNS", [{"name": str(p), "tier": p.tier, "technique": p.technique} for p in Pattern]
+    yield "RUNS", list(map(str, RUNS))
     yield "METHODS", list(Method)
     yield "FILTERS", [_filter(name, each) for name, each in FILTERS.items()]
     yield "REACH", REACH

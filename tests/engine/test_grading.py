@@ -47,3 +47,16 @@ def test_import_leaves_out_a_board_that_is_too_hard_and_audit_stops(boards, tmp_
     with pytest.raises(TooHardError) as caught:
         list(minebank.audit(boards))
     assert str(caught.value).startswith(left_out.origin)
+
+
+@pytest.mark.parametrize("hardest", [Technique.SINGLE, Technique.SEARCH, Technique.COUNT])
+def test_rating_a_board_leaves_its_grade_as_it_is(hardest):
+    boards = [Board(*board) for board in oracle.random_boards(3, 600, 9, 8, 13, True)]
+    asked = pack(np.array([board.layout for board in boards])), boards[0].grid
+    starts = np.array([board.start for board in boards]).T
+    plain, rated = (
+        grade_packed(*asked, *starts, hardest=hardest, rated=rated, islands=True).facts
+        for rated in (False, True)
+    )
+    assert rated[list(plain.dtype.names)].tolist() == plain.tolist()
+    assert set(plain["technique"]) == {*range(hardest + 1), Technique.GUESS}

@@ -6,14 +6,13 @@ import { BadInputError, choice, shown, whole } from "./errors.js";
 import { gridOf } from "./grid.js";
 import { gridFrom, largestBlock } from "./grid-settings.js";
 import { isCopy, rangesLike } from "./like.js";
-import { FILTERS, KINDS, LIMITS, LOGICS, METHODS, PATTERNS, TECHNIQUES } from "./tables.js";
+import { FILTERS, KINDS, LIMITS, LOGICS, METHODS, PATTERNS, RUNS, TECHNIQUES } from "./tables.js";
 
 /** @typedef {ReturnType<typeof recipeOf>} Recipe */
 
 export const SETTINGS = ["size", "grid", "wrap", "shape", "mines", "logic", ...FILTERS.map(({ name }) => name), "method", "rated"];
 
 const ANY = -1;
-const SQUARES_ONLY = ["1-2-1", "1-2-2-1"];
 const NAMES = PATTERNS.map(({ name }) => name);
 
 /** @param {string} name @param {any} value @param {(end: any) => number} read */
@@ -82,7 +81,7 @@ export function recipeOf(given, logicGiven, like) {
   const [rating, par] = [ranges.rating, ranges.par_seconds].map((ends) => ends && steps(ends, 100));
   const opened = ranges.opened && steps(ranges.opened, 10);
   const lesson = given.teaches === undefined ? -1 : choice("pattern", given.teaches, NAMES);
-  if (grid.kind !== "square" && SQUARES_ONLY.includes(NAMES[lesson])) {
+  if (grid.kind !== "square" && RUNS.includes(NAMES[lesson])) {
     throw new BadInputError(`teaches ${given.teaches} is impossible on a ${grid.kind} grid: that pattern exists on the square grid alone`);
   }
   const ends = Array.isArray(given.needs) ? given.needs : [given.needs ?? "single", "count"];

@@ -2,6 +2,7 @@
 export const TECHNIQUES = ["single", "pair", "search", "count"];
 export const LOGICS = {simple: 0, pair: 1, both: 2, count: 3};
 export const PATTERNS = [{name: "single", tier: 1, technique: 0}, {name: "1-1", tier: 2, technique: 1}, {name: "1-2", tier: 2, technique: 1}, {name: "1-2-1", tier: 2, technique: 1}, {name: "1-2-2-1", tier: 2, technique: 1}, {name: "1-1r", tier: 3, technique: 1}, {name: "1-2r", tier: 3, technique: 1}, {name: "hole", tier: 3, technique: 1}, {name: "triangle", tier: 4, technique: 1}, {name: "three", tier: 4, technique: 2}, {name: "chain", tier: 5, technique: 2}, {name: "count", tier: 5, technique: 3}];
+export const RUNS = ["1-2-1", "1-2-2-1"];
 export const METHODS = ["auto", "uniform", "walk"];
 export const FILTERS = [{name: "bbbv", fact: "bbbv", rated: false, limits: [0, 65535], isWhole: true}, {name: "needs", fact: "technique", rated: false, limits: null, isWhole: false}, {name: "tier", fact: "tier", rated: true, limits: [1, 5], isWhole: true}, {name: "stalls", fact: "stalls", rated: true, limits: [0, 2147483647], isWhole: true}, {name: "rating", fact: "rating", rated: true, limits: [0, 1000000], isWhole: false}, {name: "teaches", fact: "lessons", rated: true, limits: null, isWhole: false}, {name: "opened", fact: "opened", rated: true, limits: [0, 100], isWhole: false}, {name: "par", fact: "par_seconds", rated: true, limits: [0, 1000000], isWhole: false}, {name: "like", fact: null, rated: false, limits: null, isWhole: false}];
 export const REACH = {tier: 0, stalls: 1, rating: 1, par: 3, opened: 5};
