@@ -10,8 +10,9 @@ from minebank.engine.board import Layout
 from minebank.engine.grids.grid import Grid
 from minebank.engine.links import CELLS, Links, by_square, cells_of, links_of, plain_step, steps_of
 from minebank.engine.minefield import Minefield, batches, count_all_marks, load_layout
-from minebank.engine.native.intrinsics import keep_apart, wide
+from minebank.engine.native.intrinsics import keep_apart, lowest_bit, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
+from minebank.engine.native.lanes import lanes_at, passed, within
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.native.scratch import Scratch, array, number
 from minebank.engine.packing import Packed, pack
@@ -116,11 +117,21 @@ def count_islands(patches: Patches, field: Minefield) -> int:
 
 @subkernel
 def _flood_all(patches: Patches, field: Minefield, kind: int) -> int:
-    before = patches.floods
-    for cell in range(cells_of(field.width, field.height)):
-        if (patches.kind[cell] == kind) & (patches.flood_of[cell] <= before):
-            flood(patches, field, cell)
+    before, cells = patches.floods, cells_of(field.width, field.height)
+    for first in range(0, cells, 64):
+        found = of_kind(patches, kind, first, cells)
+        while found:
+            cell, found = first + lowest_bit(found), found & found - 1
+            if patches.flood_of[cell] <= before:
+                flood(patches, field, cell)
     return patches.floods - before
+
+
+@inlined
+def of_kind(patches: Patches, kind: int, first: int, end: int) -> int:
+    """Return a bit for each of 64 cells from `first` that is of a kind, and before `end`."""
+    alike = passed(within(lanes_at(patches.kind, first) - kind, 1))
+    return alike & ~(-2 << min(end - first, 64) - 1)
 
 
 @subkernel

@@ -9,12 +9,12 @@ from minebank.engine.board import Layout
 from minebank.engine.grids.grid import Grid
 from minebank.engine.links import CELLS, Links, cells_of, links_of, plain_step, steps_of
 from minebank.engine.minefield import MINE, Minefield, count_all_marks, load_layout
-from minebank.engine.native.intrinsics import keep_apart, wide
+from minebank.engine.native.intrinsics import keep_apart, lowest_bit, wide
 from minebank.engine.native.jit import inlined, kernel, subkernel
 from minebank.engine.native.per_thread import own_scratch
 from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.packing import Packed, pack
-from minebank.engine.scores import LONE, ZERO, Patches, find_kinds, flood
+from minebank.engine.scores import LONE, ZERO, Patches, find_kinds, flood, of_kind
 
 _NEVER = -100  # the premium of a mine or the margin, which no update can lift to zero
 # A rank is a premium, then the column and the row counted down: ties go to the first by columns.
@@ -78,9 +78,11 @@ def _begin(clicks: Clicks, field: Minefield) -> None:
             premium = _NEVER if shows < 0 else earned - 2 - shows  # 1 to open, 1 to chord, 1 a flag
             clicks.rank[cell] = premium * _POINT + ((_LAST - x) << 9) + _LAST - y
             clicks.done[cell] = shows < MINE
-    for cell in range(cells):
-        if (patches.kind[cell] == ZERO) & (patches.flood_of[cell] == 0):
-            for index in range(flood(patches, field, cell)):
+    for first in range(0, cells, 64):
+        zeros = of_kind(patches, wide(ZERO), first, cells)
+        while zeros:
+            cell, zeros = first + lowest_bit(zeros), zeros & zeros - 1
+            for index in range(0 if patches.flood_of[cell] else flood(patches, field, cell)):
                 clicks.rank[patches.reached[index]] += _POINT
     patches.openings = patches.floods
     clicks.unsolved = patches.bbbv = patches.openings + lone_count

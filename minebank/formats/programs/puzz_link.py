@@ -27,7 +27,7 @@ _LINK = re.compile(
     r"""(?:[?&](?:amp;)?|(?<!\S)(?=\w+/\d))mines(?:_edit|_play)?/([^\s"'<>)\]#&,;]*)""",
     re.IGNORECASE,
 )
-_BARE = re.compile(r"\d{1,3}/\d{1,3}/[0-9g-z.]+")
+_BARE = re.compile(r"\s*+(\d{1,3}/\d{1,3}/[0-9g-z.]+)\s*")
 _PARTS = re.compile(r"(?:v:[^/]*/)?(\d{1,9})/(\d{1,9})/([^/]*)/?")
 _CLUES_KEY = re.compile(r'"clues"\s*:\s*\[', re.IGNORECASE)
 
@@ -77,9 +77,9 @@ def read_puzzles(text: str, source: str, is_file: bool = True) -> list[ParsedPuz
         values = list(values_of(text, start.start(), source))
         if any(_is_puzzle(value) for _, value in values):
             return [_from_json(value, origin) for origin, value in values]
-    if _BARE.fullmatch(bare := text.strip()):
-        with located(origin := source if is_file else shorten(bare, 200)):
-            return [ParsedPuzzle(_parse_link(bare), origin)]
+    if bare := _BARE.fullmatch(text):
+        with located(origin := source if is_file else shorten(bare[1], 200)):
+            return [ParsedPuzzle(_parse_link(bare[1]), origin)]
     # The search for a whole link would take a third of the time of reading a pack.
     if "/" not in text or "mines" not in text.lower() or not _LINK.search(text):
         return []

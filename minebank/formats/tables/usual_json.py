@@ -6,7 +6,6 @@ It refuses nothing: whatever it does not know for a sound board is left to the f
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -47,11 +46,13 @@ def usual_boards(
     layouts = _layouts([pairs for _, pairs, _, _ in objects])
     for (layout, count), (head, _, fields, end) in zip(layouts, objects, strict=False):
         width, height, x, y = map(int, head.groups()[1:])
-        with suppress(BadInputError):
+        try:
             board, stated = Board(layout[:height, :width], (x, y)), fields.get("mine_count", count)
-            is_sound = type(stated) is int and stated == count == board.mine_count
-            if is_sound and max(width, height) <= _SIDE:
-                found[head.start(1)] = Usual(board, fields, end)
+        except BadInputError:
+            continue
+        is_sound = type(stated) is int and stated == count == board.mine_count
+        if is_sound and max(width, height) <= _SIDE:
+            found[head.start(1)] = Usual(board, fields, end)
     return found, objects[-1][-1]
 
 
