@@ -118,7 +118,7 @@ class Lines:
     def has_empty_end(self) -> bool:
         return any(line.gap for line in islice(self, 1)) or self.ends_in_a_gap
 
-    @property
+    @cached_property
     def ends_in_a_gap(self) -> bool:
         return self.text.count("\n", len(self.text.rstrip())) > 1
 
