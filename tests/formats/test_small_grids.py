@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from typed import cells, offers, read, read_shown
 
@@ -76,8 +77,10 @@ def sizes(text, *read_as):
         ("  0 1 2~0 * . .~1 . . .~  0 1 2~2 * . .~3 . . .~", "3x4"),
         ("┌───┐~│*..│~│...│~└───┘~", "3x2"),
         ("|    | 0 | 1 | 2 |~|---:|:--|:--|:--|~|  0 | * | . | . |~|  1 | . | . | . |~", "3x2"),
+        ("*..~...~\f..*~...~", "3x2 3x2"),
+        ("111.~1*1.~111.~", "4x3"),
         ("1~*~1~~0,1,*~0,1,1~", "1x3 3x2"),
-        ("109~~00001~00000~~110~~01000~00000~", "5x2 5x2"),
+        ("99~~00001~00000~00000~~100~~01000~00000~00000~", "5x3 5x3"),
     ],
 )
 def test_a_small_grid_is_read_at_its_size(text, right, caplog):
@@ -126,6 +129,23 @@ def test_a_grid_that_is_refused_is_not_read_as_hex_instead():
     with pytest.raises(BadInputError, match="grid"):
         sizes("Board 1~91~11~00~00~")
     assert sizes("Board 1~91~11~00~00~", "hex") == "145x17"
+
+
+@pytest.mark.parametrize("show", [str, repr])
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_arrays_as_numpy_prints_them_may_have_rows_that_wrap(show, between, caplog):
+    boards = [
+        Board.from_mines(*size, [(0, 0), (2, 1)]) for size in [(30, 16), (3, 3), (30, 16), (16, 16)]
+    ]
+    for array in (
+        lambda board: board.layout,
+        lambda board: board.layout.astype(float),
+        lambda board: board.numbers,
+        lambda board: np.where(board.layout, "*", "."),
+    ):
+        for some in (boards, boards[:1]):
+            assert read(between.join(show(array(board)) for board in some)) == some
+    assert not caplog.text
 
 
 def test_a_ring_of_hashes_brings_a_warning(caplog):

@@ -69,8 +69,12 @@ def _is_evenly_spaced(row: Row) -> bool:
     """Whether no run of spaces inside it has room for a square."""
     if not row.delimiter:
         return BLANK not in row.line.text
-    runs = [len(run) for run in re.findall(" +", plain_text(row.line.raw).strip())]
+    runs = _runs_in(row)
     return not runs or max(runs) <= 2 * min(runs)
+
+
+def _runs_in(row: Row) -> list[int]:
+    return [len(run) for run in re.findall(" +", plain_text(row.line.raw).strip())]
 
 
 def closed_up(rows: list[Row]) -> list[Row]:
@@ -144,7 +148,7 @@ def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choi
 
 def _has_margin(rows: list[Row], edge: int) -> bool:
     """Whether every row has room for one more square at this end."""
-    room = BLANK * (2 if rows[0].delimiter else 1)
+    room = BLANK * (min(_runs_in(rows[0]), default=0) + 1)
     has_room = str.endswith if edge else str.startswith
     return all(has_room(plain_text(row.line.raw), room) for row in rows)
 

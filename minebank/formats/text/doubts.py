@@ -28,7 +28,8 @@ def remarks_read_as_rows(rows: list[Row]) -> Iterator[str]:
 
 def _may_be_a_title(rows: list[Row]) -> bool:
     first, second = rows[:2]
-    if not NUMBERING.fullmatch(first.line.raw) or first.line.raw.isdigit():
+    # A longer number would seldom fit the mines below it by chance.
+    if len(first.marks) > 2 or not NUMBERING.fullmatch(first.line.raw) or first.line.raw.isdigit():
         return first.line.raw == "* * *"
     is_like_the_rest = second.line.text.endswith("]") and re.search(r"\d", marks_in(rows[1:]))
     return not (first.marks.isdigit() and is_like_the_rest)  # as [1] is, in a column of such
@@ -46,12 +47,12 @@ def boards_read_as_remarks(
     """Find digits that stand alone among grids of digits, and do not count on from a title."""
     if not marks_in(beside).replace("S", "").isdigit():
         return
-    titles = {row.line.text for row in earlier}
+    titles = {row.line.text.lstrip("0") for row in earlier}
     for row in remarks:
         text = row.line.text
         if len(row.marks) < 3 or not row.marks.isdigit() or DATE.fullmatch(text):
             continue
-        counts_on = text.isdecimal() and str(int(text[:9]) - 1).zfill(len(text)) in titles
+        counts_on = text.isdecimal() and str(int(text[:9]) - 1) in titles
         if not (counts_on or SIZES.fullmatch(text)) and is_board(row):
             yield (
                 f"{row.line.origin}: these digits may be a board of one row, but are read as a "

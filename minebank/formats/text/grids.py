@@ -12,16 +12,12 @@ from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import TwoReadingsError
 from minebank.formats.text import doubts
 from minebank.formats.text.damage import Look
+from minebank.formats.text.frames import unframed
 from minebank.formats.text.habits import Habits, is_number
 from minebank.formats.text.lines import Line, Lines
 from minebank.formats.text.marks import check_rows
 from minebank.formats.text.remarks import SIZES, Statement, statements_in
-from minebank.formats.text.rows import (
-    BLANK,
-    Row,
-    marks_in,
-    unframed,
-)
+from minebank.formats.text.rows import BLANK, Row, marks_in
 
 REMARK_LIMIT = 10_000  # lines between two grids
 

@@ -12,6 +12,7 @@ from minebank.formats.programs import jsminesweeper, mbf, metasweeper, pasted, r
 from minebank.formats.stated_grid import UNSTATED
 from minebank.formats.tables import csv_reading, json_reading
 from minebank.formats.text import boards, shapes
+from minebank.formats.text.frames import unwrapped
 from minebank.formats.text.habits import is_sure_row
 from minebank.formats.text.lines import HEAD_LINES, HEAD_WIDTH, Lines
 from minebank.formats.text.remarks import BROKEN_ID, check_remarks
@@ -51,14 +52,15 @@ def read_text(
         return pasted.read_pasted(lines)
     if jsminesweeper.is_mine_file(head):
         return named(jsminesweeper.read_mine(lines))
+    rows = [row_of(line) for line in unwrapped(head)]
     if (
         "grid" in choices
         or choices.marks
         or shapes.is_known(choices)
-        or ("hex" not in choices and any(map(is_sure_row, map(row_of, head))))
+        or ("hex" not in choices and any(map(is_sure_row, rows)))
     ):
         return boards.read_grids(lines, choices)
-    if any(re.search(r"\d", line.text) or not row_of(line).stray() for line in head):
+    if any(re.search(r"\d", row.line.text) or not row.stray() for row in rows):
         return _read_digits(lines, choices, named)
     return _no_boards(lines)
 

@@ -1,15 +1,12 @@
 """What a row is: a line with one mark for each square, whatever stands between its squares."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice, permutations, tee
-from string import ascii_uppercase
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from minebank.engine.grids.squares import DIGITS, MAX_SIDE
+from minebank.engine.grids.squares import DIGITS
 from minebank.engine.options import option
-from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import ReadingError, TwoReadingsError, shorten
+from minebank.formats.parsed_board import ReadingError, shorten
 from minebank.formats.text.lines import CELL, Line
 from minebank.pipeline.number_text import counted
 
@@ -26,16 +23,13 @@ _EMOJI_NAMES = {name: str(digit) for digit, name in enumerate(_DIGIT_NAMES)} | {
 }
 _EMOJI_NAME = re.compile(f":({'|'.join(_EMOJI_NAMES)}):", re.IGNORECASE | re.ASCII)
 _SYMBOLS = str.maketrans("💣💥⬜⬛🟦·□■🚩⚑❓❌\u2212", "**.....#FF?#-", "\ufe0f\u20e3\"'`")
-_BOX = str.maketrans("│║─═┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝", "||--" + "+" * 18)
-_SYMBOLS |= _BOX
-_FRAMED = re.compile(r"\s*(?:ARRAY\()?\[+([^\[\]]*)\]+(?:(?:, DTYPE=\w+)?\))?,?\s*|\s*\|(.*)\|\s*")
-_OUTER_BRACKET = re.compile(r"(?:array\()?\[\[[^\]]*\],?")  # the first row of an array
-_BORDER = re.compile(r"(?=.*[|+])[|+:\s]*+(?:[-=]{2,}+[|+:\s]++)++[-=]*|\+[-+]+\+")
-_DASHES = re.compile(r"\|-{2,}\|")
-_DASHED_ROW = re.compile(r"\|(?=.*-(?!1))[^|\s]+\|")
+BOX = str.maketrans("│║─═┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝", "||--" + "+" * 18)
+_SYMBOLS |= BOX
+_FRAMED = re.compile(
+    r"\s*(?:ARRAY\()?\[+([^\[\]]*)\]+(?:(?:, DTYPE=[^)]+)?\))?,?\s*|\s*\|(.*)\|\s*"
+)
 _WORDS = {"": BLANK, "-1": "*", "TRUE": "1", "FALSE": "0", "MINE": "*", "BOMB": "*"}
 _DECIMAL = re.compile(r"(-?\d)(?:[.,]0*|(?:[.,]0+)?E\+00)")
-_NUMBERED = re.compile(r'(\|?)\s*"?(\d{1,3})"?(?: *\|| ?:|[,;\t ])(.*)')
 
 
 class Row(NamedTuple):
@@ -121,75 +115,3 @@ def plain_text(text: str) -> str:
         text = bare
     framed = _FRAMED.fullmatch(text)
     return framed[framed.lastindex or 0] if framed else text
-
-
-def unframed(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
-    """Drop a table's borders, each line that numbers columns, and the row numbers below it.
-
-    Where an array opens, or row numbers begin again, so does a grid: that line gets a gap.
-    """
-    ahead, numbers, above = _without_borders(lines, choices), set[int](), ""
-    while line := next(ahead, None):
-        rows: dict[int, Line] = {}
-        if width := _columns_numbered(line):
-            ahead, below = tee(ahead)
-            rows = _numbered_rows(below, width)
-        if rows:
-            first, *rest = rows.values()
-            yield from (first._replace(gap=line.gap + bool(numbers & rows.keys())), *rest)
-            next(islice(ahead, len(rows), len(rows)), None)
-        else:
-            is_next = above.endswith(("]]", ")")) and _OUTER_BRACKET.fullmatch(line.text)
-            yield line._replace(gap=line.gap + 1) if is_next else line
-        numbers, above = set(rows), line.text
-
-
-def _without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
-    gap, borders, above = 0, 0, None
-    are_rows = "dash-rows" in choices
-    is_said = are_rows or "dash-borders" in choices
-    for typed in lines:
-        line = typed if typed.text.isascii() else typed._replace(text=typed.text.translate(_BOX))
-        if above and line.text[:1] == "|" and not (line.gap or is_said):
-            _check_no_row_of_dashes(above, line)
-        gap, above = gap + line.gap, line
-        if _BORDER.fullmatch(line.text) and not (are_rows and _DASHES.fullmatch(line.text)):
-            borders += 1
-        else:  # of two borders, one ends a frame and the other begins the next
-            yield line._replace(gap=gap + (borders > 1)) if borders else line
-            gap, borders = 0, 0
-
-
-def _check_no_row_of_dashes(*pair: Line) -> None:
-    for dashes, row in permutations(pair):
-        is_alike = len(dashes.text) == len(row.text) and _DASHED_ROW.fullmatch(row.text)
-        if is_alike and _DASHES.fullmatch(dashes.text) and not _BORDER.fullmatch(row.text):
-            problem = f"{dashes.origin}: these dashes may be a row or a border"
-            raise TwoReadingsError(problem, "dash-rows", "dash-borders")
-
-
-def _columns_numbered(line: Line) -> int:
-    """Return how many columns a line numbers or letters. It takes three to tell."""
-    if line.text[:1] in ".*S":
-        return 0
-    labels = re.findall(r"[^\s,;|\"]+", line.text.upper())
-    numbers = [str(number) for number in range(len(labels) + 1)]
-    rulers = (numbers[:-1], numbers[1:], list(ascii_uppercase[: len(labels)]))
-    return len(labels) if len(labels) > 2 and labels in rulers else 0
-
-
-def _numbered_rows(lines: Iterable[Line], width: int) -> dict[int, Line]:
-    """Return the rows that follow by their numbers, and without them, if those count up or down."""
-    rows: list[Line] = []
-    numbers: list[int] = []
-    for line in islice(lines, MAX_SIDE + 1):
-        match = _NUMBERED.fullmatch(line.raw)
-        if not match or (number := int(match[2])) in numbers:
-            break
-        if rows and (abs(number - numbers[-1]) != 1 or line.gap > rows[0].gap):
-            break
-        raw = match[1] + match[3]
-        rows.append(line._replace(text=raw.strip(), raw=raw))
-        numbers.append(number)
-    fits = len(rows) > 1 and len(row_of(rows[0]).marks) == width
-    return dict(zip(numbers, rows, strict=True)) if fits else {}

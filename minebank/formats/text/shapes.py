@@ -13,9 +13,10 @@ from minebank.formats.parsed_board import located, shorten
 from minebank.formats.stated_grid import StatedGrid
 from minebank.formats.tables.geometry import stated_by_text
 from minebank.formats.text import grids
+from minebank.formats.text.frames import unframed
 from minebank.formats.text.lines import Line
 from minebank.formats.text.remarks import SIZES, statements_in
-from minebank.formats.text.rows import BLANK, MARKS, Row, row_of, unframed
+from minebank.formats.text.rows import BLANK, MARKS, Row, row_of
 from minebank.pipeline.number_text import counted
 
 # Above each board that minebank writes, from the first that is not plain.
