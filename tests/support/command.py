@@ -28,6 +28,7 @@ def run_here(words, input=None):
         mock.patch.object(sys, "argv", ["minebank", *words]),
         mock.patch.object(log, "handlers", []),
         mock.patch.dict(os.environ),
+        mock.patch("minebank.__main__.atexit"),  # or pytest would end with the command's exit code
     ):
         try:
             _main()()
