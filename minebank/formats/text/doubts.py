@@ -19,7 +19,7 @@ def remarks_read_as_rows(rows: list[Row]) -> Iterator[str]:
             f"{line.origin}: {shorten(line.text)!r} may be a title, but is read as a row; leave it "
             f"out with {option('read_as', f'skip={line.number}')}"
         )
-    if len(rows) > 2 and _RING.fullmatch("\n".join(row.marks for row in rows)):
+    if rows and rows[0].marks[:1] == "#" and _RING.fullmatch("\n".join(row.marks for row in rows)):
         yield (
             f"{rows[0].line.origin}: the # around this grid may be a frame, but each is read as a "
             "square; remove a frame of this kind"
@@ -45,7 +45,7 @@ def boards_read_as_remarks(
     remarks: list[Row], earlier: list[Row], beside: list[Row], is_board: Callable[[Row], bool]
 ) -> Iterator[str]:
     """Find digits that stand alone among grids of digits, and do not count on from a title."""
-    if not marks_in(beside).replace("S", "").isdigit():
+    if not remarks or not marks_in(beside).replace("S", "").isdigit():
         return
     titles = {row.line.text.lstrip("0") for row in earlier}
     for row in remarks:

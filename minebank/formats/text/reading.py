@@ -52,15 +52,15 @@ def read_text(
         return pasted.read_pasted(lines)
     if jsminesweeper.is_mine_file(head):
         return named(jsminesweeper.read_mine(lines))
-    rows = [row_of(line) for line in unwrapped(head)]
+    head = list(unwrapped(head))
     if (
         "grid" in choices
         or choices.marks
         or shapes.is_known(choices)
-        or ("hex" not in choices and any(map(is_sure_row, rows)))
+        or ("hex" not in choices and any(map(is_sure_row, map(row_of, head))))
     ):
         return boards.read_grids(lines, choices)
-    if any(re.search(r"\d", row.line.text) or not row.stray() for row in rows):
+    if any(re.search(r"\d", line.text) or not row_of(line).stray() for line in head):
         return _read_digits(lines, choices, named)
     return _no_boards(lines)
 
