@@ -44,8 +44,9 @@ def _is_blank_row(line: Line) -> bool:
 def _size_counts_them(row: Row, lines: list[Line]) -> bool:
     """Whether a size stands above this row, which it has only with its spaces."""
     above = [line.text for line in lines if line.number < row.line.number]
-    size = SIZES.fullmatch(above[-1]) if above else None
-    return int(size[1]) == len(plain_text(row.line.raw)) != len(row.marks) if size else False
+    if not above or not (size := SIZES.fullmatch(above[-1])):
+        return False
+    return int(size[1]) == len(plain_text(row.line.raw)) != len(row.marks)
 
 
 def _only_lay_out(rows: list[Row]) -> bool:

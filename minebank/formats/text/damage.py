@@ -24,7 +24,8 @@ from minebank.formats.text.rows import (
 
 _BANNER = re.compile(r"(\*+)[^*.]+\1|([#_-]{2,}) .*\w\w.* \2")
 _COMMENT = re.compile(r"#(?: [^\W\d_]+)+")
-_BRACKETED = re.compile(r"[(\[]\d+[)\]]|(={2,}) .+ \1")
+_BRACKETED = re.compile(r"[(\[]\d+[)\]]")
+_HEADING = re.compile(r"(={2,}) .+ \1")
 _HASHED = re.compile(r"# ?\d+")
 _POINTED = re.compile(r"\d+[.)]")
 _RULE = re.compile(r"([\W_])\1+")
@@ -125,15 +126,15 @@ class Look:
 
     def _is_exempt(self, row: Row) -> bool:
         """Whether it has a form that only a remark has. A size is held against the grid."""
+        # One slip cannot take a row's only square and its frame or indent too.
+        if len(row.line.raw) == 1 < len(self._like.line.raw) and row.stray():
+            return len(self._like.marks.strip()) <= 1
         marks = set(row.marks)
         # Where numbers are written, no blank touches a mine.
         unspaced = row.marks.replace(BLANK, "") if self._marks & CLUES else row.marks
         is_rule = _RULE.fullmatch(unspaced) and not set(unspaced) & self._marks - {"*"}
-        # One slip cannot take a row's only square and its frame or indent too.
-        if len(row.line.raw) == 1 < len(self._like.line.raw) and row.stray():
-            return len(self._like.marks.strip()) <= 1
         squares = self._squares(row.line.raw)
-        forms = [SIZES, DATE, _BRACKETED]
+        forms = [SIZES, DATE, _BRACKETED, _HEADING]
         if not self._blanks or squares > 2 * self._width:
             forms.append(_BANNER)
         if not self._marks & set(digits) and (squares != self._width or not marks & self._marks):
@@ -149,15 +150,12 @@ class Look:
         """Cut a line before the first and after the last thing that the grid is not typed in."""
         raw = without_emoji(row.line.raw)
         if len(raw.strip(self._typed)) > 1:  # a word's S is no start
-            raw = _WORD.sub(lambda word: word[0] if self._may_hold_marks(word[0]) else "~~", raw)
+            raw = _WORD.sub(lambda word: word[0] if self._letters & set(word[0]) else "~~", raw)
         stray = raw.strip(self._typed)
         first, stray, last = raw.partition(stray) if stray else (raw, "", "")
         if len(stray) > 1 and not first and re.fullmatch(r"\.? \d+", last):  # as in Level 12
             last = last.lstrip(". ")
         return first, stray, last
-
-    def _may_hold_marks(self, word: str) -> bool:
-        return bool(set(word) & self._letters)
 
     def _squares(self, text: str) -> int:
         keep_spaces = self._blanks and not self._like.has_cells
