@@ -11,7 +11,7 @@ from typing import Self
 from minebank.engine.errors import BadInputError
 from minebank.engine.grids.squares import DIGITS
 from minebank.engine.options import option
-from minebank.formats.parsed_board import shorten
+from minebank.formats.parsed_board import TwoReadingsError, shorten
 from minebank.formats.stated_grid import UNSTATED, GridKind, Shape, StatedGrid
 from minebank.formats.tables.names import FIELDS, field_name
 
@@ -94,6 +94,11 @@ class Choices:
     def warn(self, message: str) -> None:
         if not self.is_trial:
             logging.getLogger(__name__).warning("Warning: %s.", message)
+
+    def warn_of(self, doubt: TwoReadingsError, reading: str) -> None:
+        """Say which of a file's two readings is taken, and how to choose."""
+        offers = " or ".join(option("read_as", word) for word in doubt.offers)
+        self.warn(f"{doubt}; choose with {offers}. It is read as {reading}")
 
 
 NO_CHOICES = Choices()

@@ -80,6 +80,14 @@ def sizes(text, *read_as):
         ("*..~...~\f..*~...~", "3x2 3x2"),
         ("111.~1*1.~111.~", "4x3"),
         ("1~*~1~~0,1,*~0,1,1~", "1x3 3x2"),
+        ("Seed 12345~  11~  *1~  11~", "2x3"),
+        ("Seed 12345~11 ~M1 ~11 ~00 ~", "2x4"),
+        ("Board 1~~_~_~B~_~", "1x4"),
+        ("; note~ | ~ | ~1|1~*|1~", "2x4"),
+        ('; note~~"1;1"~"1;9"~', "2x2"),
+        ("; note~o;x;o;o~o;o;o;o~~; note~o;x;o~", "4x2 3x1"),
+        ("1 3~~  *~  1~  0~~3 1~~  1|*|1~", "1x3 3x1"),
+        ("...~11.~*1.~11.~~.1*~", "3x4 3x1"),
         ("99~~00001~00000~00000~~100~~01000~00000~00000~", "5x3 5x3"),
     ],
 )
@@ -99,6 +107,9 @@ def test_a_small_grid_is_read_at_its_size(text, right, caplog):
         ("  111~  191~", "3x2", "padding", "3x2"),
         ("Map 1~191~111~~Map 2~19100~", "3x2", "skip=6", "3x2"),
         ("   1*~   11~     ~", "5x3", "safe=blank", "5x3"),
+        ("Easy~~1~*~1~", "1x3", "padding", "1x3"),
+        ("1~*~1~~11~*1~", "1x3 2x2", "padding", "1x3 2x2"),
+        ("|----|~|-*--|~|---*|~|----|~", "4x2", "dash-rows", "4x4"),
     ],
 )
 def test_a_text_that_reads_two_ways_brings_a_warning_until_you_choose(
@@ -160,6 +171,9 @@ def test_dashes_that_may_be_zeros_are_offered_as_such_first():
     assert (read_shown(text, "safe=-").shown < 0).sum() == 2
 
 
-def test_a_blank_line_that_may_end_a_column_is_refused():
+@pytest.mark.parametrize(
+    "text", ["1,1, ~*,1, ~~*~1~ ~", "~1~*~1~", "Easy~~~1~*~1~", "*~1~ ~Next~1,1, ~*,1, ~", "*~~~*~"]
+)
+def test_a_blank_line_that_may_end_a_column_is_refused(text):
     with pytest.raises(BadInputError, match="one column"):
-        sizes("1,1, ~*,1, ~~*~1~ ~")
+        sizes(text)

@@ -6,8 +6,6 @@ from itertools import pairwise
 from math import gcd
 
 from minebank.engine.board import Board
-from minebank.engine.errors import BadInputError
-from minebank.engine.options import option
 from minebank.formats.choices import Choices
 from minebank.formats.parsed_board import TwoReadingsError
 from minebank.formats.text.lines import Line, Lines
@@ -18,22 +16,27 @@ from minebank.formats.text.rows import BLANK, Row, marks_in, plain_text
 _CLUE = re.compile("[1-8]")
 
 
+def safe_marks(rows: list[Row], hidden: bool) -> int:
+    """Count the marks that stand where a blank could."""
+    marks = marks_in(rows)
+    safe = ".0-_OE" + "X#HU" * (not _CLUE.search(marks) and len(set(marks) & set("*MX#HU")) > 1)
+    if hidden:  # a dot is a zero only beside another mark for hidden squares
+        safe = "0" + "." * bool(set(marks) & HIDDEN - {"."})
+    return sum(map(marks.count, safe))
+
+
 def are_squares(rows: list[Row], lines: list[Line], choices: Choices, hidden: bool) -> bool:
     """Decide for a whole file, by the rows that its top lines hold if blanks are not squares."""
     # On another tiling, spaces shift the rows.
     if "padding" in choices or BLANK in choices.marks or not choices.grid.has_squares:
         return BLANK in choices.marks
-    marks = marks_in(rows)
-    safe = ".0-_OE" + "X#HU" * (not _CLUE.search(marks) and len(set(marks) & set("*MX#HU")) > 1)
-    if hidden:  # a dot is a zero only beside another mark for hidden squares
-        safe = "0" + "." * bool(set(marks) & HIDDEN - {"."})
-    if (written := sum(map(marks.count, safe))) > 1:  # one alone may be a slip
+    if (written := safe_marks(rows, hidden)) > 1:  # one alone may be a slip
         return False
     if any(row.has_cells for row in rows) or any(map(_is_blank_row, lines)):
         return True
     if not any(BLANK in plain_text(row.line.raw) for row in rows):
         return False
-    needs_none = hidden or written or _has_numbers(marks)
+    needs_none = hidden or written or _has_numbers(marks_in(rows))
     return not (needs_none and _only_lay_out(rows)) or _size_counts_them(rows[0], lines)
 
 
@@ -155,21 +158,29 @@ def _has_margin(rows: list[Row], edge: int) -> bool:
 
 
 def _warn(doubt: TwoReadingsError, board: Board, choices: Choices) -> None:
-    offers = " or ".join(option("read_as", word) for word in doubt.offers)
-    choices.warn(f"{doubt}; choose with {offers}. It is read as {board.width}x{board.height}")
+    choices.warn_of(doubt, f"{board.width}x{board.height}")
 
 
-def check_column(rows: list[Row], gap_below: bool, board: Board, lines: Lines) -> None:
+def check_column(
+    rows: list[Row], gap_below: int, board: Board, lines: Lines, choices: Choices
+) -> None:
     """In a single column with no mark for a zero, an empty line may be one."""
     if board.width > 1 or rows[0].frame or (marks := set(marks_in(rows))) - set("*M12S"):
         return
-    ends = [(rows[0].line.gap > 0, board.layout[0, 0]), (gap_below, board.layout[-1, 0])]
+    ends = [(rows[0].line.gap, board.layout[0, 0]), (gap_below, board.layout[-1, 0])]
     has_clues = bool(marks & set("12"))  # then no zero touches a mine
-    is_open = any(gap and not (has_clues and is_mine) for gap, is_mine in ends)
+    gap = max(0 if has_clues and is_mine else gap for gap, is_mine in ends)
     is_spaced = rows[-1].line.number - rows[0].line.number >= len(rows)
     # An empty line between two boards with a start each can only part them.
-    if lines.has_empty_end if "S" in marks else is_open or is_spaced:
-        raise BadInputError(
-            f"{rows[0].line.origin}: this board has one column, so the file's empty lines may be "
-            "squares; write a dot on each that is, and remove the others"
-        )
+    if not (lines.has_empty_end if "S" in marks else gap > 0 or is_spaced):
+        return
+    doubt = TwoReadingsError(
+        f"{rows[0].line.origin}: this board has one column, so the file's empty lines may be "
+        "squares; write a dot on each that is",
+        "padding",
+    )
+    # One empty line is how people part a board from a title or from the next.
+    has_spaces = lines.blank_numbers & {rows[0].line.number - 1, rows[-1].line.number + 1}
+    if gap > 1 or has_spaces or is_spaced or lines.has_empty_end or not has_clues:
+        raise doubt
+    _warn(doubt, board, choices)

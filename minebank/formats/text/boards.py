@@ -109,8 +109,8 @@ def _read_part(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
             blanks.check_indents(rows, boards, choices)
     writes_zeros = any(set(marks_in(grid.rows)) & set(".0") for grid, _ in first)
     for grid, board in chain(first, found):
-        if not (writes_zeros or _is_sized(grid)):
-            blanks.check_column(grid.rows, grid.gap_below, board, lines)
+        if not (writes_zeros or _is_sized(grid) or "padding" in choices):
+            blanks.check_column(grid.rows, grid.gap_below, board, lines, choices)
         header = [row.line for row in grid.above[-1:] if row.line.text[:1].isdigit()]
         is_sized = any(each.field == "size" and each.line in header for each in grid.stated)
         yield ParsedBoard(board, header[0].origin if is_sized else grid.origin)

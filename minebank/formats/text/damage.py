@@ -8,6 +8,7 @@ import re
 from string import digits
 
 from minebank.formats.parsed_board import shorten
+from minebank.formats.text.habits import Habits
 from minebank.formats.text.lines import CELL, Line
 from minebank.formats.text.marks import CLUES, HIDDEN
 from minebank.formats.text.remarks import DATE, NUMBERING, SIZES
@@ -27,6 +28,7 @@ _COMMENT = re.compile(r"#(?: [^\W\d_]+)+")
 _BRACKETED = re.compile(r"[(\[]\d+[)\]]")
 _HEADING = re.compile(r"(={2,}) .+ \1")
 _HASHED = re.compile(r"# ?\d+")
+_NAMED = re.compile(r"[A-Z][a-z]{2,} \d+")
 _POINTED = re.compile(r"\d+[.)]")
 _RULE = re.compile(r"([\W_])\1+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -35,14 +37,18 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 class Look:
     """How a grid is typed."""
 
-    def __init__(self, rows: list[Row], blanks_are_squares: bool, hidden: bool) -> None:
-        self._like, self._marks = rows[0], set(marks_in(rows))
+    def __init__(self, rows: list[Row], habits: Habits) -> None:
+        self._like, self._marks, self._habits = rows[0], set(marks_in(rows)), habits
         could_have_blanks = self._marks <= set("*MS12345678") and not rows[0].delimiter
-        self._blanks = blanks_are_squares or could_have_blanks
+        self._blanks = habits.blanks_are_squares or could_have_blanks
+        self._margins = "", ""
+        if not habits.blanks_are_squares:
+            before, _, after = rows[0].line.raw.partition(rows[0].line.text)
+            self._margins = before, after
         self._width = self._squares(rows[0].line.raw)
         typed = "".join({*without_emoji("".join(row.line.raw for row in rows))})
         self._letters = set(re.findall("[a-eg-rt-z]", typed, re.IGNORECASE))
-        self._typed = typed + _lacking(self._marks, hidden)
+        self._typed = typed + _lacking(self._marks, habits.is_position)
 
     def check(self, remarks: list[Row], touching: bool) -> None:
         """Check the remarks on one side of the grid. The nearest comes first, and may touch it."""
@@ -66,14 +72,14 @@ class Look:
         if len(rows) < 2 or self._is_exempt(rows[0]) or SIZES.fullmatch(rows[1].line.text):
             return
         (begun, _, _), (rest, stray, _) = map(self._parts, rows)
-        is_part = begun and not stray and self._squares(rest) < self._width + rest.startswith(BLANK)
-        if is_part and abs(self._squares(begun + rest) - self._width) <= 1:
+        is_part = not stray and self._squares(rest) < self._width + rest.startswith(BLANK)
+        if is_part and self._squares(begun) and abs(self._squares(begun + rest) - self._width) <= 1:
             raise rows[0].line.fault("this line and the next look like one row")
 
     def check_lone(self, row: Row) -> None:
         """Refuse a board of one row that may be the grid's own, cut off by a stray line break."""
         off = abs(self._squares(row.line.raw) - self._width)
-        if off == 1 or (off == 0 and self._blanks):
+        if off == 1 or (off == 0 and self._blanks and not self._habits.writes_zeros):
             raise row.fault(self._width, MARKS)
 
     def _is_damaged(self, row: Row, touching: bool) -> bool:
@@ -91,7 +97,8 @@ class Look:
             # A row with a remark in it. Much more is left of a title that ends in a long number.
             fits = 0 <= extra <= 1 or (extra > 0 and self._blanks and "  " in first + last)
             is_whole = fits or self._squares(first) >= self._width
-            return (bool(first or last) and is_whole) or self._has_the_cells(row)
+            has_some = (first + last).strip("" if touching else " ,;")
+            return (bool(has_some) and is_whole) or self._has_the_cells(row)
         if touching and len(row.line.raw) == len(self._like.line.raw):
             return True
         if stray:  # a row with one slip
@@ -138,7 +145,7 @@ class Look:
         if not self._blanks or squares > 2 * self._width:
             forms.append(_BANNER)
         if not self._marks & set(digits) and (squares != self._width or not marks & self._marks):
-            forms.append(_POINTED)
+            forms += [_POINTED, _NAMED]
         if squares != self._width and not ("#" in self._marks and self._marks & set(digits)):
             forms.append(_HASHED)
         is_bare = row.line.raw == row.line.text and row.line.raw[-1] not in self._typed
@@ -159,7 +166,8 @@ class Look:
 
     def _squares(self, text: str) -> int:
         keep_spaces = self._blanks and not self._like.has_cells
-        marks = row_of(Line(0, text.strip(), "", text), keep_spaces).marks
+        text = text.removeprefix(self._margins[0]).removesuffix(self._margins[1])
+        marks = row_of(Line(0, text.strip(), "", text), keep_spaces, self._habits.keeps_bars).marks
         return len(marks if self._blanks else marks.replace(BLANK, ""))
 
 

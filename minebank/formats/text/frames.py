@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, permutations, tee
+from itertools import islice, tee
 from string import ascii_uppercase
 
 from minebank.engine.grids.squares import MAX_SIDE
@@ -41,14 +41,12 @@ def unframed(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
 
 
 def _without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
-    gap, borders, above = 0, 0, None
-    are_rows = "dash-rows" in choices
-    is_said = are_rows or "dash-borders" in choices
+    gap, borders = 0, 0
+    if not (are_rows := "dash-rows" in choices) and "dash-borders" not in choices:
+        lines = _checked_for_dashes(lines, choices)
     for typed in lines:
         line = typed if typed.text.isascii() else typed._replace(text=typed.text.translate(BOX))
-        if above and line.text[:1] == "|" and not (line.gap or is_said):
-            _check_no_row_of_dashes(above, line)
-        gap, above = gap + line.gap, line
+        gap += line.gap
         if _BORDER.fullmatch(line.text) and not (are_rows and _DASHES.fullmatch(line.text)):
             borders += 1
         else:  # of two borders, one ends a frame and the other begins the next
@@ -56,12 +54,30 @@ def _without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
             gap, borders = 0, 0
 
 
-def _check_no_row_of_dashes(*pair: Line) -> None:
-    for dashes, row in permutations(pair):
-        is_alike = len(dashes.text) == len(row.text) and _DASHED_ROW.fullmatch(row.text)
-        if is_alike and _DASHES.fullmatch(dashes.text) and not _BORDER.fullmatch(row.text):
-            problem = f"{dashes.origin}: these dashes may be a row or a border"
-            raise TwoReadingsError(problem, "dash-rows", "dash-borders")
+def _checked_for_dashes(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
+    barred: list[Line] = []
+    for line in lines:
+        is_barred = line.text.startswith(("|", "│", "║"))
+        if barred and (line.gap or not is_barred or len(barred) > 2 * MAX_SIDE):
+            _check_dashes(barred, choices)
+            barred = []
+        if is_barred:
+            barred.append(line)
+        yield line
+    _check_dashes(barred, choices)
+
+
+def _check_dashes(lines: list[Line], choices: Choices) -> None:
+    """Among rows that hold dashes, `|----|` may be one. Above and below, it is likelier a frame."""
+    rows = (line.text.translate(BOX) for line in lines)
+    widths = {len(row) for row in rows if _DASHED_ROW.fullmatch(row) and not _BORDER.fullmatch(row)}
+    dashes = [line for line in lines if len(line.text) in widths and _DASHES.fullmatch(line.text)]
+    if dashes:
+        problem = f"{dashes[0].origin}: these dashes may be a row or a border"
+        doubt = TwoReadingsError(problem, "dash-rows", "dash-borders")
+        if dashes != [lines[0], lines[-1]]:
+            raise doubt
+        choices.warn_of(doubt, "a frame")
 
 
 def _columns_numbered(line: Line) -> int:

@@ -4,7 +4,7 @@ A file is read a grid at a time, so a fault stops it early.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from minebank.engine.errors import BadInputError
@@ -30,7 +30,7 @@ class Grid:
     above: list[Row] = field(default_factory=list)  # the remarks since the grid before
     blanks_are_squares: bool = False
     stated: list[Statement] = field(default_factory=list)
-    gap_below: bool = False
+    gap_below: int = 0  # empty lines
 
     @property
     def origin(self) -> str:
@@ -48,12 +48,12 @@ def find_grids(
 
     `could_be_one` says whether the rows of two grids would make sense together.
     """
-    habits = Habits(list(unframed(lines.top, choices)), choices, hidden)
+    habits = Habits(list(unframed(lines.top, replace(choices, is_trial=True))), choices, hidden)
     before = None
     for grid in _grids(unframed(lines, choices), habits):
         if not (before or grid.rows):
             return
-        _check_remarks(before, grid, hidden)
+        _check_remarks(before, grid, habits)
         for doubt in () if hidden else _doubts(before, grid, could_be_one):
             choices.warn(doubt)
         hanging = _hanging(grid) if before else 0
@@ -66,7 +66,7 @@ def find_grids(
                 _check_limits(before)
                 continue
             below = (grid.above + grid.rows)[:1]
-            before.gap_below = below[0].line.gap > 0 if below else lines.ends_in_a_gap
+            before.gap_below = below[0].line.gap if below else int(lines.ends_in_a_gap)
             yield before
         before = grid
 
@@ -124,21 +124,21 @@ def _hanging(grid: Grid) -> int:
     return next((at for at, row in enumerate(lines) if row.line.gap > 0), 0)
 
 
-def _check_remarks(before: Grid | None, after: Grid, hidden: bool) -> None:
+def _check_remarks(before: Grid | None, after: Grid, habits: Habits) -> None:
     """Refuse a line between two grids that may be a damaged row of either."""
     lines, is_lone = after.above, len(after.rows) == 1
     if before and lines:
-        look = Look(before.rows, before.blanks_are_squares, hidden)
+        look = Look(before.rows, habits)
         look.check(lines, touching=lines[0].line.gap <= 0)
         look.check_halves((lines + after.rows * is_lone)[:2])
     if after.rows and lines:
-        look = Look(after.rows, after.blanks_are_squares, hidden)
+        look = Look(after.rows, habits)
         look.check(lines[::-1], touching=after.rows[0].line.gap <= 0)
         look.check_halves(lines[-2:])
     if before and after.rows and not lines:
         lone, other = sorted((before, after), key=lambda grid: len(grid.rows))
         if len(lone.rows) == 1 and not all("S" in marks_in(each.rows) for each in (lone, other)):
-            Look(other.rows, other.blanks_are_squares, hidden).check_lone(lone.rows[0])
+            Look(other.rows, habits).check_lone(lone.rows[0])
 
 
 def _doubts(before: Grid | None, after: Grid, fits: Callable[[Grid], bool]) -> Iterator[str]:

@@ -48,7 +48,7 @@ class Habits:
     def __init__(self, top: list[Line], choices: Choices, hidden: bool) -> None:
         self._known = MARKS + choices.marks + choices.digits + "!" * hidden
         self.blanks_are_squares, self._spaces, self._spacing = False, False, 0
-        self._is_position, self._bars_are_no_frame = hidden, False
+        self.is_position, self.keeps_bars = hidden, False
         # Else it is two squares, as it cannot be on a board with true numbers.
         self._minus_one_is_mine = not (hidden or set("-1") & set(choices.marks))
         self._is_ragged = "gap=blank" in choices  # so no width tells a row
@@ -69,13 +69,14 @@ class Habits:
             if len(row.line.raw) in lengths and BLANK in row.line.raw and not _is_bare_number(row)
         ]
         rows = sorted({*(found or whole), *alike})
+        self.writes_zeros = blanks.safe_marks(rows, hidden) > 1  # one alone may be a slip
         self.blanks_are_squares = blanks.are_squares(rows, top, choices, hidden)
-        wide = [row for row in rows if len(plain_text(row.line.raw)) > 1]
+        wide = [row for row in rows if len(plain_text(row.line.raw).strip(BLANK)) > 1]
         has_cells = 2 * sum(row.has_cells for row in wide) > len(wide)
         self._spaces = self.blanks_are_squares and not has_cells
         if self.blanks_are_squares and has_cells:  # bars at a row's ends may then part blank cells
             barred = (row.line.text for row in rows if row.delimiter == "|")
-            self._bars_are_no_frame = any(text[0] not in '|["' for text in barred)
+            self.keeps_bars = any(text[0] not in '|["' for text in barred)
         if not all("S" in row.marks for row in rows):  # which would be boards of one row
             pairs = pairwise(self.sorted(top))
             gaps = [row.line.gap for (_, was_row), (row, is_row) in pairs if was_row and is_row]
@@ -96,11 +97,9 @@ class Habits:
             yield row
 
     def _row(self, line: Line) -> Row:
-        row = row_of(line, self._spaces)
+        row = row_of(line, self._spaces, self.keeps_bars)
         if row.marks == "-1" and self._minus_one_is_mine:
             return row_of(line._replace(raw=line.raw.replace("-1", "*")))
-        if self._bars_are_no_frame and "|" in line.raw:
-            return row_of(line._replace(raw=line.raw.replace("|", ";")))
         return row if row.marks or not row.frame else row._replace(marks=BLANK)
 
     def sorted(self, lines: Iterable[Line]) -> Iterator[tuple[Row, bool]]:
@@ -127,7 +126,7 @@ class Habits:
         if _RULE.fullmatch(marks) and marks[0] not in self._in_use:
             return any(other.marks == marks for other in beside)
         if NUMBERING.fullmatch(row.line.raw):
-            fits_any = self._is_position or marks.isdigit()
+            fits_any = self.is_position or marks.isdigit()
             alike = (other for other in beside if other.typing == row.typing)
             return any(fits_any or _CLUED.search(other.marks) for other in alike)
         if text.isalpha() and len(set(marks)) > 1:

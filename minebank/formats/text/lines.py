@@ -123,6 +123,11 @@ class Lines:
         return self.text.count("\n", len(self.text.rstrip())) > 1
 
     @cached_property
+    def blank_numbers(self) -> frozenset[int]:
+        """The lines that are blank, but not empty."""
+        return frozenset(line.number for line in self if line.is_blank)
+
+    @cached_property
     def top(self) -> list[Line]:
         """The lines that show a file's habits."""
         sizes = accumulate(len(line.raw) for line in self)

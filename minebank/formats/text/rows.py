@@ -39,15 +39,11 @@ class Row(NamedTuple):
     marks: str  # in capitals
     delimiter: str = ""  # a space if the squares stand apart
     bad_cell: str = ""  # the first cell that holds more than one mark
+    frame: str = ""  # the bracket, bar or quote that opens it
 
     @property
     def has_cells(self) -> bool:
         return self.delimiter not in ("", BLANK)
-
-    @property
-    def frame(self) -> str:
-        """The bracket, bar or quote that opens it, if one does."""
-        return first if (first := self.line.text[:1]) in "[|\"'" else ""
 
     @property
     def typing(self) -> tuple[str, str]:
@@ -75,24 +71,27 @@ def marks_in(rows: Iterable[Row]) -> str:
     return "".join(row.marks for row in rows)
 
 
-def row_of(line: Line, keep_spaces: bool = False) -> Row:
-    """Read a line as a row. With `keep_spaces`, a space is a square."""
+def row_of(line: Line, keep_spaces: bool = False, keep_bars: bool = False) -> Row:
+    """Read a line as a row. A kept space is a square, and kept bars part cells at its ends too."""
     if PLAIN.fullmatch(line.raw):
         return Row(line, line.raw)
-    text = plain_text(line.raw)
+    if keep_bars and "|" in line.raw:
+        text, frame = without_emoji(line.raw).upper(), ""
+    else:
+        text, frame = plain_text(line.raw), first if (first := line.text[:1]) in "[|\"'" else ""
     if keep_spaces:
-        return Row(line, text)
+        return Row(line, text, frame=frame)
     if delimiter := next((each for each in _DELIMITERS if each in text), ""):
         cells = [mark_of(cell) for cell in text.split(delimiter)]
         filled = [cell for cell in cells if cell != BLANK]
         if len(filled) != 1 or len(filled[0]) == 1:
             bad_cell = next((cell for cell in filled if len(cell) > 1), "")
-            return Row(line, "".join(cells), delimiter, bad_cell)
+            return Row(line, "".join(cells), delimiter, bad_cell, frame)
         text = filled[0]  # a whole row in one cell
     words = text.split()
     cells = [mark_of(word) for word in words]
     apart = len(cells) > 1 and all(len(cell) == 1 for cell in cells)
-    return Row(line, "".join(cells), BLANK) if apart else Row(line, "".join(words))
+    return Row(line, "".join(cells if apart else words), BLANK * apart, frame=frame)
 
 
 def mark_of(cell: str) -> str:
