@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from measure import Run, generate, print_table
-from numba import njit, types
 
 from minebank.engine.filter.batch import BATCH, Batch, begin_batch, pair_sweep, single_sweep
 from minebank.engine.filter.floods import bbbv_and_openings
 from minebank.engine.filter.solver import GUESS, SEARCH, Solver, technique_from
 from minebank.engine.native.intrinsics import instruction, wide
+from minebank.engine.native.jit import kernel, subkernel
 from minebank.engine.native.planes import from_words
 from minebank.engine.sampling.acceptance import Acceptor, scratch_for, set_start
 from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
@@ -33,17 +33,17 @@ def _read_cycles(builder: Any) -> Any:
     return builder.call(builder.module.declare_intrinsic("llvm.readcyclecounter", (), shape), [])
 
 
-cycles = instruction(types.int64, _read_cycles)
+cycles = instruction(int, _read_cycles)
 
 
-@njit(_nrt=False)
+@subkernel
 def _charge(spent: Any, stage: int) -> None:
     now = cycles()
     spent[stage] += now - spent[-1]
     spent[-1] = now
 
 
-@njit(_nrt=False)
+@subkernel
 def _timed_batch(batch: Batch, solver: Solver, spent: Any) -> None:
     """The filter's steps, with a look at the cycle counter between them."""
     moving = begin_batch(batch, solver, wide(BATCH), wide(SEARCH))
@@ -65,7 +65,7 @@ def _timed_batch(batch: Batch, solver: Solver, spent: Any) -> None:
                 _charge(spent, 5)
 
 
-@njit(_nrt=False)
+@kernel
 def _timed_run(
     acceptor: Acceptor, sampler: Sampler, batch: Batch, only_sample: bool, spent: Any
 ) -> None:

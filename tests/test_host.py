@@ -14,7 +14,7 @@ import pytest
 
 import minebank
 from minebank.cli import COMMANDS
-from minebank.engine.native import jit
+from minebank.engine.native import code_cache
 from minebank.play.preferences import Preferences, load_preferences, save_preferences
 
 ROOT = Path(__file__).parents[1]
@@ -25,16 +25,15 @@ def homeless(tmp_path, monkeypatch):
     """Be a user whom the system does not know, as in a container."""
     for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.delenv(name, raising=False)
-    for name in ("MINEBANK_CACHE_DIR", "MINEBANK_CONFIG_DIR"):
+    for name in ("MINEBANK_CACHE_DIR", "MINEBANK_CONFIG_DIR", "NUMBA_CACHE_DIR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(pwd, "getpwuid", {}.__getitem__)
-    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)
 
 
 def test_with_no_home_the_cache_is_a_temporary_one(homeless, tmp_path):
-    assert jit._cache_folder.__wrapped__() == tmp_path / f"minebank-{os.getuid()}" / "kernels"
+    assert code_cache._folder.__wrapped__() == tmp_path / f"minebank-{os.getuid()}" / "kernels"
 
 
 def test_with_no_home_a_path_in_it_is_refused(homeless, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""The facts that rating a board adds to its grades. Nothing here imports numba."""
+"""The facts that rating a board adds to its grades. Nothing here imports LLVM."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields

@@ -1,4 +1,4 @@
-"""How much of a board its first click reveals. Nothing here imports numba."""
+"""How much of a board its first click reveals. Nothing here imports LLVM."""
 
 from typing import Any
 

@@ -1,6 +1,6 @@
 """Par: how long a skilled player takes. docs/difficulty.md has the method and its limits.
 
-It is worked out in integers, so that every machine agrees. Nothing here imports numba.
+It is worked out in integers, so that every machine agrees. Nothing here imports LLVM.
 """
 
 from typing import NamedTuple

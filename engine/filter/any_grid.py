@@ -5,8 +5,7 @@ The choice is made when a kernel is compiled, so neither way pays for the other.
 """
 
 from minebank.engine.filter import frontier, rows, rules, table
-from minebank.engine.native.dispatch import by_grid
-from minebank.engine.native.intrinsics import do_nothing
+from minebank.engine.native.intrinsics import by_grid, do_nothing
 
 learn = by_grid(do_nothing, table.learn)
 

@@ -1,4 +1,4 @@
-"""A grid is data: nothing here, or elsewhere, has code for one tiling. Nothing here imports numba.
+"""A grid is data: nothing here, or elsewhere, has code for one tiling. Nothing here imports LLVM.
 
 tiling      a block of cells, drawn by their corners, which repeats across and down
 grid        a size of one tiling, perhaps wrapped, and less any gaps

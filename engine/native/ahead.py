@@ -1,7 +1,7 @@
 """Compiling on a second core. numba compiles one function at a time, so that takes a process.
 
 The child only fills the cache. If it cannot start, fails or hangs, this process compiles the
-kernels itself. Nothing here imports numba.
+kernels itself. Nothing here imports LLVM.
 """
 
 import os

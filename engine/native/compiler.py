@@ -1,13 +1,28 @@
 """numba's compiler, less the work that kernels have no need of."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
+import numba
 from numba.core import typed_passes, untyped_passes
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.types import BaseFunction
 
-from minebank.engine.native.linking import SubkernelLibrary
+from minebank.engine.errors import BadInputError
+from minebank.engine.native import machine
+from minebank.engine.native.entry import type_of, write_entry
+from minebank.engine.native.extensions import learn_functions
+from minebank.engine.native.linking import KernelLibrary, SubkernelLibrary
+
+if TYPE_CHECKING:
+    from minebank.engine.native.jit import Kinds, Subkernel
+
+if numba.config.DISABLE_JIT:
+    raise BadInputError(
+        "NUMBA_DISABLE_JIT is set, but minebank's solvers run only when compiled; unset it"
+    )
 
 # Kernels have no closures, `with`, `raise`, array expressions or counted references.
 _NEEDLESS = (
@@ -36,7 +51,11 @@ def _remembered_signature(function: Any, context: Any, arguments: Any, keywords:
     return _signatures[key]
 
 
-class KernelCompiler(Compiler):  # type: ignore[misc]
+class _Compiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _: Any, *others: Any) -> None:
+        learn_functions()
+        super().__init__(typing, target, SubkernelLibrary(target.codegen()), *others)
+
     def define_pipelines(self) -> Any:
         [pipeline] = super().define_pipelines()
         pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
@@ -52,6 +71,28 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
             BaseFunction.get_call_type = before
 
 
-class SubkernelCompiler(KernelCompiler):
-    def __init__(self, typing: Any, target: Any, _: Any, *others: Any) -> None:
-        super().__init__(typing, target, SubkernelLibrary(target.codegen()), *others)
+@cache
+def dispatcher_of(subkernel: "Subkernel") -> Any:
+    # Without numba's runtime a kernel cannot allocate, and passing an array costs no atomic count.
+    return numba.njit(
+        subkernel.function,
+        _nrt=False,
+        no_cfunc_wrapper=True,
+        no_cpython_wrapper=True,
+        error_model="numpy",
+        pipeline_class=_Compiler,
+        forceinline=subkernel.is_inlined,
+    )
+
+
+def machine_code(kernel: "Subkernel", kinds: "Kinds") -> bytes:
+    """Return an object file with a kernel, all that it calls, and its entry."""
+    with global_compiler_lock:
+        dispatcher, signature = dispatcher_of(kernel), tuple(map(type_of, kinds))
+        dispatcher.compile(signature)
+        compiled = dispatcher.overloads[signature]
+        library = KernelLibrary(compiled.target_context.codegen(), "kernel")
+        library.add_linking_library(compiled.library)
+        write_entry(module := library.create_ir_module("entry"), compiled)
+        library.add_ir_module(module)
+        return library.object_for(machine.target())

@@ -1,58 +1,81 @@
 """Single machine instructions, as functions that kernels call."""
 
+import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer, infer_global
-from numba.extending import lower_builtin
 
 Llvm: TypeAlias = Any  # llvmlite and numba have no type annotations
+First = TypeVar("First")
+Result = TypeVar("Result")
+Rest = ParamSpec("Rest")
 
 _DATA = 4  # the place of the address among the fields of an array in a kernel
 
 
-def teach(function: Callable[..., Any], result: Llvm, emit: Llvm, *operands: Llvm) -> None:
+class Instruction(NamedTuple):
+    function: Callable[..., Any]
+    result: Any
+    emit: Llvm
+    operands: int
+
+
+class Choice(NamedTuple):
+    function: Callable[..., Any]
+    on_squares: Callable[..., Any]
+    on_table: Callable[..., Any]
+
+
+class PointerTo(NamedTuple):
+    item: Any
+
+
+UNTAUGHT: list[Instruction | Choice] = []  # numba learns them only once it has to compile
+
+
+def teach(function: Callable[..., Any], result: Any, emit: Llvm, operands: int = 0) -> None:
     """Make kernels compile a call of `function` as `emit(builder, *arguments)`.
 
-    `result` is its numba type, or a function that gives it from the arguments' types.
-    Whole numbers arrive as 64 bits. `operands` confine this to some types, for a function
-    that numba knows already.
+    `result` is int, bool, float, an LLVM vector, a `PointerTo` one, or a function that gives it
+    from the arguments' numba types. Whole numbers arrive as 64 bits. An operator states its number
+    of `operands`, and is taught only where the first is a vector.
     """
-
-    class Typing(AbstractTemplate):  # type: ignore[misc]
-        key = function
-
-        def generic(self, arguments: Llvm, _: Llvm) -> Llvm:
-            kind = result if isinstance(result, types.Type) else result(*arguments)
-            return None if kind is None else kind(*arguments)
-
-    def lower(context: Llvm, builder: Llvm, signature: Llvm, values: Llvm) -> Llvm:
-        def widened(value: Llvm, kind: Llvm) -> Llvm:
-            whole = isinstance(kind, types.Integer | types.Boolean)
-            return context.cast(builder, value, kind, types.int64) if whole else value
-
-        return emit(builder, *map(widened, values, signature.args))
-
-    infer_global(function, types.Function(infer(Typing)))
-    lower_builtin(function, *operands or [types.VarArg(types.Any)])(lower)
+    UNTAUGHT.append(Instruction(function, result, emit, operands))
 
 
-def instruction(result: Llvm, emit: Llvm) -> Callable[..., Any]:
+def instruction(result: Any, emit: Llvm) -> Callable[..., Any]:
     """Return a new function that exists only inside kernels."""
-    teach(function := placeholder(), result, emit)
+    teach(function := _placeholder(), result, emit)
     return function
 
 
-def placeholder() -> Callable[..., Any]:
-    """Return a new function for numba to learn, which Python cannot run."""
+def by_grid(
+    on_squares: Callable[..., Result], on_table: Callable[Concatenate[First, Rest], Result]
+) -> Callable[Concatenate[First, Rest], Result]:
+    """Return a function for kernels, whose first argument is a scratch.
 
+    If that has a `tabled` shape it calls `on_table`, and else `on_squares`, without the scratch.
+    """
+    UNTAUGHT.append(Choice(function := _placeholder(), on_squares, on_table))
+    return function
+
+
+def _placeholder() -> Callable[..., Any]:
     def function(*_: object) -> None:
         raise TypeError("only a kernel can call this")
 
     return function
+
+
+def like_first(first: Llvm, *_: Llvm) -> Llvm:
+    """The result of an instruction that gives what it takes."""
+    return first
+
+
+def as_vector(builder: Llvm, vector: Llvm, value: Llvm) -> Llvm:
+    """A whole number stands for itself in every lane."""
+    return value if value.type == vector else splat(builder, vector, value)
 
 
 def splat(builder: Llvm, vector: Llvm, word: Llvm) -> Llvm:
@@ -77,7 +100,7 @@ def _pick(builder: Llvm, condition: Llvm, first: Llvm, second: Llvm) -> Llvm:
 def _prefetch(builder: Llvm, address: Llvm) -> Llvm:
     number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
     shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
-    prefetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    prefetch = builder.module.declare_intrinsic("llvm.prefetch.p0", (), shape)
     to_write, to_keep, as_data = number(1), number(3), number(1)
     builder.call(prefetch, [builder.bitcast(address, pointer), to_write, to_keep, as_data])
     return ir.IntType(1)(0)
@@ -92,33 +115,43 @@ def _marking(*attributes: str) -> Llvm:
     return mark
 
 
+def _teach_operator(name: str) -> None:
+    def emit(builder: Llvm, first: Llvm, second: Llvm) -> Llvm:
+        return getattr(builder, name)(first, as_vector(builder, first.type, second))
+
+    for function in getattr(operator, name), getattr(operator, f"i{name.rstrip('_')}"):
+        teach(function, like_first, emit, operands=2)
+
+
+teach(operator.invert, like_first, ir.IRBuilder.not_, operands=1)
+for _name in ("add", "sub", "and_", "or_", "xor"):
+    _teach_operator(_name)
+
 # `first if condition else second`, with no branch to mispredict.
-pick: Callable[[bool, int, int], int] = instruction(types.int64, _pick)
+pick: Callable[[bool, int, int], int] = instruction(int, _pick)
 # For a function that would spill its caller's registers if it were inlined.
-keep_apart: Callable[[], None] = instruction(types.boolean, _marking("noinline"))
+keep_apart: Callable[[], None] = instruction(bool, _marking("noinline"))
 # For a function without planes, whose loops are so short that unrolling or vectorizing slows them.
-keep_loops_plain: Callable[[], None] = instruction(
-    types.boolean, _marking("optsize", "noimplicitfloat")
-)
-do_nothing: Callable[..., None] = instruction(types.boolean, lambda *_: ir.IntType(1)(0))
+keep_loops_plain: Callable[[], None] = instruction(bool, _marking("optsize", "noimplicitfloat"))
+do_nothing: Callable[..., None] = instruction(bool, lambda *_: ir.IntType(1)(0))
 # A whole number as a plain int64. numba compiles a subkernel anew for a constant or a narrow type.
-wide: Callable[[int], int] = instruction(types.int64, lambda builder, word: word)
-ones: Callable[[int], int] = instruction(types.int64, lambda builder, word: builder.ctpop(word))
+wide: Callable[[int], int] = instruction(int, lambda builder, word: word)
+ones: Callable[[int], int] = instruction(int, lambda builder, word: builder.ctpop(word))
 lowest_bit: Callable[[int], int] = instruction(
-    types.int64, lambda builder, word: builder.cttz(word, ir.IntType(1)(0))
+    int, lambda builder, word: builder.cttz(word, ir.IntType(1)(0))
 )
-rotate_right: Callable[[int, int], int] = instruction(types.int64, _rotate)
+rotate_right: Callable[[int, int], int] = instruction(int, _rotate)
 reverse_bits: Callable[[int], int] = instruction(
-    types.int64, lambda builder, word: builder.bitreverse(word)
+    int, lambda builder, word: builder.bitreverse(word)
 )
 # A scratch array from an index on.
 from_index: Callable[[Any, int], Any] = instruction(
-    lambda items, _: items, lambda builder, items, index: builder.gep(items, [index])
+    like_first, lambda builder, items, index: builder.gep(items, [index])
 )
 # Begin to bring the start of a scratch array into the cache.
-prefetch: Callable[[Any], None] = instruction(types.boolean, _prefetch)
+prefetch: Callable[[Any], None] = instruction(bool, _prefetch)
 # A contiguous numpy array as a scratch array, which is spared the test for a negative index.
 items_of: Callable[[Any], Any] = instruction(
-    lambda array: types.CPointer(array.dtype),
+    lambda array: PointerTo(array.dtype),
     lambda builder, array: builder.extract_value(array, _DATA),
 )

@@ -4,55 +4,22 @@ Kernels combine them with `+`, `-` and `&`. A test gives -1 in each lane that pa
 0 in the others. An array of bytes holds them, 64 to a word, just as a set's word has 64 members.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba import types
-from numba.extending import models, register_model
 
-from minebank.engine.native.intrinsics import Llvm, instruction, splat, teach
+from minebank.engine.native.intrinsics import Llvm, as_vector, instruction
 
 Lanes: TypeAlias = Any
 
 _VECTOR = ir.VectorType(ir.IntType(8), 64)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    pass
-
-
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Llvm, lanes: _LanesType) -> None:
-        super().__init__(manager, lanes, _VECTOR)
-
-
-_LANES = _LanesType("Lanes")
-
-
-def _as_lanes(builder: Llvm, value: Llvm) -> Llvm:
-    """A whole number stands for itself in every lane."""
-    return value if value.type == _VECTOR else splat(builder, _VECTOR, value)
-
-
-def _teach_operator(function: Callable[..., Any], emit: Llvm) -> None:
-    teach(
-        function,
-        lambda first, _: _LANES if first == _LANES else None,
-        lambda builder, first, second: emit(builder, first, _as_lanes(builder, second)),
-        _LanesType,
-        types.Any,
-    )
-
-
 def _within(builder: Llvm, value: Llvm, limit: Llvm) -> Llvm:
-    return builder.sext(builder.icmp_unsigned("<", value, _as_lanes(builder, limit)), _VECTOR)
-
-
-for _name in ("add", "sub", "and_"):
-    _teach_operator(getattr(operator, _name), getattr(ir.IRBuilder, _name))
+    return builder.sext(
+        builder.icmp_unsigned("<", value, as_vector(builder, _VECTOR, limit)), _VECTOR
+    )
 
 
 def _address(builder: Llvm, items: Llvm, index: Llvm) -> Llvm:
@@ -64,7 +31,7 @@ def _load(builder: Llvm, items: Llvm, index: Llvm) -> Llvm:
 
 
 def _store(builder: Llvm, items: Llvm, index: Llvm, value: Llvm) -> Llvm:
-    builder.store(_as_lanes(builder, value), _address(builder, items, index), align=1)
+    builder.store(as_vector(builder, _VECTOR, value), _address(builder, items, index), align=1)
     return ir.IntType(1)(0)
 
 
@@ -73,8 +40,8 @@ def _signs(builder: Llvm, value: Llvm) -> Llvm:
 
 
 # Read and write the lanes that begin at an index of an array of bytes.
-lanes_at: Callable[[Any, int], Lanes] = instruction(_LANES, _load)
-set_lanes: Callable[[Any, int, Lanes], None] = instruction(types.boolean, _store)
+lanes_at: Callable[[Any, int], Lanes] = instruction(_VECTOR, _load)
+set_lanes: Callable[[Any, int, Lanes], None] = instruction(bool, _store)
 # Test whether each lane is from 0 to below a limit; and return the set of lanes that passed a test.
-within: Callable[[Lanes, int], Lanes] = instruction(_LANES, _within)
-passed: Callable[[Lanes], int] = instruction(types.int64, _signs)
+within: Callable[[Lanes, int], Lanes] = instruction(_VECTOR, _within)
+passed: Callable[[Lanes], int] = instruction(int, _signs)

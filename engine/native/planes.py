@@ -3,23 +3,18 @@
 LLVM lowers these vectors for any CPU. Kernels combine planes with `&`, `|`, `^` and `~`.
 """
 
-import operator
 from collections.abc import Callable
 from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.registry import cpu_target
-from numba.extending import models, register_model
 
-from minebank.engine.native.intrinsics import Llvm, instruction, splat, teach
+from minebank.engine.native.intrinsics import Llvm, instruction, like_first, splat, teach
+from minebank.engine.native.machine import cpu
 
 Rule = TypeVar("Rule", bound=Callable[..., "Plane"])
 
-_CPU_FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1]  # a part of the cache's key
-REGISTER_BITS = 512 if "+avx512f" in _CPU_FEATURES else 256
+REGISTER_BITS = 512 if "+avx512f" in cpu()[1] else 256
 _WORD = ir.IntType(64)
 
 
@@ -36,19 +31,6 @@ class PlaneShape(NamedTuple):
 
 
 SHAPES = [PlaneShape(32, 16), PlaneShape(32, 32), PlaneShape(64, 64)]
-
-
-class PlaneType(types.Type):  # type: ignore[misc]
-    def __init__(self, shape: PlaneShape) -> None:
-        self.shape = shape
-        super().__init__(f"Plane{shape.width}x{shape.height}")
-
-
-@register_model(PlaneType)
-class _PlaneModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Llvm, plane: PlaneType) -> None:
-        vector = ir.VectorType(ir.IntType(plane.shape.width), plane.shape.height)
-        super().__init__(manager, plane, vector)
 
 
 def _row_of_lane(vector: Llvm) -> list[int]:
@@ -101,25 +83,12 @@ def traced(rule: Rule) -> Rule:
     """Let kernels call a plain function of planes, as straight-line vector code."""
 
     def emit(builder: Llvm, *values: Llvm) -> Llvm:
-        other_way = OTHER_EMITTERS.get(values[0].type.count)
-        return other_way(rule, builder, *values) if other_way else _tracing(rule)(builder, *values)
+        if other_way := OTHER_EMITTERS.get(values[0].type.count):
+            return other_way(rule, builder, *values)
+        return rule(*(Plane(builder, value) for value in values)).value
 
-    teach(rule, _first, emit)
+    teach(rule, like_first, emit)
     return rule
-
-
-def _tracing(rule: Callable[..., Plane]) -> Llvm:
-    return lambda builder, *values: rule(*(Plane(builder, value) for value in values)).value
-
-
-def _first(plane: Llvm, *_: Llvm) -> Llvm:
-    return plane if isinstance(plane, PlaneType) else None
-
-
-teach(operator.invert, _first, _tracing(operator.invert), PlaneType)
-for _name in ("and_", "or_", "xor", "iand", "ior", "ixor"):
-    _operator = getattr(operator, _name)
-    teach(_operator, _first, _tracing(_operator), PlaneType, PlaneType)
 
 
 def _keep_lane(builder: Llvm, value: Llvm, labels: list[int], label: Llvm) -> Llvm:
@@ -130,7 +99,7 @@ def _keep_lane(builder: Llvm, value: Llvm, labels: list[int], label: Llvm) -> Ll
 
 def _call(builder: Llvm, name: str, result: Llvm, words: Llvm) -> Llvm:
     shape, full_name = ir.FunctionType(result, [words.type]), f"llvm.{name}.v{words.type.count}i64"
-    return builder.call(cgutils.get_or_insert_function(builder.module, shape, full_name), [words])
+    return builder.call(builder.module.declare_intrinsic(full_name, (), shape), [words])
 
 
 def _as_words(builder: Llvm, value: Llvm) -> Llvm:
@@ -219,20 +188,20 @@ def _rotated(builder: Llvm, value: Llvm, places: Llvm) -> Llvm:
 
 
 # Whether a plane has a square, and how many it has.
-some: Callable[[Plane], bool] = instruction(types.boolean, _some)
-size: Callable[[Plane], int] = instruction(types.int64, _size)
+some: Callable[[Plane], bool] = instruction(bool, _some)
+size: Callable[[Plane], int] = instruction(int, _size)
 # What a plane has of the square (x, y).
-only: Callable[[Plane, int, int], Plane] = instruction(_first, _only)
+only: Callable[[Plane, int, int], Plane] = instruction(like_first, _only)
 # Write a plane as a 64-bit word for each row. The result has a bit for each row that is not empty.
-to_rows: Callable[[Plane, Any], int] = instruction(types.int64, _to_rows)
+to_rows: Callable[[Plane, Any], int] = instruction(int, _to_rows)
 # Read a plane, shaped like the first argument, from such rows, or from rows that lie end to end.
-from_rows: Callable[[Plane, Any], Plane] = instruction(_first, _from_rows)
-from_words: Callable[[Plane, Any], Plane] = instruction(_first, _from_words)
+from_rows: Callable[[Plane, Any], Plane] = instruction(like_first, _from_rows)
+from_words: Callable[[Plane, Any], Plane] = instruction(like_first, _from_words)
 
 # For shifts that are known only at run time, a plane's lanes are put in row order, and back.
-in_row_order: Callable[[Plane], Plane] = instruction(_first, _in_row_order)
-from_lanes: Callable[[Plane], Plane] = instruction(_first, _from_lanes)
-store_rows: Callable[[Plane, Any], None] = instruction(types.boolean, _store_rows)
+in_row_order: Callable[[Plane], Plane] = instruction(like_first, _in_row_order)
+from_lanes: Callable[[Plane], Plane] = instruction(like_first, _from_lanes)
+store_rows: Callable[[Plane, Any], None] = instruction(bool, _store_rows)
 # Such a plane from some rows further down. And one whose column x is this one's x + places.
 rows_at: Callable[[Any, int], Plane] = instruction(lambda planes, _: planes.dtype, _rows_at)
-rotated: Callable[[Plane, int], Plane] = instruction(_first, _rotated)
+rotated: Callable[[Plane, int], Plane] = instruction(like_first, _rotated)

@@ -8,7 +8,6 @@ is 0 only if there is no such layout.
 from collections.abc import Callable
 
 from llvmlite import ir
-from numba import types
 
 from minebank.engine.native.intrinsics import instruction
 from minebank.engine.native.jit import inlined, subkernel
@@ -18,10 +17,10 @@ ONE = _BIAS << _FRACTION
 _NEARLY_NONE, _NEARLY_ALL = 1e-300, 1 - 2.0**-53
 
 _bits_of: Callable[[float], int] = instruction(
-    types.int64, lambda builder, value: builder.bitcast(value, ir.IntType(64))
+    int, lambda builder, value: builder.bitcast(value, ir.IntType(64))
 )
 _float_of: Callable[[int], float] = instruction(
-    types.float64, lambda builder, word: builder.bitcast(word, ir.DoubleType())
+    float, lambda builder, word: builder.bitcast(word, ir.DoubleType())
 )
 
 

@@ -1,4 +1,4 @@
-"""A puzzle's grid, and what solving it shows. Nothing here loads numba."""
+"""A puzzle's grid, and what solving it shows. Nothing here loads LLVM."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

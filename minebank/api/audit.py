@@ -152,7 +152,7 @@ def audit_in_order(
     if puzzle and start is not None:
         raise BadInputError(f"{puzzle.origin}: a puzzle has no start; leave out {option('start')}")
     if start is None:
-        from minebank.engine.player.openings import check_openings  # loads numba
+        from minebank.engine.player.openings import check_openings  # loads LLVM
 
         check_openings((one.origin, one.board) for one in found if isinstance(one, ParsedBoard))
 

@@ -1,4 +1,4 @@
-"""Open a bank, and take boards from it. Only working out the rated facts imports numba."""
+"""Open a bank, and take boards from it. Only working out the rated facts imports LLVM."""
 
 import json
 import os
@@ -76,7 +76,7 @@ class ProvedBoard(Board, Grades[str, int]):
     def _rated(self) -> Mapping[str, Any]:
         if self._stored:
             return self._stored
-        from minebank.engine.difficulty.rater import rate_board  # loads numba
+        from minebank.engine.difficulty.rater import rate_board  # loads LLVM
 
         return plain_facts(RATED, rate_board(self))
 

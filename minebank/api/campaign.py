@@ -85,7 +85,7 @@ def campaign(
             taken.add(board.layout, board.grid)
         show_drawn(seed, given)
 
-        # These load numba.
+        # These load LLVM.
         from minebank.pipeline.packs.campaign import fill_chapters
         from minebank.pipeline.packs.curve import Curve
         from minebank.pipeline.packs.pages import campaign_page

@@ -96,7 +96,7 @@ def daily(
             )
         show_drawn(seed, given)
 
-        # These load numba.
+        # These load LLVM.
         from minebank.pipeline.packs.daily import fill_dates
         from minebank.pipeline.packs.pages import daily_page
 
@@ -171,7 +171,7 @@ def _last_date(names: Iterable[str]) -> list[date]:
 
 def _rated(kept: Mapping[str, ParsedBoard], pace: Pace) -> tuple[dict[date, np.void], list[str]]:
     """Prove and rate the folder's other dates for its page. Warn of those that are left off."""
-    from minebank.pipeline.packs.proving import Entry, prove_pack  # loads numba
+    from minebank.pipeline.packs.proving import Entry, prove_pack  # loads LLVM
 
     entries = [Entry(one.board, name, {"date": Path(name).stem}) for name, one in kept.items()]
     rows = {}

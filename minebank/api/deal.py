@@ -1,4 +1,4 @@
-"""Make one board for a game. numba loads only when that work begins."""
+"""Make one board for a game. LLVM loads only when that work begins."""
 
 import os
 from collections.abc import Mapping

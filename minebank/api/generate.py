@@ -1,4 +1,4 @@
-"""Make a bank. numba loads only when that work begins."""
+"""Make a bank. LLVM loads only when that work begins."""
 
 import os
 import time
@@ -80,7 +80,7 @@ def generate(
     asked = load_settings(os.fspath(settings), **given(options, BankOptions.__annotations__))
     path = _writable(out, asked, [settings, *asked.files], force)
 
-    from minebank.pipeline.generation import generate as generating  # loads numba
+    from minebank.pipeline.generation import generate as generating  # loads LLVM
 
     made = generating.generate(asked, path, progress)
     file = BankFile(path or default_bank_path(made))
@@ -105,14 +105,14 @@ def remake(
         raise BadInputError("an imported bank was not generated, so it cannot be made again")
     path = _writable(out, original.settings, [], force) or default_bank_path(original)
 
-    from minebank.pipeline.generation import generate as generating  # loads numba
+    from minebank.pipeline.generation import generate as generating  # loads LLVM
 
     generating.remake(original, path, progress, running.workers, running.scheduler)
     return GeneratedBank(BankFile(path), time.monotonic() - began)
 
 
 def _writable(out: PathLike | None, settings: Settings, inputs: Inputs, force: bool) -> Path | None:
-    """Return the path that was given, if any. Refuse a bad one before numba is waited for."""
+    """Return the path that was given, if any. Refuse a bad one before LLVM is waited for."""
     if out is None:
         check_writable(default_path(settings))
         return None

@@ -105,7 +105,7 @@ def print_kit(
                 f"use {option('copies', _MOST_SHEETS // pages)} or fewer"
             )
 
-        from minebank.print.kit import Printing, write_kit  # loads numba and reportlab
+        from minebank.print.kit import Printing, write_kit  # loads LLVM and reportlab
 
         printing = Printing(paper, per_page, copies, all_steps)
         keys = write_kit(choice, printing, [new / name for name in _FILES], progress)

@@ -44,7 +44,7 @@ class PuzzleAudit:
 
 
 def audit_puzzle(found: ParsedPuzzle) -> PuzzleAudit:
-    from minebank.engine.puzzles.solving import solve  # loads numba
+    from minebank.engine.puzzles.solving import solve  # loads LLVM
 
     try:
         result = solve(found.givens, found.mine_count)

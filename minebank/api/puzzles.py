@@ -96,7 +96,7 @@ def puzzles(
         if out is None
         else write_folder(out, names, command="puzzles", inputs=[settings], force=force)
     ) as new:
-        from minebank.pipeline.puzzles.booklet import make_booklet  # loads numba
+        from minebank.pipeline.puzzles.booklet import make_booklet  # loads LLVM
 
         solved = make_booklet(wanted, progress)
         made = tuple(_public(number, one) for number, one in enumerate(solved, 1))

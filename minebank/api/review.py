@@ -100,7 +100,7 @@ def review(
         played, meant_start, origin = read_moves(path, board), board.start, str(path)
         save = Save(replace(board, start=None) if own_start else board, played)
 
-    from minebank.pipeline.review import judging, words  # loads numba
+    from minebank.pipeline.review import judging, words  # loads LLVM
 
     with located(origin):
         judged = judging.judge_game(save, meant_start, progress)

@@ -21,7 +21,7 @@ def proved_records(
     batches: Iterable[Rows], labels: Iterable[Mapping[str, Any]], pace: Pace
 ) -> list[Record]:
     """Label each row, once the player has proved the board and all that its JSON will state."""
-    from minebank.pipeline.packs.proving import Entry, prove_pack  # loads numba
+    from minebank.pipeline.packs.proving import Entry, prove_pack  # loads LLVM
 
     records = [
         Record(record.board, record.columns | dict(own))

@@ -184,7 +184,7 @@ def _describe(found: ParsedBoard, pace: Pace, steps: bool, target: Path | None) 
     first = board_panel(board, facts)
     panels = [first]
     if steps:
-        from minebank.describe.solution import Solution  # loads numba
+        from minebank.describe.solution import Solution  # loads LLVM
 
         solution = Solution(board)
         panels = [first._replace(caption=[*first.caption, solution.opening_words()])]
@@ -201,7 +201,7 @@ def _describe(found: ParsedBoard, pace: Pace, steps: bool, target: Path | None) 
 
 
 def _with_easiest_start(found: ParsedBoard) -> ParsedBoard:
-    from minebank.engine.player.openings import easiest_start  # loads numba
+    from minebank.engine.player.openings import easiest_start  # loads LLVM
 
     if (start := easiest_start(found.board.layout, found.board.grid)) is None:
         raise BadInputError(

@@ -85,7 +85,7 @@ def tune(
         if folder
         else nullcontext()
     ) as new:
-        from minebank.pipeline.tune import sweep  # loads numba
+        from minebank.pipeline.tune import sweep  # loads LLVM
 
         result = sweep.tune(request, progress)
         if new:

@@ -1,4 +1,4 @@
-"""A board's solution, stall by stall, as steps and as panels. Importing this loads numba."""
+"""A board's solution, stall by stall, as steps and as panels. Importing this loads LLVM."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,1 +1,1 @@
-"""Boards in other programs' formats. Private, and nothing here imports numba."""
+"""Boards in other programs' formats. Private, and nothing here imports LLVM."""

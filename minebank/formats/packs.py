@@ -79,7 +79,7 @@ def check_pack(
     """Return those of a pack's boards that are proved, and all that is wrong with it."""
     path, found = bank_path(source), read or _read_pack(source)
 
-    from minebank.pipeline.packs.proving import Entry, prove_pack  # loads numba
+    from minebank.pipeline.packs.proving import Entry, prove_pack  # loads LLVM
 
     entries = [Entry(one.board, _within(path, one.origin), one.fields) for one in found]
     return prove_pack(path, entries, pace or Pace(), progress)

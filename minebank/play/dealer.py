@@ -61,7 +61,7 @@ class Dealer:
     def deal_shared(self, board: Board, rules: str) -> Hand:
         self.hints_ready.result()
 
-        from minebank.play.shared_board import graded  # loads numba, after the page is served
+        from minebank.play.shared_board import graded  # loads LLVM, after the page is served
 
         board, technique, bbbv = graded(board)
         logic = Logic.BOTH if technique <= Logic.BOTH.hardest else Logic.COUNT
@@ -78,7 +78,7 @@ class Dealer:
             # A process compiles one kernel at a time, so the first click's go first.
             if isinstance(level, Settings):
                 wait([warm_up(level)])  # if it fails, so will the deal, which says why
-            from minebank.engine.player.proofs import compile_prover  # loads numba
+            from minebank.engine.player.proofs import compile_prover  # loads LLVM
 
             compile_prover()
             Game(Board.from_mines(3, 2, [(2, 0)], (0, 0)), logic=Logic.COUNT).hint()

@@ -179,7 +179,7 @@ def _started(board: Board, start: str | None) -> Board:
     if board.start is not None:
         return board
 
-    from minebank.engine.player.openings import easiest_start  # loads numba
+    from minebank.engine.player.openings import easiest_start  # loads LLVM
 
     if (easiest := easiest_start(board.layout, board.grid)) is None:
         raise BadInputError(
@@ -240,7 +240,7 @@ def _settings(source: str | None, options: SettingsOptions, count: int | None) -
 def _fresh(settings: Settings, count: int | None, paper: str, as_drawn: bool) -> Choice:
     page_for(*settings.size, paper)
 
-    from minebank.print.new_maps import new_maps  # loads numba
+    from minebank.print.new_maps import new_maps  # loads LLVM
 
     request = settings.as_table() | {"as_drawn": as_drawn}
     return Choice(new_maps(settings, count, as_drawn), settings.seed, request, not as_drawn)

@@ -20,7 +20,8 @@ from numba import types
 
 from minebank.engine.errors import JobFailedError
 from minebank.engine.native import planes
-from minebank.engine.native.jit import subkernel
+from minebank.engine.native.compiler import dispatcher_of
+from minebank.engine.native.jit import Subkernel
 from minebank.engine.native.source_hash import hash_of_sources
 from minebank.pipeline.outputs.whole import write_whole
 from minebank.web import exports
@@ -43,7 +44,7 @@ _FOR_THIS_CPU = re.compile(
 # Code for planes is long, so these functions are kept once, and not copied into each caller: all
 # that take large planes, the walk's, and the two that both methods share.
 _KEPT_ONCE = re.compile(
-    r"^(define [^(]*(?:(?:Plane|Chain|Trail)64x64|Trail32|is_doomed|verdict_on).*\))"
+    r"^(define [^(]*(?:(?:Vector|Chain|Trail)64x64|Trail32|is_doomed|verdict_on).*\))"
     r"(?: local_unnamed_addr)?(?: #\d+)? \{",
     re.M,
 )
@@ -118,7 +119,7 @@ def _code_of(function: Callable[..., int], machine: Any) -> Any:
     """Return a function and all that it calls, under its own name and with 32-bit numbers."""
     *kinds, _ = function.__annotations__.values()
     signature = tuple(types.float64 if kind is float else types.int64 for kind in kinds)
-    dispatcher: Any = subkernel(function)
+    dispatcher = dispatcher_of(Subkernel(function))
     dispatcher.compile(types.int64(*signature))
     compiled = dispatcher.overloads[signature]
     given = [f"{'double' if kind is float else 'i32'} %a{i}" for i, kind in enumerate(kinds)]

@@ -3,7 +3,6 @@
 docs/webassembly.md is the contract. Each checks its arguments, so no host can corrupt the memory.
 """
 
-import inspect
 from typing import Any
 
 from minebank.engine.board import Technique
@@ -60,7 +59,7 @@ _COUNT, _PATTERNS = int(Technique.COUNT), len(Pattern)
 _BUFFER, _RESULTS = (STATE_AT + State.offset_of(name) for name in ("buffer", "results"))
 _small, _middle, _large, _middle_tabled, _large_tabled = (placed(Chain, s) for s in DEALERS)
 _difficulty_at, _analysis_at = placed(DifficultyFilter), placed(Analysis)
-_effort_for, _begin_chain = inlined(effort_for), subkernel(inspect.unwrap(begin_chain))
+_effort_for = inlined(effort_for)
 
 
 def version() -> int:
@@ -255,7 +254,7 @@ def _walk(state: State, chain: Chain, difficulty: DifficultyFilter, steps: int) 
     """Make some proposals, and tell how the chain stands, which is what a pilot goes by."""
     if not state.walking:
         chain.effort, chain.proposals = _effort_for(chain.sampler.mines), state.settings[_PROPOSALS]
-        _begin_chain(chain, state.seed, state.x, state.y, state.index)
+        begin_chain(chain, state.seed, state.x, state.y, state.index)
     verdict = advance_chain(chain, difficulty, steps, steps)
     state.walking, out = verdict == WALKING, state.results
     out[7], out[8] = chain.grown, chain.distance

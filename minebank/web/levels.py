@@ -86,7 +86,7 @@ def _options(settings: Settings) -> dict[str, Any]:
 
 def _proposals(settings: Settings) -> int | None:
     """Return the plan that `deal` uses for every click, or None if each has its own."""
-    from minebank.pipeline.generation.plan import make_plan  # loads numba
+    from minebank.pipeline.generation.plan import make_plan  # loads LLVM
 
     try:
         anywhere = replace(settings, starts=(), seed=0)

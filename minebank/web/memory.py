@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 
 from minebank.engine.grids.squares import MAX_SIDE
 from minebank.engine.links import CELLS, Links
-from minebank.engine.native.intrinsics import Llvm, instruction
+from minebank.engine.native.extensions import ScratchType
+from minebank.engine.native.intrinsics import Llvm, PointerTo, instruction
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import SHAPES, PlaneShape
-from minebank.engine.native.scratch import Scratch, ScratchType, array, number, part
+from minebank.engine.native.scratch import Scratch, array, number, part
 from minebank.engine.player.analysis import Analysis
 from minebank.engine.player.diagram import BYTES_A_NODE, FIRST_ROOM, MOST_ROOM
 from minebank.engine.player.proving import Prover
@@ -79,10 +79,10 @@ def _grow(builder: Llvm, pages: Llvm) -> Llvm:
 
 state_at = placed(State)
 words_at: Callable[[int], Any] = instruction(
-    types.CPointer(types.int64), lambda builder, at: builder.inttoptr(at, at.type.as_pointer())
+    PointerTo(int), lambda builder, at: builder.inttoptr(at, at.type.as_pointer())
 )
 # Add pages, and return how many there were, or -1.
-_add_pages: Callable[[int], int] = instruction(types.int64, _grow)
+_add_pages: Callable[[int], int] = instruction(int, _grow)
 
 
 @subkernel

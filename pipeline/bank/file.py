@@ -1,4 +1,4 @@
-"""The bank file: rows and metadata to Parquet, and back. Nothing here imports numba."""
+"""The bank file: rows and metadata to Parquet, and back. Nothing here imports LLVM."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Which of a bank's boards are wanted. Only working out the rated facts imports numba."""
+"""Which of a bank's boards are wanted. Only working out the rated facts imports LLVM."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace

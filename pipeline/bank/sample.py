@@ -1,4 +1,4 @@
-"""The one sampler of banks. Only working out the rated facts imports numba.
+"""The one sampler of banks. Only working out the rated facts imports LLVM.
 
 A query says which boards match, and a choice says which of those to take. The choices use different
 random generators because each must keep giving the boards that its seeds have always given.

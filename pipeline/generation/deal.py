@@ -45,7 +45,7 @@ def deal(
 ) -> Dealt:
     """Deal a board that fits the settings. `backup` is asked for its bank only if it is needed.
 
-    The wait holds even while numba loads or compiles, since that happens on another thread.
+    The wait holds even while kernels load or compile, since that happens on another thread.
     Once `abandoned` says so, the work stops and CancelledError is raised.
     """
     settings = replace(settings, starts=(start,))
@@ -135,7 +135,7 @@ def _plan(settings: Settings, leave_queue: threading.Event) -> "Plan":
             raise TimeoutError
     try:
         with delaying_forks():
-            # This imports numba, which must happen on this thread for the wait to hold.
+            # This imports LLVM, which must happen on this thread for the wait to hold.
             from minebank.pipeline.generation.plan import make_plan
 
             plan = make_plan(settings)

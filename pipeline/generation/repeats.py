@@ -69,7 +69,7 @@ class Deduplicator:
         halted = _enter(self.counters, self._slots, results, keys, order, outcomes, quotas, *rules)
         if distinct:
             self._taken += int(((outcomes == PASSED) | (outcomes == _EXCLUDED)).sum())
-        return outcomes, halted
+        return outcomes, bool(halted)
 
     def take(self, keys: MirrorKeys) -> None:
         """Mark layouts as taken, with no entry in any counter."""

@@ -52,7 +52,7 @@ def make_bank(order: Order, site: Site, keep: int) -> Path:
 
     If layouts are scarce, it may have those of a night that is only about to be pruned.
     """
-    from minebank.pipeline.generation.generate import ExcludedError  # loads numba
+    from minebank.pipeline.generation.generate import ExcludedError  # loads LLVM
 
     memorise(site, order.date, order.remember)
     past = recall(site, order.date) if order.remember else {}
@@ -80,7 +80,7 @@ def _bank_unlike(
     nights: list[Night], past: dict[str, MirrorKeys], order: Order, site: Site
 ) -> Path:
     """Return a bank with no layout of these nights. It may be a killed run's finished work."""
-    from minebank.pipeline.generation.generate import generate  # loads numba
+    from minebank.pipeline.generation.generate import generate  # loads LLVM
 
     avoid = np.concatenate([keys_of(map(site.bank_of, nights)), *past.values()])
     settings = order.settings

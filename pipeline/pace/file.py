@@ -1,4 +1,4 @@
-"""A pace: the weights of par for one game's players, and its TOML file. No numba is imported.
+"""A pace: the weights of par for one game's players, and its TOML file. No LLVM is imported.
 
 It changes the par that is shown, exported or aimed at, and never a rating, a filter or what a
 bank stores.

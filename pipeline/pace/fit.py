@@ -24,7 +24,7 @@ _MOST_STEPS = 200
 
 
 def features(board: Board) -> tuple[int, ...]:
-    """Return the fields of a GAME between its player and its seconds. This loads numba."""
+    """Return the fields of a GAME between its player and its seconds. This loads LLVM."""
     from minebank.engine.difficulty.zini import zini
     from minebank.engine.scores import score
 

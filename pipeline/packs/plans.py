@@ -1,4 +1,4 @@
-"""Reading the plan of a campaign or of a daily calendar. Nothing here imports numba."""
+"""Reading the plan of a campaign or of a daily calendar. Nothing here imports LLVM."""
 
 import os
 import string

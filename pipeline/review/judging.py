@@ -1,4 +1,4 @@
-"""Playing a game again, and judging each move. Importing this loads numba."""
+"""Playing a game again, and judging each move. Importing this loads LLVM."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -110,7 +110,7 @@ class Like:
         return kept
 
     def ranges(self) -> dict[str, Span | Interval]:
-        """Return the filters that keep a race with it fair. This loads numba."""
+        """Return the filters that keep a race with it fair. This loads LLVM."""
         facts = _rating_of(self.board)
         if not facts["tier"]:
             raise BadInputError(
@@ -144,6 +144,6 @@ def _around(steps: int, reach: int, steps_in_one: int) -> Interval:
 
 @lru_cache(maxsize=64)
 def _rating_of(board: Board) -> np.void:
-    from minebank.engine.difficulty.rater import rate_board  # loads numba
+    from minebank.engine.difficulty.rater import rate_board  # loads LLVM
 
     return rate_board(board)

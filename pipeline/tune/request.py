@@ -1,4 +1,4 @@
-"""What `tune` is asked to measure. Nothing here imports numba, so bad input is refused at once."""
+"""What `tune` is asked to measure. Nothing here imports LLVM, so bad input is refused at once."""
 
 import math
 from collections.abc import Sequence

@@ -85,13 +85,13 @@ def test_the_members_are_pinned(name):
     assert {member for member in members if member[0] != "_"} == set(MEMBERS[name].split())
 
 
-def test_importing_loads_no_numpy_and_picking_no_numba(bank):
+def test_importing_loads_no_numpy_and_picking_no_llvm(bank):
     code = f"""if True:
         import sys, minebank
         print("numpy" in sys.modules)
         minebank.open_bank({str(bank.path)!r}).pick((0, 0)).numbers
         minebank.deal((0, 0), max_wait=0), minebank.grade, minebank.generate
-        print("numba" in sys.modules)
+        print("llvmlite" in sys.modules)
     """
     assert python(code) == ["False", "False"]
 

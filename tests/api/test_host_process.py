@@ -20,7 +20,7 @@ def test_a_child_forked_while_kernels_load_can_deal(tmp_path):
     script = """
         import os, signal, sys, time, minebank
         minebank.deal((3, 3), max_wait=0.001)
-        while "numba" not in sys.modules:
+        while "llvmlite" not in sys.modules:
             time.sleep(0.001)
         if not os.fork():
             signal.alarm(240)

@@ -162,12 +162,12 @@ def test_a_pace_changes_par_alone(banks, boards, tmp_path):
         minebank.export(banks[0], out=tmp_path / "a.parquet", pace=pace)
 
 
-def test_numba_loads_only_to_work_the_facts_out(banks):
+def test_llvm_loads_only_to_work_the_facts_out(banks):
     script = """if True:
         import io, sys, minebank
         plain, rated = map(minebank.open_bank, sys.argv[1:])
         plain.pick(bbbv=(1, 99)).as_json(), rated.pick(tier=3).rating
         minebank.export(rated, out=io.BytesIO(), format="csv", sort="rating", teaches="1-1")
-        sys.exit("numba" in sys.modules)
+        sys.exit("llvmlite" in sys.modules)
     """
     subprocess.run([sys.executable, "-c", script, *(bank.path for bank in banks)], check=True)

@@ -299,14 +299,14 @@ def test_a_bad_board_or_logic_is_refused():
         Game(SMALL, logic="search")
 
 
-def test_play_without_hints_never_loads_numba():
+def test_play_without_hints_never_loads_llvm():
     script = """
 import sys
 from minebank import Board
 from minebank.engine.game import Game
 game = Game(Board.from_mines(5, 1, [(2, 0)], (0, 0)), logic="both")
 game.reveal((4, 0))
-print(game.loss, "numba" in sys.modules)
+print(game.loss, "llvmlite" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "wild_click False\n", done.stderr

@@ -206,9 +206,9 @@ def test_what_is_not_there_or_too_large(tmp_path):
         list(read_boards([str(tmp_path / "huge")]))
 
 
-def test_reading_imports_no_numba():
+def test_reading_imports_no_llvm():
     code = (
         "import sys; from minebank.formats.reading import read_boards; "
-        "assert list(read_boards(['S.\\n.*\\n'])); sys.exit('numba' in sys.modules)"
+        "assert list(read_boards(['S.\\n.*\\n'])); sys.exit('llvmlite' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

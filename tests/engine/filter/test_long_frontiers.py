@@ -4,19 +4,19 @@ from itertools import product
 
 import numpy as np
 import pytest
-from numba import njit
 from plain import count_around
 
 from minebank.engine.filter.count import by_count
 from minebank.engine.filter.search import by_search
 from minebank.engine.filter.solver import Solver
 from minebank.engine.native.intrinsics import from_index
+from minebank.engine.native.jit import kernel
 from minebank.engine.native.planes import PlaneShape, from_rows, to_rows
 
 PLACES = 1 << np.arange(32)
 
 
-@njit(_nrt=False)
+@kernel
 def settle(solver):
     rows, like = solver.search.repair, solver.board
     seen, mine = from_rows(like, rows), from_rows(like, from_index(rows, 16))

@@ -97,9 +97,9 @@ def test_the_child_ends_when_its_parent_does(tmp_path):
 def test_a_program_without_a_main_guard_runs_once_and_loads_what_the_child_compiled(tmp_path):
     program = tmp_path / "program.py"
     program.write_text("""if True:
+        import sys
         from pathlib import Path
         from minebank.engine.native import ahead
-        from minebank.engine.player import solving
         from minebank.engine.precompile import precompile
 
         print("began")
@@ -107,8 +107,8 @@ def test_a_program_without_a_main_guard_runs_once_and_loads_what_the_child_compi
         with ahead.compiling_ahead(ahead.PLAYER):
             ahead.wait_for_child("other", Path(__file__).parent)
             precompile(ahead.PLAYER)
-        print(len(solving._solve_each.stats.cache_hits))
+        print("numba" in sys.modules)
     """)
     env = os.environ | {"MINEBANK_CACHE_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, program], env=env, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("began\n1\n", "")
+    assert (done.stdout, done.stderr) == ("began\nFalse\n", "")

@@ -40,12 +40,12 @@ def test_a_bank_that_does_not_fit_is_never_used(flags):
 def test_the_wait_holds_while_kernels_compile_and_the_process_still_ends_cleanly(tmp_path):
     script = """if True:
         import threading
-        from minebank.engine.native import jit
+        from minebank.engine.native import code_cache
         from minebank.pipeline.bank import file
         from minebank.pipeline.generation import deal
         from minebank.pipeline.settings import loading
         backup = lambda: file.BankFile(file.builtin_path())
-        jit._KernelCache.save_overload = lambda *_: threading.Event().wait()  # so never in time
+        code_cache.save = lambda *_: threading.Event().wait()  # so never in time
         print(deal.deal(loading.load_settings(), (3, 3), 1.5, backup).fresh)
     """
     env = os.environ | {"MINEBANK_CACHE_DIR": str(tmp_path)}

@@ -247,21 +247,20 @@ def test_ctrl_c_stops_the_run_and_leaves_nothing(cache, run, tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
-def test_a_second_process_compiles_nothing(run, tmp_path):
+def test_a_second_process_compiles_nothing_and_does_without_numba(run, tmp_path):
     run("generate", "--per-start", 1, "--out", "bank")
     run("verify", "bank")
     script = """if True:
-        import numba.core.event
+        import sys
         from minebank.cli import cli
-        with numba.core.event.install_recorder("numba:compile") as compiles:
-            cli.main(["generate", "--per-start", "2", "--out", "bank"], standalone_mode=False)
-            cli.main(["verify", "bank"], standalone_mode=False)
-        assert not compiles.buffer, compiles.buffer
+        cli.main(["generate", "--per-start", "2", "--out", "bank"], standalone_mode=False)
+        cli.main(["verify", "bank"], standalone_mode=False)
+        assert "llvmlite" in sys.modules and "numba" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
 
 
-def test_help_loads_no_numba(run_apart):
+def test_help_loads_no_kernel(run_apart):
     for words in [], ["generate"]:
         done = run_apart(*words, "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
-        assert "click" in done.stderr and "numba" not in done.stderr
+        assert "click" in done.stderr and "llvmlite" not in done.stderr

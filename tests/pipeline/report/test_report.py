@@ -252,6 +252,6 @@ def test_bad_input_is_refused_before_anything_is_written(run, bank, tmp_path):
 def test_importing_the_commands_is_cheap():
     code = (
         "import sys, minebank.cli.generate_command, minebank.cli.tune_command;"
-        "print(sys.modules.keys() & {'numba', 'jinja2', 'pyarrow'})"
+        "print(sys.modules.keys() & {'llvmlite', 'jinja2', 'pyarrow'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -126,7 +126,7 @@ def test_bad_flags_exit_2_and_touch_nothing(flags, message, run, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_bad_flags_are_refused_before_numba_loads(tmp_path):
+def test_bad_flags_are_refused_before_llvm_loads(tmp_path):
     (tmp_path / "bank").touch()
     script = """if True:
         import sys, pytest
@@ -134,6 +134,6 @@ def test_bad_flags_are_refused_before_numba_loads(tmp_path):
         for flags in sys.argv[1:]:
             sys.argv[1:] = "generate", "--out", "bank", *flags.split()
             assert pytest.raises(SystemExit, main).value.code == 2, flags
-            assert "numba" not in sys.modules, flags
+            assert "llvmlite" not in sys.modules, flags
     """
     subprocess.run([sys.executable, "-c", script, *dict(BAD_FLAGS)], cwd=tmp_path, check=True)
