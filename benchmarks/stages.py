@@ -15,9 +15,8 @@ from minebank.engine.filter.floods import bbbv_and_openings
 from minebank.engine.filter.solver import GUESS, SEARCH, Solver, technique_from
 from minebank.engine.native.intrinsics import instruction, wide
 from minebank.engine.native.jit import kernel, subkernel
-from minebank.engine.native.planes import from_words
 from minebank.engine.sampling.acceptance import Acceptor, scratch_for, set_start
-from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
+from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layouts, layout_at
 from minebank.engine.sampling.rejection import draw_uniform
 from minebank.pipeline.bank.file import BankFile, write_bank
 from minebank.pipeline.generation.plan import recipe_for
@@ -76,9 +75,9 @@ def _timed_run(
         set_start(acceptor, x, y)
         allow_squares(sampler, acceptor.links, x, y)
         for first in range(0, PER_START, BATCH):
+            draw_layouts(sampler, solver.board, 1, x, y, first, BATCH)
             for place in range(BATCH):
-                draw_layout(sampler, stream(1, x, y, first + place))
-                batch.mines[place] = from_words(solver.board, sampler.layout)
+                batch.mines[place] = layout_at(sampler, solver.board, place)
             if not only_sample:
                 _charge(spent, 0)
                 _timed_batch(batch, solver, spent)

@@ -174,14 +174,25 @@ def _tips(zeros: Plane) -> Plane:
     return zeros & ~(zeros.at(1, 0) | below | below.at(1, 0))
 
 
+@traced
+def _closed_notches(zeros: Plane) -> Plane:
+    """Return the notches whose gap has a zero somewhere to its right, and one below."""
+    right = below = zeros
+    for power in range(zeros.shape.width.bit_length() - 1):
+        right |= right.at(2**power, 0)
+    for power in range(zeros.shape.height.bit_length() - 1):
+        below |= below.at(0, 2**power)
+    return _notches(zeros) & (right & below).at(1, 1)
+
+
 @inlined
 def count_openings(zeros: Plane) -> int:
-    """Tips less notches are openings less holes (Euler), and each hole has a notch."""
-    openings = 0
-    while some(_notches(zeros)):
+    """Tips less notches are openings less holes (Euler), and each hole has a closed notch."""
+    openings, may_have_holes = 0, some(_closed_notches(zeros))
+    while may_have_holes and some(_notches(zeros)):
         openings += size(walled_in(zeros))  # an opening of one square is about to go
         zeros = _shrunk(zeros)
-    return openings + size(_tips(zeros))
+    return openings + size(_tips(zeros)) - size(_notches(zeros))
 
 
 def _telling(these: list[Offset], those: list[Offset]) -> list[Offset]:

@@ -115,17 +115,18 @@ def _marking(*attributes: str) -> Llvm:
     return mark
 
 
-def _teach_operator(name: str) -> None:
+def _teach_operator(name: str, opcode: str) -> None:
     def emit(builder: Llvm, first: Llvm, second: Llvm) -> Llvm:
-        return getattr(builder, name)(first, as_vector(builder, first.type, second))
+        return getattr(builder, opcode)(first, as_vector(builder, first.type, second))
 
     for function in getattr(operator, name), getattr(operator, f"i{name.rstrip('_')}"):
         teach(function, like_first, emit, operands=2)
 
 
 teach(operator.invert, like_first, ir.IRBuilder.not_, operands=1)
-for _name in ("add", "sub", "and_", "or_", "xor"):
-    _teach_operator(_name)
+for _name in ("add", "sub", "and_", "or_", "xor", "mul"):
+    _teach_operator(_name, _name)
+_teach_operator("rshift", "lshr")
 
 # `first if condition else second`, with no branch to mispredict.
 pick: Callable[[bool, int, int], int] = instruction(int, _pick)

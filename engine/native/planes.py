@@ -51,6 +51,11 @@ class Plane:
     def __init__(self, builder: Llvm, value: Llvm) -> None:
         self.builder, self.value = builder, value
 
+    @property
+    def shape(self) -> PlaneShape:
+        vector = getattr(self.value.type, "pointee", self.value.type)  # it may lie in memory
+        return PlaneShape(vector.element.width, vector.count)
+
     def __and__(self, other: "Plane") -> "Plane":
         return Plane(self.builder, self.builder.and_(self.value, other.value))
 

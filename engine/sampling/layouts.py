@@ -6,14 +6,18 @@ never change.
 
 import numpy as np
 
+from minebank.engine.filter.batch import BATCH
 from minebank.engine.links import Links, cell_at, steps_of
-from minebank.engine.native.intrinsics import lowest_bit, ones
+from minebank.engine.native.intrinsics import from_index, keep_apart, lowest_bit, wide
 from minebank.engine.native.jit import inlined, subkernel
+from minebank.engine.native.planes import Plane, from_words, size
 from minebank.engine.native.scratch import Scratch, array, number
+from minebank.engine.native.words import eight_words, set_words
 from minebank.engine.sampling.recipe import Recipe
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _MAX_WORDS = 64
+_DIGITS = 4  # of a coin's chance, each of which takes a random word
 
 
 class Sampler(Scratch):
@@ -24,8 +28,14 @@ class Sampler(Scratch):
     room = number()  # how many squares may hold a mine
     words = number()  # how many words hold one of those
     allowed = array(np.int64, _MAX_WORDS)
-    layout = array(np.int64, _MAX_WORDS)
+    ahead = array(np.uint64, _MAX_WORDS + 1)  # how far the state has gone when a word's turn comes
     squares = array(np.uint16, _MAX_WORDS * 64)  # the allowed ones, by their bit numbers
+
+    layouts = array(np.int64, lambda squares: BATCH * squares // 64)
+    # A list of those that have too few mines or too many.
+    begins = array(np.int64, BATCH)
+    missing = array(np.int64, BATCH)
+    states = array(np.uint64, BATCH)
 
     def follow(self, recipe: Recipe) -> None:
         self.row_bits, self.mines = self.shape.width, recipe.mines
@@ -66,7 +76,7 @@ def allow_squares(sampler: Sampler, links: Links, start_x: int, start_y: int) ->
     """Allow mines everywhere but on the start and its neighbours."""
     sampler.room, sampler.words = 0, (links.height * sampler.row_bits + 63) // 64
     for i in range(_MAX_WORDS):
-        sampler.allowed[i] = sampler.layout[i] = 0
+        sampler.allowed[i], sampler.ahead[i + 1] = 0, np.uint64(_DIGITS * (i + 1)) * _GAMMA
     for y in range(links.height):
         first = y * sampler.row_bits
         sampler.allowed[first >> 6] |= ~(-2 << links.width - 1 | links.gaps[y]) << (first & 63)
@@ -85,26 +95,69 @@ def allow_squares(sampler: Sampler, links: Links, start_x: int, start_y: int) ->
 
 
 @subkernel
-def draw_layout(sampler: Sampler, state: np.uint64) -> None:
-    """Draw a layout, with every one equally likely.
+def draw_layouts(
+    sampler: Sampler, board: Plane, seed: int, x: int, y: int, first: int, count: int
+) -> None:
+    """Draw the layouts of some candidates, with every layout equally likely.
 
     Each allowed square gets a mine by a coin of its own. Then random squares are filled or
     cleared until the number is right. No step favours any square, so no layout is favoured.
     """
+    keep_apart()
+    for place in range(count):
+        sampler.states[place] = stream(seed, x, y, first + place)
+    wrong = _toss_coins(sampler, _words_in(board), count)
+    while wrong:
+        wrong = _correct_once(sampler, wrong)
+
+
+@inlined
+def layout_at(sampler: Sampler, board: Plane, place: int) -> Plane:
+    """Return one of the layouts that were drawn last."""
+    return from_words(board, from_index(sampler.layouts, place * _words_in(board)))
+
+
+@inlined
+def _words_in(plane: Plane) -> int:
+    return size(plane | ~plane) // 64
+
+
+@inlined
+def _toss_coins(sampler: Sampler, stride: int, count: int) -> int:
+    """Return how many layouts have a wrong number of mines."""
     # The coin leans low, since on most boards a free square is found sooner than a mine.
-    sixteenths = min(16 * sampler.mines // sampler.room, 15)
-    missing = sampler.mines
-    for i in range(sampler.words):
-        coins = 0
-        for digit in range(4):
-            state, word = next_word(state)
-            coins = coins & word | (coins | word) & -(sixteenths >> digit & 1)
-        sampler.layout[i] = coins & sampler.allowed[i]
-        missing -= ones(sampler.layout[i])
-    clearing, changes = -(missing < 0), abs(missing)
-    while changes:
-        state, choice = next_below(state, sampler.room)
-        square = sampler.squares[choice]
-        before, bit = sampler.layout[square >> 6], 1 << (square & 63)
-        after = sampler.layout[square >> 6] = (before | bit) ^ bit & clearing
-        changes -= after != before
+    sixteenths, wrong = min(16 * sampler.mines // sampler.room, 15), wide(0)
+    for place in range(count):
+        state, missing = sampler.states[place], sampler.mines
+        for word in range(0, stride, 8):
+            states = eight_words(sampler.ahead, word) + state
+            coins = states ^ states
+            for digit in range(_DIGITS):
+                states += _GAMMA
+                tosses = mix(states)
+                coins = coins & tosses | (coins | tosses) & -(sixteenths >> digit & 1)
+            coins &= eight_words(sampler.allowed, word)
+            set_words(sampler.layouts, place * stride + word, coins)
+            missing -= size(coins)
+        sampler.begins[wrong], sampler.missing[wrong] = place * stride, missing
+        sampler.states[wrong] = state + sampler.ahead[sampler.words]
+        wrong += missing != 0
+    return wrong
+
+
+@inlined
+def _correct_once(sampler: Sampler, count: int) -> int:
+    """Try a square in each such layout, so that no branch waits on one. Return how many remain."""
+    room, wrong = sampler.room, wide(0)
+    for i in range(count):
+        begin, missing = sampler.begins[i], sampler.missing[i]
+        state, choice = next_below(sampler.states[i], room)
+        square, clearing = sampler.squares[choice], missing >> 63
+        word = from_index(sampler.layouts, begin + (square >> 6))
+        changes = (~word[0] ^ clearing) >> (square & 63) & 1
+        word[0] ^= changes << (square & 63)
+        missing -= (changes ^ clearing) - clearing
+        sampler.begins[wrong], sampler.missing[wrong] = begin, missing
+        sampler.states[wrong] = state
+        wrong += missing != 0
+    return wrong

@@ -9,7 +9,6 @@ from minebank.engine.filter.batch import BATCH, Batch, solve_in_step
 from minebank.engine.filter.solver import GUESS, technique_from
 from minebank.engine.native.intrinsics import wide
 from minebank.engine.native.jit import inlined, kernel
-from minebank.engine.native.planes import from_words
 from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
     Acceptor,
@@ -22,7 +21,7 @@ from minebank.engine.sampling.acceptance import (
     verdict_given,
     write_result,
 )
-from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layout, stream
+from minebank.engine.sampling.layouts import Sampler, allow_squares, draw_layouts, layout_at
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED
 
@@ -67,9 +66,9 @@ def _draw(
                 # Where few boards are wanted, batches begin small, so that few are solved in vain.
                 place, size = 0, 2 * (chunk.wanted - passed) + (index - chunk.first) // 2
                 size = min(size, BATCH, chunk.end - index)
+                draw_layouts(sampler, acceptor.solver.board, seed, chunk.x, chunk.y, index, size)
                 for ahead in range(size):
-                    draw_layout(sampler, stream(seed, chunk.x, chunk.y, index + ahead))
-                    batch.mines[ahead] = from_words(acceptor.solver.board, sampler.layout)
+                    batch.mines[ahead] = layout_at(sampler, acceptor.solver.board, ahead)
                 solve_in_step(batch, acceptor.solver, size, acceptor.hardest)
             verdict = _verdict_at(acceptor, difficulty, batch, place)
             if verdict == PASSED:

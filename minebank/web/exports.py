@@ -12,13 +12,12 @@ from minebank.engine.difficulty.stalls import UP_TO_TECHNIQUE
 from minebank.engine.links import Links, cell_at
 from minebank.engine.native.intrinsics import keep_apart, keep_loops_plain, ones, wide
 from minebank.engine.native.jit import inlined, subkernel
-from minebank.engine.native.planes import from_words
 from minebank.engine.player.analysis import DIRECT_HINT, HINT, PROVED, Analysis, answer
 from minebank.engine.player.position import MINE, NO_FIT, NO_ROOM
 from minebank.engine.player.solving import play_rounds
 from minebank.engine.sampling.acceptance import pack_layout, set_start, verdict_on
 from minebank.engine.sampling.difficulty import DifficultyFilter
-from minebank.engine.sampling.layouts import allow_squares, draw_layout, stream
+from minebank.engine.sampling.layouts import allow_squares, draw_layouts, layout_at
 from minebank.engine.sampling.recipe import ANY, STEP_LIMIT
 from minebank.engine.sampling.verdict import PASSED
 from minebank.engine.sampling.walk import WALKING, Chain, advance_chain, begin_chain, effort_for
@@ -209,8 +208,9 @@ def _work(state: State, chain: Chain, steps: int) -> int:
         if state.settings[_PROPOSALS]:
             verdict, mines = _walk(state, chain, difficulty, steps), chain.trail.mines
         else:
-            draw_layout(chain.sampler, stream(state.seed, state.x, state.y, state.index))
-            mines = from_words(acceptor.solver.board, chain.sampler.layout)
+            board = acceptor.solver.board
+            draw_layouts(chain.sampler, board, state.seed, state.x, state.y, state.index, wide(1))
+            mines = layout_at(chain.sampler, board, wide(0))
             verdict = verdict_on(acceptor, difficulty, mines)
         if acceptor.solver.search.steps_left < 0:
             return TOO_HARD

@@ -24,7 +24,7 @@ from minebank.engine.background import in_background
 from minebank.engine.errors import BadInputError
 from minebank.engine.packing import layout_id
 from minebank.pipeline.bank.metadata import Metadata
-from minebank.pipeline.bank.rows import Rows, is_rated, join, row_type_on
+from minebank.pipeline.bank.rows import Rows, bytes_of, is_rated, join, row_type_on
 from minebank.pipeline.bank.schema import FORMATS, Arrow, Format, format_for
 from minebank.pipeline.files import reason
 from minebank.pipeline.outputs.behind import WrittenBehind
@@ -107,18 +107,22 @@ def write_bank(path: Path, metadata: Metadata, batches: Iterable[Rows]) -> None:
 
 
 def _blocks(batches: Iterable[Rows]) -> Iterator[Rows]:
-    """Gather rows into blocks, each of whole row groups but for the last."""
-    held: list[Rows] = []
-    count = 0
+    """Gather rows into blocks, each of whole row groups but for the last.
+
+    All lie in the same memory, since fresh pages would cost more than the copy.
+    """
+    block, count = None, 0
     for rows in batches:
-        size = GROUP_ROWS * max(_BLOCK_BYTES // (GROUP_ROWS * rows.itemsize), 1)
-        while count + len(rows) >= size:
-            yield join([*held, np.ascontiguousarray(rows[: size - count])])
-            rows, held, count = rows[size - count :], [], 0
-        held.append(np.ascontiguousarray(rows))
-        count += len(rows)
-    if count:
-        yield join(held)
+        if block is None:
+            size = GROUP_ROWS * max(_BLOCK_BYTES // (GROUP_ROWS * rows.itemsize), 1)
+            block = np.empty(size, rows.dtype)
+        while taken := min(len(rows), len(block) - count):
+            bytes_of(block)[count : count + taken] = bytes_of(rows[:taken])
+            rows, count = rows[taken:], (count + taken) % len(block)
+            if not count:
+                yield block
+    if block is not None and count:
+        yield block[:count]
 
 
 class BankFile:

@@ -93,7 +93,7 @@ def rated(rows: Rows, ratings: NDArray[np.void] | None = None) -> Rows:
         return rows
     wider = np.zeros(len(rows), _retyped(rows, [*rows.dtype.descr, *record_fields(RATED)]))
     if len(rows):
-        _bytes_of(wider)[:, : rows.itemsize] = _bytes_of(rows)
+        bytes_of(wider)[:, : rows.itemsize] = bytes_of(rows)
         ratings = ratings_of(rows) if ratings is None else ratings
         for fact in RATED:
             wider[fact.name] = ratings[fact.name]
@@ -105,7 +105,7 @@ def unrated(rows: Rows) -> Rows:
     if not is_rated(rows):
         return rows
     record = _retyped(rows, rows.dtype.descr[: -len(RATED)])
-    return np.ascontiguousarray(_bytes_of(rows)[:, : record.itemsize]).view(record)[:, 0]
+    return np.ascontiguousarray(bytes_of(rows)[:, : record.itemsize]).view(record)[:, 0]
 
 
 def ratings_of(rows: Rows, unplayed: dict[int, str] | None = None) -> NDArray[np.void]:
@@ -117,7 +117,7 @@ def ratings_of(rows: Rows, unplayed: dict[int, str] | None = None) -> NDArray[np
     )
 
 
-def _bytes_of(rows: Rows) -> NDArray[np.uint8]:
+def bytes_of(rows: Rows) -> NDArray[np.uint8]:
     return np.ascontiguousarray(rows).view(np.uint8).reshape(len(rows), rows.itemsize)
 
 

@@ -42,7 +42,7 @@ def at_random(count: int, seed: int) -> Choice:
 
 
 def in_turns(
-    groups: NDArray[Any], dice: np.random.PCG64, limit: int | None, per_group: int | None
+    groups: NDArray[Any], dice: "np.random.PCG64", limit: int | None, per_group: int | None
 ) -> Numbers:
     """Take a random board from each group in turn, up to the limits. Return their rising places."""
     _, owners, counts = np.unique(groups, return_inverse=True, return_counts=True)
@@ -128,7 +128,7 @@ def pick_row(
 
 
 def _first_match(
-    bank: AnyBank, wanted: Query, dice: np.random.PCG64, skip_ids: Container[str] | None
+    bank: AnyBank, wanted: Query, dice: "np.random.PCG64", skip_ids: Container[str] | None
 ) -> Rows:
     """Return the first row that matches in a random order, so that few boards need rating.
 

@@ -223,9 +223,10 @@ class Loop:
         keys = join([each.keys for each in outputs])
         if self._exclusions:
             self._exclusions.mark(results, keys, len(self.starts))
+        before = self.counters["count"].copy()
         outcomes, halted = self.deduplicator.enter(results, keys, quotas, room, repeats)
         if (kept := outcomes == PASSED).any():
-            counts = np.bincount(results["start"][kept], minlength=len(self.starts))
+            counts = self.counters["count"] - before
             # Task by task, so that what is copied stays in the CPU's cache.
             rows = [each.rows for each in outputs]
             self._keep(map(select, rows, np.split(kept, list(accumulate(map(len, rows))))), counts)

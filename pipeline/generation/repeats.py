@@ -68,7 +68,7 @@ class Deduplicator:
         rules = room, distinct, repeats == Repeats.HALT
         halted = _enter(self.counters, self._slots, results, keys, order, outcomes, quotas, *rules)
         if distinct:
-            self._taken += int(((outcomes == PASSED) | (outcomes == _EXCLUDED)).sum())
+            self._taken += int(np.count_nonzero((outcomes == PASSED) | (outcomes == _EXCLUDED)))
         return outcomes, bool(halted)
 
     def take(self, keys: MirrorKeys) -> None:
@@ -92,7 +92,8 @@ class Deduplicator:
 
 def _in_order(results: NDArray[np.void]) -> NDArray[np.int64]:
     """Return the places of results, which come sorted by start, in order of (index, start)."""
-    indexes = results["index"] - results["index"].min()
+    indexes = results["index"].copy()
+    indexes -= indexes.min()
     # numpy sorts short numbers by counting, many times faster.
     return np.argsort(indexes.astype(np.min_scalar_type(indexes.max())), kind="stable")
 

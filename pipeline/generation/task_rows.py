@@ -10,6 +10,7 @@ from minebank.engine.grades import GRADES
 from minebank.engine.grids.grid import Grid
 from minebank.engine.native.intrinsics import from_index, items_of
 from minebank.engine.native.jit import inlined, kernel
+from minebank.engine.native.words import four_words, least
 from minebank.engine.packing import FNV_PRIME, MirrorKeys, Packed, byte_weights, id_basis, size_key
 from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import RESULT
@@ -48,8 +49,8 @@ def _for_grid(grid: Grid) -> tuple[np.dtype[np.void], NDArray[np.uint64], int, i
     # A byte weighs what its two halves do, and a table of those stays in the CPU's cache.
     by_byte = byte_weights(grid, 0)
     weights = np.concatenate([by_byte[:, :16], by_byte[:, ::16]], axis=1)
-    signed_basis = int(np.uint64(id_basis(grid)).view(np.int64))  # a kernel takes that soonest
-    return row_type_on(grid), weights, int(size_key(grid)), signed_basis
+    by_fours = np.stack(np.split(weights, weights.shape[2] // 4, axis=2))  # four copies at a time
+    return row_type_on(grid), by_fours, int(size_key(grid)), int(id_basis(grid))
 
 
 @kernel
@@ -65,15 +66,15 @@ def _fill(
     mines: int,
     weights: NDArray[np.uint64],
     of_size: int,
-    signed_basis: int,
+    basis: int,
 ) -> None:
-    size, chunk, basis = layouts.shape[1], 0, np.uint64(signed_basis)
+    size, chunk = layouts.shape[1], 0
     for i in range(len(results)):
         while chunks[chunk].start != results[i].start:
             chunk += 1
         row = from_index(items_of(rows), i * (_MINES + size + len(_GRADES)))
         layout = from_index(items_of(layouts), i * size)
-        key = _copy_and_name(row, layout, size, basis, items_of(weights), weights.shape[2])
+        key = _copy_and_name(row, layout, size, np.uint64(basis), items_of(weights), len(weights))
         keys[i] = key + np.uint64(of_size)
         row[_SIZE], row[_SIZE + 1], row[_COUNT], row[_COUNT + 1] = width, height, mines, mines >> 8
         row[_START], row[_START + 1] = chunks[chunk].x, chunks[chunk].y
@@ -84,21 +85,20 @@ def _fill(
 
 @inlined
 def _copy_and_name(
-    row: Any, layout: Any, size: int, basis: np.uint64, weights: Any, copies: int
+    row: Any, layout: Any, size: int, basis: np.uint64, weights: Any, fours: int
 ) -> np.uint64:
     """Write a layout and its id. Return the least hash among its copies."""
     fnv, key = basis, ~np.uint64(0)
-    for copy in range(0, copies, 4):
+    for four in range(fours):
         fnv = basis  # each of its steps waits for the last, so here it costs nothing
-        plain = across = down = both = np.uint64(0)
+        hashes = four_words(weights, 0)  # of no mines, so zeros
+        halves = from_index(weights, four * size * 128)
         for place in range(size):
             row[_MINES + place] = byte = layout[place]
             fnv = (fnv ^ byte) * FNV_PRIME
-            low = from_index(weights, (place * 32 + (byte & 15)) * copies + copy)
-            high = from_index(weights, (place * 32 + 16 + (byte >> 4)) * copies + copy)
-            plain, across = plain + low[0] + high[0], across + low[1] + high[1]
-            down, both = down + low[2] + high[2], both + low[3] + high[3]
-        key = min(key, plain, across, down, both)
+            hashes += four_words(halves, 4 * (byte & 15)) + four_words(halves, 64 + 4 * (byte >> 4))
+            halves = from_index(halves, 128)
+        key = min(key, np.uint64(least(hashes)))
     for digit in range(16):
         row[digit] = _HEX_DIGITS[fnv >> np.uint64(60 - 4 * digit) & np.uint64(15)]
     return key
