@@ -106,6 +106,11 @@ def _prefetch(builder: Llvm, address: Llvm) -> Llvm:
     return ir.IntType(1)(0)
 
 
+def _clear(builder: Llvm, items: Llvm) -> Llvm:
+    builder.store(items.type.pointee(None), items, align=1)
+    return ir.IntType(1)(0)
+
+
 def _marking(*attributes: str) -> Llvm:
     def mark(builder: Llvm) -> Llvm:
         for attribute in attributes:
@@ -149,6 +154,8 @@ reverse_bits: Callable[[int], int] = instruction(
 from_index: Callable[[Any, int], Any] = instruction(
     like_first, lambda builder, items, index: builder.gep(items, [index])
 )
+# Set the first item of a scratch array to zeros.
+clear: Callable[[Any], None] = instruction(bool, _clear)
 # Begin to bring the start of a scratch array into the cache.
 prefetch: Callable[[Any], None] = instruction(bool, _prefetch)
 # A contiguous numpy array as a scratch array, which is spared the test for a negative index.

@@ -1,6 +1,6 @@
 """Lanes: 64 small signed numbers in one LLVM vector, which kernels work on all at once.
 
-Kernels combine them with `+`, `-` and `&`. A test gives -1 in each lane that passes, and
+Kernels combine them with the usual operators. A test gives -1 in each lane that passes, and
 0 in the others. An array of bytes holds them, 64 to a word, just as a set's word has 64 members.
 """
 

@@ -85,11 +85,11 @@ def difficulty_filter_for(recipe: Recipe) -> "DifficultyFilter | None":
     return difficulty_filter(recipe.difficulty, recipe.rated)
 
 
-def room_for(count: int, recipe: Recipe) -> tuple[Results, Packed]:
+def room_for(count: int, recipe: Recipe, new: Any = np.zeros) -> tuple[Results, Packed]:
     """Return arrays for some results and their layouts."""
     size = packed_size(*recipe.grid.size)
     result = RESULT if recipe.difficulty is None else RATED_RESULT
-    return np.zeros(count, result), np.zeros((count, size), np.uint8)
+    return new(count, result), new((count, size), np.uint8)
 
 
 def give_up(recipe: Recipe, start: Square, index: int) -> NoReturn:

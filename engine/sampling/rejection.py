@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from minebank.engine.filter.batch import BATCH, Batch, solve_in_step
 from minebank.engine.filter.solver import GUESS, technique_from
-from minebank.engine.native.intrinsics import wide
+from minebank.engine.native.intrinsics import clear, from_index, items_of, wide
 from minebank.engine.native.jit import inlined, kernel
 from minebank.engine.packing import Packed
 from minebank.engine.sampling.acceptance import (
@@ -15,6 +15,7 @@ from minebank.engine.sampling.acceptance import (
     Results,
     difficulty_filter_for,
     give_up,
+    pack_layout,
     room_for,
     scratch_for,
     set_start,
@@ -30,12 +31,13 @@ if TYPE_CHECKING:
 
 
 def draw_uniform(recipe: Recipe, chunks: NDArray[np.void]) -> tuple[Results, Packed]:
-    """Try the chunks' candidates. Return the results, and a layout for each that passed."""
+    """Try the chunks' candidates. Return the results, and the layout of each."""
     acceptor, sampler = scratch_for(Acceptor, recipe), scratch_for(Sampler, recipe)
     acceptor.follow(recipe)
     sampler.follow(recipe)
     most = sum(min(wanted, end - first) for *_, first, end, wanted in chunks.tolist())
-    results, layouts = room_for(most, recipe)
+    # Most of this is never used, so the kernel clears each result only when it comes to it.
+    results, layouts = room_for(most + 1, recipe, np.empty)
     difficulty, batch = difficulty_filter_for(recipe), scratch_for(Batch, recipe)
     count = _draw(acceptor, difficulty, sampler, batch, recipe.seed, chunks, results, layouts)
     if acceptor.solver.search.steps_left < 0:
@@ -54,7 +56,8 @@ def _draw(
     results: Results,
     layouts: Packed,
 ) -> int:
-    count = 0
+    count = wide(0)
+    clear(items_of(results))
     for i in range(len(chunks)):
         chunk = chunks[i]
         set_start(acceptor, chunk.x, chunk.y)
@@ -71,14 +74,17 @@ def _draw(
                     batch.mines[ahead] = layout_at(sampler, acceptor.solver.board, ahead)
                 solve_in_step(batch, acceptor.solver, size, acceptor.hardest)
             verdict = _verdict_at(acceptor, difficulty, batch, place)
-            if verdict == PASSED:
-                write_result(acceptor, difficulty, batch.mines[place], result, layouts[count])
             too_hard = acceptor.solver.search.steps_left < 0
             if verdict != PASSED and index + 1 < chunk.end and not too_hard:
                 result.rejected[verdict] += 1
                 continue
             result.start, result.index, result.verdict = chunk.start, index, verdict
+            if verdict == PASSED:
+                write_result(acceptor, difficulty, batch.mines[place], result, layouts[count])
+            else:
+                pack_layout(acceptor, batch.mines[place], layouts[count])
             count += 1
+            clear(from_index(items_of(results), count))
             passed += verdict == PASSED
             if too_hard:
                 return count

@@ -47,9 +47,10 @@ def rows_and_keys(
 @lru_cache(maxsize=16)
 def _for_grid(grid: Grid) -> tuple[np.dtype[np.void], NDArray[np.uint64], int, int]:
     # A byte weighs what its two halves do, and a table of those stays in the CPU's cache.
+    # For each byte of a layout it has 128 words: 2 halves, of 16 values, in 4 copies.
     by_byte = byte_weights(grid, 0)
     weights = np.concatenate([by_byte[:, :16], by_byte[:, ::16]], axis=1)
-    by_fours = np.stack(np.split(weights, weights.shape[2] // 4, axis=2))  # four copies at a time
+    by_fours = np.stack(np.split(weights, weights.shape[2] // 4, axis=2))
     return row_type_on(grid), by_fours, int(size_key(grid)), int(id_basis(grid))
 
 
