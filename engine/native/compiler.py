@@ -14,7 +14,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.native import machine
 from minebank.engine.native.entry import type_of, write_entry
 from minebank.engine.native.extensions import learn_functions
-from minebank.engine.native.linking import KernelLibrary, SubkernelLibrary
+from minebank.engine.native.linking import SubkernelLibrary
 
 if TYPE_CHECKING:
     from minebank.engine.native.jit import Kinds, Subkernel
@@ -91,8 +91,8 @@ def machine_code(kernel: "Subkernel", kinds: "Kinds") -> bytes:
         dispatcher, signature = dispatcher_of(kernel), tuple(map(type_of, kinds))
         dispatcher.compile(signature)
         compiled = dispatcher.overloads[signature]
-        library = KernelLibrary(compiled.target_context.codegen(), "kernel")
+        library = SubkernelLibrary(compiled.target_context.codegen())
         library.add_linking_library(compiled.library)
         write_entry(module := library.create_ir_module("entry"), compiled)
         library.add_ir_module(module)
-        return library.object_for(machine.target())
+        return machine.object_file(library.linked())

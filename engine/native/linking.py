@@ -35,9 +35,10 @@ class SubkernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         self.finalize()
         return 0
 
-    def get_llvm_str(self) -> str:
+    def linked(self) -> Any:
+        """Return its LLVM module, with all that it calls."""
         self._link()
-        return str(self._final_module)
+        return self._final_module
 
     def _get_module_for_linking(self) -> Any:
         self._link()
@@ -66,17 +67,3 @@ class SubkernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self.get_defined_functions():
             if function.name not in own and function.linkage == llvm.Linkage.external:
                 function.linkage = "linkonce_odr"
-
-
-class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Code that numba links and optimizes, but does not load."""
-
-    def object_for(self, target: Any) -> bytes:
-        self.finalize()
-        self._finalize_dynamic_globals()
-        assert not self._dynamic_globals, "the kernel holds an address, so it cannot be cached"
-        code: bytes = target.emit_object(self._final_module)
-        return code
-
-    def _finalize_final_module(self) -> None:
-        pass

@@ -1,4 +1,4 @@
-"""The CPU that kernels are compiled for, and putting their machine code in memory."""
+"""Machine code: the CPU that it is for, making it from LLVM code, and loading it."""
 
 import ctypes
 import os
@@ -38,7 +38,7 @@ def identity() -> object:
     return llvm.get_process_triple(), cpu(), llvmlite.__version__, np.__version__, sys.version
 
 
-def target() -> Any:
+def _target() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     (name, features), host = cpu(), llvm.Target.from_triple(llvm.get_process_triple())
@@ -47,9 +47,20 @@ def target() -> Any:
     return host.create_target_machine(name, features, 3, reloc, "jitdefault", jit=True)
 
 
+def object_file(module: Any) -> bytes:
+    """Optimize an LLVM module, and return its machine code."""
+    target, tuning = _target(), llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization, tuning.slp_vectorization = True, False
+    passes = llvm.create_pass_builder(target, tuning)
+    passes.getModulePassManager().run(module, passes)
+    code: bytes = target.emit_object(module)
+    assert b"numba.dynamic.globals" not in code, "it holds an address, which no cache can keep"
+    return code
+
+
 def entry_of(code: bytes, arguments: int) -> Entry:
     """Load an object file, and return its entry. The code stays for as long as that does."""
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target())
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     shape = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)

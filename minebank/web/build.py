@@ -136,7 +136,7 @@ def _code_of(function: Callable[..., int], machine: Any) -> Any:
         "%narrow = trunc i64 %wide to i32",
         "ret i32 %narrow }",
     ]
-    text = _FOR_THIS_CPU.sub("", compiled.library.get_llvm_str())
+    text = _FOR_THIS_CPU.sub("", str(compiled.library.linked()))
     text = _KEPT_ONCE.sub(r"\1 noinline optsize {", text)
     module = llvm.parse_assembly("\n".join([text, *shell]))
     module.triple, module.data_layout = _TRIPLE, str(machine.target_data)
