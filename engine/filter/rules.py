@@ -177,6 +177,8 @@ def _tips(zeros: Plane) -> Plane:
 @traced
 def _closed_notches(zeros: Plane) -> Plane:
     """Return the notches whose gap has a zero somewhere to its right, and one below."""
+    if zeros.shape.height > 16:  # so large a board nearly always has one
+        return _notches(zeros)
     right = below = zeros
     for power in range(zeros.shape.width.bit_length() - 1):
         right |= right.at(2**power, 0)

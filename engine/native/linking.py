@@ -19,7 +19,6 @@ class SubkernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     def __init__(self, codegen: Any) -> None:
         super().__init__(codegen, "subkernel")
         self._texts: list[str] = []
-        self._linked = False
 
     @property
     def codegen(self) -> Any:
@@ -36,19 +35,8 @@ class SubkernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
     def linked(self) -> Any:
-        """Return its LLVM module, with all that it calls."""
-        self._link()
-        return self._final_module
-
-    def _get_module_for_linking(self) -> Any:
-        self._link()
-        return super()._get_module_for_linking()
-
-    def _link(self) -> None:
-        """Gather this function and all that it calls, each once."""
-        if self._linked:
-            return
-        module, libraries, self._linked = self._final_module, [self], True
+        """Gather this function and all that it calls, each once, in an LLVM module."""
+        module, libraries = self._final_module, [self]
         for library in libraries:  # the list grows meanwhile
             if isinstance(library, SubkernelLibrary):
                 libraries += dict.fromkeys(
@@ -67,3 +55,4 @@ class SubkernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self.get_defined_functions():
             if function.name not in own and function.linkage == llvm.Linkage.external:
                 function.linkage = "linkonce_odr"
+        return module
