@@ -85,6 +85,24 @@ def splat(builder: Llvm, vector: Llvm, word: Llvm) -> Llvm:
     return builder.shuffle_vector(first, vector(None), ir.VectorType(index, vector.count)(None))
 
 
+def vector_access(
+    vector: Llvm,
+) -> tuple[Callable[[Any, int], Any], Callable[[Any, int, Any], None]]:
+    """Return instructions that read and write the vector that begins at an index of an array."""
+
+    def address(builder: Llvm, items: Llvm, index: Llvm) -> Llvm:
+        return builder.bitcast(builder.gep(items, [index]), vector.as_pointer())
+
+    def load(builder: Llvm, items: Llvm, index: Llvm) -> Llvm:
+        return builder.load(address(builder, items, index), align=1)
+
+    def store(builder: Llvm, items: Llvm, index: Llvm, value: Llvm) -> Llvm:
+        builder.store(as_vector(builder, vector, value), address(builder, items, index), align=1)
+        return ir.IntType(1)(0)
+
+    return instruction(vector, load), instruction(bool, store)
+
+
 def _rotate(builder: Llvm, word: Llvm, places: Llvm) -> Llvm:
     shape = ir.FunctionType(word.type, [word.type] * 3)
     funnel = builder.module.declare_intrinsic("llvm.fshr", [word.type], shape)

@@ -12,7 +12,7 @@ from minebank.engine.native.intrinsics import from_index, keep_apart, lowest_bit
 from minebank.engine.native.jit import inlined, subkernel
 from minebank.engine.native.planes import Plane, from_words, size
 from minebank.engine.native.scratch import Scratch, array, number
-from minebank.engine.native.words import eight_words, set_words
+from minebank.engine.native.words import eight_words, set_eight_words
 from minebank.engine.sampling.recipe import Recipe
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
@@ -137,7 +137,7 @@ def _toss_coins(sampler: Sampler, stride: int, count: int) -> int:
                 tosses = mix(states)
                 coins = coins & tosses | (coins | tosses) & -(sixteenths >> digit & 1)
             coins &= eight_words(sampler.allowed, word)
-            set_words(sampler.layouts, place * stride + word, coins)
+            set_eight_words(sampler.layouts, place * stride + word, coins)
             missing -= size(coins)
         sampler.begins[wrong], sampler.missing[wrong] = place * stride, missing
         sampler.states[wrong] = state + sampler.ahead[sampler.words]
