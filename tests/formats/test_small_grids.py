@@ -88,6 +88,9 @@ def sizes(text, *read_as):
         ("; note~o;x;o;o~o;o;o;o~~; note~o;x;o~", "4x2 3x1"),
         ("1 3~~  *~  1~  0~~3 1~~  1|*|1~", "1x3 3x1"),
         ("...~11.~*1.~11.~~.1*~", "3x4 3x1"),
+        ("*..~...~~Next~\t.,*,.~\t.,.,.~", "3x2 3x2"),
+        ("\t0,0~\t0,0~\t1,0~", "2x3"),
+        ("--- 1 ---~-----1*1-~-----111-~", "9x2"),
         ("99~~00001~00000~00000~~100~~01000~00000~00000~", "5x3 5x3"),
     ],
 )
@@ -107,6 +110,13 @@ def test_a_small_grid_is_read_at_its_size(text, right, caplog):
         ("  111~  191~", "3x2", "padding", "3x2"),
         ("Map 1~191~111~~Map 2~19100~", "3x2", "skip=6", "3x2"),
         ("   1*~   11~     ~", "5x3", "safe=blank", "5x3"),
+        ("---~111~1*1~", "3x2", "safe=-", "3x3"),
+        ("+--+~|*1|~|11|~|--|~+--+~", "2x2", "dash-rows", "2x3"),
+        ("|-|~|0|~|1|~|0|~|-|~", "1x3", "dash-borders", "1x3"),
+        ("|-|~|*|~|-|~", "1x3", "dash-rows", "1x3"),
+        ("Board 1~1~-1~1~0~0~0~0~0~", "1x8", "skip=1", "1x8"),
+        ("- first -~- -~- -~x -~", "2x3", "skip=1", "2x3"),
+        ("Level 2:~    1 * 1  ~", "3x1", "padding", "3x1"),
         ("Easy~~1~*~1~", "1x3", "padding", "1x3"),
         ("1~*~1~~11~*1~", "1x3 2x2", "padding", "1x3 2x2"),
         ("|----|~|-*--|~|---*|~|----|~", "4x2", "dash-rows", "4x4"),
@@ -116,7 +126,7 @@ def test_a_text_that_reads_two_ways_brings_a_warning_until_you_choose(
     text, first, word, then, caplog
 ):
     assert sizes(text) == first
-    assert "may be" in caplog.text
+    assert ["may be" in message for message in caplog.messages] == [True]
     caplog.clear()
     assert (sizes(text, word), caplog.text) == (then, "")
 
@@ -124,7 +134,7 @@ def test_a_text_that_reads_two_ways_brings_a_warning_until_you_choose(
 @pytest.mark.parametrize(
     ("text", "right"),
     [
-        ("Board 1~1~-1~1~0~0~0~0~0~", "1x8"),
+        ("\t# 1~\t00~\t10~\t00~", "2x3"),
         ("#1~..~*.~..~", "2x3"),
         ("#1~~.#~..~..~", "2x3"),
         ("1.~1 M~1 1~", "2x2"),
@@ -134,6 +144,23 @@ def test_a_title_that_may_be_a_damaged_row_can_be_left_out(text, right):
     with pytest.raises(BadInputError, match="skip=1"):
         sizes(text)
     assert sizes(text, "skip=1") == right
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "warned"),
+    [
+        ("###~111~...~", "??? 111 000", False),
+        (". .~1 1~# 1~# #~", "00 11 ?1 ??", False),
+        ("#1~\t.|1|?~\t.|1|?~", "01? 01?", False),
+        ("---~111~...~", "111 ???", True),
+        ("|-|~|0|~|1|~|?|~|-|~", "0 1 ?", True),
+        ("   1?~   11~     ~", "0001? 00011 00000", True),
+    ],
+)
+def test_a_small_position_keeps_its_rows(text, rows, warned, caplog):
+    shown = read_shown(text.replace("~", "\n")).shown.tolist()
+    assert ["".join("?" if n < 0 else str(n) for n in row) for row in shown] == rows.split()
+    assert ("may be" in caplog.text) == warned
 
 
 def test_a_grid_that_is_refused_is_not_read_as_hex_instead():

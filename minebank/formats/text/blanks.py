@@ -123,12 +123,12 @@ def check_row_ends(grids: Sequence[list[Row]], boards: list[Board], choices: Cho
     _warn(doubt, boards[0], choices)
 
 
-def check_row_starts(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
+def check_row_starts(grids: Sequence[list[Row]], size: tuple[int, int], choices: Choices) -> None:
     """Where spaces are squares, an indent would be read as columns of them."""
     if all(row.line.raw[0] == BLANK and not row.has_cells for rows in grids for row in rows):
         problem = "every row begins with a space, which may be an indent; remove any that is"
         doubt = TwoReadingsError(f"{grids[0][0].line.origin}: {problem}", "safe=blank")
-        _warn(doubt, boards[0], choices)
+        choices.warn_of(doubt, "{}x{}".format(*size))
 
 
 def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
@@ -148,13 +148,14 @@ def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choi
         if is_bare and "9" not in marks_in(rows):  # who writes 9 for a mine writes 0 too
             raise doubt
         _warn(doubt, boards[spaced[0]], choices)
+        return
 
 
 def _has_margin(rows: list[Row], edge: int) -> bool:
     """Whether every row has room for one more square at this end."""
     room = BLANK * (min(_runs_in(rows[0]), default=0) + 1)
     has_room = str.endswith if edge else str.startswith
-    return all(has_room(plain_text(row.line.raw), room) for row in rows)
+    return all(has_room(plain_text(row.line.raw).lstrip("\t"), room) for row in rows)
 
 
 def _warn(doubt: TwoReadingsError, board: Board, choices: Choices) -> None:

@@ -104,7 +104,7 @@ def _read_part(lines: Lines, choices: Choices) -> Iterator[ParsedBoard]:
         rows, boards = [grid.rows for grid, _ in first], [board for _, board in first]
         if first[0][0].blanks_are_squares:
             blanks.check_row_ends(rows, boards, choices)
-            blanks.check_row_starts(rows, boards, choices)
+            blanks.check_row_starts(rows, boards[0].grid.size, choices)
         else:
             blanks.check_indents(rows, boards, choices)
     writes_zeros = any(set(marks_in(grid.rows)) & set(".0") for grid, _ in first)

@@ -5,13 +5,15 @@ line was a row, with a slip or a remark in it.
 """
 
 import re
+from collections.abc import Iterator
 from string import digits
 
 from minebank.formats.parsed_board import shorten
+from minebank.formats.text import doubts
 from minebank.formats.text.habits import Habits
 from minebank.formats.text.lines import CELL, Line
 from minebank.formats.text.marks import CLUES, HIDDEN
-from minebank.formats.text.remarks import DATE, NUMBERING, SIZES
+from minebank.formats.text.remarks import DATE, NUMBERED_RULE, NUMBERING, SIZES
 from minebank.formats.text.rows import (
     BLANK,
     MARKS,
@@ -42,16 +44,20 @@ class Look:
         could_have_blanks = self._marks <= set("*MS12345678") and not rows[0].delimiter
         self._blanks = habits.blanks_are_squares or could_have_blanks
         self._margins = "", ""
-        if not habits.blanks_are_squares:
+        if rows[0].frame or not habits.blanks_are_squares:
             before, _, after = rows[0].line.raw.partition(rows[0].line.text)
             self._margins = before, after
         self._width = self._squares(rows[0].line.raw)
+        self._is_narrow = all(len(row.marks.strip()) <= 2 for row in rows)  # many a title fits
         typed = "".join({*without_emoji("".join(row.line.raw for row in rows))})
         self._letters = set(re.findall("[a-eg-rt-z]", typed, re.IGNORECASE))
         self._typed = typed + _lacking(self._marks, habits.is_position)
 
-    def check(self, remarks: list[Row], touching: bool) -> None:
-        """Check the remarks on one side of the grid. The nearest comes first, and may touch it."""
+    def check(self, remarks: list[Row], touching: bool) -> Iterator[str]:
+        """Check the remarks on one side of the grid. The nearest comes first, and may touch it.
+
+        Yield a warning for each that is only doubtful.
+        """
         cells = CELL.findall(remarks[0].line.raw)
         is_one_mark = len(set(cells)) == 1 < len(cells) and len(cells[0]) > 1  # as in -2,-2,-2
         if touching and is_one_mark and len(cells) == self._width and cells[0][-1].isalnum():
@@ -59,6 +65,9 @@ class Look:
         for at, row in enumerate(remarks):
             stray = self._parts(row)[1]
             if (at and stray) or not self._is_damaged(row, touching and not at):
+                continue
+            if self._is_narrow and self._has_words(row):
+                yield doubts.read_as_a_remark(row)
                 continue
             if len(stray) > 1 and not self._has_strange_marks(row):
                 raise row.line.fault(
@@ -141,7 +150,7 @@ class Look:
         unspaced = row.marks.replace(BLANK, "") if self._marks & CLUES else row.marks
         is_rule = _RULE.fullmatch(unspaced) and not set(unspaced) & self._marks - {"*"}
         squares = self._squares(row.line.raw)
-        forms = [SIZES, DATE, _BRACKETED, _HEADING]
+        forms = [SIZES, DATE, NUMBERED_RULE, _BRACKETED, _HEADING]
         if not self._blanks or squares > 2 * self._width:
             forms.append(_BANNER)
         if not self._marks & set(digits) and (squares != self._width or not marks & self._marks):

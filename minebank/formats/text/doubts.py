@@ -12,6 +12,28 @@ from minebank.formats.text.rows import Row, marks_in
 _RING = re.compile(r"#+\n(?:#[^#\n]+#\n)+#+")
 
 
+def read_as_a_remark(row: Row) -> str:
+    return (
+        f"{row.line.origin}: {shorten(row.line.text)!r} may be a damaged row, but is read as a "
+        f"remark; correct it, or leave it out with {option('read_as', f'skip={row.line.number}')}"
+    )
+
+
+def rows_read_as_rules(
+    remark: Row, rows: list[Row], fits: Callable[[list[Row]], bool], hidden: bool
+) -> Iterator[str]:
+    """Look at a remark that touches a grid. It may be a row of a mark that no other has."""
+    is_alike = len(remark.marks) == len(rows[0].marks) and remark.typing == rows[0].typing
+    if is_alike and re.fullmatch(r"([#_-])\1+", remark.marks) and fits(sorted([remark, *rows])):
+        mark = remark.marks[0]
+        meaning = "hidden" if hidden else "mine" if mark == "#" else "safe"
+        yield (
+            f"{remark.line.origin}: {shorten(remark.line.text)!r} may be a row, but is read as a "
+            f"rule; choose with {option('read_as', f'{meaning}={mark}')} or "
+            f"{option('read_as', f'skip={remark.line.number}')}"
+        )
+
+
 def remarks_read_as_rows(rows: list[Row]) -> Iterator[str]:
     if len(rows) > 1 and (_may_be_a_title(rows) or _may_be_an_empty_header(rows)):
         line = rows[0].line

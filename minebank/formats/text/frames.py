@@ -7,14 +7,11 @@ from string import ascii_uppercase
 
 from minebank.engine.grids.squares import MAX_SIDE
 from minebank.formats.choices import Choices
-from minebank.formats.parsed_board import TwoReadingsError
+from minebank.formats.text.borders import without_borders
 from minebank.formats.text.lines import HEAD_WIDTH, Line
-from minebank.formats.text.rows import BOX, row_of
+from minebank.formats.text.rows import row_of
 
 _OUTER_BRACKET = re.compile(r"(?:array\()?\[\[[^\]]*\],?")  # the first row of an array
-_BORDER = re.compile(r"(?=.*[|+])[|+:\s]*+(?:[-=]{2,}+[|+:\s]++)++[-=]*|\+[-+]+\+")
-_DASHES = re.compile(r"\|-{2,}\|")
-_DASHED_ROW = re.compile(r"\|(?=.*-(?!1))[^|\s]+\|")
 _NUMBERED = re.compile(r'(\|?)\s*"?(\d{1,3})"?(?: *\|| ?:|[,;\t ])(.*)')
 _OPEN_ROW = re.compile(r"(?:array\()?\[++[^\[\]]++")
 
@@ -24,7 +21,7 @@ def unframed(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
 
     A grid begins with an array or a page, or where row numbers begin again. That line gets a gap.
     """
-    ahead, numbers, above = _without_borders(unwrapped(lines), choices), set[int](), ""
+    ahead, numbers, above = without_borders(unwrapped(lines), choices), set[int](), ""
     while line := next(ahead, None):
         rows: dict[int, Line] = {}
         if width := _columns_numbered(line):
@@ -38,46 +35,6 @@ def unframed(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
             is_next = above.endswith(("]]", ")")) and _OUTER_BRACKET.fullmatch(line.text)
             yield line._replace(gap=line.gap + 1) if is_next or line.raw[:1] == "\f" else line
         numbers, above = set(rows), line.text
-
-
-def _without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
-    gap, borders = 0, 0
-    if not (are_rows := "dash-rows" in choices) and "dash-borders" not in choices:
-        lines = _checked_for_dashes(lines, choices)
-    for typed in lines:
-        line = typed if typed.text.isascii() else typed._replace(text=typed.text.translate(BOX))
-        gap += line.gap
-        if _BORDER.fullmatch(line.text) and not (are_rows and _DASHES.fullmatch(line.text)):
-            borders += 1
-        else:  # of two borders, one ends a frame and the other begins the next
-            yield line._replace(gap=gap + (borders > 1)) if borders else line
-            gap, borders = 0, 0
-
-
-def _checked_for_dashes(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
-    barred: list[Line] = []
-    for line in lines:
-        is_barred = line.text.startswith(("|", "│", "║"))
-        if barred and (line.gap or not is_barred or len(barred) > 2 * MAX_SIDE):
-            _check_dashes(barred, choices)
-            barred = []
-        if is_barred:
-            barred.append(line)
-        yield line
-    _check_dashes(barred, choices)
-
-
-def _check_dashes(lines: list[Line], choices: Choices) -> None:
-    """Among rows that hold dashes, `|----|` may be one. Above and below, it is likelier a frame."""
-    rows = (line.text.translate(BOX) for line in lines)
-    widths = {len(row) for row in rows if _DASHED_ROW.fullmatch(row) and not _BORDER.fullmatch(row)}
-    dashes = [line for line in lines if len(line.text) in widths and _DASHES.fullmatch(line.text)]
-    if dashes:
-        problem = f"{dashes[0].origin}: these dashes may be a row or a border"
-        doubt = TwoReadingsError(problem, "dash-rows", "dash-borders")
-        if dashes != [lines[0], lines[-1]]:
-            raise doubt
-        choices.warn_of(doubt, "a frame")
 
 
 def _columns_numbered(line: Line) -> int:

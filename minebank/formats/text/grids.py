@@ -53,8 +53,10 @@ def find_grids(
     for grid in _grids(unframed(lines, choices), habits):
         if not (before or grid.rows):
             return
-        _check_remarks(before, grid, habits)
-        for doubt in () if hidden else _doubts(before, grid, could_be_one):
+        found = chain(
+            _check_remarks(before, grid, habits), _doubts(before, grid, could_be_one, hidden)
+        )
+        for doubt in dict.fromkeys(found):
             choices.warn(doubt)
         hanging = _hanging(grid) if before else 0
         grid.stated = statements_in(row.line for row in grid.above[hanging:])
@@ -124,16 +126,16 @@ def _hanging(grid: Grid) -> int:
     return next((at for at, row in enumerate(lines) if row.line.gap > 0), 0)
 
 
-def _check_remarks(before: Grid | None, after: Grid, habits: Habits) -> None:
-    """Refuse a line between two grids that may be a damaged row of either."""
+def _check_remarks(before: Grid | None, after: Grid, habits: Habits) -> Iterator[str]:
+    """Refuse a line between two grids that may be a damaged row of either, or else warn of it."""
     lines, is_lone = after.above, len(after.rows) == 1
     if before and lines:
         look = Look(before.rows, habits)
-        look.check(lines, touching=lines[0].line.gap <= 0)
+        yield from look.check(lines, touching=lines[0].line.gap <= 0)
         look.check_halves((lines + after.rows * is_lone)[:2])
     if after.rows and lines:
         look = Look(after.rows, habits)
-        look.check(lines[::-1], touching=after.rows[0].line.gap <= 0)
+        yield from look.check(lines[::-1], touching=after.rows[0].line.gap <= 0)
         look.check_halves(lines[-2:])
     if before and after.rows and not lines:
         lone, other = sorted((before, after), key=lambda grid: len(grid.rows))
@@ -141,8 +143,19 @@ def _check_remarks(before: Grid | None, after: Grid, habits: Habits) -> None:
             Look(other.rows, habits).check_lone(lone.rows[0])
 
 
-def _doubts(before: Grid | None, after: Grid, fits: Callable[[Grid], bool]) -> Iterator[str]:
+def _doubts(
+    before: Grid | None, after: Grid, fits: Callable[[Grid], bool], hidden: bool
+) -> Iterator[str]:
+    def rows_fit(rows: list[Row]) -> bool:
+        return fits(Grid(rows, [], after.blanks_are_squares))
+
     has_title = bool(after.rows) and after.rows[0].line.gap <= 0
+    for remark in after.above[-1:] * has_title:
+        yield from doubts.rows_read_as_rules(remark, after.rows, rows_fit, hidden)
+    if before and after.above and after.above[0].line.gap <= 0:
+        yield from doubts.rows_read_as_rules(after.above[0], before.rows, rows_fit, hidden)
+    if hidden:
+        return
     yield from doubts.boards_read_as_remarks(
         after.above[:-1] if has_title else after.above,
         before.above if before else [],

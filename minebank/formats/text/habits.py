@@ -8,7 +8,7 @@ from minebank.formats.choices import Choices
 from minebank.formats.text import blanks
 from minebank.formats.text.lines import Line
 from minebank.formats.text.marks import HIDDEN
-from minebank.formats.text.remarks import DATE, NUMBERING, SIZES
+from minebank.formats.text.remarks import DATE, NUMBERED_RULE, NUMBERING, SIZES
 from minebank.formats.text.rows import (
     BLANK,
     MARKS,
@@ -24,7 +24,6 @@ _CLUED = re.compile(r"[\d#]")  # the row beside one such as #1 has a number too,
 _WORD = re.compile(r"[A-Z]{2}(?<![XMS]{2})")
 _HEX = re.compile(r"(?:0x\w\w[\s,]*)+", re.IGNORECASE)
 _RULE = re.compile(r"([#_-])\1+")
-_NUMBERED_RULE = re.compile(r"([#_-]{3,}) \d+ \1")
 
 
 def is_sure_row(row: Row) -> bool:
@@ -35,7 +34,7 @@ def is_sure_row(row: Row) -> bool:
 
 
 def _is_bare_number(row: Row) -> bool:
-    return any(form.fullmatch(row.line.raw) for form in (SIZES, NUMBERING))
+    return any(form.fullmatch(row.line.raw.lstrip("\t")) for form in (SIZES, NUMBERING))
 
 
 def is_number(row: Row) -> bool:
@@ -53,13 +52,15 @@ class Habits:
         self._minus_one_is_mine = not (hidden or set("-1") & set(choices.marks))
         self._is_ragged = "gap=blank" in choices  # so no width tells a row
         whole = [row for row in self._rows(top) if not row.stray(self._known)]
-        whole = [row for row in whole if not _NUMBERED_RULE.fullmatch(row.line.text)]
+        whole = [row for row in whole if not NUMBERED_RULE.fullmatch(row.line.text)]
         plain = [row for row in whole if not _RULE.fullmatch(row.marks)]
-        mixed = (row for row in plain if len(set(row.marks)) > 1 and not is_number(row))
-        self._in_use = set(marks_in(mixed) + choices.marks)
+        mixed = (row for row in plain if len(set(row.marks)) > 1 and (hidden or not is_number(row)))
+        self._in_use = set(marks_in(mixed) + choices.marks + "-" * ("dash-rows" in choices))
         marks = set(marks_in(row for row in plain if hidden or not _is_bare_number(row)))
         if not marks & HIDDEN if hidden else marks <= set(".S#"):  # then the grid needs such a mark
             self._in_use |= HIDDEN
+        elif hidden and marks & (HIDDEN | set("0 ")) == {"."}:  # whose dots may be its zeros
+            self._in_use.add("#")
         self._is_alone = hidden and len(whole) == 1
         found = [row for row, is_row in self.sorted(top) if is_row]
         lengths = {len(row.line.raw) for row in found or whole}
@@ -111,7 +112,7 @@ class Habits:
 
     def _is_a_row_here(self, above: Row | None, row: Row, below: Row | None) -> bool:
         """A word, a number or a rule is a row only beside a row like it."""
-        if row.stray(self._known):
+        if row.stray(self._known) or NUMBERED_RULE.fullmatch(row.line.text):
             return False
         text, marks = row.line.text, row.marks
         if self._is_alone or not marks.strip() or (row.has_cells and not SIZES.fullmatch(text)):
@@ -125,7 +126,7 @@ class Habits:
             return any(other.typing == row.typing for other in beside)
         if _RULE.fullmatch(marks) and marks[0] not in self._in_use:
             return any(other.marks == marks for other in beside)
-        if NUMBERING.fullmatch(row.line.raw):
+        if NUMBERING.fullmatch(row.line.raw.lstrip("\t")):
             fits_any = self.is_position or marks.isdigit()
             alike = (other for other in beside if other.typing == row.typing)
             return any(fits_any or _CLUED.search(other.marks) for other in alike)

@@ -21,7 +21,7 @@ from minebank.formats.parsed_board import ReadingError, TwoReadingsError, locate
 from minebank.formats.programs import jsminesweeper, metasweeper
 from minebank.formats.reading import FILE_LIMIT, read_stdin
 from minebank.formats.stated_grid import StatedGrid
-from minebank.formats.text import boards
+from minebank.formats.text import blanks, boards
 from minebank.formats.text.lines import CELL, Line, Lines
 from minebank.formats.text.marks import (
     CLUES,
@@ -181,6 +181,8 @@ def _grid(rows: list[Row], stated: list[Statement], choices: Choices) -> ParsedP
     if BLANK not in hidden and grid.plain:
         letters = _without_margins(letters, hidden, rows[0].line.origin, choices)
         grid = plain_grid(*letters.shape[::-1])
+    if BLANK in doubtful and (letters[:, 0] == BLANK).all() and grid.plain:
+        blanks.check_row_starts([rows], grid.size, choices)
     beside_hidden = count_around(marked(letters, hidden | flags), grid) > 0
     for x, y in squares_of(marked(letters, doubtful) & beside_hidden):
         name, mark = ("dot", ".") if letters[y, x] == "." else ("blank", "blank")

@@ -21,6 +21,7 @@ SIZES = re.compile(
     r"(\d{1,9})(?: ?[x×] ?|[\s,;]+)(\d{1,9})(?:(?: ?[x×/] ?|[\s,;]+)(\d{1,9}))?[\s,;]*", re.I
 )
 NUMBERING = re.compile(r"(?:# ?|[(\[])?[1-9]\d{0,3}[.):\]]?")
+NUMBERED_RULE = re.compile(r"([#_-]{3,}) \d+ \1")
 BROKEN_ID = re.compile(
     r"\d,[um][0-9a-f]{3}|\dx\d{1,9}\S?\d{1,9},\d+,\w|\d[:#]\d+,\d+,[um]"
     r"|[\dx:][um](?=[a-f]*\d)[0-9a-f]{5}|\d:[um]\d[0-9a-f]|\bb\W\d+\Wm\W?\w|&m=\w|\?b=\d",

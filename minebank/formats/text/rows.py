@@ -15,6 +15,7 @@ MARKS = ".*XMS0123456789#?@_-OBEHUF "
 
 PLAIN = re.compile(r"[.*S]+")
 _DELIMITERS = ";\t|,"  # a comma comes last, since it may be a decimal mark
+_INDENTED = re.compile(r"\t++[^\t|,]*+[|,][^\t]*+")  # its tabs part no cells
 _DIGIT_NAMES = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT")
 _EMOJI_NAMES = {name: str(digit) for digit, name in enumerate(_DIGIT_NAMES)} | {
     **dict.fromkeys(("BOMB", "BOOM", "COLLISION", "MINE"), "*"),
@@ -81,6 +82,8 @@ def row_of(line: Line, keep_spaces: bool = False, keep_bars: bool = False) -> Ro
         text, frame = plain_text(line.raw), first if (first := line.text[:1]) in "[|\"'" else ""
     if keep_spaces:
         return Row(line, text, frame=frame)
+    if _INDENTED.fullmatch(text):
+        text = text.lstrip()
     if delimiter := next((each for each in _DELIMITERS if each in text), ""):
         cells = [mark_of(cell) for cell in text.split(delimiter)]
         filled = [cell for cell in cells if cell != BLANK]
