@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -39,6 +39,7 @@ class Choices:
     bank: str | os.PathLike[str] | None = None
     is_trial: bool = False  # of advice, which the user has not taken yet
     grid: StatedGrid = UNSTATED
+    warned: set[str] | None = field(default=None, compare=False)  # of a text that is read twice
 
     def __contains__(self, word: str) -> bool:
         return word in (self.read_as or ())
@@ -84,7 +85,7 @@ class Choices:
 
     @cached_property
     def _renamed(self) -> dict[str, str]:
-        named = {field_name(key): field for field in _NAMED for key in self.values(field)}
+        named = {field_name(key): name for name in _NAMED for key in self.values(name)}
         put_aside = {*map(field_name, self.values("ignore")), *named.values()}
         return {name: f"({name})" for name in put_aside} | named
 
@@ -92,7 +93,9 @@ class Choices:
         return replace(self, read_as=(self.read_as or frozenset()) | {word}, is_trial=True)
 
     def warn(self, message: str) -> None:
-        if not self.is_trial:
+        warned = set() if self.warned is None else self.warned
+        if not (self.is_trial or message in warned):
+            warned.add(message)
             logging.getLogger(__name__).warning("Warning: %s.", message)
 
     def warn_of(self, doubt: TwoReadingsError, reading: str) -> None:

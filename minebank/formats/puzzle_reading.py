@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from minebank.engine.errors import BadInputError
 from minebank.engine.options import option
@@ -42,6 +43,7 @@ def read_puzzles_or_boards(
         return [puzzle.on(choices.grid) for puzzle in puzzles]
     if "puzzle" in choices or choices.values("hidden") or choices.values("flag"):
         return _drawn_puzzles(data, origin, choices)
+    choices = replace(choices, warned=set())
     try:
         boards = reading.at_least_one(reading.read_data(data, origin, name, choices), origin)
         return list(reading.on_given_grid(boards, choices))

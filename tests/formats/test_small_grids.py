@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from typed import cells, offers, read, read_shown
 
+import minebank
 from minebank.engine.board import Board
 from minebank.engine.errors import BadInputError
 
@@ -91,6 +92,10 @@ def sizes(text, *read_as):
         ("*..~...~~Next~\t.,*,.~\t.,.,.~", "3x2 3x2"),
         ("\t0,0~\t0,0~\t1,0~", "2x3"),
         ("--- 1 ---~-----1*1-~-----111-~", "9x2"),
+        (" |1|*~ |1|1~ | | ~", "3x3"),
+        ("  A~  |.|~  |*|~  |.|~", "1x3"),
+        ("1)~|0|~|1|~|*|~", "1x3"),
+        ("  No. 1~  +---+~  | 11|~  | 1*|~  +---+~", "3x2"),
         ("99~~00001~00000~00000~~100~~01000~00000~00000~", "5x3 5x3"),
     ],
 )
@@ -152,6 +157,8 @@ def test_a_title_that_may_be_a_damaged_row_can_be_left_out(text, right):
         ("###~111~...~", "??? 111 000", False),
         (". .~1 1~# 1~# #~", "00 11 ?1 ??", False),
         ("#1~\t.|1|?~\t.|1|?~", "01? 01?", False),
+        ("\t0\t1\t-~\t1\t2\t-~", "01? 12?", False),
+        ("# 1~# #~1 1~0 0~", "?1 ?? 11 00", True),
         ("---~111~...~", "111 ???", True),
         ("|-|~|0|~|1|~|?|~|-|~", "0 1 ?", True),
         ("   1?~   11~     ~", "0001? 00011 00000", True),
@@ -161,6 +168,13 @@ def test_a_small_position_keeps_its_rows(text, rows, warned, caplog):
     shown = read_shown(text.replace("~", "\n")).shown.tolist()
     assert ["".join("?" if n < 0 else str(n) for n in row) for row in shown] == rows.split()
     assert ("may be" in caplog.text) == warned
+
+
+def test_a_text_that_is_read_as_a_board_and_then_as_a_puzzle_warns_once(caplog):
+    for _ in range(2):
+        caplog.clear()
+        [puzzle] = minebank.audit("|----|\n|-1--|\n|--2-|\n|----|\n")
+        assert (puzzle.as_json()["height"], len(caplog.messages)) == (2, 1)
 
 
 def test_a_grid_that_is_refused_is_not_read_as_hex_instead():

@@ -32,7 +32,9 @@ def are_squares(rows: list[Row], lines: list[Line], choices: Choices, hidden: bo
         return BLANK in choices.marks
     if (written := safe_marks(rows, hidden)) > 1:  # one alone may be a slip
         return False
-    if any(row.has_cells for row in rows) or any(map(_is_blank_row, lines)):
+    if any(row.has_cells for row in rows):
+        return not (hidden and written) or BLANK in marks_in(trimmed(rows))
+    if any(map(_is_blank_row, lines)):
         return True
     if not any(BLANK in plain_text(row.line.raw) for row in rows):
         return False

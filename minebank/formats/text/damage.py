@@ -142,7 +142,10 @@ class Look:
 
     def _is_exempt(self, row: Row) -> bool:
         """Whether it has a form that only a remark has. A size is held against the grid."""
-        # One slip cannot take a row's only square and its frame or indent too.
+        # One slip cannot take both of a row's bars, nor its only square and its indent too.
+        lacks_bars = self._like.frame == "|" and "|" not in row.line.text
+        if lacks_bars and (row.stray() or NUMBERING.fullmatch(row.line.text)):
+            return True
         if len(row.line.raw) == 1 < len(self._like.line.raw) and row.stray():
             return len(self._like.marks.strip()) <= 1
         marks = set(row.marks)

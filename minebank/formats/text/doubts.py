@@ -41,6 +41,9 @@ def remarks_read_as_rows(rows: list[Row]) -> Iterator[str]:
             f"{line.origin}: {shorten(line.text)!r} may be a title, but is read as a row; leave it "
             f"out with {option('read_as', f'skip={line.number}')}"
         )
+
+
+def frames_read_as_mines(rows: list[Row]) -> Iterator[str]:
     if rows and rows[0].marks[:1] == "#" and _RING.fullmatch("\n".join(row.marks for row in rows)):
         yield (
             f"{rows[0].line.origin}: the # around this grid may be a frame, but each is read as a "

@@ -154,6 +154,7 @@ def _doubts(
         yield from doubts.rows_read_as_rules(remark, after.rows, rows_fit, hidden)
     if before and after.above and after.above[0].line.gap <= 0:
         yield from doubts.rows_read_as_rules(after.above[0], before.rows, rows_fit, hidden)
+    yield from doubts.remarks_read_as_rows(after.rows)
     if hidden:
         return
     yield from doubts.boards_read_as_remarks(
@@ -162,7 +163,7 @@ def _doubts(
         (before or after).rows,
         lambda row: fits(Grid([row])),
     )
-    yield from doubts.remarks_read_as_rows(after.rows)
+    yield from doubts.frames_read_as_mines(after.rows)
 
 
 def _are_one(

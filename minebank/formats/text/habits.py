@@ -77,7 +77,7 @@ class Habits:
         self._spaces = self.blanks_are_squares and not has_cells
         if self.blanks_are_squares and has_cells:  # bars at a row's ends may then part blank cells
             barred = (row.line.text for row in rows if row.delimiter == "|")
-            self.keeps_bars = any(text[0] not in '|["' for text in barred)
+            self.keeps_bars = any(text[0] not in '|["' or text[-1] not in '|]",' for text in barred)
         if not all("S" in row.marks for row in rows):  # which would be boards of one row
             pairs = pairwise(self.sorted(top))
             gaps = [row.line.gap for (_, was_row), (row, is_row) in pairs if was_row and is_row]
