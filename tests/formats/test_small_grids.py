@@ -143,6 +143,7 @@ def test_a_text_that_reads_two_ways_brings_a_warning_until_you_choose(
         ("#1~..~*.~..~", "2x3"),
         ("#1~~.#~..~..~", "2x3"),
         ("1.~1 M~1 1~", "2x2"),
+        (".q*.~|..*.|~|....|~", "4x2"),
     ],
 )
 def test_a_title_that_may_be_a_damaged_row_can_be_left_out(text, right):

@@ -20,7 +20,10 @@ def without_borders(lines: Iterable[Line], choices: Choices) -> Iterator[Line]:
         are_rows = _dashes_are_rows(run, choices)
         for line in run:
             gap += line.gap
-            if not are_rows if _DASHES.fullmatch(line.text) else _BORDER.fullmatch(line.text):
+            is_border = (
+                not are_rows if _DASHES.fullmatch(line.text) else _BORDER.fullmatch(line.text)
+            )
+            if is_border:
                 borders += 1
             else:  # of two borders, one ends a frame and the other begins the next
                 yield line._replace(gap=gap + (borders > 1)) if borders else line
@@ -49,7 +52,7 @@ def _dashes_are_rows(run: list[Line], choices: Choices) -> bool:
     if "dash-rows" in choices or "dash-borders" in choices:
         return "dash-rows" in choices
     length = len(dashes[0].text)
-    alike = (line.text for line in run if len(line.text) == length and line not in dashes)
+    alike = (line.text for line in run if len(line.text) == length and line.text != dashes[0].text)
     marks = "".join(text[1:-1] for text in alike if _SOLID_ROW.fullmatch(text))
     is_frame, is_in_use = dashes == [run[0], run[-1]], bool(re.search("-(?!1)", marks))
     problem = f"{dashes[0].origin}: these dashes may be a row or a border"

@@ -144,7 +144,8 @@ class Look:
         """Whether it has a form that only a remark has. A size is held against the grid."""
         # One slip cannot take both of a row's bars, nor its only square and its indent too.
         lacks_bars = self._like.frame == "|" and "|" not in row.line.text
-        if lacks_bars and (row.stray() or NUMBERING.fullmatch(row.line.text)):
+        is_short = len(row.line.text) == 1 or NUMBERING.fullmatch(row.line.text)
+        if lacks_bars and (is_short or self._has_words(row)):
             return True
         if len(row.line.raw) == 1 < len(self._like.line.raw) and row.stray():
             return len(self._like.marks.strip()) <= 1
