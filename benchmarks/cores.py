@@ -44,7 +44,7 @@ def _two_halves(folder: Path) -> float:
 
 
 def _turns(folder: Path) -> Iterator[tuple[float, float, float]]:
-    for _ in range(3):
+    for _ in range(9):  # with fewer, noise hides a gap of a few percent
         one, two = (generate(f"{FLAGS} --workers {n}", folder / f"{n}.parquet") for n in (1, 2))
         if (folder / "1.parquet").read_bytes() != (folder / "2.parquet").read_bytes():
             sys.exit("One and two workers wrote different banks.")

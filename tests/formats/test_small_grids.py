@@ -143,7 +143,6 @@ def test_a_text_that_reads_two_ways_brings_a_warning_until_you_choose(
         ("#1~..~*.~..~", "2x3"),
         ("#1~~.#~..~..~", "2x3"),
         ("1.~1 M~1 1~", "2x2"),
-        (".q*.~|..*.|~|....|~", "4x2"),
     ],
 )
 def test_a_title_that_may_be_a_damaged_row_can_be_left_out(text, right):
@@ -176,6 +175,11 @@ def test_a_text_that_is_read_as_a_board_and_then_as_a_puzzle_warns_once(caplog):
         caplog.clear()
         [puzzle] = minebank.audit("|----|\n|-1--|\n|--2-|\n|----|\n")
         assert (puzzle.as_json()["height"], len(caplog.messages)) == (2, 1)
+
+
+def test_a_damaged_row_that_has_lost_its_bars_is_no_title():
+    with pytest.raises(BadInputError, match="line 1: 'Q'"):
+        sizes(".q*.~|..*.|~|....|~")
 
 
 def test_a_grid_that_is_refused_is_not_read_as_hex_instead():
