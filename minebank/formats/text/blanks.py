@@ -25,12 +25,17 @@ def safe_marks(rows: list[Row], hidden: bool) -> int:
     return sum(map(marks.count, safe))
 
 
-def are_squares(rows: list[Row], lines: list[Line], choices: Choices, hidden: bool) -> bool:
-    """Decide for a whole file, by the rows that its top lines hold if blanks are not squares."""
+def are_squares(
+    rows: list[Row], written: int, lines: list[Line], choices: Choices, hidden: bool
+) -> bool:
+    """Decide for a whole file, by the rows that its top lines hold if blanks are not squares.
+
+    `written` is the count of their `safe_marks`.
+    """
     # On another tiling, spaces shift the rows.
     if "padding" in choices or BLANK in choices.marks or not choices.grid.has_squares:
         return BLANK in choices.marks
-    if (written := safe_marks(rows, hidden)) > 1:  # one alone may be a slip
+    if written > 1:  # one alone may be a slip
         return False
     if any(row.has_cells for row in rows):
         return not (hidden and written) or BLANK in marks_in(trimmed(rows))
@@ -122,7 +127,7 @@ def check_row_ends(grids: Sequence[list[Row]], boards: list[Board], choices: Cho
     has_border = not any(row.marks[0].strip() for row in grids[0])
     if (width - 1, height) in ((height, height), (30, 16)) and not has_border:
         raise doubt
-    _warn(doubt, boards[0], choices)
+    _warn(doubt, boards[0].grid.size, choices)
 
 
 def check_row_starts(grids: Sequence[list[Row]], size: tuple[int, int], choices: Choices) -> None:
@@ -130,7 +135,7 @@ def check_row_starts(grids: Sequence[list[Row]], size: tuple[int, int], choices:
     if all(row.line.raw[0] == BLANK and not row.has_cells for rows in grids for row in rows):
         problem = "every row begins with a space, which may be an indent; remove any that is"
         doubt = TwoReadingsError(f"{grids[0][0].line.origin}: {problem}", "safe=blank")
-        choices.warn_of(doubt, "{}x{}".format(*size))
+        _warn(doubt, size, choices)
 
 
 def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choices) -> None:
@@ -149,7 +154,7 @@ def check_indents(grids: Sequence[list[Row]], boards: list[Board], choices: Choi
         is_bare = all(row.line.raw[edge] == BLANK and not row.delimiter for row in rows)
         if is_bare and "9" not in marks_in(rows):  # who writes 9 for a mine writes 0 too
             raise doubt
-        _warn(doubt, boards[spaced[0]], choices)
+        _warn(doubt, boards[spaced[0]].grid.size, choices)
         return
 
 
@@ -160,8 +165,8 @@ def _has_margin(rows: list[Row], edge: int) -> bool:
     return all(has_room(plain_text(row.line.raw).lstrip("\t"), room) for row in rows)
 
 
-def _warn(doubt: TwoReadingsError, board: Board, choices: Choices) -> None:
-    choices.warn_of(doubt, f"{board.width}x{board.height}")
+def _warn(doubt: TwoReadingsError, size: tuple[int, int], choices: Choices) -> None:
+    choices.warn_of(doubt, "{}x{}".format(*size))
 
 
 def check_column(
@@ -186,4 +191,4 @@ def check_column(
     has_spaces = lines.blank_numbers & {rows[0].line.number - 1, rows[-1].line.number + 1}
     if gap > 1 or has_spaces or is_spaced or lines.has_empty_end or not has_clues:
         raise doubt
-    _warn(doubt, board, choices)
+    _warn(doubt, board.grid.size, choices)

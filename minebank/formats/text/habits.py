@@ -70,8 +70,9 @@ class Habits:
             if len(row.line.raw) in lengths and BLANK in row.line.raw and not _is_bare_number(row)
         ]
         rows = sorted({*(found or whole), *alike})
-        self.writes_zeros = blanks.safe_marks(rows, hidden) > 1  # one alone may be a slip
-        self.blanks_are_squares = blanks.are_squares(rows, top, choices, hidden)
+        written = blanks.safe_marks(rows, hidden)
+        self.writes_zeros = written > 1  # one alone may be a slip
+        self.blanks_are_squares = blanks.are_squares(rows, written, top, choices, hidden)
         wide = [row for row in rows if len(plain_text(row.line.raw).strip(BLANK)) > 1]
         has_cells = 2 * sum(row.has_cells for row in wide) > len(wide)
         self._spaces = self.blanks_are_squares and not has_cells
