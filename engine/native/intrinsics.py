@@ -103,6 +103,12 @@ def vector_access(
     return instruction(vector, load), instruction(bool, store)
 
 
+def call_on_words(builder: Llvm, name: str, result: Llvm, words: Llvm) -> Llvm:
+    """Emit one of LLVM's own functions of a vector of 64-bit words."""
+    shape, full_name = ir.FunctionType(result, [words.type]), f"llvm.{name}.v{words.type.count}i64"
+    return builder.call(builder.module.declare_intrinsic(full_name, (), shape), [words])
+
+
 def _rotate(builder: Llvm, word: Llvm, places: Llvm) -> Llvm:
     shape = ir.FunctionType(word.type, [word.type] * 3)
     funnel = builder.module.declare_intrinsic("llvm.fshr", [word.type], shape)

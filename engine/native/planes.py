@@ -9,7 +9,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from llvmlite import ir
 
-from minebank.engine.native.intrinsics import Llvm, instruction, like_first, splat, teach
+from minebank.engine.native.intrinsics import (
+    Llvm,
+    call_on_words,
+    instruction,
+    like_first,
+    splat,
+    teach,
+)
 from minebank.engine.native.machine import cpu
 
 Rule = TypeVar("Rule", bound=Callable[..., "Plane"])
@@ -102,11 +109,6 @@ def _keep_lane(builder: Llvm, value: Llvm, labels: list[int], label: Llvm) -> Ll
     return builder.select(chosen, value, vector(None))
 
 
-def _call(builder: Llvm, name: str, result: Llvm, words: Llvm) -> Llvm:
-    shape, full_name = ir.FunctionType(result, [words.type]), f"llvm.{name}.v{words.type.count}i64"
-    return builder.call(builder.module.declare_intrinsic(full_name, (), shape), [words])
-
-
 def _as_words(builder: Llvm, value: Llvm) -> Llvm:
     count = value.type.count * value.type.element.width // 64
     return builder.bitcast(value, ir.VectorType(_WORD, count))
@@ -125,7 +127,9 @@ def _some(builder: Llvm, value: Llvm) -> Llvm:
 
 def _size(builder: Llvm, value: Llvm) -> Llvm:
     words = _as_words(builder, value)
-    return _call(builder, "vector.reduce.add", _WORD, _call(builder, "ctpop", words.type, words))
+    return call_on_words(
+        builder, "vector.reduce.add", _WORD, call_on_words(builder, "ctpop", words.type, words)
+    )
 
 
 def _filled_lanes(builder: Llvm, value: Llvm) -> Llvm:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 
-from minebank.engine.native.intrinsics import Llvm, instruction, vector_access
+from minebank.engine.native.intrinsics import Llvm, call_on_words, instruction, vector_access
 
 Words: TypeAlias = Any
 
@@ -17,9 +17,7 @@ _WORD = ir.IntType(64)
 
 
 def _least(builder: Llvm, words: Llvm) -> Llvm:
-    name = f"llvm.vector.reduce.umin.v{words.type.count}i64"
-    shape = ir.FunctionType(_WORD, [words.type])
-    return builder.call(builder.module.declare_intrinsic(name, (), shape), [words])
+    return call_on_words(builder, "vector.reduce.umin", _WORD, words)
 
 
 four_words, _ = vector_access(ir.VectorType(_WORD, 4))
