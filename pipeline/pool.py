@@ -52,7 +52,7 @@ def thread_pool(count: int | None) -> Iterator[Workers]:
         yield THIS_THREAD
         return
     waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
-    room = threading.Semaphore(4 * count)  # for unfinished tasks, to last while the caller is busy
+    room = threading.Semaphore(3 * count)  # for unfinished tasks, to last while the caller is busy
 
     def work() -> None:
         while job := waiting.get():

@@ -30,8 +30,7 @@ class BankBuilder:
         limits = [self.budget.per_start if n is None else n for n in cutoffs or [None]]
         self.row_buffer = RowBuffer(record_for(plan.recipe), folder)
         self.loop = Loop(plan.recipe, starts, limits, self.row_buffer.add, exclusions)
-        # The index at which to ask next whether the settings are hopeless.
-        self.milestone = max(-(-self.budget.give_up_after // len(starts)) // 2, 1)
+        self.loop.milestone = max(-(-self.budget.give_up_after // len(starts)) // 2, 1)
         self._has_cutoffs = cutoffs is not None
 
     @property
@@ -50,28 +49,21 @@ class BankBuilder:
         repeats: Repeats = Repeats.REJECT,
     ) -> End:
         """Draw until every start has `quota` boards, or something else ends the run."""
-        while True:
-            end = self.loop.run(
-                workers,
-                quota,
-                repeats,
-                pause_at=self.milestone,
-                stop=lambda: time.monotonic() >= deadline,
-                on_progress=on_progress,
-                on_wave=on_wave,
-            )
-            if end != End.PAUSED:
-                return end
-            if self._is_hopeless(self.loop.active(quota)):
-                return End.HOPELESS
-            self.loop.counters["count_at_milestone"] = self.loop.counters["count"]
-            self.milestone *= 2
+        return self.loop.run(
+            workers,
+            quota,
+            repeats,
+            is_hopeless=lambda: self._is_hopeless(self.loop.active(quota)),
+            stop=lambda: time.monotonic() >= deadline,
+            on_progress=on_progress,
+            on_wave=on_wave,
+        )
 
     def _is_hopeless(self, active: NDArray[np.bool_]) -> bool:
         """Decide by the candidates since the last milestone, for the neediest starts."""
         low, short = self.plan.settings.per_start.low, active & self.short
         counters = self.loop.counters[short if short.any() else active]
-        tried = len(counters) * (self.milestone // 2)
+        tried = len(counters) * (self.loop.milestone // 2)
         if self._has_cutoffs or tried < self.budget.give_up_after // 2 - len(counters):
             return False
         now, before = self.loop.counters["count"], self.loop.counters["count_at_milestone"]
@@ -82,5 +74,5 @@ class BankBuilder:
             kept = int((now - before)[active].sum())
         best_rate = (kept + 3 * kept**0.5 + 7) / max(tried, 1)  # wrong once in 1,000
         missing = int((low - counters["count"]).sum())
-        left = len(counters) * (self.budget.per_start - self.milestone)
+        left = len(counters) * (self.budget.per_start - self.loop.milestone)
         return not kept or best_rate * left < missing

@@ -71,7 +71,7 @@ class Checkpoint:
                     mirror_keys(rows["mines"], builder.plan.settings.grid)
                 )
             builder.loop.counters[:], builder.loop.skipped = counters, skipped
-            builder.milestone = int(numbers[1])
+            builder.loop.milestone = int(numbers[1])
         builder.loop.deduplicator.take(builder.loop.skipped["key"].copy())
         self._waves = len(builder.row_buffer)
         if self._bytes:
@@ -121,7 +121,9 @@ class Checkpoint:
 
     def _append(self, builder: BankBuilder) -> None:
         """Write an entry a wave at a time, and its length and checksum last."""
-        numbers = np.array([builder.plan.recipe.seed, builder.milestone, *_plan_numbers(builder)])
+        numbers = np.array(
+            [builder.plan.recipe.seed, builder.loop.milestone, *_plan_numbers(builder)]
+        )
         waves = map(builder.row_buffer.wave, range(self._waves, len(builder.row_buffer)))
         checksum = hashlib.sha256(self._checksum)
         self.path.touch()

@@ -1,16 +1,15 @@
 """The one loop that draws candidates: for banks, pilots, deals, tuning and reports.
 
-It works in waves of tasks. A wave tries the same run of indexes for every start that needs boards,
-and its results are taken in the order (index, start). So what is kept does not depend on how the
-work was cut up. Workers go on with the next wave while one is entered.
+It takes the results of each wave of tasks in the order (index, start). So what is kept does not
+depend on how the work was cut up. Workers go on with the next wave while one is entered.
 """
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import accumulate, chain, islice, takewhile
-from typing import NamedTuple, TypeAlias
+from itertools import accumulate
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,13 +20,8 @@ from minebank.engine.sampling.recipe import Recipe
 from minebank.engine.sampling.verdict import PASSED, Rejection
 from minebank.pipeline.bank.rows import Rows, join, ratings_of, select
 from minebank.pipeline.generation.repeats import Deduplicator, Repeats
-from minebank.pipeline.generation.tasks import (
-    TaskOutput,
-    into_tasks,
-    record_for,
-    run_task,
-    task_size,
-)
+from minebank.pipeline.generation.tasks import TaskOutput, record_for
+from minebank.pipeline.generation.waves import Waves
 from minebank.pipeline.pool import THIS_THREAD, Workers
 
 SKIP = np.dtype([("start", "i8"), ("index", "i8"), ("key", "u8")])
@@ -35,11 +29,6 @@ SKIP = np.dtype([("start", "i8"), ("index", "i8"), ("key", "u8")])
 # Takes the rows that a wave kept, in parts and sorted by start, and how many each start has.
 Keep: TypeAlias = Callable[[Iterator[Rows], NDArray[np.int64]], None]
 
-_TASK_BYTES = 300_000  # of rows, which bounds a wave's memory where most candidates pass
-_WAVE_TASKS = 8
-_TASKS_PER_WORKER = 4
-_LEAST_WAVE_SHARE = 256  # a wave below this part of a task costs more to set up than to run
-_FEW_WAVES, _MOST_WAVES = 3, 16  # that are planned at once
 _NO_LIMIT = sys.maxsize
 
 
@@ -48,15 +37,9 @@ class End(Enum):
 
     FULL = auto()
     BUDGET = auto()
-    PAUSED = auto()
     STOPPED = auto()
     REPEAT = auto()
     HOPELESS = auto()
-
-
-class _Wave(NamedTuple):
-    tasks: list[NDArray[np.void]]
-    end: int  # the index that it takes each start to, at the most
 
 
 @dataclass(frozen=True)
@@ -92,13 +75,20 @@ class Loop:
         self.deduplicator = Deduplicator(len(starts))
         self.counters = self.deduplicator.counters
         self.skipped = np.empty(0, SKIP)
+        self.milestone = _NO_LIMIT  # the index at which to ask next whether a run is hopeless
         self.seconds = 0.0  # that all the tasks took
         self._keep, self._exclusions = keep, exclusions
-        self._task_rows = _TASK_BYTES // record_for(recipe).itemsize
 
     @property
     def boards(self) -> int:
         return int(self.counters["count"].sum())
+
+    @property
+    def repeats(self) -> NDArray[np.int64]:
+        """How many layouts each start has found that were taken already, or excluded."""
+        counts = self.counters["rejected"] + self.counters["since"]
+        repeats: NDArray[np.int64] = counts[:, Rejection.REPEAT] + counts[:, Rejection.EXCLUDED]
+        return repeats
 
     def active(self, quotas: ArrayLike) -> NDArray[np.bool_]:
         """Return which starts lack boards and have candidates left."""
@@ -119,101 +109,51 @@ class Loop:
         repeats: Repeats,
         *,
         total: int = _NO_LIMIT,
-        pause_at: int = _NO_LIMIT,
+        is_hopeless: Callable[[], bool] = lambda: False,
         stop: Callable[[], bool] = lambda: False,
         on_progress: Callable[[int], None] | None = None,
         on_wave: Callable[[], None] = lambda: None,
     ) -> End:
         """Draw until each start has its quota, or all together have `total`.
 
-        It pauses once every active start has come to the index `pause_at`. `stop` is asked before
-        each task. Another call carries on.
+        `is_hopeless` is asked once every active start has come to the milestone, which then
+        doubles. `stop` is asked before each task. Another call carries on.
         """
         wanted = np.full(len(self.starts), quotas, np.int64)
         goal = min(int(wanted.sum()), total)
         if repeats != Repeats.KEEP:
             self.deduplicator.expect(goal - self.boards)
-        while (boards := self.boards) < total and (self.counters["count"] < wanted).any():
+        waves = iter(Waves(self, workers, wanted, total, stop))
+        while self.boards < total and (self.counters["count"] < wanted).any():
             active = self.active(wanted)
             if not active.any():
                 return End.BUDGET
-            if self.counters["scanned"][active].min() >= pause_at:
-                return End.PAUSED
-            waves = self._next_waves(active, wanted, total - boards, pause_at, workers)
-            tasks = chain.from_iterable(wave.tasks for wave in waves)
-            calls = ((self.recipe, task) for task in takewhile(lambda _: not stop(), tasks))
-            coming = workers.map(run_task, calls)
-            for wave in waves:
-                outputs = self._gather(islice(coming, len(wave.tasks)), goal, on_progress)
-                if not outputs:
-                    return End.STOPPED
-                halted = self._enter(outputs, wanted, total - self.boards, repeats)
-                on_wave()
-                if halted:
-                    return End.REPEAT
-                # The next wave holds only if it begins where every start that goes on now stands.
-                stands = set(self.counters["scanned"][self.active(wanted)].tolist())
-                if self.boards >= total or stands != {wave.end}:
-                    break
+            if self.counters["scanned"][active].min() >= self.milestone:
+                if is_hopeless():
+                    return End.HOPELESS
+                self.counters["count_at_milestone"] = self.counters["count"]
+                self.milestone *= 2
+                continue
+            outputs = self._gather(next(waves), goal, on_progress)
+            if not outputs:
+                return End.STOPPED
+            halted = self._enter(outputs, wanted, total - self.boards, repeats)
+            on_wave()
+            if halted:
+                return End.REPEAT
         return End.FULL
 
     def _gather(
         self, coming: Iterator[TaskOutput], goal: int, on_progress: Callable[[int], None] | None
     ) -> list[TaskOutput]:
         outputs, boards, passed = [], self.boards, 0
-        new_share = (boards + 1) / (boards + int(self._repeats().sum()) + 1)
+        new_share = (boards + 1) / (boards + int(self.repeats.sum()) + 1)
         for output in coming:
             outputs.append(output)
             if on_progress:
                 passed += int(np.count_nonzero(output.results["verdict"] == PASSED))
                 on_progress(min(int(boards + new_share * passed), goal))
         return outputs
-
-    def _repeats(self) -> NDArray[np.int64]:
-        counts = self.counters["rejected"] + self.counters["since"]
-        repeats: NDArray[np.int64] = counts[:, Rejection.REPEAT] + counts[:, Rejection.EXCLUDED]
-        return repeats
-
-    def _next_waves(
-        self,
-        active: NDArray[np.bool_],
-        quotas: NDArray[np.int64],
-        room: int,
-        pause_at: int,
-        workers: Workers,
-    ) -> list[_Wave]:
-        """Plan a wave, and for several workers some more. No row rests on these estimates."""
-        numbers = np.flatnonzero(active)
-        scanned, counts = self.counters["scanned"][numbers], self.counters["count"][numbers]
-        repeats, lacking = self._repeats()[numbers], quotas[numbers] - counts
-        tried, kept = int(scanned.sum()) + 1, int(counts.sum()) + 1
-        rows_per_candidate = (kept + int(repeats.sum())) / tried
-        whole = task_size(self.recipe)
-        short = min(whole, int(self._task_rows / rows_per_candidate))
-        size, tasks = short * workers.task_scale, _TASKS_PER_WORKER * workers.count
-        most = max(short * _WAVE_TASKS, size * tasks)
-
-        enough = int(min(int(lacking.max()), room / len(numbers)) * tried / kept * 1.2)
-        enough = max(enough, min(whole // _LEAST_WAVE_SHARE, short) // len(numbers))
-        step, begin = max(min(enough, most // len(numbers)), 1), int(scanned.min())
-        # How far every start surely goes, by the rate at which each has kept boards so far.
-        sure = float(((lacking * scanned) / (counts + 3 * np.sqrt(counts) + 1)).min())
-        sure = min(sure, room / len(numbers) * tried / kept)
-        # A few waves are worth planning even if some start will end in them.
-        count = max(int(sure // step), min(enough // (2 * step), _FEW_WAVES), 1)
-        count = min(count, _MOST_WAVES) if workers.count > 1 else 1
-        waves = []
-        for end in range(begin + step, begin + step * count + 1, step):
-            ends = np.minimum(min(end, pause_at), self.limits[numbers])
-            # A start that has met repeats will meet more, and asks for that many spare results.
-            runs = np.array([numbers, scanned, ends, lacking + repeats]).T[scanned < ends][:most]
-            even = -(-int((runs[:, 2] - runs[:, 1]).sum()) // tasks)
-            chunks = [(start, *self.starts[start], *run) for start, *run in runs.tolist()]
-            waves.append(_Wave(list(into_tasks(chunks, min(size, max(even, short // 8)))), end))
-            if end >= min(pause_at, self.limits[numbers].min()):
-                break
-            scanned = ends
-        return waves
 
     def _enter(
         self, outputs: list[TaskOutput], quotas: NDArray[np.int64], room: int, repeats: Repeats

@@ -1,7 +1,7 @@
 """The one task that workers run: trying some chunks of candidates."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,7 +17,7 @@ from minebank.pipeline.bank.rows import Rows, rated, row_type_on, select
 
 Chunk: TypeAlias = tuple[int, int, int, int, int, int]  # start number, x, y, first, end, wanted
 
-_TASK_CANDIDATES = 32_000  # of expert: about 50 ms
+_TASK_CANDIDATES = 32_000  # of expert: about 10 ms
 
 
 class TaskOutput(NamedTuple):
@@ -96,18 +96,3 @@ def record_for(recipe: Recipe) -> np.dtype[np.void]:
 def make_task(chunks: list[Chunk]) -> NDArray[np.void]:
     """Make one task of some chunks, which are in start order."""
     return np.array(chunks, CHUNK)
-
-
-def into_tasks(chunks: list[Chunk], size: int) -> Iterator[NDArray[np.void]]:
-    """Cut and gather chunks into tasks of `size` candidates. Each piece wants as many boards."""
-    task, room = [], size
-    for start, x, y, first, end, wanted in chunks:
-        while first < end:
-            cut = min(end, first + room)
-            task.append((start, x, y, first, cut, wanted))
-            room, first = room - (cut - first), cut
-            if not room:
-                yield make_task(task)
-                task, room = [], size
-    if task:
-        yield make_task(task)

@@ -13,7 +13,7 @@ from minebank.engine.errors import BadInputError
 from minebank.engine.grids.grid import Grid
 from minebank.engine.packing import mirror_keys
 from minebank.pipeline.bank.file import BankFile
-from minebank.pipeline.generation import budget, checkpoint, loop
+from minebank.pipeline.generation import budget, checkpoint, waves
 from minebank.pipeline.generation import generate as generating
 from minebank.pipeline.generation.checkpoint import Checkpoint
 from minebank.pipeline.generation.generate import generate
@@ -33,19 +33,19 @@ class KilledError(Exception):
 def small_waves(monkeypatch, caplog):
     """Cut a small bank into many waves, with a checkpoint after each."""
     monkeypatch.setenv("MINEBANK_CHECKPOINT_SECONDS", "0")
-    monkeypatch.setattr(loop, "_TASK_BYTES", 150)
-    monkeypatch.setattr(loop, "_WAVE_TASKS", 32)  # enough for a candidate of every start
+    monkeypatch.setattr(waves, "_TASK_BYTES", 150)
+    monkeypatch.setattr(waves, "_WAVE_TASKS", 32)  # enough for a candidate of every start
     caplog.set_level(logging.INFO, "minebank")
 
 
-def break_off(settings, out, waves, **options):
-    """Run for some waves. Return the checkpoint, and the boards after each wave."""
+def break_off(settings, out, count, **options):
+    """Run for `count` waves. Return the checkpoint, and the boards after each wave."""
     save, boards = Checkpoint.save_if_due, []
 
     def save_and_stop(self, builder):
         save(self, builder)
         boards.append(builder.loop.boards)
-        if len(boards) == waves:
+        if len(boards) == count:
             raise KilledError(self.path)
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KilledError) as killed:
@@ -81,8 +81,8 @@ def unbroken(tmp_path_factory):
 @pytest.mark.parametrize("breaks", [[2], [1, 1]], ids=str)
 def test_a_resumed_run_ends_as_an_unbroken_one(settings, breaks, tmp_path, unbroken, caplog):
     out = tmp_path / "bank.parquet"
-    for waves in breaks:
-        _, boards = break_off(settings, out, waves)
+    for count in breaks:
+        _, boards = break_off(settings, out, count)
     generate(replace(settings, workers=2), out)
     assert f"from a checkpoint with {boards[-1]:,} boards" in caplog.text
     assert contents(out) == contents(unbroken(settings))
@@ -91,8 +91,8 @@ def test_a_resumed_run_ends_as_an_unbroken_one(settings, breaks, tmp_path, unbro
 
 def test_a_resumed_run_does_not_try_old_candidates_again(tmp_path, monkeypatch):
     break_off(PLAIN, tmp_path / "bank.parquet", 3)
-    firsts, run_task = [], loop.run_task
-    monkeypatch.setattr(loop, "run_task", lambda r, p: firsts.extend(p["first"]) or run_task(r, p))
+    firsts, run_task = [], waves.run_task
+    monkeypatch.setattr(waves, "run_task", lambda r, p: firsts.extend(p["first"]) or run_task(r, p))
     generate(PLAIN, tmp_path / "bank.parquet")
     assert min(firsts) >= 3
 

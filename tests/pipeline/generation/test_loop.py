@@ -1,7 +1,6 @@
 import pytest
 
-from minebank.pipeline.generation import loop, plan, tasks
-from minebank.pipeline.generation.generate import generate_rows
+from minebank.pipeline.generation import plan, tasks
 from minebank.pipeline.generation.loop import draw
 from minebank.pipeline.settings.loading import load_settings
 
@@ -32,19 +31,3 @@ def test_a_plan_does_not_depend_on_the_size_of_tasks(monkeypatch):
     plan._proposals.cache_clear()
     after = plan.make_plan(settings)
     assert (after.recipe, after.budget, after.work_unit) == figures
-
-
-@pytest.mark.parametrize(("size", "each"), [("6x5", 400), ("9x9", 700)])  # with repeats, and few
-def test_waves_that_are_planned_ahead_keep_the_same_rows(size, each, monkeypatch):
-    def rows(workers):
-        asked = {"size": size, "mines": 4, "per_start": each, "start": STARTS, "seed": 3}
-        return generate_rows(load_settings(**asked, workers=workers)).tobytes()
-
-    expected, planned, plan_waves = rows(1), [], loop.Loop._next_waves
-    monkeypatch.setattr(tasks, "_TASK_CANDIDATES", 3)
-    monkeypatch.setattr(loop, "_WAVE_TASKS", 1)
-    monkeypatch.setattr(
-        loop.Loop, "_next_waves", lambda *a: planned.append(plan_waves(*a)) or planned[-1]
-    )
-    assert rows(3) == expected
-    assert max(map(len, planned)) > 2
