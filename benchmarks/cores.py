@@ -4,6 +4,8 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import permutations
 from pathlib import Path
 from statistics import median
 
@@ -43,21 +45,30 @@ def _two_halves(folder: Path) -> float:
     return time.perf_counter() - began
 
 
-def _turns(folder: Path) -> Iterator[tuple[float, float, float]]:
-    for _ in range(9):  # with fewer, noise hides a gap of a few percent
-        one, two = (generate(f"{FLAGS} --workers {n}", folder / f"{n}.parquet") for n in (1, 2))
+def _whole(count: int, folder: Path) -> float:
+    return generate(f"{FLAGS} --workers {count}", folder / f"{count}.parquet").seconds
+
+
+def _turns(folder: Path) -> Iterator[list[float]]:
+    """Time the three ways in every order, since a run gains from memory that the last one freed."""
+    ways = partial(_whole, 1), partial(_whole, 2), _two_halves
+    for order in [*permutations(ways)] * 2:  # with fewer, noise hides a gap of a few percent
+        seconds = {way: way(folder) for way in order}
         if (folder / "1.parquet").read_bytes() != (folder / "2.parquet").read_bytes():
             sys.exit("One and two workers wrote different banks.")
-        yield one.seconds, two.seconds, _two_halves(folder)
+        yield [seconds[way] for way in ways]
 
 
 def workers(folder: Path) -> None:
     bank = folder / "bank.parquet"
     generate(small := "expert --start 0,0 --per-start 1", bank)  # fills the kernel cache
-    one, two, halves = map(median, zip(*_turns(folder), strict=True))
+    turns = list(_turns(folder))
+    one, two, halves = map(median, zip(*turns, strict=True))
     ways = {"one worker": one, "two workers": two, "two processes, each making half": halves}
     rows = ([name, f"{took:.2f}", f"{one / took:.2f}"] for name, took in ways.items())
     print_table("1,920,000 expert boards, by the clock", ["way", "seconds", "speed-up"], rows)
+    ratio = median(workers / processes for _, workers, processes in turns)
+    print(f"\nIn the median turn, two workers take {ratio:.3f} times as long as two processes.")
 
     parts = run(sys.executable, "-c", _PARTS, bank).json
     parts["start-up"] = generate(small, bank).seconds
