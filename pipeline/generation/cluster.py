@@ -109,10 +109,12 @@ class Cluster:
     ) -> Iterator[Result]:
         # As bytes, so that only the workers need minebank, and only after their check.
         payloads = ({"payload": pickle.dumps((task, call))} for call in calls)
-        most = self._most_tasks or _BATCHES * self.count
-        size = max(most // _BATCHES, 1)
         batches: deque[list[Any]] = deque()
-        while batch := list(islice(payloads, size)):
+        while True:
+            most = self._most_tasks or _BATCHES * self.count  # anew, since workers come and go
+            size = max(most // _BATCHES, 1)
+            if not (batch := list(islice(payloads, size))):
+                break
             with self._watching():
                 batches.append(self._client.map(self._run, batch, key="minebank", pure=False))
             if len(batches) == most // size:

@@ -96,6 +96,10 @@ class Loop:
         active &= self.counters["scanned"] < self.limits
         return active
 
+    def milestone_after(self, index: int) -> int:
+        """Return the first milestone to come that lies past an index. Each is twice the last."""
+        return self.milestone << (index // self.milestone).bit_length()
+
     def rejections(self, starts: NDArray[np.bool_] | slice = slice(None)) -> dict[Rejection, int]:
         """Count all the candidates that some starts have rejected, by reason."""
         counters = self.counters[starts]
@@ -116,8 +120,8 @@ class Loop:
     ) -> End:
         """Draw until each start has its quota, or all together have `total`.
 
-        `is_hopeless` is asked once every active start has come to the milestone, which then
-        doubles. `stop` is asked before each task. Another call carries on.
+        `is_hopeless` is asked once every active start has come to a milestone, and `stop` before
+        each task. Another call carries on.
         """
         wanted = np.full(len(self.starts), quotas, np.int64)
         goal = min(int(wanted.sum()), total)
@@ -132,7 +136,7 @@ class Loop:
                 if is_hopeless():
                     return End.HOPELESS
                 self.counters["count_at_milestone"] = self.counters["count"]
-                self.milestone *= 2
+                self.milestone = self.milestone_after(self.milestone)
                 continue
             outputs = self._gather(next(waves), goal, on_progress)
             if not outputs:

@@ -105,12 +105,10 @@ class Waves:
         enough = int(min(lacking, (self._total - loop.boards) / len(numbers)) * tried / kept * 1.2)
         enough = max(enough, min(whole // _LEAST_WAVE_SHARE, short) // len(numbers))
         firsts = stands[numbers]
-        begin, milestone = int(firsts.min()), loop.milestone
-        if enough < 2 * (begin - int(scanned.min())):
+        begin = int(firsts.min())
+        if enough < 2 * (begin - int(scanned.min())):  # over half of it is under way
             return None
-        while milestone <= begin:  # as the loop will have it by then
-            milestone *= 2
-        end = min(begin + max(min(enough, most // len(numbers)), 1), milestone)
+        end = min(begin + max(min(enough, most // len(numbers)), 1), loop.milestone_after(begin))
         lasts = np.minimum(end, loop.limits[numbers])
         runs = np.array([numbers, firsts, lasts]).T[firsts < lasts][:most]
         even = -(-int((runs[:, 2] - runs[:, 1]).sum()) // tasks)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import islice
 from operator import truediv
 from pathlib import Path
 
@@ -239,6 +240,16 @@ def test_another_python_is_named(dask, tmp_path):
             generate(replace(RARE, scheduler=dask.address), tmp_path / "bank.parquet")
         with pytest.raises(BadInputError, match=f"joined during the run {named}"):
             list(earlier.map(truediv, [(1, 0)]))
+
+
+def test_a_worker_that_joins_is_given_work(dask):
+    numbers = iter(range(1000))
+    with dask.workers(1), connect(dask.address) as cluster:
+        results = cluster.map(abs, zip(numbers))
+        assert next(results) == 0
+        with dask.workers(1):
+            assert list(islice(results, 11)) == list(range(1, 12))
+    assert next(numbers) - 12 > 2  # the tasks that are under way, which were 2 for one worker
 
 
 def test_no_bytecode_travels(dask):
