@@ -53,7 +53,7 @@ class BankBuilder:
             workers,
             quota,
             repeats,
-            is_hopeless=lambda: self._is_hopeless(self.loop.active(quota)),
+            is_hopeless=self._is_hopeless,
             stop=lambda: time.monotonic() >= deadline,
             on_progress=on_progress,
             on_wave=on_wave,

@@ -113,15 +113,15 @@ class Loop:
         repeats: Repeats,
         *,
         total: int = _NO_LIMIT,
-        is_hopeless: Callable[[], bool] = lambda: False,
+        is_hopeless: Callable[[NDArray[np.bool_]], bool] = lambda _: False,
         stop: Callable[[], bool] = lambda: False,
         on_progress: Callable[[int], None] | None = None,
         on_wave: Callable[[], None] = lambda: None,
     ) -> End:
         """Draw until each start has its quota, or all together have `total`.
 
-        `is_hopeless` is asked once every active start has come to a milestone, and `stop` before
-        each task. Another call carries on.
+        `is_hopeless` is given the active starts once all have come to a milestone. `stop` is asked
+        before each task. Another call carries on.
         """
         wanted = np.full(len(self.starts), quotas, np.int64)
         goal = min(int(wanted.sum()), total)
@@ -133,7 +133,7 @@ class Loop:
             if not active.any():
                 return End.BUDGET
             if self.counters["scanned"][active].min() >= self.milestone:
-                if is_hopeless():
+                if is_hopeless(active):
                     return End.HOPELESS
                 self.counters["count_at_milestone"] = self.counters["count"]
                 self.milestone = self.milestone_after(self.milestone)
