@@ -50,7 +50,7 @@ def _whole(count: int, folder: Path) -> float:
 
 
 def _turns(folder: Path) -> Iterator[list[float]]:
-    """Time the three ways in every order, since a run gains from memory that the last one freed."""
+    """Time the three ways in every order, since a run may gain from the one before it."""
     ways = partial(_whole, 1), partial(_whole, 2), _two_halves
     for order in [*permutations(ways)] * 2:  # with fewer, noise hides a gap of a few percent
         seconds = {way: way(folder) for way in order}

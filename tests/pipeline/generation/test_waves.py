@@ -8,7 +8,7 @@ from minebank.pipeline.generation import tasks
 from minebank.pipeline.generation.builder import BankBuilder
 from minebank.pipeline.generation.loop import End, Exclusions
 from minebank.pipeline.generation.plan import Plan, recipe_for
-from minebank.pipeline.pool import THIS_THREAD
+from minebank.pipeline.pool import THIS_THREAD, thread_pool
 from minebank.pipeline.settings.loading import load_settings
 
 FEW_STARTS = {"start": [(0, 0), (2, 1), (4, 3)]}
@@ -60,6 +60,15 @@ def test_working_ahead_changes_no_row_count_or_ending(asked, end, task, ahead, m
     monkeypatch.setattr(tasks, "_TASK_CANDIDATES", task)
     assert build(Ahead(ahead), **asked)[0] == expected
     assert expected[0] == end
+
+
+@pytest.mark.parametrize(("size", "each"), [("6x5", 400), ("9x9", 700)])  # with repeats, and few
+def test_real_threads_on_tiny_tasks_keep_the_same_rows(size, each, monkeypatch):
+    asked = {"size": size, "mines": 4, "per_start": each, **FEW_STARTS}
+    expected, _ = build(THIS_THREAD, **asked)
+    monkeypatch.setattr(tasks, "_TASK_CANDIDATES", 3)
+    with thread_pool(3) as pool:
+        assert build(pool, **asked)[0] == expected
 
 
 def test_workers_wait_at_no_milestone_and_try_little_in_vain(monkeypatch):
